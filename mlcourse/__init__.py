@@ -1,0 +1,28 @@
+"""The perceptron, k-means, hierarchical clustering and self-organising maps, to learn by doing."""
+
+from importlib import import_module
+from typing import Any
+
+# Each name is imported on first use, so that `check` does not wait for the plotting libraries.
+_ALGORITHMS = ("distances", "perceptron", "kmeans", "ahc", "life", "som", "evaluation")
+_PACKAGES = ("datasets", "plots", "widgets")
+_FOR_STUDENTS = ("check", "assess", "hint", "progress", "ready")
+_FOR_AUTHORS = ("Exercise", "Mistake", "Question")
+
+__all__ = [*_ALGORITHMS, *_PACKAGES, *_FOR_STUDENTS, *_FOR_AUTHORS]
+
+
+def __getattr__(name: str) -> Any:
+    if name in _ALGORITHMS:
+        return import_module(f"mlcourse.algorithms.{name}")
+    if name in _PACKAGES:
+        return import_module(f"mlcourse.{name}")
+    if name in _FOR_STUDENTS:
+        return getattr(import_module("mlcourse.student"), name)
+    if name in _FOR_AUTHORS:
+        return getattr(import_module("mlcourse.checking"), name)
+    raise AttributeError(f"module 'mlcourse' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__
