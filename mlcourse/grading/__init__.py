@@ -1,0 +1,25 @@
+"""From what a class hands in to marks in nbgrader's gradebook.
+
+Importing this package is cheap. nbgrader takes seconds to load, and the process that runs a student's code
+must not wait for it.
+"""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from traitlets.config import Config
+
+__all__ = ["configure"]
+
+
+def configure(c: "Config", config_file: str) -> None:
+    """Point nbgrader at the course around `config_file`, wherever it now is, and at mlcourse's runner."""
+    root = Path(config_file).resolve().parent
+    c.CourseDirectory.root = str(root)
+    c.CourseDirectory.course_id = "mlcourse"
+    c.CourseDirectory.ignore = [".ipynb_checkpoints", "*.pyc", "__pycache__", "feedback", "private_*.py"]
+    c.Exchange.root = str(root / "exchange")
+    c.GenerateAssignment.exporter_class = "mlcourse.grading.release.ReleaseExporter"
+    c.Autograde.exporter_class = "mlcourse.grading.autograde.MarkingExporter"
+    c.Autograde.pre_convert_hook = "mlcourse.grading.autograde.expect_the_labs_notebooks"

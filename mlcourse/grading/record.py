@@ -1,0 +1,53 @@
+"""What marking found in one submission. Marks live in the gradebook; a record holds the reasons for them."""
+
+import json
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Literal
+
+
+@dataclass
+class Answer:
+    """One graded cell: a `check`, an ordinary nbgrader `test`, or something `written` for a person to mark."""
+
+    notebook: str
+    name: str  # the cell's grade_id
+    kind: Literal["check", "test", "written"]
+    score: float | None  # the automatic mark, or None where a person must give one
+    out_of: float
+    source: str  # the student's code or words
+    status: Literal["passed", "failed", "not_attempted", "needs_marking"]
+    mistake: str | None = None
+    message: str = ""
+    html: str = ""  # the card that a check shows, safe to put in a page
+
+
+@dataclass
+class Record:
+    fingerprint: str = ""  # of everything that the marks depend on
+    unreadable: str = ""  # the cause, when nothing could be marked
+    notes: list[str] = field(default_factory=list)  # every repair made
+    attention: list[str] = field(default_factory=list)  # what the instructor should look at
+    answers: list[Answer] = field(default_factory=list)
+
+    def save(self, path: Path) -> None:
+        write_whole(path, json.dumps(asdict(self), indent=1))
+
+    @classmethod
+    def load(cls, path: Path) -> "Record | None":
+        """The record, or None where there is none to trust: grading again makes a new one."""
+        try:
+            fields = json.loads(path.read_bytes())
+            return cls(**fields | {"answers": [Answer(**answer) for answer in fields["answers"]]})
+        except (FileNotFoundError, ValueError, KeyError, TypeError):
+            return None
+
+
+def write_whole(path: Path, content: str | bytes) -> None:
+    """Replace a file in one step, so that an interrupted run leaves the old one or the new one."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}.part")
+    draft.write_bytes(content.encode(errors="replace") if isinstance(content, str) else content)
+    if path.exists():
+        path.chmod(path.stat().st_mode | 0o200)  # nbgrader leaves files read-only, which stops Windows here
+    draft.replace(path)
