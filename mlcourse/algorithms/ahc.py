@@ -1,0 +1,183 @@
+"""Agglomerative hierarchical clustering: start with every point alone, and keep merging the closest pair.
+
+X         n points, one to a row: (n, d). A flat list is one feature
+A, B      the points of two clusters
+D         the square table of distances between clusters
+linkage   what "the distance between two clusters" means
+height    the distance d at which a pair merged
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .distances import pairwise_distances
+from .inputs import as_choice, as_cluster_count, as_points, as_positive, frozen, indices_from, result_of
+
+__all__ = [
+    "closest_pair",
+    "cluster_distance",
+    "merge_heights",
+    "threshold_clusters",
+    "steps",
+    "Step",
+    "fit",
+    "Hierarchy",
+]
+
+LINKAGES = ("single", "complete", "average", "centroid", "ward")
+
+
+def closest_pair(D: ArrayLike) -> tuple[int, int]:
+    """The row and column of the smallest distance off the diagonal. The first pair wins a tie."""
+    D = np.array(D, dtype=float)
+    np.fill_diagonal(D, np.inf)
+    i, j = np.unravel_index(np.argmin(D), D.shape)
+    return int(i), int(j)
+
+
+def cluster_distance(A: ArrayLike, B: ArrayLike, linkage: str) -> float:
+    """The least ("single"), greatest ("complete") or mean ("average") distance from a point of A to one of B."""
+    A, B = np.asarray(A, dtype=float), np.asarray(B, dtype=float)
+    between = [np.sqrt(np.sum((B - a).reshape(len(B), -1) ** 2, axis=1)) for a in A]
+    if linkage == "single":
+        return float(np.min(between))
+    if linkage == "complete":
+        return float(np.max(between))
+    if linkage == "average":
+        return float(np.mean(between))
+    raise ValueError(f"linkage must be 'single', 'complete' or 'average' here, not {linkage!r}.")
+
+
+def merge_heights(X: ArrayLike, linkage: str) -> np.ndarray:
+    """The n − 1 distances at which clusters merge, in order."""
+    X = np.asarray(X, dtype=float)
+    clusters, heights = [[i] for i in range(len(X))], []
+    while len(clusters) > 1:
+        D = np.array([[cluster_distance(X[a], X[b], linkage) for b in clusters] for a in clusters])
+        i, j = closest_pair(D)
+        heights.append(D[i, j])
+        clusters[i] = clusters[i] + clusters[j]
+        del clusters[j]
+    return np.array(heights)
+
+
+def threshold_clusters(X: ArrayLike, threshold: float, linkage: str) -> np.ndarray:
+    """A label for each point, after merging for as long as d < threshold."""
+    X = np.asarray(X, dtype=float)
+    labels = np.arange(len(X))
+    while len(names := np.unique(labels)) > 1:
+        clusters = [X[labels == name] for name in names]
+        D = np.array([[cluster_distance(A, B, linkage) for B in clusters] for A in clusters])
+        i, j = closest_pair(D)
+        if D[i, j] >= threshold:
+            break
+        labels[labels == names[j]] = names[i]
+    return np.unique(labels, return_inverse=True)[1]
+
+
+def _distance_between_means(A: np.ndarray, B: np.ndarray, linkage: str) -> float:
+    """Centroid linkage; or Ward's, which is √(2 × the inertia that merging would add)."""
+    gap = np.linalg.norm((A - A[0]).mean(axis=0) - (B - A[0]).mean(axis=0))
+    return float(gap if linkage == "centroid" else gap * np.sqrt(2 * len(A) * len(B) / (len(A) + len(B))))
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    """The clusters and their distance table: at the start, and after each merge."""
+
+    kind: str  # "start" or "merge"
+    members: tuple[tuple[int, ...], ...]  # each cluster's rows of X, in the order of the table
+    table: np.ndarray
+    merges: np.ndarray  # the linkage matrix so far; its last row is this merge
+    # Only a merge has these.
+    pair: tuple[int, int] | None = None  # i < j in the previous table; the new cluster takes place i
+    merged: tuple[tuple[int, ...], tuple[int, ...]] | None = None  # the members of those two clusters
+    height: float | None = None
+
+    @property
+    def labels(self) -> np.ndarray:
+        """For each point, its cluster's place in the table."""
+        labels = np.empty(sum(map(len, self.members)), dtype=int)
+        for place, rows in enumerate(self.members):
+            labels[list(rows)] = place
+        return labels
+
+
+def steps(
+    X: Any,
+    linkage: str = "single",
+    *,
+    pairwise_distances: Callable = pairwise_distances,
+    closest_pair: Callable = closest_pair,
+    cluster_distance: Callable = cluster_distance,
+) -> Iterator[Step]:
+    """The lecture's procedure: the first table, then each merge. Any step function can be your own."""
+    X = as_points(X)
+    if as_choice(linkage, "linkage", LINKAGES) in ("centroid", "ward"):
+        cluster_distance = _distance_between_means
+    n = len(X)
+    members: list[tuple[int, ...]] = [(i,) for i in range(n)]
+    ids, merges = list(range(n)), np.empty((n - 1, 4))
+    D = result_of(pairwise_distances, X, name="pairwise_distances", shape=(n, n))
+    yield Step("start", tuple(members), D, frozen(merges[:0]))
+    for t in range(n - 1):
+        i, j = sorted(indices_from(closest_pair, D, name="closest_pair", count=2, below=len(D)).tolist())
+        if i == j:
+            raise ValueError(f"closest_pair returned ({i}, {j}), but a cluster cannot merge with itself.")
+        merged, height = (members[i], members.pop(j)), float(D[i, j])
+        members[i] = tuple(sorted(merged[0] + merged[1]))
+        merges[t] = *sorted((ids[i], ids.pop(j))), height, len(members[i])
+        ids[i] = n + t
+        D = np.delete(np.delete(D, j, axis=0), j, axis=1)
+        for other, rows in enumerate(members):
+            if other != i:
+                A, B = X[list(members[i])], X[list(rows)]
+                d = result_of(cluster_distance, A, B, linkage, name="cluster_distance", shape=())
+                D[i, other] = D[other, i] = d
+        yield Step("merge", tuple(members), frozen(D), frozen(merges[: t + 1]), (i, j), merged, height)
+
+
+@dataclass(frozen=True, eq=False)
+class Hierarchy:
+    """Every merge, from n clusters down to one."""
+
+    # SciPy's linkage matrix: a row of (cluster, cluster, height, size) for each merge.
+    # The points are clusters 0 to n - 1, and row t makes cluster n + t.
+    merges: np.ndarray
+    linkage: str
+
+    @property
+    def heights(self) -> np.ndarray:
+        """The distance at which each merge took place."""
+        return self.merges[:, 2]
+
+    def cut(self, k: int | None = None, *, threshold: float | None = None) -> np.ndarray:
+        """A label for each point: in k clusters, or after merging for as long as d < threshold."""
+        n = len(self.merges) + 1
+        if (k is None) == (threshold is None):
+            raise ValueError("Give either k or threshold, as in cut(k=3) or cut(threshold=2.5).")
+        if threshold is None:
+            done = n - as_cluster_count(k, n)
+        else:
+            limit = np.inf if threshold == np.inf else as_positive(threshold, "threshold", or_zero=True)
+            done = int(np.argmax(np.append(self.heights, np.inf) >= limit))
+        top = list(range(n + done))
+        for t, (a, b) in reversed(list(enumerate(self.merges[:done, :2].astype(int).tolist()))):
+            top[a] = top[b] = top[n + t]
+        numbers: dict[int, int] = {}
+        return np.array([numbers.setdefault(cluster, len(numbers)) for cluster in top[:n]])
+
+    def suggest_k(self) -> int:
+        """The number of clusters in the dendrogram's largest gap between one merge and the next."""
+        gaps = np.diff(self.heights)[::-1]
+        return int(np.argmax(gaps)) + 2 if np.any(gaps > 0) else 1
+
+
+def fit(X: Any, linkage: str = "single", *, progress: bool = False) -> Hierarchy:
+    """Build the whole hierarchy."""
+    *_, last = steps(X, linkage)
+    return Hierarchy(np.array(last.merges), linkage)

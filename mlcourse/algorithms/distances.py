@@ -1,0 +1,39 @@
+"""How unlike two points are, and putting features on one scale.
+
+x, y   two points, each (d,)
+X      n points, one to a row: (n, d)
+
+Each function turns its input into floats first: in `uint8`, 3 - 5 is 254.
+"""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+__all__ = ["squared_distance", "manhattan_distance", "pairwise_distances", "standardise"]
+
+
+def squared_distance(x: ArrayLike, y: ArrayLike) -> float:
+    """‖x − y‖², the lecture's Dis(x, y)."""
+    x, y = np.asarray(x, dtype=float), np.asarray(y, dtype=float)
+    return float(np.sum((x - y) ** 2))
+
+
+def manhattan_distance(x: ArrayLike, y: ArrayLike) -> float:
+    """The sum of |xᵢ − yᵢ|: the length of a walk along a grid of streets."""
+    x, y = np.asarray(x, dtype=float), np.asarray(y, dtype=float)
+    return float(np.sum(np.abs(x - y)))
+
+
+def pairwise_distances(X: ArrayLike) -> np.ndarray:
+    """The (n, n) table of Euclidean distances between the rows of X."""
+    X = np.asarray(X, dtype=float)
+    X = X.reshape(len(X), -1)  # A flat list is one feature.
+    return np.array([np.sqrt(np.sum((X - x) ** 2, axis=1)) for x in X])
+
+
+def standardise(X: ArrayLike) -> np.ndarray:
+    """Give each column mean 0 and population standard deviation 1. A constant column becomes 0."""
+    X = np.asarray(X, dtype=float)
+    X = X - X[0]  # A constant column is now exactly 0, which rounding in its mean would have spoilt.
+    spread = X.std(axis=0)
+    return (X - X.mean(axis=0)) / np.where(spread == 0, 1, spread)

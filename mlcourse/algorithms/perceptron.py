@@ -1,0 +1,223 @@
+"""The perceptron: one neuron that learns a straight boundary between two classes.
+
+w      the weights, (d + 1,); w[0] is the bias, whose input is always 1
+x, X   one pattern, (d,); all n patterns, (n, d)
+c      the target, +1 or -1: one for x, or n for X
+y      the output, +1 or -1
+eta    the learning rate, η
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .inputs import as_choice, as_generator, as_points, as_positive, frozen, result_of
+from .perceptron_training import Stopping, as_problem
+from .ticker import Ticker
+
+__all__ = [
+    "predict",
+    "pattern_error",
+    "update_weights",
+    "boundary_line",
+    "sequential_epoch",
+    "batch_epoch",
+    "train_until_correct",
+    "steps",
+    "Step",
+    "fit",
+    "Perceptron",
+]
+
+REGIMES = ("sequential", "batch")
+
+
+def predict(w: ArrayLike, X: ArrayLike) -> np.ndarray:
+    """y for each row: +1 where w₀ + w₁x₁ + … is above 0, and otherwise -1."""
+    w, X = np.asarray(w, dtype=float), np.asarray(X, dtype=float)
+    return np.where(w[0] + X @ w[1:] > 0, 1, -1)
+
+
+def pattern_error(w: ArrayLike, x: ArrayLike, c: float) -> float:
+    """E = ½ (y − c)(w·x): 0 for a correct pattern, and larger the further it is on the wrong side."""
+    y = predict(w, np.array([x]))[0]
+    return float(0.5 * (y - c) * np.dot(w, np.append(1.0, x)))
+
+
+def update_weights(w: ArrayLike, x: ArrayLike, c: float, eta: float) -> np.ndarray:
+    """One step downhill: w − η ½ (y − c) x."""
+    y = predict(w, np.array([x]))[0]
+    return np.asarray(w) - eta * 0.5 * (y - c) * np.append(1.0, x)
+
+
+def boundary_line(w: ArrayLike) -> tuple[float, float]:
+    """The slope and intercept of the line w₀ + w₁x₁ + w₂x₂ = 0, where w₂ is not 0."""
+    w = np.asarray(w, dtype=float)
+    return float(-w[1] / w[2]), float(-w[0] / w[2])
+
+
+def sequential_epoch(w: ArrayLike, X: ArrayLike, c: ArrayLike, eta: float) -> np.ndarray:
+    """The weights after updating on each row in turn."""
+    for x, target in zip(np.asarray(X), np.asarray(c), strict=True):
+        w = update_weights(w, x, target, eta)
+    return np.asarray(w)
+
+
+def batch_epoch(w: ArrayLike, X: ArrayLike, c: ArrayLike, eta: float) -> np.ndarray:
+    """The weights after one update by the sum of every row's change."""
+    w, X, c = np.asarray(w), np.asarray(X), np.asarray(c)
+    inputs = np.column_stack([np.ones(len(X)), X])
+    gradient = 0.5 * (predict(w, X) - c) @ inputs
+    return w - eta * gradient
+
+
+def train_until_correct(
+    w: ArrayLike, X: ArrayLike, c: ArrayLike, eta: float, max_epochs: int
+) -> tuple[np.ndarray, bool]:
+    """Run sequential epochs until no row is wrong, or the cap. Returns w, and whether it gets every row right."""
+    w = np.array(w, dtype=float)
+    for _ in range(max_epochs):
+        if np.array_equal(predict(w, X), c):
+            break
+        w = sequential_epoch(w, X, c, eta)
+    return w, np.array_equal(predict(w, X), c)
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    """The start of training, one pattern presented, or one whole epoch."""
+
+    kind: str  # "start", "pattern" or "epoch"
+    epoch: int  # from 1; the start is epoch 0
+    before: np.ndarray  # the weights before this step
+    weights: np.ndarray  # and after it
+    targets: np.ndarray  # c for every row
+    outputs: np.ndarray  # y for every row, from the new weights
+    error: float  # E summed over every row, from the new weights
+    ends_epoch: bool = True
+    stopped: str | None = (
+        None  # on the last step: "no mistakes", "error threshold", "plateau" or "max epochs"
+    )
+    # Only a "pattern" step has these. Its output and error come from the weights before.
+    row: int | None = None
+    x: np.ndarray | None = None
+    target: int | None = None
+    output: int | None = None
+    pattern_error: float | None = None
+
+    @property
+    def mistakes(self) -> int:
+        """How many rows the new weights get wrong."""
+        return int(np.sum(self.outputs != self.targets))
+
+
+def steps(
+    X: Any,
+    labels: Any,
+    *,
+    eta: float = 0.1,
+    regime: str = "sequential",
+    weights: ArrayLike | None = None,
+    max_epochs: int = 1000,
+    error_threshold: float | None = None,
+    patience: int | None = None,
+    shuffle: bool = False,
+    seed: int | None = None,
+    predict: Callable = predict,
+    pattern_error: Callable = pattern_error,
+    update_weights: Callable = update_weights,
+    sequential_epoch: Callable | None = None,
+    batch_epoch: Callable = batch_epoch,
+) -> Iterator[Step]:
+    """Train as `fit` does, yielding the start and then each pattern (sequential) or each epoch (batch).
+
+    Any step function can be your own. Given a `sequential_epoch`, each step is a whole epoch.
+    """
+    X, _, c, w = as_problem(X, labels, weights)
+    eta, rng = as_positive(eta, "eta"), as_generator(seed)
+    batch = as_choice(regime, "regime", REGIMES) == "batch"
+    stopping = Stopping(max_epochs, error_threshold, patience)
+
+    def step(
+        kind: str, epoch: int, before: np.ndarray, w: np.ndarray, ends: bool = True, **pattern: Any
+    ) -> Step:
+        y = result_of(predict, w, X, name="predict", shape=c.shape)
+        error = float(0.5 * (y - c) @ (w[0] + X @ w[1:]))
+        stopped = stopping.reason(epoch, int(np.sum(y != c)), error) if ends else None
+        return Step(kind, epoch, before, w, c, frozen(y.astype(int)), error, ends, stopped, **pattern)
+
+    yield (last := step("start", 0, w, w))
+    while not last.stopped:
+        epoch = last.epoch + 1
+        order = rng.permutation(len(X)) if shuffle and not batch else np.arange(len(X))
+        if whole_epoch := batch_epoch if batch else sequential_epoch:
+            w = result_of(whole_epoch, w, X[order], c[order], eta, name=f"{regime}_epoch", shape=w.shape)
+            yield (last := step("epoch", epoch, last.weights, w))
+            continue
+        for row in order.tolist():
+            x, target, output = frozen(X[row]), int(c[row]), int(last.outputs[row])
+            error = float(result_of(pattern_error, w, x, target, name="pattern_error", shape=()))
+            w = result_of(update_weights, w, x, target, eta, name="update_weights", shape=w.shape)
+            pattern = {"row": row, "x": x, "target": target, "output": output, "pattern_error": error}
+            yield (last := step("pattern", epoch, last.weights, w, row == int(order[-1]), **pattern))
+
+
+@dataclass(frozen=True, eq=False)
+class Perceptron:
+    """A trained perceptron."""
+
+    weights: np.ndarray
+    classes: np.ndarray  # the label that -1 stands for, then the label that +1 stands for
+    epochs: int
+    mistakes: int  # how many training rows these weights get wrong
+    stopped: str  # "no mistakes", "error threshold", "plateau" or "max epochs"
+
+    @property
+    def converged(self) -> bool:
+        """Whether these weights get every training row right."""
+        return self.mistakes == 0
+
+    def predict(self, X: Any) -> np.ndarray:
+        """A label for each row, of the kind that `fit` was given."""
+        y = predict(self.weights, as_points(X, width=len(self.weights) - 1))
+        return self.classes[(y + 1) // 2]
+
+
+def fit(
+    X: Any,
+    labels: Any,
+    *,
+    eta: float = 0.1,
+    regime: str = "sequential",
+    weights: ArrayLike | None = None,
+    max_epochs: int = 1000,
+    error_threshold: float | None = None,
+    patience: int | None = None,
+    shuffle: bool = False,
+    seed: int | None = None,
+    progress: bool = False,
+) -> Perceptron:
+    """Train from `weights` (or zeros). Of the two labels, the one that sorts last is +1.
+
+    Training stops when no row is wrong, when the summed error falls below `error_threshold`, when it has
+    not improved for `patience` epochs, or after `max_epochs`.
+    """
+    X, classes, c, w = as_problem(X, labels, weights)
+    eta, rng = as_positive(eta, "eta"), as_generator(seed)
+    batch = as_choice(regime, "regime", REGIMES) == "batch"
+    stopping = Stopping(max_epochs, error_threshold, patience)
+    epoch = 0
+    with Ticker(progress) as tick:
+        while True:
+            sums = w[0] + X @ w[1:]
+            wrong = (sums > 0) != (c > 0)
+            mistakes = int(np.count_nonzero(wrong))
+            tick(f"Epoch {epoch}: {mistakes} wrong")
+            if stopped := stopping.reason(epoch, mistakes, float(np.abs(sums) @ wrong)):
+                return Perceptron(np.array(w), classes, epoch, mistakes, stopped)
+            order = rng.permutation(len(X)) if shuffle and not batch else slice(None)
+            w = (batch_epoch if batch else sequential_epoch)(w, X[order], c[order], eta)
+            epoch += 1

@@ -1,0 +1,24 @@
+"""One line of progress, rewritten in place, for runs long enough to wonder about."""
+
+from time import monotonic
+
+
+class Ticker:
+    """`with Ticker(progress) as tick:`, then `tick("round 3")` as often as you like."""
+
+    def __init__(self, shown: bool = False) -> None:
+        self.shown, self.text, self.due = shown, "", 0.0
+
+    def __call__(self, text: str) -> None:
+        if self.shown:
+            self.text = text.ljust(len(self.text))
+            if monotonic() >= self.due:
+                print("\r" + self.text, end="", flush=True)
+                self.due = monotonic() + 0.2
+
+    def __enter__(self) -> "Ticker":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self.text:
+            print("\r" + self.text)
