@@ -1,7 +1,11 @@
 """The labs that ship with the package, and a student's own copy of them."""
 
+import os
 import shutil
+import subprocess
+import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from mlcourse.problem import Problem
@@ -46,3 +50,16 @@ def copy_labs(folder: Path, *, solutions: bool = False) -> list[Path]:
         copy.parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(copies[copy], copy)
     return new
+
+
+def open_in_jupyterlab(folder: Path) -> int:
+    """Run JupyterLab until it is shut down, and return its exit code."""
+    command = [sys.executable, "-m", "jupyterlab", f"--ServerApp.root_dir={folder.resolve()}"]
+    command.append(f"--LabApp.default_url=/lab/tree/{next(iter(notebooks()))}.ipynb")
+    if hasattr(os, "geteuid") and os.geteuid() == 0:
+        command.append("--allow-root")  # as in most containers
+    server = subprocess.Popen(command)
+    while True:
+        # Ctrl-C reaches JupyterLab too, which asks before it stops.
+        with suppress(KeyboardInterrupt):
+            return server.wait()

@@ -38,7 +38,9 @@ class Course:
     def __init__(self, root: Path, config: Config | None = None) -> None:
         self.root = root.resolve()
         if not any((self.root / name).is_file() for name in (STAMP, CONFIG, "gradebook.db")):
-            raise Problem(f"{self.root} is not a course: name one with --course, or make one with mlcourse init.")
+            raise Problem(
+                f"{self.root} is not a course: name one with --course, or make one with mlcourse init."
+            )
         self.config = self._read_config() if config is None else config
         self.config.CourseDirectory.root = str(self.root)
         if (self.root / STAMP).exists() and self._read_stamp()["format"] > FORMAT:
@@ -46,7 +48,9 @@ class Course:
 
     @classmethod
     def create(cls, root: Path) -> "Course":
-        if root.exists() and (root.is_file() or any(not path.name.startswith(".") for path in root.iterdir())):
+        if root.exists() and (
+            root.is_file() or any(not path.name.startswith(".") for path in root.iterdir())
+        ):
             raise Problem(f"{root} already exists and is not empty, so nothing was changed.")
         (root / "exchange").mkdir(parents=True)
         (root / "submitted").mkdir()
@@ -154,4 +158,6 @@ class Course:
             stamp = json.loads((self.root / STAMP).read_bytes())
             return {name: int(stamp[name]) for name in ("format", "secret_seed")}
         except (ValueError, KeyError, TypeError) as error:
-            raise Problem(f"{self.root / STAMP} is damaged: restore it, or delete it for a new seed.") from error
+            raise Problem(
+                f"{self.root / STAMP} is damaged: restore it, or delete it for a new seed."
+            ) from error

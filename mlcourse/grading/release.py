@@ -12,7 +12,9 @@ from nbgrader.utils import is_grade, is_solution
 class ClearAnswers(ClearSolutions):  # type: ignore[misc]
     """nbgrader's ClearSolutions, with two additions that let Run All reach the end of an untouched lab."""
 
-    def preprocess_cell(self, cell: NotebookNode, resources: Any, cell_index: int) -> tuple[NotebookNode, Any]:
+    def preprocess_cell(
+        self, cell: NotebookNode, resources: Any, cell_index: int
+    ) -> tuple[NotebookNode, Any]:
         worked = cell.source
         cell, resources = super().preprocess_cell(cell, resources, cell_index)
         tags = cell.metadata.get("tags", [])

@@ -1,0 +1,122 @@
+"""A notebook's cells, read as leniently as a person would read them."""
+
+import json
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, TypeVar
+
+MAX_NOTEBOOK_MB = 100
+MAX_CELLS = 5000
+MAX_SOURCE_CHARACTERS = 5_000_000
+
+T = TypeVar("T")
+_DEFINITION = re.compile(r"^ ?(?:def\s+(\w+)|class\s+(\w+)|(\w+)\s*(?::[^=\n]*)?=(?!=))", re.MULTILINE)
+
+
+class Unreadable(Exception):
+    """Why a file cannot be marked."""
+
+
+@dataclass(eq=False)
+class Cell:
+    kind: str  # code, markdown or raw
+    source: str
+    id: str = ""
+    metadata: dict[str, Any] = field(default_factory=dict)
+    outputs: list[Any] = field(default_factory=list)
+    attachments: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def nbgrader(self) -> dict[str, Any]:
+        return _part(self.metadata, "nbgrader", dict)
+
+    @property
+    def grade_id(self) -> str:
+        return _part(self.nbgrader, "grade_id", str)
+
+    @property
+    def is_answer(self) -> bool:
+        return bool(self.nbgrader.get("solution"))
+
+    @property
+    def is_graded(self) -> bool:
+        return bool(self.nbgrader.get("grade") or self.nbgrader.get("task"))
+
+    @property
+    def is_fixed(self) -> bool:
+        """Whether the instructor's text replaces the student's."""
+        return not self.is_answer and bool(self.nbgrader.get("grade") or self.nbgrader.get("locked"))
+
+    @property
+    def points(self) -> float:
+        return float(self.nbgrader.get("points", 0))
+
+    @property
+    def gist(self) -> str:
+        """The text without its spacing, which editors change."""
+        return "".join(self.source.split())
+
+    @property
+    def names(self) -> set[str]:
+        """What the cell seems to define. This goes by the text, so it works on code that does not parse."""
+        return {"".join(groups) for groups in _DEFINITION.findall(self.source)}
+
+
+def _part(holder: Any, key: str, kind: type[T]) -> T:
+    """`holder[key]` if it has the right type, and otherwise an empty one."""
+    value = holder.get(key) if isinstance(holder, dict) else None
+    return value if isinstance(value, kind) else kind()
+
+
+def joined(lines: Any) -> str:
+    """Notebooks store text either whole or as a list of lines."""
+    if isinstance(lines, list):
+        return "".join(line for line in lines if isinstance(line, str))
+    return lines if isinstance(lines, str) else ""
+
+
+def cells_of(notebook: Any) -> list[Cell]:
+    if not isinstance(notebook, dict) or not isinstance(notebook.get("cells"), list):
+        raise Unreadable("is not a Jupyter notebook")
+    if len(notebook["cells"]) > MAX_CELLS:
+        raise Unreadable(f"has more than {MAX_CELLS:,} cells")
+    cells = [_cell(stored) for stored in notebook["cells"] if isinstance(stored, dict)]
+    if sum(len(cell.source) for cell in cells) > MAX_SOURCE_CHARACTERS:
+        raise Unreadable(f"has more than {MAX_SOURCE_CHARACTERS:,} characters in its cells")
+    return cells
+
+
+def _cell(stored: dict[str, Any]) -> Cell:
+    kind = stored.get("cell_type")
+    metadata = _part(stored, "metadata", dict)
+    return Cell(
+        kind=kind if kind in ("markdown", "raw") else "code",
+        source=re.sub(r"\r\n?", "\n", joined(stored.get("source"))).lstrip("\ufeff"),
+        id=_part(stored, "id", str) or _part(metadata, "id", str),  # Colab keeps it in the metadata
+        metadata=metadata,
+        outputs=_part(stored, "outputs", list),
+        attachments=_part(stored, "attachments", dict),
+    )
+
+
+def read_cells(path: Path) -> list[Cell]:
+    if path.stat().st_size > MAX_NOTEBOOK_MB * 2**20:
+        raise Unreadable(f"is larger than {MAX_NOTEBOOK_MB} MB")
+    data = path.read_bytes()
+    text = data.decode(json.detect_encoding(data), errors="replace")
+    try:
+        return cells_of(json.loads(text, strict=False))
+    except (ValueError, RecursionError):
+        raise Unreadable(_what_it_is(text.lstrip(), path)) from None
+
+
+def _what_it_is(text: str, path: Path) -> str:
+    if not text:
+        return "is empty"
+    if text.startswith("{"):
+        return "is cut short or damaged"
+    starts = {"%PDF": "a PDF", "PK": "a zip archive or an office document", "<": "a web page"}
+    kind = next((kind for start, kind in starts.items() if text.startswith(start)), None)
+    kind = kind or ("a Python script" if path.suffix.lower() == ".py" else None)
+    return f"is {kind}, not a notebook" if kind else "is not a Jupyter notebook"

@@ -1,0 +1,32 @@
+import os
+import shutil
+
+import pytest
+from filelock import FileLock
+
+# Tests run side by side, so a library's own threads would only get in each other's way.
+for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
+    os.environ.setdefault(variable, "1")
+
+
+@pytest.fixture(scope="session")
+def copy_of_a_course(tmp_path_factory):
+    """Makes copies of one newly initialised course, which all of xdist's workers share."""
+    from mlcourse.grading.course import Course
+
+    base = tmp_path_factory.getbasetemp()
+    original = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "original-course"
+    with FileLock(f"{original}.lock"):
+        if not original.exists():
+            Course.create(original)
+
+    def copy(parent=None):
+        parent = parent or tmp_path_factory.mktemp("course")
+        return Course(shutil.copytree(original, parent / "cours d'été"))
+
+    return copy
+
+
+@pytest.fixture
+def course(copy_of_a_course, tmp_path):
+    return copy_of_a_course(tmp_path)
