@@ -1,0 +1,109 @@
+"""Running a student's answer on given inputs. Requests and replies are plain JSON, and hold no expected value.
+
+{"ask": "value"}                  -> {"value": ...} or {"blank": true}
+{"ask": "names"}                  -> {"names": the global names that the answer reads}
+{"ask": "habits"}                 -> see `reading.habits`
+{"ask": "calls", "cases": [...]}  -> {"outcomes": one per case, up to the first that is fatal}, or {"instead": ...}
+
+A request with a "helper" is about the student's function of that name, as the answer sees it.
+"""
+
+import linecache
+import time
+import traceback
+from collections.abc import Callable, Mapping
+from types import CodeType
+from typing import Any
+
+import numpy as np
+
+from .plain import decode, encode
+from .quiet import AskedForInput, Printed, no_figures, quiet, replaced
+from .reading import function_in, habits, is_library, names_reached, notebook_of
+from .watching import Watch
+
+SECONDS = 2.5  # for one call
+
+
+def perform(
+    answer: object, request: dict, stand_ins: Mapping[str, Callable], *, seconds: float | None = SECONDS
+) -> dict:
+    """Carry out one request, with `stand_ins` in place of the student's functions of those names."""
+    notebook = notebook_of(answer)
+    if "helper" in request:
+        answer = notebook.get(request["helper"])
+    with quiet(notebook) as printed:
+        if request["ask"] == "calls":
+            with replaced(notebook, stand_ins):
+                return _call_each(answer, request, printed, seconds)
+        if answer is ...:
+            return {"blank": True}
+        try:
+            if request["ask"] == "names":
+                return {"names": sorted(names_reached(answer))}
+            return habits(answer) if request["ask"] == "habits" else {"value": encode(answer)}
+        except Exception:  # Even looking at an odd object can run its code.
+            return {}
+
+
+def _call_each(answer: Any, request: dict, printed: Printed, seconds: float | None) -> dict:
+    if answer is ...:
+        return {"blank": True}
+    if not callable(answer):
+        return {"instead": type(answer).__name__}
+    outcomes, started = [], time.monotonic()
+    with Watch(request["reference"], request["forbidden"], request["allowed"]) as watch:
+        for case in request["cases"]:
+            # A function that has been slow but finished so far has earned longer for the larger cases.
+            limit = seconds and max(seconds * request.get("patience", 1), 2 * (time.monotonic() - started))
+            outcomes.append(outcome := _call(answer, case, watch, limit))
+            if (text := printed.take()) and outcome.get("value", 0) is None:
+                outcome["printed"] = text
+            if watch.borrowed:
+                outcome["borrowed"] = watch.borrowed
+            if watch.borrowed or outcome.get("error", {}).get("kind") in ("time", "memory"):
+                break
+    return {"outcomes": outcomes}
+
+
+def _call(answer: Callable, case: list, watch: Watch, seconds: float | None) -> dict:
+    arguments = decode(case)
+    before = [_snapshot(argument) for argument in arguments]
+    outcome: dict[str, Any]
+    with no_figures():
+        try:
+            outcome = {"value": watch.run(lambda: encode(answer(*arguments)), seconds)}
+        except BaseException as error:
+            if isinstance(error, KeyboardInterrupt) and seconds is not None:
+                raise  # Someone has pressed the stop button.
+            outcome = {"error": _describe(error, answer)}
+    if watch.stopped_at:
+        return {"error": {"kind": "time", **_place(*watch.stopped_at)}}
+    if changed := [i for i, argument in enumerate(arguments) if _snapshot(argument) != before[i]]:
+        outcome["changed"] = changed
+    return outcome
+
+
+def _snapshot(argument: Any) -> Any:
+    return (argument.shape, argument.tobytes()) if isinstance(argument, np.ndarray) else encode(argument)
+
+
+def _describe(error: BaseException, answer: Callable) -> dict:
+    places = [(frame.f_code, line) for frame, line in traceback.walk_tb(error.__traceback__)]
+    theirs = [place for place in places if not is_library(place[0])]
+    function = function_in(answer)
+    kinds = {AskedForInput: "input", SystemExit: "exit", MemoryError: "memory", RecursionError: "recursion"}
+    kind = next((kind for sort, kind in kinds.items() if isinstance(error, sort)), "exception")
+    if isinstance(error, NotImplementedError) and function and places[-1][0] is function.__code__:
+        kind = "stub"
+    try:
+        text = str(error)[:300]
+    except Exception:
+        text = ""
+    name = next(sort.__name__ for sort in type(error).__mro__ if not sort.__name__.startswith("_"))
+    return {"kind": kind, "type": name, "text": text, **(_place(*theirs[-1]) if theirs else {})}
+
+
+def _place(code: CodeType, line: int | None) -> dict:
+    source = linecache.getline(code.co_filename, line or 0).strip()[:200]
+    return {"function": code.co_qualname.split(".<locals>")[0], "line": line or 0, "source": source}

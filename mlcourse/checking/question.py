@@ -1,0 +1,130 @@
+"""A question whose answer is a value: a number or array worked by hand, or a choice of letters."""
+
+import ast
+import re
+from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass
+from typing import Any
+
+import numpy as np
+
+from .comparing import as_numbers, same
+from .exercise import Mistake
+from .plain import decode
+from .report import Report, counted, listed
+from .showing import show
+
+
+@dataclass(frozen=True, eq=False)
+class Question:
+    """A value to work out. docs/writing-exercises.md describes each field."""
+
+    name: str
+    answer: Any
+    _: KW_ONLY
+    options: str = ""  # the letters of a multiple choice, such as "ABCD"
+    mistakes: Sequence[Mistake] = ()
+    hints: Sequence[str] = ()
+    explanation: str = ""  # shown only once the answer is right
+    decimals: int | None = None  # how many places the question asks for
+    any_order: bool = False
+
+    def __post_init__(self) -> None:
+        if isinstance(self.hints, str):
+            raise TypeError(f"`hints` of {self.name} must be a list of strings, not one string.")
+        for value in (self.answer, *(mistake.wrong for mistake in self.mistakes)):
+            if self._read(value) is None:
+                form = (
+                    f"among the options {self.options}"
+                    if self.options
+                    else "numeric; give `options` for letters"
+                )
+                raise ValueError(f"In {self.name}, {value!r} is not {form}.")
+        for mistake in self.mistakes:
+            if self._matches(mistake.wrong, self.answer):
+                raise ValueError(f"In {self.name}, the mistake {mistake.name} would be marked right.")
+
+    def _read(self, value: Any) -> Any:
+        """Sorted letters or an array of numbers, however they were typed; None if it is neither."""
+        if self.options:
+            letters = _letters(value)
+            return letters if letters and set(letters) <= set(self.options.upper()) else None
+        values = _typed_numbers(value) if isinstance(value, str) else as_numbers(value)
+        if values is None:
+            return None
+        values = values.squeeze()  # [3] for 3, or a column for a row
+        if self.any_order and values.ndim:
+            return np.array(sorted(values.tolist(), key=lambda item: np.round(item, 6).tolist()))
+        return values
+
+    def _matches(self, given: Any, target: Any) -> bool:
+        given, target = self._read(given), self._read(target)
+        if self.options or given is None:
+            return given == target if self.options else False
+        if self.decimals is None or given.shape != target.shape:
+            return bool(same(given, target, 1e-12))
+        # Either may have been rounded, and a half may have gone either way.
+        return bool(np.all(np.abs(given - target) <= 0.500001 * 10.0**-self.decimals))
+
+
+def judge_question(question: Question, reply: dict) -> Report:
+    """The report on a reply to {"ask": "value"}. Unless it passes, it gives nothing of the answer away."""
+    name = question.name
+    if reply.get("blank"):
+        return Report(
+            name, "not_attempted", ("Put your answer in place of `...`, run its cell, and check again.",)
+        )
+    try:
+        given = decode(reply["value"])
+    except (KeyError, ValueError):
+        return Report(name, "failed", ("Your answer could not be read.",))
+    with np.errstate(all="ignore"):
+        if question._matches(given, question.answer):
+            return Report(name, "passed", (question.explanation or "That is right.",))
+        known = [mistake for mistake in question.mistakes if question._matches(given, mistake.wrong)]
+        findings = tuple(mistake.advice for mistake in known) or (_what_is_wrong(question, given),)
+    results = (("Your answer", show(given), ""),)
+    return Report(name, "failed", findings, mistake=known[0].name if known else None, results=results)
+
+
+def _what_is_wrong(question: Question, given: Any) -> str:
+    values, target = question._read(given), question._read(question.answer)
+    if question.options:
+        if values is None:
+            return f"Answer in quotes, choosing from {listed(list(question.options.upper()))}."
+        return (
+            "Choose just one option."
+            if len(values) > len(target) == 1
+            else "That is not it. Have another think."
+        )
+    if values is None or values.shape != target.shape:
+        if target.ndim == 0:
+            comma = values is not None and values.shape == (2,)
+            return "The answer is a single number." + " Write decimals with a point, not a comma." * comma
+        if target.ndim == 1:
+            return f"The answer is a list of {counted(len(target), 'number')}."
+        return f"The answer is a list of lists, of shape {target.shape}."
+    if question.decimals is not None:
+        return f"That is not it. Go through your working again, to {counted(question.decimals, 'decimal place')}."
+    return "That is not it. Go through your working again, a step at a time."
+
+
+def _letters(value: Any) -> str | None:
+    """'AC' from "a, c", "(A) and (C)", ["C", "A"] and the like."""
+    if isinstance(value, list | tuple | set) and all(isinstance(item, str) for item in value):
+        value = " ".join(value)
+    if not isinstance(value, str):
+        return None
+    words = re.sub(r"\b(AND|OPTIONS?|ANSWERS?)\b", " ", value.upper())
+    return "".join(sorted(set(re.findall(r"\w", words))))
+
+
+def _typed_numbers(text: str) -> np.ndarray | None:
+    """The numbers in text such as "3.5", "1/6", "3 4" or "[[1, 2], [3, 4]]"."""
+    text = text[:1000].replace("−", "-").replace(";", ",").strip()
+    text = re.sub(r"(?<=[\d.\])])\s+(?=[-+]?[\d.]|[\[(])", ",", text)
+    try:
+        text = re.sub(r"(\d+)\s*/\s*(\d+)", lambda over: repr(int(over[1]) / int(over[2])), text)
+        return as_numbers(ast.literal_eval(text))
+    except (ValueError, TypeError, SyntaxError, ArithmeticError, MemoryError, RecursionError):
+        return None

@@ -1,0 +1,107 @@
+"""The verdict on one answer, as plain text and as a card."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from html import escape
+from textwrap import indent
+
+# Each status has a sign and words as well as a colour. The colours read on both light and dark pages.
+LOOKS = {
+    "passed": ("✓", "passed", "#2e9e5b"),
+    "failed": ("✗", "not right yet", "#e0603a"),
+    "not_attempted": ("○", "not attempted yet", "#8a8f98"),
+}
+MONO = "font-family:var(--jp-code-font-family,monospace);font-size:13px;color:inherit"
+CODE = f"{MONO};background:rgba(128,128,128,.16);padding:1px 4px;border-radius:3px;white-space:pre-wrap"
+BLOCK = f"{MONO};background:none;margin:0;padding:0;line-height:1.4;white-space:pre;overflow-x:auto"
+PANEL = (
+    "background:rgba(128,128,128,.1);border-radius:4px;padding:6px 10px;max-width:100%;box-sizing:border-box"
+)
+
+
+@dataclass(frozen=True, repr=False)
+class Report:
+    """What a check found. `status` is "passed", "failed" or "not_attempted"."""
+
+    name: str
+    status: str
+    findings: tuple[str, ...] = ()  # paragraphs, with code in backticks
+    mistake: str | None = None
+    carried: tuple[str, ...] = ()  # the earlier exercises for which the reference stood in
+    borrowed: bool = False  # whether it called the reference, or a library's version of it
+    place: tuple[str, str] | None = None  # where an error arose, and that line of code
+    inputs: tuple[tuple[str, str], ...] = ()  # each argument's name and value
+    results: tuple[tuple[str, str, str], ...] = ()  # a title, a value and perhaps a picture
+    notes: tuple[str, ...] = ()
+
+    @property
+    def message(self) -> str:
+        """The whole report as plain text."""
+        parts = [f"{self.name}: {LOOKS[self.status][1]}", *self.findings]
+        if self.place:
+            parts.append(f"{self.place[0]}:\n    {self.place[1]}".rstrip(" \n:"))
+        parts += [f"{title}:\n{indent(text, '    ')}" for title, text, _ in self._panels()]
+        return "\n\n".join([*parts, *self.notes])
+
+    @property
+    def html(self) -> str:
+        """The whole report as a card that needs no style sheet or script."""
+        sign, words, colour = LOOKS[self.status]
+        body = paragraphs(self.findings)
+        if self.place:
+            body += _row([(*self.place, "")])
+        body += _row(self._panels()) + paragraphs(self.notes)
+        return card(sign, f"`{self.name}`: {words}", body, colour)
+
+    def _panels(self) -> list[tuple[str, str, str]]:
+        lines = [
+            f"{name} = " + text.replace("\n", "\n" + " " * (len(name) + 3)) for name, text in self.inputs
+        ]
+        return [("Input", "\n".join(lines), "")] * bool(lines) + list(self.results)
+
+    def __repr__(self) -> str:
+        return self.message
+
+    def _repr_html_(self) -> str:
+        return self.html
+
+
+def card(sign: str, title: str, body: str, colour: str) -> str:
+    """A titled box around some HTML. Its text takes the page's own colour."""
+    frame = (
+        f"border:1px solid {colour}66;border-left:5px solid {colour};background:{colour}12;border-radius:5px;"
+        "padding:8px 14px;margin:4px 0;max-width:860px;line-height:1.5;overflow-wrap:anywhere"
+    )
+    return (
+        f'<div class="mlcourse-card tex2jax_ignore mathjax_ignore" style="{frame}">'
+        f'<div style="font-weight:600"><span style="color:{colour};margin-right:8px">{sign}</span>'
+        f"{marked_up(title)}</div>{body}</div>"
+    )
+
+
+def paragraphs(texts: Sequence[str]) -> str:
+    return "".join(f'<div style="margin-top:6px">{marked_up(text)}</div>' for text in texts)
+
+
+def marked_up(text: str) -> str:
+    """Escaped text, with code where it had backticks."""
+    return re.sub("`([^`]+)`", rf'<code style="{CODE}">\1</code>', escape(text))
+
+
+def _row(panels: Sequence[tuple[str, str, str]]) -> str:
+    boxes = "".join(
+        f'<div style="{PANEL}"><div style="font-size:12px;font-weight:600;opacity:.8">{escape(title)}</div>'
+        f'{picture}<pre style="{BLOCK}">{escape(text)}</pre></div>'
+        for title, text, picture in panels
+    )
+    return boxes and f'<div style="display:flex;flex-wrap:wrap;gap:8px;margin:8px 0 4px">{boxes}</div>'
+
+
+def listed(words: Sequence[str], joiner: str = "and") -> str:
+    """a, b and c."""
+    return f"{', '.join(words[:-1])} {joiner} {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'s' * (count != 1)}"

@@ -1,0 +1,93 @@
+"""The course's exercises and questions: one module per lab, each holding its cases, mistakes and hints."""
+
+from dataclasses import replace
+from difflib import get_close_matches
+
+from mlcourse.checking import Exercise, Question
+
+from . import (
+    choosing_k,
+    evaluation,
+    hierarchical,
+    kmeans,
+    perceptron,
+    self_organisation,
+    similarity,
+    som,
+    start_here,
+)
+from .inputs import SITUATIONS
+from .questions import QUESTIONS
+
+_EXERCISES = {
+    "00_start_here": start_here.EXERCISES,
+    "01_perceptron": perceptron.EXERCISES,
+    "02_similarity": similarity.EXERCISES,
+    "03_kmeans": kmeans.EXERCISES,
+    "04_choosing_k": choosing_k.EXERCISES,
+    "05_hierarchical": hierarchical.EXERCISES,
+    "06_self_organisation": self_organisation.EXERCISES,
+    "07_som": som.EXERCISES,
+    "08_evaluation": evaluation.EXERCISES,
+    "09_revision": (),
+}
+
+# Ready-made versions of what the labs ask for. General tools, such as cdist, are not among them.
+_READY_MADE = (
+    "mlcourse.algorithms.*",
+    "minisom.*",
+    "scipy.cluster.*",
+    "sklearn.cluster.*",
+    "sklearn.linear_model.*",
+    "sklearn.metrics.*.silhouette_*",
+    "sklearn.neighbors.*.NearestCentroid.*",
+)
+
+
+class UnknownName(ValueError):
+    """There is no exercise, question or lab of that name."""
+
+    def _render_traceback_(self) -> list[str]:
+        return [str(self)]
+
+
+def _assemble() -> dict[str, tuple[Exercise | Question, ...]]:
+    """Let each exercise build on those before it in its lab, and use the references of earlier labs."""
+    labs: dict[str, tuple[Exercise | Question, ...]] = {}
+    taught: list[str] = []
+    for stem, exercises in _EXERCISES.items():
+        lab: list[Exercise] = []
+        for exercise in exercises:
+            placed = replace(
+                exercise,
+                builds_on=tuple(lab),
+                forbidden=(*_READY_MADE, *exercise.forbidden),
+                allowed=(*taught, *exercise.allowed),
+                situations={**exercise.situations, **SITUATIONS},
+            )
+            lab.append(placed)
+        taught += [f"{exercise.reference.__module__}.{exercise.name}" for exercise in lab]
+        labs[stem] = (*lab, *QUESTIONS.get(stem, ()))
+    return labs
+
+
+LABS = _assemble()
+_BY_NAME = {task.name: task for lab in LABS.values() for task in lab}
+
+
+def find(name: str) -> Exercise | Question:
+    """The exercise or question of this name."""
+    if not isinstance(name, str):
+        raise UnknownName('Give the name first, in quotes, as in check("assign", assign).')
+    if name in _BY_NAME:
+        return _BY_NAME[name]
+    near = " or ".join(f'"{match}"' for match in get_close_matches(name[:100].lower(), _BY_NAME, 2))
+    raise UnknownName(f'No exercise is called "{name}".' + (f" Did you mean {near}?" if near else ""))
+
+
+def find_lab(lab: str | int) -> str:
+    """The stem of a lab, from itself or its number."""
+    for stem in LABS:
+        if str(lab) == stem or str(lab).zfill(2) == stem[:2]:
+            return stem
+    raise UnknownName(f"There is no lab {lab!r}. The labs are {', '.join(LABS)}.")

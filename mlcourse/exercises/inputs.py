@@ -1,0 +1,119 @@
+"""Inputs for the exercises. Convenient inputs hide bugs, so each size of case has its own kind of number."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+
+LARGE = 12  # Sizes above this are the checker's two large cases.
+
+
+def floats(*rows: Any) -> np.ndarray:
+    return np.array(rows, dtype=float)
+
+
+def ints(*rows: Any) -> np.ndarray:
+    return np.array(rows, dtype=np.int64)
+
+
+class Draw:
+    """The random choices for one case, whose arrays share a scale."""
+
+    def __init__(self, rng: np.random.Generator, size: int, *, tiniest: float = 1e-6) -> None:
+        self.rng, self.size = rng, size
+        scales = {6: tiniest, 8: 1e6, 12: 10 ** rng.uniform(-2, 4)}
+        self.scale = scales.get(size, 1.0)
+        self._column_scales = 10 ** rng.uniform(-1.5, 2, 16) if size == 10 else np.ones(16)
+
+    def count(self, least: int = 1, most: int = 260) -> int:
+        """How many points, clusters or rows."""
+        top = max(least, min(most, self.size + least - 1))
+        return top if self.size > LARGE else int(self.rng.integers(max(least, top // 3), top + 1))
+
+    def features(self) -> int:
+        if self.size > LARGE:
+            return 12 if self.size < 100 else 3
+        return self.choice(*(1, 2, 2, 3, 4, 5)[: self.size + 1])
+
+    def choice(self, *options: Any) -> Any:
+        return options[self.rng.integers(len(options))]
+
+    def array(self, *shape: int) -> np.ndarray:
+        """Points, with their features along the last axis."""
+        rng, size = self.rng, self.size
+        if size <= 3:  # for working by hand
+            return rng.integers(-3, 7, shape).astype(self.choice(float, float, float, np.int64))
+        if size == 4 or (size == 7 and rng.random() < 0.5):
+            return rng.integers(-20, 21, shape)
+        if size == 11:  # crowded, so that points coincide
+            return rng.integers(0, 4, shape).astype(self.choice(float, np.int64))
+        values = rng.normal(size=shape) * self.scale * self._column_scales[: shape[-1]]
+        return values - 20 if size == 9 else values * 8 if size == 7 else values
+
+    def labels(self, n: int, k: int) -> np.ndarray:
+        return self.rng.integers(0, k, n)
+
+
+def squared_table(A: np.ndarray, B: np.ndarray) -> np.ndarray:
+    """The squared distance from each row of A to each row of B."""
+    return ((A[:, np.newaxis].astype(float) - B) ** 2).sum(axis=2)
+
+
+def magnitude(*arrays: np.ndarray) -> float:
+    return float(max(np.abs(array).max() for array in arrays))
+
+
+# Expanding ‖x − y‖² as x·x − 2 x·y + y·y is a right answer, and loses digits when x and y are close.
+
+
+def square_slack(A: np.ndarray, B: np.ndarray, *_: Any) -> float:
+    return 1e-12 * magnitude(A, B) ** 2
+
+
+def root_slack(*arguments: Any) -> float:
+    return 3e-7 * magnitude(*_arrays(arguments))
+
+
+def has_clear_winners(squared: np.ndarray, size: float) -> bool:
+    """Whether each row's least entry is so far below the next that rounding cannot change the winner."""
+    if squared.shape[1] == 1:
+        return True
+    least, second = np.partition(squared, 1, axis=1)[:, :2].T
+    return bool(np.all(second - least > 1e-5 * second + 1e-9 * size**2))
+
+
+def first_of_ties(chosen: np.ndarray, squared: np.ndarray) -> np.ndarray:
+    """Each row's chosen column, replaced by the first column that is just as near."""
+    distance = squared[np.arange(len(squared)), chosen, np.newaxis]
+    return np.argmax(np.abs(squared - distance) <= 1e-6 * distance, axis=1)
+
+
+def as_indices(result: Any, shape: tuple[int, ...], below: Any) -> np.ndarray:
+    """A result as whole numbers from 0 to below − 1. Otherwise the error says what it should be."""
+    values = np.asarray(result)
+    if values.shape != shape or values.dtype.kind not in "biuf" or np.any(values != np.round(values)):
+        raise ValueError("Indices are whole numbers, and some of yours are not.")
+    if np.any(values < 0) or np.any(values >= below):
+        raise ValueError("One of your indices is out of range. They start at 0.")
+    return values.astype(int)
+
+
+def _arrays(arguments: tuple) -> Iterator[np.ndarray]:
+    return (argument for argument in arguments if isinstance(argument, np.ndarray))
+
+
+SITUATIONS: dict[str, Callable[..., bool]] = {
+    "the numbers are very large": lambda *arguments: any(magnitude(a) > 300 for a in _arrays(arguments)),
+    "the numbers are very small": lambda *arguments: any(0 < magnitude(a) < 0.05 for a in _arrays(arguments)),
+    "some numbers are negative": lambda *arguments: any((a < 0).any() for a in _arrays(arguments)),
+    "an array has only one row": lambda *arguments: any(
+        a.ndim > 1 and len(a) == 1 for a in _arrays(arguments)
+    ),
+    "there is only one column": lambda first, *_: np.ndim(first) > 1 and first.shape[-1] == 1,
+    "there are not exactly two columns": lambda first, *_: np.ndim(first) > 1 and first.shape[-1] != 2,
+}
+
+TRUNCATES = (
+    "With integer input, your result loses its fractions: an array of integers stays one, whatever is stored "
+    "in it. Look at the `dtype` of the array that you fill in."
+)
