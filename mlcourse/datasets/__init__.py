@@ -12,6 +12,7 @@ from mlcourse.datasets.bundled import (
 )
 from mlcourse.datasets.dataset import Dataset
 from mlcourse.datasets.generators import blobs, moons, rings, seven_clusters, shoppers, xor
+from mlcourse.datasets.own_table import read_table
 
 __all__ = [
     "Dataset",
@@ -22,6 +23,7 @@ __all__ = [
     "moons",
     "penguins",
     "photo",
+    "read_table",
     "rings",
     "seven_clusters",
     "shoppers",
