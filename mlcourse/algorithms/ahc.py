@@ -14,8 +14,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from .ahc_kernels import TIE, all_merges
 from .distances import pairwise_distances
 from .inputs import as_choice, as_cluster_count, as_points, as_positive, frozen, indices_from, result_of
+from .ticker import Ticker
 
 __all__ = [
     "closest_pair",
@@ -29,6 +31,7 @@ __all__ = [
 ]
 
 LINKAGES = ("single", "complete", "average", "centroid", "ward")
+MOST_FOR_STEPS = 2_000
 
 
 def closest_pair(D: ArrayLike) -> tuple[int, int]:
@@ -40,7 +43,7 @@ def closest_pair(D: ArrayLike) -> tuple[int, int]:
 
 
 def cluster_distance(A: ArrayLike, B: ArrayLike, linkage: str) -> float:
-    """The least ("single"), greatest ("complete") or mean ("average") distance from a point of A to one of B."""
+    """The least ("single"), greatest ("complete") or mean ("average") distance between A and B's points."""
     A, B = np.asarray(A, dtype=float), np.asarray(B, dtype=float)
     between = [np.sqrt(np.sum((B - a).reshape(len(B), -1) ** 2, axis=1)) for a in A]
     if linkage == "single":
@@ -119,13 +122,18 @@ def steps(
     X = as_points(X)
     if as_choice(linkage, "linkage", LINKAGES) in ("centroid", "ward"):
         cluster_distance = _distance_between_means
-    n = len(X)
+    if (n := len(X)) > MOST_FOR_STEPS:
+        raise ValueError(
+            f"{n:,} rows are too many to show in steps: the limit is {MOST_FOR_STEPS:,}. Use fit."
+        )
     members: list[tuple[int, ...]] = [(i,) for i in range(n)]
     ids, merges = list(range(n)), np.empty((n - 1, 4))
     D = result_of(pairwise_distances, X, name="pairwise_distances", shape=(n, n))
     yield Step("start", tuple(members), D, frozen(merges[:0]))
     for t in range(n - 1):
-        i, j = sorted(indices_from(closest_pair, D, name="closest_pair", count=2, below=len(D)).tolist())
+        least = np.min(D, where=~np.eye(len(D), dtype=bool), initial=np.inf)
+        tied = np.where((least <= D) & (least * TIE >= D), least, D)  # Rounding must not settle a tie.
+        i, j = sorted(indices_from(closest_pair, tied, name="closest_pair", count=2, below=len(D)).tolist())
         if i == j:
             raise ValueError(f"closest_pair returned ({i}, {j}), but a cluster cannot merge with itself.")
         merged, height = (members[i], members.pop(j)), float(D[i, j])
@@ -135,7 +143,7 @@ def steps(
         D = np.delete(np.delete(D, j, axis=0), j, axis=1)
         for other, rows in enumerate(members):
             if other != i:
-                A, B = X[list(members[i])], X[list(rows)]
+                A, B = sorted((X[list(members[i])], X[list(rows)]), key=len)
                 d = result_of(cluster_distance, A, B, linkage, name="cluster_distance", shape=())
                 D[i, other] = D[other, i] = d
         yield Step("merge", tuple(members), frozen(D), frozen(merges[: t + 1]), (i, j), merged, height)
@@ -174,10 +182,16 @@ class Hierarchy:
     def suggest_k(self) -> int:
         """The number of clusters in the dendrogram's largest gap between one merge and the next."""
         gaps = np.diff(self.heights)[::-1]
-        return int(np.argmax(gaps)) + 2 if np.any(gaps > 0) else 1
+        if not np.any(gaps > 1e-9 * self.heights.max(initial=0)):
+            return 1
+        return (
+            int(np.argmax(gaps * (1 + 1e-9) >= gaps.max())) + 2
+        )  # Of equal gaps, the one with fewer clusters.
 
 
 def fit(X: Any, linkage: str = "single", *, progress: bool = False) -> Hierarchy:
     """Build the whole hierarchy."""
-    *_, last = steps(X, linkage)
-    return Hierarchy(np.array(last.merges), linkage)
+    X, linkage = as_points(X), as_choice(linkage, "linkage", LINKAGES)
+    measure = _distance_between_means if linkage in ("centroid", "ward") else cluster_distance
+    with Ticker(progress) as tick:
+        return Hierarchy(all_merges(X, linkage, measure, tick), linkage)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 # Squares of larger numbers, summed over a table, would overflow.
-LARGEST = 1e150
+LARGEST = 1e140
 
 
 def as_points(X: Any, name: str = "X", *, width: int | None = None) -> np.ndarray:
@@ -20,13 +20,18 @@ def as_points(X: Any, name: str = "X", *, width: int | None = None) -> np.ndarra
         X = X.X
     points = as_numbers(X, name)
     if points.ndim == 1:
+        if width not in (None, 1, len(points)) and len(points):
+            raise ValueError(
+                f"{name} must have {width} columns like the data, not be a list of {len(points)}."
+            )
         points = points[None, :] if len(points) == width else points[:, None]
     if points.ndim != 2:
         raise ValueError(f"{name} must be a table with one row per point, but its shape is {points.shape}.")
     if points.size == 0:
         raise ValueError(f"{name} is empty: it has no {'columns' if len(points) else 'rows'}.")
     if width is not None and points.shape[1] != width:
-        raise ValueError(f"{name} must have {width} columns (features) like the data, not {points.shape[1]}.")
+        columns = "1 column" if width == 1 else f"{width} columns"
+        raise ValueError(f"{name} must have {columns} (features) like the data, not {points.shape[1]}.")
     return np.ascontiguousarray(points)
 
 
@@ -36,6 +41,8 @@ def as_numbers(values: Any, name: str) -> np.ndarray:
         raw = np.asarray(values)
     except ValueError:
         raise ValueError(f"The rows of {name} are not all the same length.") from None
+    if raw.dtype.kind in "mM":
+        raise ValueError(f"{name} must hold only numbers, but has dates or times.")
     if raw.dtype.kind not in "biuf":
         raw = _numbers_among(values, name)
     numbers = raw.astype(float, copy=False)
@@ -62,9 +69,8 @@ def _numbers_among(values: Any, name: str) -> np.ndarray:
             numbers[place] = np.nan
         elif isinstance(cell, str | bytes | complex | np.ndarray) or not hasattr(cell, "__float__"):
             what = "text" if isinstance(cell, str | bytes) else f"a {type(cell).__name__}"
-            raise ValueError(
-                f"{name} must hold only numbers, but has {what}{_where(values, place)}: {cell!r:.40}."
-            )
+            where = _where(values, place)
+            raise ValueError(f"{name} must hold only numbers, but has {what}{where}: {cell!r:.40}.")
         else:
             numbers[place] = cell
     return numbers
@@ -90,15 +96,19 @@ def as_classes(labels: Any, n: int | None = None, name: str = "labels") -> tuple
         raise ValueError(f"{name} must be a list with one label per row, not {labels!r:.60}.")
     if n is not None and len(values) != n:
         raise ValueError(f"There are {n} rows but {len(values)} {name}: each row needs one label.")
-    if values.dtype.kind not in "biu":
-        # Read as objects, because NumPy turns a NaN among strings into the word "nan".
-        for row, label in enumerate(np.asarray(labels, dtype=object).flat):
-            if _is_missing(label):
-                raise ValueError(f"{name} has a missing value (NaN) in row {row}. Leave that row out.")
-    try:
-        return np.unique(values, return_inverse=True)
-    except TypeError:
-        raise ValueError(f"{name} mixes kinds of value, such as numbers and text. Use one kind.") from None
+    if values.dtype.kind not in "OUS" and np.all(values == values):
+        classes = np.unique(values)
+        return classes, np.searchsorted(classes, values)
+    # Read as objects, because NumPy would turn a 1 or a NaN among strings into text.
+    cells = np.asarray(labels, dtype=object).ravel().tolist()
+    distinct = list(dict.fromkeys(cells))
+    if any(map(_is_missing, distinct)):
+        row = list(map(_is_missing, cells)).index(True)
+        raise ValueError(f"{name} has a missing value (NaN) in row {row}. Leave that row out.")
+    distinct.sort(key=lambda label: (0, label) if isinstance(label, Real) else (1, str(label)))
+    index = {label: i for i, label in enumerate(distinct)}
+    mixed = len(set(map(type, distinct))) > 1
+    return np.array(distinct, dtype=object if mixed else None), np.array([index[cell] for cell in cells])
 
 
 def as_count(value: Any, name: str, *, least: int = 1) -> int:
@@ -119,7 +129,7 @@ def as_cluster_count(k: Any, n: int) -> int:
 
 def as_positive(value: Any, name: str, *, or_zero: bool = False) -> float:
     """A finite number above 0."""
-    if not isinstance(value, Real) or not (0 < float(value) < np.inf or (or_zero and value == 0)):
+    if not isinstance(value, Real) or not (0 < float(value) < LARGEST or (or_zero and value == 0)):
         raise ValueError(f"{name} must be a number {'from 0 up' if or_zero else 'above 0'}, not {value!r}.")
     return float(value)
 

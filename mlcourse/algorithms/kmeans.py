@@ -23,7 +23,11 @@ from .inputs import (
     indices_from,
     result_of,
 )
-from .nearest import nearest
+from .kmeans_breathing import breaths
+from .kmeans_kernels import KMeans, run_lloyd, run_online
+from .kmeans_starts import first_centroids
+from .nearest import Points
+from .ticker import Ticker
 
 __all__ = [
     "centroid",
@@ -44,7 +48,6 @@ __all__ = [
 ]
 
 METHODS = ("lloyd", "online", "breathing")
-STARTS = ("k-means++", "random")
 
 
 def centroid(points: ArrayLike) -> np.ndarray:
@@ -69,7 +72,7 @@ def update_centroids(X: ArrayLike, labels: ArrayLike, centroids: ArrayLike) -> n
 
 
 def lloyd(X: ArrayLike, centroids: ArrayLike, max_iter: int) -> tuple[np.ndarray, np.ndarray]:
-    """Assign and move until nothing moves, or for `max_iter` rounds. Returns the centroids and their labels."""
+    """Assign and move until nothing moves, or for `max_iter` rounds. Returns centroids and their labels."""
     centroids = np.array(centroids, dtype=float)
     for _ in range(max_iter):
         moved = update_centroids(X, assign(X, centroids), centroids)
@@ -82,7 +85,7 @@ def lloyd(X: ArrayLike, centroids: ArrayLike, max_iter: int) -> tuple[np.ndarray
 def inertia(X: ArrayLike, centroids: ArrayLike, labels: ArrayLike) -> float:
     """Σ ‖xᵢ − Cᵢ‖², where Cᵢ is the centroid that point i is assigned to."""
     X, centroids = np.asarray(X, dtype=float), np.asarray(centroids, dtype=float)
-    return float(np.sum((X - centroids[np.asarray(labels)]) ** 2))
+    return float(np.sum((X - centroids[np.asarray(labels, dtype=int)]) ** 2))
 
 
 def best_of_restarts(X: ArrayLike, starts: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
@@ -106,34 +109,18 @@ def quantise_image(image: ArrayLike, palette: ArrayLike) -> np.ndarray:
 
 
 def starting_centroids(
-    X: Any,
-    k: int,
-    *,
-    start: str = "k-means++",
-    seed: Any = None,
-    seeding_probabilities: Callable | None = None,
+    X: Any, k: int, *, start: str = "greedy", seed: Any = None, seeding_probabilities: Callable | None = None
 ) -> np.ndarray:
-    """k rows of X to start from, in the order chosen: at "random", or spread out by "k-means++"."""
+    """k rows of X, in the order chosen: at "random", by "k-means++", or by "greedy" k-means++."""
     X, rng = as_points(X), as_generator(seed)
-    k = as_cluster_count(k, len(X))
-    if as_choice(start, "start", STARTS) == "random":
-        return X[rng.choice(len(X), k, replace=False)]
-    chosen = [rng.integers(len(X))]
-    squared = np.full(len(X), np.inf)
-    while len(chosen) < k:
-        squared = np.minimum(squared, np.sum((X - X[chosen[-1]]) ** 2, axis=1))
-        p = squared if squared.any() else np.ones(len(X))
-        if seeding_probabilities and squared.any():
-            p = result_of(seeding_probabilities, X, X[chosen], name="seeding_probabilities", shape=(len(X),))
-        chosen.append(rng.choice(len(X), p=p / p.sum()))
-    return X[chosen]
+    return first_centroids(Points(X), as_cluster_count(k, len(X)), None, start, rng, seeding_probabilities)
 
 
 @dataclass(frozen=True, eq=False)
 class Step:
     """One thing that k-means did, and how matters stood afterwards."""
 
-    kind: str  # "start", "assign", "move" or "point"; "breathe in" or "breathe out"
+    kind: str  # "start", "assign", "move" or "point"; "breathe in", "breathe out" or "best"
     round: int  # from 1; the start is round 0
     before: np.ndarray  # the centroids before this step
     centroids: np.ndarray  # and after it
@@ -150,7 +137,7 @@ def steps(
     *,
     centroids: ArrayLike | None = None,
     method: str = "lloyd",
-    start: str = "k-means++",
+    start: str = "greedy",
     max_iter: int = 300,
     seed: int | None = None,
     assign: Callable = assign,
@@ -162,11 +149,8 @@ def steps(
     X, rng = as_points(X), as_generator(seed)
     k, max_iter = as_cluster_count(k, len(X)), as_count(max_iter, "max_iter", least=0)
     as_choice(method, "method", METHODS)
-    if centroids is None:
-        centroids = starting_centroids(
-            X, k, start=start, seed=rng, seeding_probabilities=seeding_probabilities
-        )
-    first = frozen(as_points(centroids, "centroids", width=X.shape[1]))
+    points = Points(X)
+    first = frozen(first_centroids(points, k, centroids, start, rng, seeding_probabilities))
 
     def nearest_to(points: np.ndarray, m: np.ndarray) -> np.ndarray:
         return indices_from(assign, points, m, name="assign", count=len(points), below=len(m))
@@ -174,46 +158,41 @@ def steps(
     def means(labels: Any, m: np.ndarray) -> np.ndarray:
         return result_of(update_centroids, X, labels, m, name="update_centroids", shape=m.shape)
 
-    def after(last: Step, kind: str, round: int, m: np.ndarray, labels: Any, row: int | None = None) -> Step:
+    def after(last: Step, kind: str, round: int, m: np.ndarray, labels: Any) -> Step:
         total = float(result_of(inertia, X, m, labels, name="inertia", shape=()))
         changed = frozen(np.flatnonzero(labels != last.labels))
-        return Step(kind, round, last.centroids, m, frozen(labels), total, changed, row)
+        return Step(kind, round, last.centroids, m, frozen(labels), total, changed)
 
-    yield (last := Step("start", 0, first, first, None, None, frozen(np.arange(0))))
-    for round in range(1, max_iter + 2):
-        if method == "online" and 1 < round <= max_iter:
-            moves = 0
-            for row in range(len(X)):
-                labels = np.array(last.labels)
-                labels[row] = nearest_to(X[[row]], last.centroids)[0]
-                m = last.centroids if np.array_equal(labels, last.labels) else means(labels, last.centroids)
-                last = after(last, "point", round, m, labels, row)
-                moves += len(last.changed)
-                yield replace(last, stopped="converged") if row == len(X) - 1 and not moves else last
-            if not moves:
-                return
-            continue
+    def point_by_point(last: Step, round: int) -> Iterator[Step]:
+        settled = True
+        for row in range(len(X)):
+            labels, m = np.array(last.labels), last.centroids
+            old, labels[row] = labels[row], nearest_to(X[[row]], m)[0]
+            stayed = labels[row] == old
+            last = after(last, "point", round, m if stayed else means(labels, m), labels)
+            settled = settled and stayed
+            yield replace(last, row=row, stopped="converged" if settled and row == len(X) - 1 else None)
+
+    def all_at_once(last: Step, round: int) -> Iterator[Step]:
         last = after(last, "assign", round, last.centroids, nearest_to(X, last.centroids))
         if not len(last.changed) or round > max_iter:
             yield replace(last, stopped="max iter" if len(last.changed) else "converged")
-            return
-        yield last
-        yield (last := after(last, "move", round, means(last.labels, last.centroids), last.labels))
+        else:
+            yield last
+            yield after(last, "move", round, means(last.labels, last.centroids), last.labels)
 
-
-@dataclass(frozen=True, eq=False)
-class KMeans:
-    """The clusters that k-means found."""
-
-    centroids: np.ndarray
-    labels: np.ndarray
-    inertia: float
-    rounds: int
-    converged: bool
-
-    def predict(self, X: Any) -> np.ndarray:
-        """The index of the nearest centroid to each row."""
-        return nearest(as_points(X, width=self.centroids.shape[1]), self.centroids)
+    yield (last := Step("start", 0, first, first, None, None, frozen(np.arange(0))))
+    while not last.stopped:
+        round = last.round + 1
+        one_round = point_by_point if method == "online" and 1 < round <= max_iter else all_at_once
+        for step in one_round(last, round):
+            yield replace(step, stopped=None) if method == "breathing" else step
+        last = step
+    if method == "breathing":
+        for kind, run in breaths(points, run_lloyd(points, first, max_iter), max_iter, rng):
+            last = after(last, kind, last.round + (kind != "breathe out"), frozen(run.centroids), run.labels)
+            stopped = "converged" if run.converged else "max iter"
+            yield replace(last, stopped=stopped) if kind == "best" else last
 
 
 def fit(
@@ -222,21 +201,32 @@ def fit(
     *,
     centroids: ArrayLike | None = None,
     method: str = "lloyd",
-    start: str = "k-means++",
+    start: str = "greedy",
     restarts: int | None = None,
     max_iter: int = 300,
     seed: Any = None,
     progress: bool = False,
 ) -> KMeans:
-    """The best of `restarts` runs; or, given `centroids`, one run from them."""
-    rng, runs = as_generator(seed), []
-    for _ in range(1 if centroids is not None else restarts or 10):
-        last: Any
-        *_, last = steps(X, k, centroids=centroids, method=method, start=start, max_iter=max_iter, seed=rng)
-        runs.append(
-            KMeans(last.centroids, last.labels, last.inertia, last.round, last.stopped == "converged")
-        )
-    return min(runs, key=lambda run: run.inertia)
+    """The best of `restarts` runs (10 unless told; 1 for breathing), or one run from the given `centroids`."""
+    points, rng = Points(as_points(X)), as_generator(seed)
+    k, max_iter = as_cluster_count(k, len(points.X)), as_count(max_iter, "max_iter", least=0)
+    descend = run_online if as_choice(method, "method", METHODS) == "online" else run_lloyd
+    runs = (1 if method == "breathing" else 10) if restarts is None else as_count(restarts, "restarts")
+
+    def one_run(number: int) -> KMeans:
+        def report(text: str) -> None:
+            tick(f"Run {number + 1}: {text}")
+
+        run = descend(points, first_centroids(points, k, centroids, start, rng), max_iter, report)
+        if method == "breathing":
+            breathing = breaths(points, run, max_iter, rng)
+            for kind, run in breathing:
+                report(f"{kind}, inertia {run.inertia:.6g}")
+        report(f"inertia {run.inertia:.6g}")
+        return run
+
+    with Ticker(progress) as tick:
+        return min(map(one_run, range(runs if centroids is None else 1)), key=lambda run: run.inertia)
 
 
 @dataclass(frozen=True, eq=False)
@@ -252,8 +242,16 @@ class Elbow:
 def elbow(X: Any, ks: Iterable[int] | None = None, *, seed: int | None = None, **options: Any) -> Elbow:
     """Fit each k (1 to 10 unless told), and suggest the k after which more clusters gain little."""
     X = as_points(X)
-    ks = sorted(range(1, min(10, len(X)) + 1) if ks is None else ks)
+    ks = range(1, min(10, len(X)) + 1) if ks is None else ks
+    if not np.iterable(ks) or not (ks := sorted({as_cluster_count(k, len(X)) for k in ks})):
+        raise ValueError("ks must list the values of k to try, as in ks=range(1, 11).")
     fits = tuple(fit(X, k, seed=seed, **options) for k in ks)
     inertias = np.array([run.inertia for run in fits])
-    chord = np.interp(ks, [ks[0], ks[-1]], inertias[[0, -1]])
-    return Elbow(np.array(ks), inertias, fits, ks[int(np.argmax(chord - inertias))])
+    suggested = ks[0]
+    if len(ks) > 2 and inertias[0] > 0:
+        # A gain is the proportion of inertia that one more cluster saves. The elbow is where a large gain is
+        # followed by a small one. The constants keep a ratio of two tiny numbers from looking like one.
+        gains = -np.diff(np.log(inertias / inertias[0] + 1e-4)) / np.diff(ks)
+        gains = np.maximum(gains, 0) + 0.05
+        suggested = ks[1 + np.argmax(gains[:-1] / gains[1:])]
+    return Elbow(np.array(ks), inertias, fits, suggested)

@@ -15,6 +15,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .inputs import as_choice, as_generator, as_points, as_positive, frozen, result_of
+from .perceptron_kernels import fast_epoch
 from .perceptron_training import Stopping, as_problem
 from .ticker import Ticker
 
@@ -38,7 +39,7 @@ REGIMES = ("sequential", "batch")
 def predict(w: ArrayLike, X: ArrayLike) -> np.ndarray:
     """y for each row: +1 where w₀ + w₁x₁ + … is above 0, and otherwise -1."""
     w, X = np.asarray(w, dtype=float), np.asarray(X, dtype=float)
-    return np.where(w[0] + X @ w[1:] > 0, 1, -1)
+    return np.where(w[0] + np.sum(X * w[1:], axis=-1) > 0, 1, -1)
 
 
 def pattern_error(w: ArrayLike, x: ArrayLike, c: float) -> float:
@@ -77,13 +78,17 @@ def batch_epoch(w: ArrayLike, X: ArrayLike, c: ArrayLike, eta: float) -> np.ndar
 def train_until_correct(
     w: ArrayLike, X: ArrayLike, c: ArrayLike, eta: float, max_epochs: int
 ) -> tuple[np.ndarray, bool]:
-    """Run sequential epochs until no row is wrong, or the cap. Returns w, and whether it gets every row right."""
+    """Run epochs until no row is wrong, or the cap. Returns w, and whether it gets every row right."""
     w = np.array(w, dtype=float)
     for _ in range(max_epochs):
         if np.array_equal(predict(w, X), c):
             break
         w = sequential_epoch(w, X, c, eta)
     return w, np.array_equal(predict(w, X), c)
+
+
+def _total_error(w: np.ndarray, X: np.ndarray, y: np.ndarray, c: np.ndarray) -> float:
+    return float(0.5 * (y - c) @ (w[0] + X @ w[1:]))
 
 
 @dataclass(frozen=True, eq=False)
@@ -145,7 +150,7 @@ def steps(
         kind: str, epoch: int, before: np.ndarray, w: np.ndarray, ends: bool = True, **pattern: Any
     ) -> Step:
         y = result_of(predict, w, X, name="predict", shape=c.shape)
-        error = float(0.5 * (y - c) @ (w[0] + X @ w[1:]))
+        error = _total_error(w, X, y, c)
         stopped = stopping.reason(epoch, int(np.sum(y != c)), error) if ends else None
         return Step(kind, epoch, before, w, c, frozen(y.astype(int)), error, ends, stopped, **pattern)
 
@@ -209,15 +214,19 @@ def fit(
     eta, rng = as_positive(eta, "eta"), as_generator(seed)
     batch = as_choice(regime, "regime", REGIMES) == "batch"
     stopping = Stopping(max_epochs, error_threshold, patience)
-    epoch = 0
+    sequential, now, epoch = fast_epoch(X, c, eta), w.tolist(), 0
     with Ticker(progress) as tick:
         while True:
-            sums = w[0] + X @ w[1:]
-            wrong = (sums > 0) != (c > 0)
-            mistakes = int(np.count_nonzero(wrong))
-            tick(f"Epoch {epoch}: {mistakes} wrong")
-            if stopped := stopping.reason(epoch, mistakes, float(np.abs(sums) @ wrong)):
-                return Perceptron(np.array(w), classes, epoch, mistakes, stopped)
-            order = rng.permutation(len(X)) if shuffle and not batch else slice(None)
-            w = (batch_epoch if batch else sequential_epoch)(w, X[order], c[order], eta)
-            epoch += 1
+            tick(f"Epoch {epoch:,} of at most {stopping.max_epochs:,}")
+            if batch:
+                following = batch_epoch(now, X, c, eta).tolist()
+            else:
+                following = sequential(now, rng.permutation(len(X)) if shuffle else None)
+            # Weights that the next epoch changes must have made a mistake, so there is no need to test them.
+            if following == now or stopping.could_stop(epoch):
+                w = np.array(now)
+                y = predict(w, X)
+                mistakes = int(np.count_nonzero(y != c))
+                if stopped := stopping.reason(epoch, mistakes, _total_error(w, X, y, c)):
+                    return Perceptron(w, classes, epoch, mistakes, stopped)
+            now, epoch = following, epoch + 1

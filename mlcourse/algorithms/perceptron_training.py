@@ -37,6 +37,10 @@ class Stopping:
         self.patience = np.inf if patience is None else as_count(patience, "patience")
         self.least_error, self.best_epoch = np.inf, 0
 
+    def could_stop(self, epoch: int) -> bool:
+        """Whether training might stop here even though some row is wrong."""
+        return epoch >= self.max_epochs or self.threshold > 0 or self.patience < np.inf
+
     def reason(self, epoch: int, mistakes: int, error: float) -> str | None:
         """Why training stops here, or None to go on."""
         if mistakes == 0:

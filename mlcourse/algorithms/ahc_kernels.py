@@ -1,0 +1,158 @@
+"""The merges of `ahc.steps`, found in O(n²) time for `ahc.fit`.
+
+Each kernel yields (i, j, height), where i and j are rows of X: one from each of the clusters that merge.
+"""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from .ahc_table import distance_table, height_of, lift, merged_row
+from .ticker import Ticker
+
+Merges = Iterator[tuple[int, int, float]]
+
+TIE = 1 + 1e-12  # Distances this close are equal by hand, and differ only by rounding.
+BY_HAND = 1_000  # Up to this many rows, ties fall as they do in the lecture's procedure.
+MOST_FOR_SINGLE = 200_000
+
+
+def all_merges(X: np.ndarray, linkage: str, measure: Callable, tick: Ticker) -> np.ndarray:
+    """The linkage matrix, from whichever kernel suits. `measure(A, B, linkage)` is the linkage's definition."""
+    by_hand = len(X) <= BY_HAND
+    if in_order := by_hand or linkage == "centroid":
+        kernel = closest_first(X, linkage, exact=by_hand)
+    else:
+        kernel = spanning_tree(X) if linkage == "single" else neighbour_chain(X, linkage)
+    if by_hand and linkage not in ("single", "complete"):
+        kernel = _measured_again(kernel, X, linkage, measure)
+    merges = []
+    for merge in kernel:
+        merges.append(merge)
+        if tick.shown:
+            tick(f"Merge {len(merges):,} of {len(X) - 1:,}")
+    matrix = linkage_matrix(merges if in_order else sorted(merges, key=lambda merge: merge[2]))
+    if linkage != "centroid":  # Only centroid linkage can truly step down; elsewhere it is rounding.
+        matrix[:, 2] = np.maximum.accumulate(matrix[:, 2])
+    return matrix
+
+
+def _measured_again(merges: Merges, X: np.ndarray, linkage: str, measure: Callable) -> Merges:
+    """Heights taken from the points, so that 11.5 by hand is not 11.499… when it meets a threshold."""
+    members = [[i] for i in range(len(X))]
+    for i, j, _ in merges:
+        yield i, j, measure(*sorted((X[members[i]], X[members[j]]), key=len), linkage)
+        members[i] = sorted(members[i] + members[j])
+
+
+def closest_first(X: np.ndarray, linkage: str, *, exact: bool) -> Merges:
+    """The lecture's order, ties and all. A floor under each row's distances saves searching the table."""
+    D = distance_table(X, linkage, exact=exact)
+    sizes, floors, gone = np.ones(len(X)), D.min(axis=1), np.zeros(len(X))
+    tie = TIE if linkage == "average" else TIE**2
+
+    def raise_floor(row: int) -> bool:
+        old, floors[row] = floors[row], (D[row] + gone).min()
+        return floors[row] > old
+
+    for _ in range(len(X) - 1):
+        while True:
+            lowest = int(floors.argmin())
+            limit = floors[lowest] * tie
+            i = int((floors <= limit).argmax())
+            if not raise_floor(i) and (i == lowest or not raise_floor(lowest)):
+                break
+        i, j = sorted((i, int((D[i] + gone <= limit).argmax())))
+        yield i, j, height_of(D[i, j], linkage)
+        gone[j] = floors[j] = np.inf
+        merged = merged_row(D, i, j, sizes, linkage) + gone
+        merged[i] = np.inf
+        D[i] = D[:, i] = merged
+        sizes[i] += sizes[j]
+        np.minimum(floors, merged, out=floors)
+        floors[i] = merged.min()
+
+
+def neighbour_chain(X: np.ndarray, linkage: str) -> Merges:
+    """Walk from cluster to nearest cluster until two are each other's nearest, and merge those.
+
+    With complete, average and Ward linkage no merge brings a cluster nearer than its parts were, so the
+    lecture's procedure would merge that pair too, sooner or later.
+    """
+    n = len(X)
+    D, sizes, gone = distance_table(X, linkage), np.ones(n), np.zeros(n)
+    # Writing down a column is slow. So a merge writes only its own row, and others catch up when they are read.
+    made, read = np.zeros(n, dtype=np.int32), [0] * n
+    chain, on_chain = [0], {0}
+
+    def catch_up(i: int, now: int) -> np.ndarray:
+        row = D[i]
+        if read[i] < now:
+            newer = (made > read[i]).nonzero()[0]
+            row[newer] = D[:, i][newer]
+            row += gone
+            read[i] = now
+        return row
+
+    for now in range(n - 1):
+        while (j := int(catch_up(chain[-1], now).argmin())) not in on_chain:
+            chain.append(j)
+            on_chain.add(j)
+        j, i = chain.pop(), chain.pop()
+        yield i, j, height_of(catch_up(i, now)[j], linkage)
+        D[i] = merged_row(D, i, j, sizes, linkage)
+        sizes[i] += sizes[j]
+        gone[j], made[j] = np.inf, 0
+        made[i] = read[i] = now + 1
+        if chain:
+            on_chain -= {i, j}
+        else:
+            chain, on_chain = [i], {i}
+
+
+def spanning_tree(X: np.ndarray) -> Merges:
+    """Single linkage with no table: grow a tree by its nearest point each time (Prim's algorithm).
+
+    Each cluster is then an unbroken run of the order in which the points joined.
+    """
+    n, d = X.shape
+    if n > MOST_FOR_SINGLE:
+        raise ValueError(f"{n:,} rows are too many for AHC: the limit is {MOST_FOR_SINGLE:,}. Use a sample.")
+    left, right, floor = lift(X)
+    columns = X.T.copy() if d <= 3 else right
+    waiting, least, place, last = np.arange(n), np.full(n, np.inf), 0, 0
+    for m in range(n - 1, 0, -1):
+        # The points still waiting are kept in the first m places.
+        columns[:, place], waiting[place], least[place] = columns[:, m], waiting[m], least[m]
+        if d <= 3:
+            squared = np.square(columns[0, :m] - X[last, 0])
+            for j in range(1, d):
+                gaps = columns[j, :m] - X[last, j]
+                squared += np.square(gaps, out=gaps)
+        else:
+            squared = left[last] @ columns[:, :m]
+            if squared[squared.argmin()] < floor[last]:
+                close = (squared < floor[last]).nonzero()[0]
+                squared[close] = np.square(X[waiting[close]] - X[last]).sum(axis=1)
+        place = int(np.minimum(least[:m], squared, out=least[:m]).argmin())
+        previous, last = last, waiting.item(place)
+        yield previous, last, height_of(least.item(place), "single")
+
+
+def linkage_matrix(merges: list[tuple[int, int, float]]) -> np.ndarray:
+    """Number the clusters as SciPy does: the points first, and then n + t for the t-th merge."""
+    n = len(merges) + 1
+    parent, sizes, rows = list(range(2 * n - 1)), [1] * n, []
+
+    def cluster_of(i: int) -> int:
+        while parent[i] != i:
+            parent[i] = parent[parent[i]]
+            i = parent[i]
+        return i
+
+    for made, (i, j, height) in enumerate(merges, start=n):
+        a, b = cluster_of(i), cluster_of(j)
+        parent[a] = parent[b] = made
+        sizes.append(sizes[a] + sizes[b])
+        rows.append((a, b, height, sizes[-1]) if a < b else (b, a, height, sizes[-1]))
+    return np.array(rows, dtype=float).reshape(-1, 4)

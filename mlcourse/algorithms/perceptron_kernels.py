@@ -1,0 +1,51 @@
+"""`perceptron.sequential_epoch`, made fast for `perceptron.fit`. The sums and the weights match it exactly."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+Epoch = Callable[[list[float], np.ndarray | None], list[float]]
+
+
+def fast_epoch(X: np.ndarray, c: np.ndarray, eta: float) -> Epoch:
+    """A function from the weights, and an order for the rows (or None), to the weights an epoch later."""
+    return _in_the_plane(X, c, eta) if X.shape[1] == 2 else _mistake_to_mistake(X, c, eta)
+
+
+def _in_the_plane(X: np.ndarray, c: np.ndarray, eta: float) -> Epoch:
+    """With two features, Python's own arithmetic is over before a call to NumPy has begun."""
+    patterns = list(zip(*X.T.tolist(), (c > 0).tolist(), strict=True))
+
+    def epoch(w: list[float], order: np.ndarray | None) -> list[float]:
+        w0, w1, w2 = w
+        for x1, x2, positive in patterns if order is None else [patterns[row] for row in order.tolist()]:
+            if w0 + (x1 * w1 + x2 * w2) > 0.0:
+                if not positive:
+                    w0, w1, w2 = w0 - eta, w1 - eta * x1, w2 - eta * x2
+            elif positive:
+                w0, w1, w2 = w0 + eta, w1 + eta * x1, w2 + eta * x2
+        return [w0, w1, w2]
+
+    return epoch
+
+
+def _mistake_to_mistake(X: np.ndarray, c: np.ndarray, eta: float) -> Epoch:
+    """The weights stand still between mistakes, so a block of rows can be searched for the next one."""
+    changes = eta * c[:, None] * np.column_stack([np.ones(len(X)), X])
+
+    def epoch(weights: list[float], order: np.ndarray | None) -> list[float]:
+        rows = slice(None) if order is None else order
+        patterns, positive, change = X[rows], c[rows] > 0, changes[rows]
+        w, row, reach = np.array(weights), 0, 16
+        while row < len(X):
+            block = slice(row, row + reach)
+            wrong = (np.add.reduce(patterns[block] * w[1:], axis=1) > -w[0]) != positive[block]
+            first = int(wrong.argmax())
+            if wrong[first]:
+                w += change[row + first]
+                row, reach = row + first + 1, 16 + 2 * first
+            else:
+                row, reach = row + reach, 2 * reach
+        return w.tolist()
+
+    return epoch
