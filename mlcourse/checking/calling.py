@@ -26,16 +26,24 @@ SECONDS = 2.5  # for one call
 
 
 def perform(
-    answer: object, request: dict, stand_ins: Mapping[str, Callable], *, seconds: float | None = SECONDS
+    answer: object,
+    request: dict,
+    stand_ins: Mapping[str, Callable],
+    *,
+    seconds: float | None = SECONDS,
+    before_call: Callable[[], None] | None = None,
 ) -> dict:
-    """Carry out one request, with `stand_ins` in place of the student's functions of those names."""
+    """Carry out one request, with `stand_ins` in place of the student's functions of those names.
+
+    A grader that keeps time from outside gives `seconds=None`, and restarts its clock in `before_call`.
+    """
     notebook = notebook_of(answer)
     if "helper" in request:
         answer = notebook.get(request["helper"])
     with quiet(notebook) as printed:
         if request["ask"] == "calls":
             with replaced(notebook, stand_ins):
-                return _call_each(answer, request, printed, seconds)
+                return _call_each(answer, request, printed, seconds, before_call)
         if answer is ...:
             return {"blank": True}
         try:
@@ -46,7 +54,9 @@ def perform(
             return {}
 
 
-def _call_each(answer: Any, request: dict, printed: Printed, seconds: float | None) -> dict:
+def _call_each(
+    answer: Any, request: dict, printed: Printed, seconds: float | None, before_call: Callable | None
+) -> dict:
     if answer is ...:
         return {"blank": True}
     if not callable(answer):
@@ -54,6 +64,8 @@ def _call_each(answer: Any, request: dict, printed: Printed, seconds: float | No
     outcomes, started = [], time.monotonic()
     with Watch(request["reference"], request["forbidden"], request["allowed"]) as watch:
         for case in request["cases"]:
+            if before_call:
+                before_call()
             # A function that has been slow but finished so far has earned longer for the larger cases.
             limit = seconds and max(seconds * request.get("patience", 1), 2 * (time.monotonic() - started))
             outcomes.append(outcome := _call(answer, case, watch, limit))

@@ -16,6 +16,8 @@ LABELLED = [
     (floats([-2], [2], [5]), ints(0, 0, 1), floats([1], [4])),  # a mean of 0 is not an empty cluster
     (floats([1], [1], [7]), ints(0, 0, 0), floats([2])),
 ]
+SCORED = [(X, centroids, labels) for X, labels, centroids in LABELLED]
+EMPTY_CLUSTER = {"a cluster is empty": lambda X, centroids, labels: has_empty_cluster(labels, centroids)}
 
 _LINE = floats([0], [2], [3], [10])
 RUNS = [
@@ -31,6 +33,20 @@ RUNS = [
 ]
 SLOW_POINTS = np.arange(48.0)[:, np.newaxis] ** 1.1
 SLOW_START = SLOW_POINTS[:5] + 0.01  # The centroids creep along the line for over twenty rounds.
+
+_PAIRS = floats([0], [1], [5], [6], [12], [14])
+_BEST, _FAIR, _POOR = [[0], [5], [12]], [[3], [12], [14]], [[0], [1], [9]]
+RESTARTS = [
+    (floats([0], [2], [7]), floats([[0], [7]], [[2], [20]])),
+    (floats([0], [2], [7]), floats([[2], [20]], [[0], [7]])),
+    (_PAIRS, floats(_BEST, _POOR, _FAIR)),
+    (_PAIRS, floats(*[_POOR] * 11, _BEST)),
+    (_PAIRS / 100, floats(_FAIR, _BEST, _POOR) / 100),
+    (floats([0], [2], [7]), floats([[3], [30]], [[-4], [12]])),  # the better start ends worse
+    (floats([0], [0], [0], [4], [4], [4], [11]), floats([[0], [5]], [[2], [11]])),
+    (floats([0], [0], [0], [4], [4], [4], [9]), floats([[2], [9]], [[0], [5]])),
+    (floats([1], [4]), floats([[1], [4]], [[4], [1]], [[2], [9]])),  # inertia 0, under either numbering
+]
 
 
 def points(rng: np.random.Generator, size: int) -> tuple:
@@ -62,6 +78,23 @@ def run(rng: np.random.Generator, size: int) -> tuple | None:
     X, start = draw.array(n, d), draw.array(k, d)
     cap = 2 if size > 12 else draw.choice(1, 2, 3, 20, 30)
     return (X, start, cap) if fair_run(X, start, cap) else None
+
+
+def restarts(rng: np.random.Generator, size: int) -> tuple | None:
+    if size > 12:
+        return (SLOW_POINTS, SLOW_START[np.newaxis]) if size == 30 else None
+    draw = Draw(rng, size, tiniest=1e-2)
+    n, k, d = draw.count(least=2), draw.count(most=3), draw.features()
+    X, starts = draw.array(n, d), draw.array(draw.count(most=3), k, d)
+    ends = []
+    for start in starts:
+        if (end := fair_run(X, start, 100)) is None:
+            return None
+        centroids, labels = end
+        ends.append((((X - centroids[labels]) ** 2).sum(), sorted(centroids.tolist())))
+    least, best = min(ends)
+    close = 1e-4 * least + 1e-9 * magnitude(X) ** 2
+    return (X, starts) if all(other == best for inertia, other in ends if inertia <= least + close) else None
 
 
 def fair_run(X: np.ndarray, centroids: np.ndarray, cap: int) -> tuple[np.ndarray, np.ndarray] | None:
