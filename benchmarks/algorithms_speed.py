@@ -57,18 +57,24 @@ def time_lloyd() -> None:
     ratio_row(f"{work}: peak memory", peak_bytes(ours), peak_bytes(peer), 2, unit="MB")
 
 
+def breathe(X: np.ndarray, k: int, seed: int | None) -> float:
+    return kmeans.fit(X, k, method="breathing", seed=seed).inertia
+
+
+def restart(X: np.ndarray, k: int, seed: int | None) -> float:
+    return KMeans(k, n_init=10, random_state=seed).fit(X).inertia_
+
+
 def time_breathing(runs: int = 20) -> None:
-    for n, k, apart in [(3000, 20, 4.0), (5000, 15, 3.0), (7500, 50, 4.0)]:
+    for n, k, apart, kind in [
+        (3000, 20, 4, "distinct"),
+        (5000, 15, 3, "touching"),
+        (7500, 50, 4, "distinct"),
+        (7500, 50, 2, "overlapping"),
+    ]:
         X, centres = blobs(n, 2, k, apart=apart)
-        work = f"Breathing, {k} clusters in {n:,} points"
-
-        def ours(X=X, k=k) -> list[float]:
-            return [kmeans.fit(X, k, method="breathing", seed=seed).inertia for seed in range(runs)]
-
-        def peer(X=X, k=k) -> list[float]:
-            return [KMeans(k, n_init=10, random_state=seed).fit(X).inertia_ for seed in range(runs)]
-
-        found = np.array([ours(), peer()])
+        work = f"Breathing, {k} {kind} clusters in {n:,} points"
+        found = np.array([[search(X, k, seed) for seed in range(runs)] for search in (breathe, restart)])
         best = min(found.min(), KMeans(k, init=centres, n_init=1, tol=0).fit(X).inertia_)
         our_share, peer_share = np.mean(found <= 1.001 * best, axis=1)
         row(
@@ -79,7 +85,8 @@ def time_breathing(runs: int = 20) -> None:
             "≥ 95%",
             our_share >= 0.95,
         )
-        ratio_row(f"{work}: time, against `n_init=10`", *np.divide(seconds(ours, peer, rounds=1), runs), 1.2)
+        times = seconds(partial(breathe, X, k, None), partial(restart, X, k, None), rounds=9)
+        ratio_row(f"{work}: time, against `n_init=10`", *times, 1.2)
 
 
 def time_ahc() -> None:

@@ -2,43 +2,46 @@
 
 Lloyd's algorithm only moves centroids a little way, so two can be stuck sharing one cluster while a third
 straddles two. A breath adds centroids where the error is greatest, lets them settle, and then takes away as
-many of the least useful. When a breath gains nothing, the next is shallower.
+many of the least useful. As breaths stop gaining, they grow shallower.
 """
 
 from collections.abc import Iterator
+from math import ceil
 
 import numpy as np
 
 from .kmeans_kernels import KMeans, run_lloyd
 from .nearest import Points, squared_errors
 
-DEPTH = 5  # centroids added by the first breath
-SETTLE = 10  # rounds of Lloyd's algorithm after each half of a breath
-GAIN = 1e-4  # the share of the inertia that a breath must save to be worth repeating
+DEPTH = 5  # the most centroids that a breath adds
+ROUNDS_IN, ROUNDS_OUT = 5, 15  # rounds of Lloyd's algorithm after each half of a breath
+GAIN = 1e-4  # a change in inertia smaller than this share of it counts as none
 
 
 def breaths(
     points: Points, best: KMeans, max_iter: int, rng: np.random.Generator
 ) -> Iterator[tuple[str, KMeans]]:
     """The clusters after each "breathe in" and "breathe out", and lastly the "best", run to the end."""
-    k, now, settle = len(best.centroids), best, min(SETTLE, max_iter)
-    depth = min(DEPTH, k, len(points.X) - k) if k > 1 and max_iter else 0
-    while depth and best.inertia > 0:
-        now = run_lloyd(points, _with_more(points.X, now, depth, rng), settle)
-        yield "breathe in", now
-        now = run_lloyd(points, _with_fewer(points, now, depth), settle)
-        yield "breathe out", now
-        if now.inertia >= best.inertia * (1 - GAIN):
-            depth -= 1
-        if now.inertia < best.inertia:
-            best = now
+    k = len(best.centroids)
+    depth: float = min(DEPTH, k // 2 + 1, len(points.X) - k) if k > 1 and max_iter else 0
+    while depth > 0 and best.inertia > 0:
+        more = run_lloyd(points, _with_more(points.X, best, ceil(depth), rng), min(ROUNDS_IN, max_iter))
+        yield "breathe in", more
+        fewer = run_lloyd(points, _with_fewer(points, more, ceil(depth)), min(ROUNDS_OUT, max_iter))
+        yield "breathe out", fewer
+        change = fewer.inertia / best.inertia - 1
+        if change > -GAIN:
+            # Ending somewhere worse shows that there are other minima about, so this depth gets more tries.
+            depth -= 0.25 if change > GAIN else 1
+        if change < 0:
+            best = fewer
     yield "best", best if best.converged else run_lloyd(points, best.centroids, max_iter)
 
 
 def _with_more(X: np.ndarray, run: KMeans, count: int, rng: np.random.Generator) -> np.ndarray:
-    """Put a new centroid just beside each of those with the greatest error."""
+    """Put a new centroid beside each of those with most error. A little luck makes each try different."""
     errors = np.bincount(run.labels, squared_errors(X, run.centroids, run.labels), len(run.centroids))
-    worst = run.centroids[np.argsort(-errors, kind="stable")[:count]]
+    worst = run.centroids[np.argsort(-errors * rng.uniform(0.5, 1, len(errors)), kind="stable")[:count]]
     nudge = 0.01 * np.sqrt(run.inertia / len(X))
     return np.vstack([run.centroids, worst + nudge * rng.uniform(-0.5, 0.5, worst.shape)])
 

@@ -109,6 +109,22 @@ def test_the_largest_gap_suggests_k(X, k):
     assert ahc.fit(X).suggest_k() == k
 
 
+def test_centroid_linkage_does_not_search_every_row_after_every_merge():
+    # In many dimensions one growing cluster is the nearest to almost every point.
+    X, reads = np.random.default_rng(0).normal(size=(200, 100)), []
+
+    class Counted(np.ndarray):
+        def __getitem__(self, row):
+            reads.append(row)
+            return np.asarray(self)[row]
+
+    table = ahc_kernels.distance_table(X, "centroid").view(Counted)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(ahc_kernels, "distance_table", lambda *_, **__: table)
+        ahc.fit(X, "centroid")
+    assert len(X) < len(reads) < 20 * len(X)
+
+
 def test_rounding_is_not_a_gap():
     assert ahc.fit(np.arange(12) / 10).suggest_k() == 1
 
