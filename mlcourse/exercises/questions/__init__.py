@@ -2,4 +2,9 @@
 
 from mlcourse.checking import Question
 
-QUESTIONS: dict[str, tuple[Question, ...]] = {}
+from . import kmeans, perceptron
+
+QUESTIONS: dict[str, tuple[Question, ...]] = {
+    "01_perceptron": perceptron.QUESTIONS,
+    "03_kmeans": kmeans.QUESTIONS,
+}

@@ -16,7 +16,10 @@ QUESTIONS = (
             Mistake("zero_output", [1, 0, -1], "The output is never 0. Look at what f does with a sum of 0."),
             Mistake("no_bias", [1, 1, 1], "It looks as if the bias is missing. Every sum starts with w₀."),
         ],
-        hints=["The first weight is the bias: each sum is −2 + 1·x₁ + 2·x₂.", "Then ask of each sum: is it above 0?"],
+        hints=[
+            "The first weight is the bias: each sum is −2 + 1·x₁ + 2·x₂.",
+            "Then ask of each sum: is it above 0?",
+        ],
         explanation="The sums are 3, 0 and −1. The second point is on the boundary, which counts as −1.",
     ),
     Question(
@@ -24,7 +27,11 @@ QUESTIONS = (
         perceptron.update_weights(*_STEP, 0.5),
         mistakes=[
             Mistake("uphill", [1.5, 3.5, -0.5], "That step goes uphill. The rule subtracts the gradient."),
-            Mistake("no_half", perceptron.update_weights(*_STEP, 1), "That is twice the step. Use both η and the ½."),
+            Mistake(
+                "no_half",
+                perceptron.update_weights(*_STEP, 1),
+                "That is twice the step. Use both η and the ½.",
+            ),
             Mistake("bias_still", [1, 0.5, -1.5], "The bias learns too. Its input is always 1."),
             Mistake("no_step", _STEP[0], "Nothing moves only when y = c. Work out the sum again."),
         ],
@@ -36,9 +43,17 @@ QUESTIONS = (
         "C",
         options="ABCD",
         mistakes=[
-            Mistake("faster", "A", "That can happen from other starts. But from zero, what is a step big compared with?"),
-            Mistake("overshoots", "B", "Compare the two runs after their first update. Do any outputs differ?"),
-            Mistake("new_boundary", "D", "Put doubled weights into the formulas for the slope and the intercept."),
+            Mistake(
+                "faster",
+                "A",
+                "That can happen from other starts. But from zero, what is a step big compared with?",
+            ),
+            Mistake(
+                "overshoots", "B", "Compare the two runs after their first update. Do any outputs differ?"
+            ),
+            Mistake(
+                "new_boundary", "D", "Put doubled weights into the formulas for the slope and the intercept."
+            ),
         ],
         hints=[
             "Set all three Start weights to 0. Play with η = 0.1, note the result, and repeat with 0.2.",
@@ -56,12 +71,21 @@ QUESTIONS = (
                 perceptron.sequential_epoch(*_EPOCH),
                 "That is a sequential epoch. In a batch, every pattern is judged by the starting weights.",
             ),
-            Mistake("all_wrong", [1, 4, 3], "A sum of 0 gives y = −1, so one of the patterns is already right."),
-            Mistake("uphill", [-2, -3, -4], "Check the signs: ½(y − c) is negative here, and the rule subtracts it."),
+            Mistake(
+                "all_wrong", [1, 4, 3], "A sum of 0 gives y = −1, so one of the patterns is already right."
+            ),
+            Mistake(
+                "uphill",
+                [-2, -3, -4],
+                "Check the signs: ½(y − c) is negative here, and the rule subtracts it.",
+            ),
             Mistake("bias_still", [0, 3, 4], "The bias learns too. Its input is always 1."),
             Mistake("zero_is_positive", [-1, 1, -1], "A sum of exactly 0 gives y = −1, not +1."),
         ],
-        hints=["With zero weights every sum is 0. Which patterns are wrong?", "Add up the wrong patterns' changes."],
+        hints=[
+            "With zero weights every sum is 0. Which patterns are wrong?",
+            "Add up the wrong patterns' changes.",
+        ],
         explanation="Every output is −1, so the first two patterns are wrong, and add (1, 2, 1) and (1, 1, 3).",
     ),
 )
