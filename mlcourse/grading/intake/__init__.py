@@ -1,0 +1,165 @@
+"""From a download of any shape to submitted/STUDENT/LAB/."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from mlcourse.grading.course import Course
+from mlcourse.grading.intake import download, store, systems
+from mlcourse.grading.intake.download import Entry
+from mlcourse.grading.intake.gradesheet import GradeSheet
+from mlcourse.grading.intake.names import MOODLE, PLAIN, squashed
+from mlcourse.grading.intake.plain import PlainLayout
+from mlcourse.grading.intake.roll import Roll
+from mlcourse.grading.intake.submission import Origin, Submission, save_origins
+from mlcourse.grading.intake.times import course_zone
+from mlcourse.grading.record import write_whole
+from mlcourse.problem import Problem
+
+
+@dataclass
+class Intake:
+    system: str
+    outcomes: dict[str, str] = field(default_factory=dict)  # student -> new, replaced, unchanged or older
+    unplaced: list[str] = field(default_factory=list)
+
+
+def take_in(course: Course, lab: str, path: Path, worksheet: GradeSheet | None = None) -> Intake:
+    """File everyone's work. Moodle's worksheet, if given, tells apart students who share a name."""
+    path = path.resolve()
+    if path == course.submitted(lab, "anyone").parent.parent.resolve():
+        return Intake(PLAIN, dict.fromkeys(course.students(lab), "unchanged"))
+    if course.root.is_relative_to(path):
+        raise Problem(
+            f"{path} holds the course itself, so please name the download or a folder of submissions."
+        )
+    with download.opened(path) as entries:
+        recognised = systems.recognise(entries, course_zone(course))
+        _refuse_another_lab(course, lab, entries, path.name)
+        with course.lock(), course.gradebook() as gradebook:
+            roll = Roll(course, lab, gradebook)
+            name = path.name if path.is_dir() else path.stem
+            system, submissions, strays = recognised or (
+                PLAIN,
+                *PlainLayout(course, lab, roll.knows).sort(entries, name),
+            )
+            surveys = _survey(submissions, strays, path.name)
+            students = _identify(roll, submissions, worksheet)
+            gradebook.db.commit()
+            intake = Intake(system, unplaced=[entry.path for entry in strays])
+            try:
+                for student, submission, survey in zip(students, submissions, surveys, strict=True):
+                    intake.outcomes[student] = _file(course, lab, student, submission, survey, roll.origins)
+            finally:
+                save_origins(course, lab, roll.origins)
+            store.keep_unplaced(
+                course, lab, [entry for entry in strays if entry.size <= download.MOST_BYTES_EACH]
+            )
+    return intake
+
+
+def _refuse_another_lab(course: Course, lab: str, entries: list[Entry], name: str) -> None:
+    """Taken in by a slip of the finger, it would supersede the whole class's real work."""
+
+    def cells(notebook: bytes) -> set[bytes]:
+        return set(re.findall(rb'"grade_id": *"([^"]+)"', notebook))
+
+    def cells_of(lab: str) -> set[bytes]:
+        return cells(b"".join(path.read_bytes() for path in course.source(lab).glob("*.ipynb")))
+
+    ours, seen = cells_of(lab), []
+    for entry in [e for e in entries if e.suffix == ".ipynb" and e.size < 20 * download.MB and not e.link]:
+        seen.append(cells(entry.read()))
+        if seen[-1] & ours or (not seen[-1] and lab in entry.path):
+            return
+    for other in course.labs():
+        theirs = cells_of(other)
+        if sum(bool(found & theirs) for found in seen) > max(1, len(seen) / 2):
+            raise Problem(f"The notebooks in {name} are {other}, not {lab}, so nothing was changed.")
+
+
+def _survey(submissions: list[Submission], strays: list[Entry], name: str) -> list[store.Survey]:
+    if not submissions:
+        example = f", such as {strays[0].path}," if strays else ""
+        raise Problem(
+            f"No file in {name}{example} can be traced to a student. Name each notebook, or a folder around it, "
+            "with the student's id."
+        )
+    surveys, size, files = [], 0, 0
+    for submission in submissions:
+        found = [store.survey(attempt) for attempt in (submission, *submission.earlier)]
+        surveys.append(found[0])
+        size, files = size + sum(each.size for each in found), files + sum(each.files for each in found)
+        if size > download.MOST_BYTES or files > download.MOST_FILES:
+            limit = f"{download.MOST_BYTES // download.MB:,} MB and {download.MOST_FILES:,} files"
+            raise Problem(f"{name} is too large once the zips in it are unpacked: the limit is {limit}.")
+    if not files:
+        raise Problem(f"Nothing in {name} could be taken in; {surveys[0].notes[-1]}.")
+    for entry in strays:
+        if not entry.link and entry.size <= download.MOST_BYTES_EACH:
+            entry.read()
+    return surveys
+
+
+def _identify(roll: Roll, submissions: list[Submission], worksheet: GradeSheet | None) -> list[str]:
+    if worksheet and worksheet.system == MOODLE:
+        listed = {(person.key, squashed(person.name)): person for person in worksheet.people.values()}
+        for submission in submissions:
+            if submission.person.system == MOODLE:
+                person = submission.person
+                submission.person = listed.get((person.key, squashed(person.name)), person)
+    people = [submission.person for submission in submissions]
+    names = Counter(squashed(person.name) for person in people)
+    students = []
+    for submission, person, student in zip(submissions, people, roll.match(people), strict=True):
+        namesake = person.system == MOODLE and (names[squashed(person.name)] > 1 or roll.knows(person))
+        if student is None:
+            student = roll.add(person, namesake=namesake or submission.anonymous)
+            submission.anonymous |= namesake and not (person.ids or person.email)
+        roll.describe(student, person, trusted=False)
+        students.append(student)
+    return students
+
+
+def _file(
+    course: Course,
+    lab: str,
+    student: str,
+    submission: Submission,
+    survey: store.Survey,
+    origins: dict[str, Origin],
+) -> str:
+    before, person = origins.get(student), submission.person
+    outcome = store.store(course, lab, student, submission, survey.digest, before)
+    for attempt in submission.earlier:
+        if (digest := store.survey(attempt).digest) != survey.digest:
+            store.shelve(course, lab, student, attempt, digest)
+    if outcome == "older":
+        return outcome
+    origin = Origin(
+        person.system,
+        person.key,
+        person.name,
+        submission.address,
+        submission.title,
+        submission.attempt,
+        store.stamp(submission.time),
+        submission.late,
+        submission.anonymous or bool(before and before.one_off),
+        survey.digest,
+        submission.notes + survey.notes,
+    )
+    if before and outcome == "unchanged":
+        # The same work was in on the earlier of its two dates, and a plain copy says less than the LMS did.
+        origin = before if person.system == PLAIN != before.system else origin
+        origin = replace(origin, time=min(filter(None, (before.time, origin.time)), default=""))
+        origin = replace(
+            origin,
+            late=before.late and (origin.late or person.system == MOODLE),
+            sheet_note=before.sheet_note,
+        )
+        if origin.time != before.time:
+            write_whole(course.submitted(lab, student) / store.TIMESTAMP, origin.time)
+    origins[student] = origin
+    return outcome

@@ -1,0 +1,130 @@
+"""What a class list or an LMS's sheet adds to the gradebook: names, who to expect, and Moodle's times."""
+
+import re
+from collections import Counter
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from mlcourse.grading.course import Course
+from mlcourse.grading.intake.class_list import listed_in, read_table
+from mlcourse.grading.intake.gradesheet import GradeSheet, as_gradesheet
+from mlcourse.grading.intake.names import MOODLE, Person, squashed
+from mlcourse.grading.intake.roll import Roll
+from mlcourse.grading.intake.store import TIMESTAMP, stamp
+from mlcourse.grading.intake.submission import save_origins
+from mlcourse.grading.intake.times import course_zone, read_time
+from mlcourse.grading.record import write_whole
+from mlcourse.problem import Problem
+
+if TYPE_CHECKING:
+    from nbgrader.api import Gradebook
+
+
+def read_class_list(path: Path) -> list[Person]:
+    sheet = read_table(path)
+    if marks := as_gradesheet(sheet, path.name):
+        # Moodle's numbers are for one assignment, and this list is for the whole course.
+        people = [
+            Person(p.ids, p.first_name, p.last_name, p.email) if p.system == MOODLE else p
+            for p in marks.people.values()
+        ]
+        return [person for person in people if person != Person()]
+    return listed_in(sheet, path.name)
+
+
+def read_gradesheet(path: Path) -> GradeSheet:
+    if marks := as_gradesheet(read_table(path), path.name):
+        return marks
+    raise Problem(
+        f"{path.name} is not a Canvas gradebook, a Moodle grading worksheet or a Blackboard Grade Center file. "
+        "If it is a class list, give it with --class-list."
+    )
+
+
+def enrol(course: Course, lab: str, people: list[Person]) -> None:
+    """Add names to the students we know, and add those we do not. Nobody is removed."""
+    with course.lock(), course.gradebook() as gradebook:
+        roll = Roll(course, lab, gradebook)
+        _enrol(roll, people, roll.match(people))
+        gradebook.db.commit()
+
+
+def take_in_sheet(course: Course, lab: str, sheet: GradeSheet) -> dict[int, str]:
+    """Enrol the sheet's students and note when they handed in. Returns whose mark belongs in each row."""
+    with course.lock(), course.gradebook() as gradebook:
+        roll = Roll(course, lab, gradebook)
+        matched = dict(zip(sheet.people, roll.match(list(sheet.people.values())), strict=True))
+        groups = _groups(sheet, roll, matched)
+        handed_in = set(course.students(lab))
+        if handed_in and handed_in.isdisjoint([*matched.values(), *groups.values()]):
+            raise Problem(
+                f"Nobody in {sheet.file_name} matches a submission of {lab}. Is it from another assignment, or "
+                "anonymous? If the submissions' ids are your own, a --class-list can give them names."
+            )
+        alone = [
+            row for row, person in sheet.people.items() if row not in groups and (person.name or person.ids)
+        ]
+        students = _enrol(roll, [sheet.people[row] for row in alone], [matched[row] for row in alone])
+        owners = {row: student for row, student in matched.items() if student}
+        owners |= dict(zip(alone, students, strict=True)) | groups
+        for group in groups.values():
+            roll.origins[group].one_off = True
+        if sheet.system == MOODLE:
+            _note_times(course, lab, gradebook, roll, sheet, owners)
+        gradebook.db.commit()
+        save_origins(course, lab, roll.origins)
+    return owners
+
+
+def _enrol(roll: Roll, people: list[Person], matched: list[str | None]) -> list[str]:
+    names = Counter(squashed(person.name) for person in people)
+    students = []
+    for person, student in zip(people, matched, strict=True):
+        students.append(student or roll.add(person, namesake=names[squashed(person.name)] > 1))
+        roll.describe(students[-1], person, trusted=True)
+    return students
+
+
+def _groups(sheet: GradeSheet, roll: Roll, matched: dict[int, str | None]) -> dict[int, str]:
+    """Moodle downloads a group's work once, under its name, and gives that name in each member's row."""
+    if sheet.system != MOODLE:
+        return {}
+    named = {
+        squashed(origin.name): student for student, origin in roll.origins.items() if origin.system == MOODLE
+    }
+    groups = {}
+    for row, person in sheet.people.items():
+        if matched[row] not in roll.origins or not person.name:
+            cells = {squashed(sheet.cell(row, column)) for column in range(sheet.columns["grade"])}
+            for name in (cells - {squashed(person.name), ""}) & named.keys():
+                groups[row] = named[name]
+    return groups
+
+
+def _note_times(
+    course: Course, lab: str, gradebook: "Gradebook", roll: Roll, sheet: GradeSheet, owners: dict[int, str]
+) -> None:
+    from nbgrader.api import Assignment, SubmittedAssignment
+
+    zone = course_zone(course)
+    graded = gradebook.db.query(SubmittedAssignment).join(Assignment).filter(Assignment.name == lab)
+    submissions = {submission.student_id: submission for submission in graded}
+    for row, student in owners.items():
+        origin = roll.origins.get(student)
+        if origin is None or origin.system != MOODLE or not course.submitted(lab, student).is_dir():
+            continue
+        status, written = (sheet.cell(row, sheet.columns.get(name)) for name in ("status", "submitted"))
+        origin.late = bool(re.search(r"\blate\b", status))
+        origin.sheet_note = f"Moodle says: {status}" if re.search("(?i)draft|extension", status) else ""
+        if written in ("", "-"):
+            continue
+        try:
+            time = read_time(written, zone)
+        except Problem:
+            origin.sheet_note = f"the worksheet's time, {written!r}, could not be read with certainty"
+            continue
+        if stamp(time) != origin.time:
+            origin.time = stamp(time)
+            write_whole(course.submitted(lab, student) / TIMESTAMP, origin.time)
+            if student in submissions:
+                submissions[student].timestamp = time

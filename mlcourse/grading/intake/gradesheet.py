@@ -1,0 +1,122 @@
+"""The sheet of marks that an LMS hands out: which system's it is, and who is in each row."""
+
+import re
+from dataclasses import dataclass, field, replace
+
+from mlcourse.datasets.tables import Sheet
+from mlcourse.grading.intake.class_list import cell_at, columns_in, person_in
+from mlcourse.grading.intake.names import BLACKBOARD, CANVAS, MOODLE, Person, split_name, squashed
+
+CANVAS_COLUMN = re.compile(r"(?P<title>.*) \(\d+\)")
+BLACKBOARD_COLUMN = re.compile(r"(?P<title>.*?) *(?:\[(?P<points>[^\[\]]*)\])? *\|\d+")
+PARTICIPANT = re.compile(r"(?P<label>\D+)(?P<number>\d+)")
+NUMBER = re.compile(r"\d+(?:[.,]\d+)?")
+
+
+@dataclass
+class GradeSheet:
+    system: str
+    file_name: str
+    sheet: Sheet
+    header: int
+    people: dict[int, Person]  # by row
+    # Moodle's grade, maximum, locked and submitted columns. It translates the headings.
+    columns: dict[str, int] = field(default_factory=dict)
+
+    @property
+    def headings(self) -> list[str]:
+        return [" ".join(cell.split()) for cell in self.sheet.rows[self.header]]
+
+    def cell(self, row: int, column: int | None) -> str:
+        return cell_at(self.sheet.rows[row], column)
+
+
+def as_gradesheet(sheet: Sheet, file_name: str) -> GradeSheet | None:
+    for header in range(min(len(sheet.rows), 30)):
+        for system, read in ((CANVAS, _canvas), (BLACKBOARD, _blackboard), (MOODLE, _moodle)):
+            found = GradeSheet(system, file_name, sheet, header, {})
+            read(found)
+            if found.people:
+                return found
+    return None
+
+
+def _canvas(found: GradeSheet) -> None:
+    headings = [squashed(heading) for heading in found.headings]
+    has_marks = any(map(CANVAS_COLUMN.fullmatch, found.headings))
+    if "id" not in headings or not ("sisloginid" in headings or "section" in headings and has_marks):
+        return
+    columns = columns_in(found.headings)
+    for index, row in enumerate(found.sheet.rows):
+        key, person = cell_at(row, headings.index("id")), person_in(row, columns)
+        if index > found.header and key.isdecimal() and person.name != "Test Student":
+            found.people[index] = replace(person, system=CANVAS, key=key)
+
+
+def _blackboard(found: GradeSheet) -> None:
+    columns = columns_in(found.headings)
+    if "username" not in columns or not any(map(BLACKBOARD_COLUMN.fullmatch, found.headings)):
+        return
+    for index, row in enumerate(found.sheet.rows):
+        key, person = cell_at(row, columns["username"]), person_in(row, columns)
+        if (
+            index > found.header
+            and key
+            and not key.endswith("_previewuser")
+            and row != found.sheet.rows[found.header]
+        ):
+            ids = tuple(dict.fromkeys([key, *person.ids]))
+            found.people[index] = replace(person, ids=ids, system=BLACKBOARD, key=key)
+
+
+def _moodle(found: GradeSheet) -> None:
+    headings = [squashed(heading) for heading in found.headings]
+    first = next((column for column, heading in enumerate(headings) if heading), None)
+    if first is None or sum(map(bool, headings)) < 3:
+        return
+    below = range(found.header + 1, len(found.sheet.rows))
+    rows = {index: match for index in below if (match := PARTICIPANT.fullmatch(found.cell(index, first)))}
+    if not rows or PARTICIPANT.fullmatch(found.headings[first]):
+        return
+    values = [{found.cell(index, column) for index in rows} for column in range(len(headings))]
+    found.columns = _by_heading(headings) or _by_content(values)
+    if not found.columns:
+        return
+    columns = columns_in(found.headings)
+    emails = [
+        column for column in range(found.columns["grade"]) if any("@" in value for value in values[column])
+    ]
+    for index, match in rows.items():
+        person = person_in(found.sheet.rows[index], columns)
+        if emails and "identifier" not in headings:
+            names, email = split_name(found.cell(index, first + 1)), found.cell(index, emails[0])
+            person = Person(person.ids, *names, email)
+        found.people[index] = replace(person, system=MOODLE, key=match["number"], label=match["label"])
+
+
+def _by_heading(headings: list[str]) -> dict[str, int]:
+    if not {"identifier", "grade"} <= set(headings):
+        return {}
+    english = {
+        "grade": "grade",
+        "maximum": "maximumgrade",
+        "scale": "scale",
+        "status": "status",
+        "open": "gradecanbechanged",
+        "submitted": "lastmodifiedsubmission",
+    }
+    return {name: headings.index(heading) for name, heading in english.items() if heading in headings}
+
+
+def _by_content(values: list[set[str]]) -> dict[str, int]:
+    """In any language the grade comes just before a maximum that is the same for all, and then two dates."""
+
+    def are_dates(cells: set[str]) -> bool:
+        return all(cell == "-" or re.search(r"\d{4}.*\d[:.]\d\d", cell) for cell in cells)
+
+    for column in range(2, len(values)):
+        if len(values[column]) == 1 and re.fullmatch(r"\d+[.,]\d+", min(values[column])):
+            dates = [later for later in range(column, len(values)) if are_dates(values[later])]
+            if len(dates) == 2 and not all(re.fullmatch(r"\d+[.,]\d+", cell) for cell in values[column + 1]):
+                return {"grade": column - 1, "maximum": column, "submitted": dates[0]}
+    return {}

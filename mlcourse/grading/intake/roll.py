@@ -1,0 +1,173 @@
+"""Everyone the course knows, and which of them a file name or a row of a table means."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import count
+from typing import TYPE_CHECKING
+
+from mlcourse.grading.course import Course
+from mlcourse.grading.intake.names import (
+    BLACKBOARD,
+    CANVAS,
+    MOODLE,
+    PLAIN,
+    Person,
+    safe_id,
+    spellings,
+    squashed,
+)
+from mlcourse.grading.intake.submission import load_origins
+
+if TYPE_CHECKING:
+    from nbgrader.api import Gradebook
+
+
+class Roll:
+    """The gradebook's students. An id, once given, never changes. The caller commits."""
+
+    def __init__(self, course: Course, lab: str, gradebook: "Gradebook") -> None:
+        from nbgrader.api import Student
+
+        self._db, self._new_student = gradebook.db, Student
+        self.students = {student.id: student for student in gradebook.db.query(Student)}
+        self._folders = set(course.students(lab))
+        self._by_id: dict[str, set[str]] = defaultdict(set)
+        self._by_name: dict[str, set[str]] = defaultdict(set)
+        self._keys: dict[tuple[str, str], str] = {}  # (system, student) -> the system's key for them
+        self.origins = load_origins(course, lab)
+        self.one_offs: set[str] = set()
+        for other in course.labs():
+            for student, origin in (self.origins if other == lab else load_origins(course, other)).items():
+                if origin.one_off:
+                    self.one_offs.add(student)
+                if other == lab or (origin.system in (CANVAS, BLACKBOARD) and not origin.one_off):
+                    self._keys[origin.system, student] = origin.key
+        self._by_key = {(system, key): student for (system, student), key in self._keys.items()}
+        self._taken = {student.casefold() for student in {*self.students, *self._folders}}
+        for student in {*self.students, *self._folders}:
+            self._index(student)
+
+    def knows(self, person: Person) -> bool:
+        return any(self._by_id.get(key) for key in _identifiers(person)) or bool(self._called(person))
+
+    def match(self, people: Sequence[Person]) -> list[str | None]:
+        """Who each person is, by the surest sign that leaves no doubt. No two get the same student."""
+        found: list[str | None] = [None] * len(people)
+        claimed: set[str] = set()
+        namesakes = Counter(
+            name for person in people for name in spellings(person.first_name, person.last_name)
+        )
+
+        def by_name(person: Person) -> Iterator[set[str]]:
+            if all(namesakes[name] == 1 for name in spellings(person.first_name, person.last_name)):
+                yield {student for student in self._called(person) if self._emails_agree(person, student)}
+
+        for sign in (self._with_key, self._with_id, self._with_other_id, by_name):
+            for index, person in enumerate(people):
+                for students in () if found[index] else sign(person):
+                    if (
+                        len(students) == 1
+                        and (student := min(students)) not in claimed
+                        and self._could_be(person, student)
+                    ):
+                        found[index] = student
+                        claimed.add(student)
+                        break
+        return found
+
+    def add(self, person: Person, *, namesake: bool = False) -> str:
+        """Give a newcomer an id: their own, or else one made from their name."""
+        own = safe_id(person.ids[0]) if person.ids else ""
+        base = own or safe_id(person.name.lower()) or safe_id(person.email) or "student"
+        mark = safe_id(person.email.partition("@")[0]) or safe_id(person.key)
+        choices = [] if namesake and not own else [base]
+        choices += [f"{base}-{mark}"] if mark and not own else []
+        student = next(
+            choice
+            for attempt in count(2)
+            for choice in (*choices, f"{base}-{attempt}")
+            if choice.casefold() not in self._taken
+        )
+        self._taken.add(student.casefold())
+        return student
+
+    def describe(self, student: str, person: Person, *, trusted: bool) -> None:
+        """Record what is known of a student. A table is trusted to correct a name; a file name is not."""
+        if student not in self.students:
+            self.students[student] = self._new_student(id=student)
+            self._db.add(self.students[student])
+        row = self.students[student]
+        only_an_id = person.system == PLAIN and not person.first_name
+        same = squashed(person.name) == squashed(f"{row.first_name or ''}{row.last_name or ''}")
+        if (
+            person.name
+            and not only_an_id
+            and (trusted and not (same and row.first_name) or not (row.first_name or row.last_name))
+        ):
+            row.first_name, row.last_name = person.first_name or None, person.last_name or None
+        if person.email and (trusted or not row.email) and not self._by_id.get(person.email.casefold()):
+            row.email = person.email
+        if trusted and not row.lms_user_id:
+            row.lms_user_id = next((other for other in person.ids if other != student), None)
+        self._index(student)
+
+    def name(self, student: str) -> str:
+        row = self.students.get(student)
+        return f"{row.first_name or ''} {row.last_name or ''}".strip() if row else ""
+
+    def expected(self) -> set[str]:
+        """Those who ought to hand a lab in. A namesake who has an email address will be known next time."""
+        return {key for key, row in self.students.items() if key not in self.one_offs or row.email}
+
+    def _index(self, student: str) -> None:
+        self._by_id[student.casefold()].add(student)
+        if row := self.students.get(student):
+            for key in _identifiers(Person((row.lms_user_id or "",), email=row.email or "")):
+                self._by_id[key].add(student)
+            if student not in self.one_offs or row.email:
+                for name in spellings(row.first_name or "", row.last_name or ""):
+                    self._by_name[name].add(student)
+
+    def _with_key(self, person: Person) -> Iterable[set[str]]:
+        student = self._by_key.get((person.system, person.key))
+        # Moodle numbers groups and participants separately, so the same number can be one of each.
+        if student and person.system == MOODLE and not self._same_participant(person, student):
+            return []
+        return [{student}] if student else []
+
+    def _same_participant(self, person: Person, student: str) -> bool:
+        downloaded = squashed(self.origins[student].name)
+        # Older releases put the group's name first. Under blind marking the name is a word for Participant.
+        names = spellings(person.first_name, person.last_name)
+        return not names or downloaded.endswith(tuple(names)) or downloaded == squashed(person.label)
+
+    def _with_id(self, person: Person) -> Iterable[set[str]]:
+        ids = [safe_id(own).casefold() for own in person.ids[:1]]
+        return [{student for student in self._by_id.get(own, ()) if student.casefold() == own} for own in ids]
+
+    def _with_other_id(self, person: Person) -> Iterator[set[str]]:
+        for key in _identifiers(person):
+            students = self._by_id.get(key, set())
+            yield (
+                students if "@" in key else {other for other in students if self._emails_agree(person, other)}
+            )
+
+    def _called(self, person: Person) -> set[str]:
+        names = spellings(person.first_name, person.last_name)
+        return {student for name in names for student in self._by_name.get(name, ())}
+
+    def _emails_agree(self, person: Person, student: str) -> bool:
+        email = self.students[student].email if student in self.students else None
+        return not (email and person.email) or email.casefold() == person.email.casefold()
+
+    def _could_be(self, person: Person, student: str) -> bool:
+        """Not if the LMS has already told us that this student is someone else."""
+        key = self._keys.get((person.system, student))
+        if person.system == MOODLE and key:
+            return key == person.key and self._same_participant(person, student)
+        return person.system == PLAIN or key in (None, person.key)
+
+
+def _identifiers(person: Person) -> list[str]:
+    whole = [key.casefold() for key in (*person.ids, person.email) if key]
+    return [*whole, *(key.partition("@")[0] for key in whole if "@" in key)]

@@ -1,0 +1,63 @@
+"""One student's work as found in a download, and what is remembered about it afterwards."""
+
+import json
+from dataclasses import asdict, dataclass, field
+from datetime import datetime
+from pathlib import Path
+
+from mlcourse.grading.course import Course
+from mlcourse.grading.intake.download import Entry
+from mlcourse.grading.intake.names import Person
+from mlcourse.grading.record import write_whole
+from mlcourse.problem import Problem
+
+
+@dataclass
+class Submission:
+    person: Person
+    files: list[Entry] = field(default_factory=list)  # each at its place in the student's folder
+    address: str = ""  # the name under which the LMS takes feedback back
+    title: str = ""  # the LMS's name for the assignment
+    attempt: int = 0  # greater is later; 0 where the download does not say
+    time: datetime | None = None  # UTC
+    late: bool = False  # the LMS says so
+    anonymous: bool = False
+    secret: bytes = b""  # nbgrader's own, which its exchange needs to return feedback
+    notes: list[str] = field(default_factory=list)
+    earlier: list["Submission"] = field(default_factory=list)
+
+
+@dataclass
+class Origin:
+    """Where the work now in submitted/ came from: enough to send a mark and feedback back."""
+
+    system: str
+    key: str
+    name: str = ""
+    address: str = ""
+    title: str = ""
+    attempt: int = 0
+    time: str = ""
+    late: bool = False
+    one_off: bool = False  # anonymous, a group or a namesake, so the id means nothing in another lab
+    digest: str = ""
+    notes: list[str] = field(default_factory=list)
+    sheet_note: str = ""
+
+
+def load_origins(course: Course, lab: str) -> dict[str, Origin]:
+    path = _path(course, lab)
+    try:
+        return {student: Origin(**fields) for student, fields in json.loads(path.read_bytes()).items()}
+    except FileNotFoundError:
+        return {}
+    except (ValueError, TypeError, AttributeError) as error:
+        raise Problem(f"{path} is damaged: delete it, and grade the download again.") from error
+
+
+def save_origins(course: Course, lab: str, origins: dict[str, Origin]) -> None:
+    write_whole(_path(course, lab), json.dumps({key: asdict(origins[key]) for key in sorted(origins)}))
+
+
+def _path(course: Course, lab: str) -> Path:
+    return course.root / "records" / f"{lab}.origins.json"

@@ -1,0 +1,88 @@
+"""Dates as people and their systems write them. The gradebook's are all UTC, with no zone attached."""
+
+import re
+from datetime import UTC, datetime, tzinfo
+from functools import cache
+
+from dateutil import parser, tz
+
+from mlcourse.grading.course import Course
+from mlcourse.problem import Problem
+
+# No month's name means two different months in these languages.
+LANGUAGES = ["ca", "cy", "da", "de", "es", "fi", "fr", "it", "nb", "nl", "pl", "pt", "ru", "sv", "tr"]
+ENGLISH = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"]
+
+
+def zone_name(course: Course) -> str:
+    return str(course.config.Exchange.get("timezone", "UTC"))
+
+
+def course_zone(course: Course) -> tzinfo:
+    """The zone of every time that comes without one, whether typed or from the LMS."""
+    if (zone := tz.gettz(zone_name(course))) is None:
+        raise Problem(f"c.Exchange.timezone is {zone_name(course)!r}; it should be like 'Europe/London'.")
+    return zone
+
+
+def to_utc(time: datetime, zone: tzinfo) -> datetime:
+    return time.replace(tzinfo=time.tzinfo or zone).astimezone(UTC).replace(tzinfo=None)
+
+
+def shown(time: datetime, zone: tzinfo) -> str:
+    local = time.replace(tzinfo=UTC).astimezone(zone)
+    return f"{local:%a} {local.day} {local:%b %Y, %H:%M %Z}"
+
+
+def read_time(text: str, zone: tzinfo) -> datetime:
+    """A date with no time of day means the end of that day. One that could be two dates is refused."""
+    example = "Write it like 2026-03-02 17:00."
+    numbers = re.search(r"(?<![\d:./-])(\d\d?)([/.-])(\d\d?)\2(\d\d)?\d\d\b", text)
+    if numbers and (not numbers[4] or _day_and_month_could_swap(int(numbers[1]), int(numbers[3]))):
+        raise Problem(f"In {text!r} it is not clear which is the day and which the month. {example}")
+
+    def zone_called(name: str | None, offset: int | None) -> tzinfo | None:
+        if offset is not None:
+            return tz.tzoffset(name, offset)
+        if name and name not in {datetime(2026, month, 1, tzinfo=zone).tzname() for month in (1, 7)}:
+            raise Problem(f"{name} is not the course's time zone, which c.Exchange.timezone sets.")
+        return zone
+
+    try:
+        # Whatever the text leaves out comes from the default, so two defaults reveal it.
+        early, late = (
+            parser.parse(_in_english(text), default=default, tzinfos=zone_called)
+            for default in (datetime(2000, 1, 1, 0), datetime(2004, 3, 3, 23))
+        )
+        if early.date() != late.date():
+            raise Problem(f"{text!r} needs a day, a month and a year. {example}")
+        return to_utc(early if early == late else late.replace(minute=59, second=59), zone)
+    except (ValueError, OverflowError) as error:
+        raise Problem(f"{text!r} is not a date. {example}") from error
+
+
+def _day_and_month_could_swap(first: int, second: int) -> bool:
+    return first != second and max(first, second) <= 12
+
+
+def _in_english(text: str) -> str:
+    """Moodle translates its dates: `Montag, 2. März 2026, 14:05`."""
+    if found := re.search(r"(\d\d?)\.? (?:de |d['’])?([^\W\d]+) (?:de )?(\d{4}),? (\d\d?)[:.](\d\d)\b", text):
+        day, month, year, hour, minute = found.groups()
+        if month[:3].title() not in ENGLISH and month.lower() not in _months():
+            raise ValueError(month)
+        month = _months().get(month.lower(), month)
+        return f"{day} {month} {year} {hour}:{minute}{text[found.end() :]}"
+    return text
+
+
+@cache
+def _months() -> dict[str, str]:
+    from babel.dates import get_month_names
+
+    return {
+        name.lower().split()[-1].removeprefix("d’"): ENGLISH[number - 1]
+        for language in LANGUAGES
+        for context in ("format", "stand-alone")
+        for number, name in get_month_names("wide", context, language).items()  # type: ignore[arg-type]
+    }

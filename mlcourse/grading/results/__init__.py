@@ -1,0 +1,43 @@
+"""From the gradebook to results/LAB/: marks, feedback, the class report and what the LMS takes back."""
+
+from mlcourse.checking.report import counted
+from mlcourse.grading.course import Course
+from mlcourse.grading.intake.enrol import take_in_sheet
+from mlcourse.grading.record import write_whole
+from mlcourse.grading.results.feedback import Feedback
+from mlcourse.grading.results.marks import ClassMarks
+from mlcourse.grading.results.report import ClassReport
+from mlcourse.grading.results.summary import Summary, some
+from mlcourse.grading.results.upload import Target, fill, upload_path
+
+
+def write_results(
+    course: Course, lab: str, target: Target | None = None, *, auto_only: bool = False
+) -> Summary:
+    """Write everything afresh. With `auto_only`, the lab counts as if it had no written answers."""
+    folder = course.results(lab)
+    with course.lock():
+        owners = take_in_sheet(course, lab, target.sheet) if target else {}
+        with course.gradebook() as gradebook:
+            marks = ClassMarks(course, lab, gradebook, auto_only=auto_only)
+            report, results = ClassReport(marks), []
+            with Feedback(marks, folder) as feedback:
+                for result, record in marks.results():
+                    feedback.add(result, record)
+                    report.add(result, record)
+                    results.append(result)
+        upload = target and fill(
+            target, owners, results, marks.out_of, upload_path(course, lab, target.sheet)
+        )
+        loose_ends = _loose_ends(marks)
+        write_whole(folder / "marks.csv", marks.as_csv(results))
+        write_whole(folder / "report.html", report.page(results, loose_ends))
+    return Summary(lab, folder, results, feedback.packaged, upload, loose_ends)
+
+
+def _loose_ends(marks: ClassMarks) -> list[str]:
+    ends = [f"the extension for {who} matches no student" for who in marks.ledger.unmatched_extensions]
+    folder = marks.course.root / "unplaced" / marks.lab
+    if files := sorted(path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file()):
+        ends.append(f"{counted(len(files), 'file')} with no owner, in unplaced/{marks.lab}/: {some(files)}")
+    return ends

@@ -1,0 +1,180 @@
+"""Each student's result: the gradebook's marks, with the reasons for them and whatever needs a look."""
+
+import csv
+import io
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from nbgrader.api import Gradebook
+
+from mlcourse.checking.report import counted, listed
+from mlcourse.grading.course import Course
+from mlcourse.grading.intake.names import CANVAS, MOODLE
+from mlcourse.grading.intake.roll import Roll
+from mlcourse.grading.intake.store import SUPERSEDED
+from mlcourse.grading.intake.submission import Origin
+from mlcourse.grading.intake.times import course_zone
+from mlcourse.grading.record import Record
+from mlcourse.grading.results import late
+from mlcourse.grading.results.ledger import Cell, Mark, Sitting
+from mlcourse.grading.results.outline import outline
+from mlcourse.problem import Problem
+
+COLUMNS = ["student_id", "name", "status", "total", "out_of", "late_penalty", "notes"]
+
+
+@dataclass
+class Result:
+    student: str
+    name: str
+    status: Literal["graded", "needs_marking", "unreadable", "missing"]
+    total: float | None = None  # after the penalty
+    penalty: float | None = None
+    lateness: str = ""
+    marks: dict[Cell, Mark] = field(default_factory=dict)
+    sitting: Sitting | None = None
+    origin: Origin | None = None
+    notes: list[str] = field(default_factory=list)  # everything, for marks.csv
+    attention: list[str] = field(default_factory=list)  # the part of it that the instructor should act on
+
+    def flag(self, *reasons: str) -> None:
+        self.notes += reasons
+        self.attention += reasons
+
+
+class ClassMarks:
+    """One lab's marks, with its late penalties brought up to date. Hold the course's lock."""
+
+    def __init__(self, course: Course, lab: str, gradebook: Gradebook, *, auto_only: bool = False) -> None:
+        self.course, self.lab, self.auto_only = course, lab, auto_only
+        self.ledger = late.settle(course, lab, gradebook)
+        self.policy, self.zone = late.policy(course), course_zone(course)
+        self.outline = outline(course, lab)
+        place = {key: index for index, key in enumerate(self.outline)}
+        counting = [cell for cell in self.ledger.cells if not (auto_only and cell.by_hand)]
+        self.cells = sorted(counting, key=lambda cell: place.get((cell.notebook, cell.name), len(place)))
+        self.out_of = sum(cell.out_of for cell in self.cells)
+        if auto_only and not self.out_of:
+            raise Problem(f"{lab} has no automatic marks, so --auto-only would leave nothing.")
+        names = Counter([*COLUMNS, *(cell.name for cell in self.cells)])
+        self.headings = {c: c.name if names[c.name] == 1 else f"{c.notebook}/{c.name}" for c in self.cells}
+        self.roll = Roll(course, lab, gradebook)
+
+    def results(self) -> Iterator[tuple[Result, Record]]:
+        """One at a time, because the records of a large class are too much to hold."""
+        handed_in = set(self.course.students(self.lab)) | set(self.ledger.sittings)
+        nameless = any(origin.one_off for origin in self.roll.origins.values())
+        for student in sorted(handed_in | self.roll.expected(), key=lambda id: (id.casefold(), id)):
+            result = Result(student, self.roll.name(student), "missing")
+            record = Record()
+            if student in handed_in:
+                record = self._fill(result, self.course.record(self.lab, student) or record)
+            elif nameless:
+                result.notes.append("may be among the anonymous, group or same-name submissions")
+            yield result, record
+
+    def _fill(self, result: Result, record: Record) -> Record:
+        """Returns what can be shown of the record: nothing, if it describes earlier work."""
+        result.origin = self.roll.origins.get(result.student)
+        result.sitting = sitting = self.ledger.sittings.get(result.student)
+        result.status = "needs_marking"
+        stale = record.fingerprint == SUPERSEDED
+        if record.unreadable and not stale:
+            result.status = "unreadable"
+            result.flag(record.unreadable)
+            record = Record(unreadable=record.unreadable)
+        elif (
+            stale
+            or not sitting
+            or not (record.answers or any(m.score is not None for m in sitting.marks.values()))
+        ):
+            result.flag("not graded yet: run mlcourse grade")
+            record = Record()
+        else:
+            result.notes += record.notes
+            # Whether a mark given by hand is still out of date is for the gradebook to say.
+            marked = tuple(
+                f"{c.name} has changed since" for c, mark in sitting.marks.items() if mark.given_by_hand
+            )
+            result.flag(*(reason for reason in record.attention if not reason.startswith(marked)))
+            self._add_up(result, sitting)
+        self._note_origin(result)
+        return record
+
+    def _add_up(self, result: Result, sitting: Sitting) -> None:
+        result.marks = {cell: sitting.marks.get(cell, Mark(None, False, False)) for cell in self.cells}
+        scores: dict[str, float] = defaultdict(float)
+        for cell, mark in result.marks.items():
+            scores[cell.notebook] += mark.score or 0
+        penalties = (
+            late.penalty(self.policy, result.student, s, sitting.seconds_late) for s in scores.values()
+        )
+        result.penalty = sum(penalties)
+        result.total = max(0.0, sum(scores.values()) - result.penalty)
+        if waiting := [self.headings[cell] for cell, mark in result.marks.items() if mark.score is None]:
+            result.notes.append(f"to mark by hand: {', '.join(waiting)}")
+        if outdated := [self.headings[cell] for cell, mark in result.marks.items() if mark.outdated]:
+            result.flag(f"the answer to {listed(outdated)} changed after it was marked by hand")
+        for cell, mark in result.marks.items():
+            if mark.given_by_hand and not 0 <= (mark.score or 0) <= cell.out_of:
+                result.flag(f"{cell.name} was given {number(mark.score)} out of {number(cell.out_of)}")
+        if not waiting and not outdated:
+            result.status = "graded"
+        if sitting.extension:
+            result.notes.append(f"extension of {duration(sitting.extension.total_seconds())}")
+        if sitting.seconds_late:
+            result.lateness = f"{duration(sitting.seconds_late)} late"
+            result.notes.append(result.lateness)
+
+    def _note_origin(self, result: Result) -> None:
+        if (origin := result.origin) is None:
+            return
+        result.flag(*origin.notes, *filter(None, [origin.sheet_note]))
+        timed = self.ledger.due and result.sitting and result.sitting.time
+        if origin.late and not timed and result.total is not None:
+            how = (
+                "but not by how much"
+                if origin.system == CANVAS
+                else "but there is no due date or time to go by"
+            )
+            result.flag(f"{origin.system} says it was late, {how}, so no penalty was applied")
+        elif origin.system == MOODLE and self.ledger.due and not timed and result.total is not None:
+            result.flag("lateness is unknown until you give Moodle's grading worksheet with --gradebook")
+
+    def as_csv(self, results: Iterable[Result]) -> str:
+        rows = [[*COLUMNS, *map(as_text, self.headings.values())]]
+        for result in results:
+            scores = [result.marks[cell].score if result.marks else None for cell in self.cells]
+            who = [as_text(result.student), as_text(result.name), result.status]
+            sums = map(number, (result.total, self.out_of, result.penalty))
+            rows.append([*who, *sums, as_text("; ".join(result.notes)), *map(number, scores)])
+        return csv_text(rows)
+
+
+def csv_text(rows: Iterable[Sequence[str]]) -> str:
+    text = io.StringIO()
+    csv.writer(text).writerows(rows)
+    return text.getvalue()
+
+
+def as_text(cell: str) -> str:
+    """A spreadsheet would run `=...` as a formula, and so too `+`, `-` and `@`."""
+    cell = one_line(cell)
+    return f"'{cell}" if cell.startswith(("=", "+", "-", "@")) else cell
+
+
+def one_line(text: str) -> str:
+    """With nothing in it that a terminal would obey."""
+    return " ".join("".join(c if c.isprintable() or c in "\u200c\u200d" else " " for c in text).split())
+
+
+def number(value: float | None) -> str:
+    return "" if value is None else f"{value:.4f}".rstrip("0").rstrip(".")
+
+
+def duration(seconds: float) -> str:
+    minutes = -int(-seconds // 60)
+    parts = [(minutes // 1440, "day"), (minutes // 60 % 24, "hour"), (minutes % 60, "minute")]
+    return " ".join([counted(size, unit) for size, unit in parts if size][:2])

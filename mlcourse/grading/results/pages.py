@@ -1,0 +1,49 @@
+"""The templates, and what they may do with text. Everything is escaped unless it says otherwise."""
+
+from functools import cache, lru_cache
+
+from jinja2 import Environment, PackageLoader, StrictUndefined, Template
+from markupsafe import Markup, escape
+from pygments import highlight
+from pygments.formatters import HtmlFormatter
+from pygments.lexers import PythonLexer
+
+from mlcourse.checking.report import counted
+from mlcourse.grading.results.marks import number
+from mlcourse.grading.results.outline import prose
+
+MOST_SHOWN = 20_000  # characters of one answer
+MOST_COLOURED = 4000
+
+_LEXER, _FORMATTER = PythonLexer(), HtmlFormatter(nowrap=True)
+
+
+def shortened(text: str) -> str:
+    return text if len(text) <= MOST_SHOWN else f"{text[:MOST_SHOWN]}\n… (the rest is in the notebook)"
+
+
+@lru_cache(maxsize=256)
+def code(source: str) -> Markup:
+    if len(source) > MOST_COLOURED:
+        return escape(shortened(source))
+    return Markup(highlight(source, _LEXER, _FORMATTER).rstrip())
+
+
+@cache
+def template(name: str) -> Template:
+    pages = Environment(
+        loader=PackageLoader(__package__),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    pages.filters |= {
+        "number": number,
+        "code": code,
+        "prose": prose,
+        "shortened": shortened,
+        "counted": counted,
+    }
+    return pages.get_template(name)

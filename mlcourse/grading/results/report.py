@@ -1,0 +1,71 @@
+"""The class report: how the marks fell, what to teach again, and who needs attention."""
+
+import statistics
+from collections import Counter
+from dataclasses import dataclass, field
+
+from mlcourse.grading.record import Answer, Record
+from mlcourse.grading.results.ledger import Cell
+from mlcourse.grading.results.marks import ClassMarks, Result
+from mlcourse.grading.results.pages import template
+
+
+@dataclass
+class Misconception:
+    exercise: str
+    name: str | None  # None gathers the failures that match no known mistake
+    example: Answer
+    students: list[Result] = field(default_factory=list)
+
+
+class ClassReport:
+    def __init__(self, marks: ClassMarks) -> None:
+        self.marks = marks
+        self.outcomes: dict[Cell, Counter[str]] = {cell: Counter() for cell in marks.cells}
+        self.scores: dict[Cell, list[float]] = {cell: [] for cell in marks.cells}
+        self.misconceptions: dict[tuple[Cell, str | None], Misconception] = {}
+
+    def add(self, result: Result, record: Record) -> None:
+        answers = {(answer.notebook, answer.name): answer for answer in record.answers}
+        for cell, mark in result.marks.items():
+            answer = answers.get((cell.notebook, cell.name))
+            if mark.score is None or mark.outdated:
+                self.outcomes[cell]["waiting"] += 1
+                continue
+            self.scores[cell].append(mark.score)
+            if answer and not mark.given_by_hand:
+                outcome = answer.status
+            else:
+                outcome = "passed" if mark.score >= cell.out_of else "failed"
+            self.outcomes[cell][outcome] += 1
+            if answer and outcome == answer.status == "failed":
+                new = Misconception(self.marks.headings[cell], answer.mistake, answer)
+                held = self.misconceptions.setdefault((cell, answer.mistake), new)
+                held.students.append(result)
+                if len(answer.source) < len(held.example.source):  # the shortest fits best on a slide
+                    held.example = answer
+
+    def page(self, results: list[Result], loose_ends: list[str]) -> str:
+        totals = [result.total for result in results if result.total is not None]
+        ranked = sorted(self.misconceptions.values(), key=lambda held: -len(held.students))
+        return template("report.html").render(
+            marks=self.marks,
+            statuses=Counter(result.status for result in results),
+            totals=totals,
+            median=statistics.median(totals) if totals else None,
+            bands=bands(totals, self.marks.out_of),
+            outcomes=self.outcomes,
+            means={cell: statistics.fmean(scores) for cell, scores in self.scores.items() if scores},
+            known=[held for held in ranked if held.name],
+            unknown=[held for held in ranked if not held.name],
+            flagged=[result for result in results if result.attention],
+            late=[result for result in results if result.lateness],
+            missing=[result for result in results if result.status == "missing"],
+            loose_ends=loose_ends,
+        )
+
+
+def bands(totals: list[float], out_of: float) -> list[int]:
+    """How many marks fall in each tenth of the scale. Full marks are in the last."""
+    tenths = Counter(min(9, int(round(10 * total / out_of, 6))) for total in totals) if out_of else Counter()
+    return [tenths[tenth] for tenth in range(10)]

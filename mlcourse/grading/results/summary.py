@@ -1,0 +1,88 @@
+"""The few lines that `grade` and `export` print."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from pathlib import Path
+
+from mlcourse.checking.report import counted, listed
+from mlcourse.grading.intake import Intake
+from mlcourse.grading.intake.names import PLAIN
+from mlcourse.grading.results.marks import Result, one_line
+from mlcourse.grading.results.upload import Upload
+
+MOST_LINES = 12
+STATUSES = {
+    "graded": "graded",
+    "needs_marking": "still to mark",
+    "unreadable": "unreadable",
+    "missing": "missing",
+}
+OUTCOMES = {"new": "new", "replaced": "replacing earlier work", "unchanged": "already here"}
+
+
+@dataclass
+class Summary:
+    lab: str
+    folder: Path
+    results: list[Result]
+    packages: dict[Path, int]
+    upload: Upload | None
+    loose_ends: list[str]
+
+    def text(self) -> str:
+        if not self.results:
+            return f"Nobody has handed in {self.lab} yet. Give the download: mlcourse grade {self.lab} DOWNLOAD.zip"
+        statuses = Counter(result.status for result in self.results)
+        counts = ", ".join(f"{statuses[key]} {words}" for key, words in STATUSES.items() if key in statuses)
+        lines = [f"{self.lab}: {counts}.", *self._attention(), "", f"In {self.folder}:", *self._files()]
+        if any(result.status == "needs_marking" and result.marks for result in self.results):
+            lines += [
+                "",
+                f"Mark the written answers in formgrader, then run mlcourse export {self.lab}.",
+                "Until then those marks are left out of any upload. To skip them, add --auto-only.",
+            ]
+        return "\n".join(lines)
+
+    def _attention(self) -> list[str]:
+        reasons = defaultdict(list)
+        for result in sorted(self.results, key=lambda result: result.status != "unreadable"):
+            for index, reason in enumerate(result.attention):
+                cause = result.status == "unreadable" and index == 0
+                reasons[f"unreadable: {reason}" if cause else reason].append(result.student)
+        lines = [f"{some(students)}: {reason}" for reason, students in reasons.items()]
+        if len(lines) > MOST_LINES:
+            lines[MOST_LINES - 1 :] = [f"and {len(lines) - MOST_LINES + 1} more, in report.html"]
+        for words, students in (
+            ("late, with a penalty", [r.student for r in self.results if r.lateness and r.penalty]),
+            ("late, with no penalty", [r.student for r in self.results if r.lateness and not r.penalty]),
+            ("nothing handed in", [r.student for r in self.results if r.status == "missing"]),
+        ):
+            lines += [f"{some(students)}: {words}"] if students else []
+        lines = [f"  {one_line(line)[:240]}" for line in lines + self.loose_ends]
+        return ["", "Needs attention:", *lines] if lines else []
+
+    def _files(self) -> list[str]:
+        files = {"marks.csv": "everyone's marks", "report.html": "the class report"}
+        if any(result.status != "missing" for result in self.results):
+            files["feedback/"] = "a page for each student"
+        files |= {path.name: f"to upload: feedback for {count}" for path, count in self.packages.items()}
+        if upload := self.upload:
+            filled = f"to upload: {counted(upload.filled, 'mark')} in {upload.heading!r}"
+            files[upload.path.name] = ", ".join([filled, *upload.remarks])
+        return [f"  {name:<{max(map(len, files))}}  {what}" for name, what in files.items()]
+
+
+def arrivals(intake: Intake) -> str:
+    outcomes = Counter(intake.outcomes.values())
+    source = "" if intake.system == PLAIN else f" from {intake.system}"
+    counts = ", ".join(f"{outcomes[key]} {words}" for key, words in OUTCOMES.items() if outcomes[key])
+    lines = [f"Found {counted(len(intake.outcomes), 'submission')}{source}{': ' * bool(counts)}{counts}."]
+    if older := [student for student, outcome in intake.outcomes.items() if outcome == "older"]:
+        lines.append(f"Later work from {some(older)} is already here, so this went to superseded/.")
+    if intake.unplaced:
+        lines.append(f"Could not tell whose these are: {some(intake.unplaced, 10)}.")
+    return "\n".join(map(one_line, lines))
+
+
+def some(names: list[str], most: int = 5) -> str:
+    return listed(names if len(names) <= most else [*names[: most - 1], f"{len(names) - most + 1} more"])
