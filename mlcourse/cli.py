@@ -3,7 +3,7 @@
 import json
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -20,7 +20,51 @@ app = typer.Typer(
 LabName = Annotated[
     str, typer.Argument(metavar="LAB", help="The lab's name or number, such as 03_kmeans or 3.")
 ]
-CourseFolder = Annotated[Path, typer.Option("--course", help="The folder that mlcourse init made.")]
+
+
+def _option(name: str, value: str, help: str) -> Any:
+    return typer.Option(name, metavar=value, help=help, show_default=False)
+
+
+CourseFolder = Annotated[Path, _option("--course", "DIR", "The course's folder, if you are not in it.")]
+Gradebook = Annotated[
+    Path | None,
+    _option(
+        "--gradebook",
+        "FILE",
+        "The sheet of marks downloaded from Canvas, Moodle or Blackboard. A copy is filled in for you to upload.",
+    ),
+]
+Column = Annotated[
+    str | None, _option("--column", "TITLE", "The column of that sheet, if its title does not name the lab.")
+]
+AutoOnly = Annotated[
+    bool, typer.Option("--auto-only", help="Count the automatic marks alone, without the written answers.")
+]
+ClassList = Annotated[
+    Path | None,
+    _option(
+        "--class-list", "FILE", "A CSV or xlsx of ids, names or emails, to show who is missing. Remembered."
+    ),
+]
+Due = Annotated[
+    str | None,
+    _option(
+        "--due",
+        "WHEN",
+        'The due date, as "2026-03-02 17:00" or none. Remembered. The time zone and the late penalty are in '
+        "nbgrader_config.py.",
+    ),
+]
+Extend = Annotated[
+    list[str] | None,
+    _option(
+        "--extend",
+        "WHO=WHEN",
+        'An extension, as "s1234=2 days", "Jane Doe=2026-03-04 17:00" or s1234=none. Repeat it for others. '
+        "Remembered.",
+    ),
+]
 
 
 @app.command()
@@ -70,23 +114,47 @@ def init(folder: Annotated[Path, typer.Argument(metavar="COURSE", help="A new or
 @app.command()
 def grade(
     lab: LabName,
+    submissions: Annotated[
+        Path | None,
+        typer.Argument(
+            metavar="[SUBMISSIONS]",
+            help="The zip from Canvas, Moodle or Blackboard, or a zip or folder of notebooks named after their "
+            "students. Without it, what is already in the course's submitted/ is marked.",
+        ),
+    ] = None,
     folder: CourseFolder = Path(),
+    gradebook: Gradebook = None,
+    column: Column = None,
+    auto_only: AutoOnly = False,
+    class_list: ClassList = None,
+    due: Due = None,
+    extend: Extend = None,
     require_sandbox: Annotated[
         bool, typer.Option("--require-sandbox", help="Refuse to run students' code without bubblewrap.")
     ] = False,
 ) -> None:
-    """Mark a lab's new and changed submissions."""
-    from mlcourse.grading.course import Course
+    """Mark new and changed work, and write the marks, feedback and class report to results/LAB/."""
+    from mlcourse.grading.workflow import Options, Run
 
-    course = Course(folder)
-    lab = course.lab(lab)
+    options = Options(gradebook, column, class_list, due, extend or (), auto_only)
+    Run(folder, lab, options).grade(submissions, require_sandbox=require_sandbox)
 
-    from mlcourse.grading import batch
 
-    done = batch.grade(course, lab, require_sandbox=require_sandbox, show_progress=True)
-    for warning in done.warnings:
-        print(warning, file=sys.stderr)
-    print(f"Marked {len(done.graded)}; {len(done.unchanged)} unchanged.")
+@app.command()
+def export(
+    lab: LabName,
+    folder: CourseFolder = Path(),
+    gradebook: Gradebook = None,
+    column: Column = None,
+    auto_only: AutoOnly = False,
+    class_list: ClassList = None,
+    due: Due = None,
+    extend: Extend = None,
+) -> None:
+    """Write results/LAB/ again after marking by hand, and fill in the LMS's own sheet. No code is run."""
+    from mlcourse.grading.workflow import Options, Run
+
+    Run(folder, lab, Options(gradebook, column, class_list, due, extend or (), auto_only)).export()
 
 
 def main() -> None:

@@ -2,14 +2,16 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from mlcourse.grading.course import Course
 from mlcourse.grading.intake import download, store, systems
 from mlcourse.grading.intake.download import Entry
+from mlcourse.grading.intake.enrol import add_to, enrol
 from mlcourse.grading.intake.gradesheet import GradeSheet
-from mlcourse.grading.intake.names import MOODLE, PLAIN, squashed
+from mlcourse.grading.intake.names import MOODLE, PLAIN, Person, squashed
 from mlcourse.grading.intake.plain import PlainLayout
 from mlcourse.grading.intake.roll import Roll
 from mlcourse.grading.intake.submission import Origin, Submission, save_origins
@@ -25,10 +27,17 @@ class Intake:
     unplaced: list[str] = field(default_factory=list)
 
 
-def take_in(course: Course, lab: str, path: Path, worksheet: GradeSheet | None = None) -> Intake:
+def take_in(
+    course: Course,
+    lab: str,
+    path: Path,
+    worksheet: GradeSheet | None = None,
+    class_list: Sequence[Person] = (),
+) -> Intake:
     """File everyone's work. Moodle's worksheet, if given, tells apart students who share a name."""
     path = path.resolve()
     if path == course.submitted(lab, "anyone").parent.parent.resolve():
+        enrol(course, lab, class_list)
         return Intake(PLAIN, dict.fromkeys(course.students(lab), "unchanged"))
     if course.root.is_relative_to(path):
         raise Problem(
@@ -39,6 +48,7 @@ def take_in(course: Course, lab: str, path: Path, worksheet: GradeSheet | None =
         _refuse_another_lab(course, lab, entries, path.name)
         with course.lock(), course.gradebook() as gradebook:
             roll = Roll(course, lab, gradebook)
+            add_to(roll, class_list, roll.match(class_list))
             name = path.name if path.is_dir() else path.stem
             system, submissions, strays = recognised or (
                 PLAIN,

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -41,11 +42,11 @@ def read_gradesheet(path: Path) -> GradeSheet:
     )
 
 
-def enrol(course: Course, lab: str, people: list[Person]) -> None:
+def enrol(course: Course, lab: str, people: Sequence[Person]) -> None:
     """Add names to the students we know, and add those we do not. Nobody is removed."""
     with course.lock(), course.gradebook() as gradebook:
         roll = Roll(course, lab, gradebook)
-        _enrol(roll, people, roll.match(people))
+        add_to(roll, people, roll.match(people))
         gradebook.db.commit()
 
 
@@ -64,7 +65,7 @@ def take_in_sheet(course: Course, lab: str, sheet: GradeSheet) -> dict[int, str]
         alone = [
             row for row, person in sheet.people.items() if row not in groups and (person.name or person.ids)
         ]
-        students = _enrol(roll, [sheet.people[row] for row in alone], [matched[row] for row in alone])
+        students = add_to(roll, [sheet.people[row] for row in alone], [matched[row] for row in alone])
         owners = {row: student for row, student in matched.items() if student}
         owners |= dict(zip(alone, students, strict=True)) | groups
         for group in groups.values():
@@ -76,7 +77,7 @@ def take_in_sheet(course: Course, lab: str, sheet: GradeSheet) -> dict[int, str]
     return owners
 
 
-def _enrol(roll: Roll, people: list[Person], matched: list[str | None]) -> list[str]:
+def add_to(roll: Roll, people: Sequence[Person], matched: list[str | None]) -> list[str]:
     names = Counter(squashed(person.name) for person in people)
     students = []
     for person, student in zip(people, matched, strict=True):

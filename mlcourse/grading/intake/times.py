@@ -1,7 +1,7 @@
 """Dates as people and their systems write them. The gradebook's are all UTC, with no zone attached."""
 
 import re
-from datetime import UTC, datetime, tzinfo
+from datetime import UTC, datetime, timedelta, tzinfo
 from functools import cache
 
 from dateutil import parser, tz
@@ -12,6 +12,10 @@ from mlcourse.problem import Problem
 # No month's name means two different months in these languages.
 LANGUAGES = ["ca", "cy", "da", "de", "es", "fi", "fr", "it", "nb", "nl", "pl", "pt", "ru", "sv", "tr"]
 ENGLISH = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"]
+UNITS = {"m": "minutes", "h": "hours", "d": "days", "w": "weeks"}
+LENGTH = re.compile(r"(?i)\+?(\d{1,4}(?:\.\d+)?) ?(min(?:ute)?s?|h(?:(?:ou)?rs?)?|d(?:ays?)?|w(?:eeks?)?)")
+
+Extension = tuple[str, timedelta | datetime]  # who, and by how much or until when
 
 
 def zone_name(course: Course) -> str:
@@ -59,6 +63,20 @@ def read_time(text: str, zone: tzinfo) -> datetime:
         return to_utc(early if early == late else late.replace(minute=59, second=59), zone)
     except (ValueError, OverflowError) as error:
         raise Problem(f"{text!r} is not a date. {example}") from error
+
+
+def read_due_date(text: str, zone: tzinfo) -> datetime | None:
+    return None if text.strip().lower() == "none" else read_time(text, zone)
+
+
+def read_extension(text: str, zone: tzinfo) -> Extension:
+    """`WHO=2 days`, `WHO=2026-03-04 17:00` or `WHO=none`."""
+    who, _, when = (part.strip() for part in text.rpartition("="))
+    if not who or not when or when.isdecimal():
+        raise Problem(f'Write the extension {text!r} like "s1234=2 days" or "s1234=2026-03-04 17:00".')
+    if length := LENGTH.fullmatch(when):
+        return who, timedelta(**{UNITS[length[2][0].lower()]: float(length[1])})
+    return who, read_due_date(when, zone) or timedelta()
 
 
 def _day_and_month_could_swap(first: int, second: int) -> bool:

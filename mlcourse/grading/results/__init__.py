@@ -2,7 +2,6 @@
 
 from mlcourse.checking.report import counted
 from mlcourse.grading.course import Course
-from mlcourse.grading.intake.enrol import take_in_sheet
 from mlcourse.grading.record import write_whole
 from mlcourse.grading.results.feedback import Feedback
 from mlcourse.grading.results.marks import ClassMarks
@@ -17,7 +16,6 @@ def write_results(
     """Write everything afresh. With `auto_only`, the lab counts as if it had no written answers."""
     folder = course.results(lab)
     with course.lock():
-        owners = take_in_sheet(course, lab, target.sheet) if target else {}
         with course.gradebook() as gradebook:
             marks = ClassMarks(course, lab, gradebook, auto_only=auto_only)
             report, results = ClassReport(marks), []
@@ -26,13 +24,11 @@ def write_results(
                     feedback.add(result, record)
                     report.add(result, record)
                     results.append(result)
-        upload = target and fill(
-            target, owners, results, marks.out_of, upload_path(course, lab, target.sheet)
-        )
+        upload = target and fill(target, results, marks.out_of, upload_path(course, lab, target.sheet))
         loose_ends = _loose_ends(marks)
         write_whole(folder / "marks.csv", marks.as_csv(results))
         write_whole(folder / "report.html", report.page(results, loose_ends))
-    return Summary(lab, folder, results, feedback.packaged, upload, loose_ends)
+    return Summary(lab, folder, results, feedback.packaged, upload, loose_ends, marks.deadline())
 
 
 def _loose_ends(marks: ClassMarks) -> list[str]:

@@ -5,27 +5,24 @@ extensions.json, and are copied to the gradebook when the work arrives.
 """
 
 import json
-import re
-from datetime import timedelta
+from collections.abc import Sequence
+from datetime import datetime, timedelta
 
 from nbgrader.api import Assignment, Gradebook
-from sqlalchemy import select, update
+from sqlalchemy import update
 
 from mlcourse.grading.course import Course
 from mlcourse.grading.gradebook import SUBMISSIONS
 from mlcourse.grading.intake.names import Person, split_name
 from mlcourse.grading.intake.roll import Roll
-from mlcourse.grading.intake.times import course_zone, read_time, shown
+from mlcourse.grading.intake.times import Extension, course_zone, shown
 from mlcourse.grading.record import write_whole
 from mlcourse.problem import Problem
 
 FILE = "extensions.json"
-UNITS = {"m": "minutes", "h": "hours", "d": "days", "w": "weeks"}
-LENGTH = re.compile(r"(?i)\+?(\d{1,3}(?:\.\d+)?) ?(min(?:ute)?s?|h(?:ours?)?|d(?:ays?)?|w(?:eeks?)?)")
 
 
-def set_due_date(course: Course, lab: str, when: str) -> None:
-    due = None if when.strip().lower() == "none" else read_time(when, course_zone(course))
+def set_due_date(course: Course, lab: str, due: datetime | None) -> None:
     with course.lock(), course.gradebook() as gradebook:
         assignment = gradebook.update_or_create_assignment(lab)
         assignment.duedate = due
@@ -35,35 +32,30 @@ def set_due_date(course: Course, lab: str, when: str) -> None:
         gradebook.db.commit()
 
 
-def extend(course: Course, lab: str, who: str, when: str) -> None:
-    """`who` is an id, an email address or a name. `when` is a date, a length such as `2 days`, or `none`."""
+def extend(course: Course, lab: str, extensions: Sequence[Extension]) -> None:
+    """Grant all of them or none. Each student is given by an id, an email address or a name."""
+    if not extensions:
+        return
     with course.lock(), course.gradebook() as gradebook:
         assignment = gradebook.update_or_create_assignment(lab)
-        if assignment.duedate is None:
-            raise Problem(
-                f'{lab} has no due date to extend: set one with mlcourse due {lab} "2026-03-02 17:00".'
-            )
-        if when.strip().lower() == "none":
-            extension = None
-        elif length := LENGTH.fullmatch(when.strip()):
-            extension = timedelta(**{UNITS[length[2][0].lower()]: float(length[1])})
-        elif (extension := read_time(when, course_zone(course)) - assignment.duedate) < timedelta():
-            raise Problem(
-                f"{when} is before {lab} is due, on {shown(assignment.duedate, course_zone(course))}."
-            )
-        roll = Roll(course, lab, gradebook)
-        student = _find(roll, who)
-        if student is None and roll.knows(_person(who)):
-            raise Problem(f"{who!r} could be more than one student, so please give their id.")
-        student = student or who.strip()
-        labs = _load(course)
-        granted = {
-            name: hours for name, hours in labs.get(lab, {}).items() if (_find(roll, name) or name) != student
-        }
-        labs[lab] = granted | ({student: extension / timedelta(hours=1)} if extension else {})
+        if (due := assignment.duedate) is None:
+            raise Problem(f'{lab} has no due date to extend: set one with --due "2026-03-02 17:00".')
+        roll, labs = Roll(course, lab, gradebook), _load(course)
+        granted = {_find(roll, who) or who: hours for who, hours in labs.get(lab, {}).items()}
+        for who, when in extensions:
+            length = when if isinstance(when, timedelta) else when - due
+            if length < timedelta():
+                raise Problem(
+                    f"The extension for {who} ends before {lab} is due, on {shown(due, course_zone(course))}."
+                )
+            student = _find(roll, who)
+            if student is None and roll.knows(_person(who)):
+                raise Problem(f"{who!r} could be more than one student, so please give their id.")
+            granted[student or who] = length / timedelta(hours=1)
+            theirs = (SUBMISSIONS.c.assignment_id == assignment.id) & (SUBMISSIONS.c.student_id == student)
+            gradebook.db.execute(update(SUBMISSIONS).where(theirs).values(extension=length or None))
+        labs[lab] = {who: hours for who, hours in granted.items() if hours}
         write_whole(course.root / FILE, json.dumps(labs, indent=1, ensure_ascii=False) + "\n")
-        theirs = (SUBMISSIONS.c.assignment_id == assignment.id) & (SUBMISSIONS.c.student_id == student)
-        gradebook.db.execute(update(SUBMISSIONS).where(theirs).values(extension=extension or None))
         gradebook.db.commit()
 
 
@@ -80,27 +72,6 @@ def grant_waiting_extensions(course: Course, lab: str, gradebook: Gradebook) -> 
         theirs = update(SUBMISSIONS).where(unextended & (SUBMISSIONS.c.student_id == student))
         gradebook.db.execute(theirs.values(extension=timedelta(hours=waiting[who])))
     return [who for who, student in students.items() if student is None]
-
-
-def timetable(course: Course, lab: str) -> list[str]:
-    """The due date and each extension, in words."""
-    zone = course_zone(course)
-    with course.gradebook() as gradebook:
-        assignment = gradebook.db.query(Assignment).filter_by(name=lab).one_or_none()
-        if assignment is None or assignment.duedate is None:
-            return [f"{lab} has no due date."]
-        roll = Roll(course, lab, gradebook)
-        extensions = {
-            _find(roll, who) or f"{who} (not a student the course knows yet)": timedelta(hours=hours)
-            for who, hours in _load(course).get(lab, {}).items()
-        }
-        stored = gradebook.db.execute(select(SUBMISSIONS).where(SUBMISSIONS.c.assignment_id == assignment.id))
-        extensions |= {row.student_id: row.extension for row in stored if row.extension}
-        lines = [f"{lab} is due on {shown(assignment.duedate, zone)}."]
-        for student, extension in sorted(extensions.items()):
-            name = f" ({roll.name(student)})" if roll.name(student) else ""
-            lines.append(f"  {student}{name} has until {shown(assignment.duedate + extension, zone)}.")
-        return lines
 
 
 def _person(who: str) -> Person:

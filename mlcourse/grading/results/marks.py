@@ -15,7 +15,7 @@ from mlcourse.grading.intake.names import CANVAS, MOODLE
 from mlcourse.grading.intake.roll import Roll
 from mlcourse.grading.intake.store import SUPERSEDED
 from mlcourse.grading.intake.submission import Origin
-from mlcourse.grading.intake.times import course_zone
+from mlcourse.grading.intake.times import course_zone, shown
 from mlcourse.grading.record import Record
 from mlcourse.grading.results import late
 from mlcourse.grading.results.ledger import Cell, Mark, Sitting
@@ -61,6 +61,11 @@ class ClassMarks:
         names = Counter([*COLUMNS, *(cell.name for cell in self.cells)])
         self.headings = {c: c.name if names[c.name] == 1 else f"{c.notebook}/{c.name}" for c in self.cells}
         self.roll = Roll(course, lab, gradebook)
+
+    def deadline(self) -> str:
+        """The due date and the cost of missing it, in words."""
+        due = self.ledger.due
+        return f"Due {shown(due, self.zone)}. {late.described(self.policy)}" if due else ""
 
     def results(self) -> Iterator[tuple[Result, Record]]:
         """One at a time, because the records of a large class are too much to hold."""

@@ -28,13 +28,25 @@ class Summary:
     packages: dict[Path, int]
     upload: Upload | None
     loose_ends: list[str]
+    deadline: str
 
     def text(self) -> str:
-        if not self.results:
-            return f"Nobody has handed in {self.lab} yet. Give the download: mlcourse grade {self.lab} DOWNLOAD.zip"
+        deadline = [self.deadline] if self.deadline else []
+        if all(result.status == "missing" for result in self.results):
+            advice = (
+                f"Nobody has handed in {self.lab} yet. Give the download: mlcourse grade {self.lab} FILE.zip"
+            )
+            return "\n".join([advice, *deadline, *map(one_line, self.loose_ends)])
         statuses = Counter(result.status for result in self.results)
         counts = ", ".join(f"{statuses[key]} {words}" for key, words in STATUSES.items() if key in statuses)
-        lines = [f"{self.lab}: {counts}.", *self._attention(), "", f"In {self.folder}:", *self._files()]
+        lines = [
+            f"{self.lab}: {counts}.",
+            *deadline,
+            *self._attention(),
+            "",
+            f"In {self.folder}:",
+            *self._files(),
+        ]
         if any(result.status == "needs_marking" and result.marks for result in self.results):
             lines += [
                 "",
@@ -63,8 +75,7 @@ class Summary:
 
     def _files(self) -> list[str]:
         files = {"marks.csv": "everyone's marks", "report.html": "the class report"}
-        if any(result.status != "missing" for result in self.results):
-            files["feedback/"] = "a page for each student"
+        files["feedback/"] = "a page for each student"
         files |= {path.name: f"to upload: feedback for {count}" for path, count in self.packages.items()}
         if upload := self.upload:
             filled = f"to upload: {counted(upload.filled, 'mark')} in {upload.heading!r}"

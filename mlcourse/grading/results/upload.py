@@ -4,7 +4,6 @@ import re
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-
 from mlcourse.checking.report import counted, listed
 from mlcourse.grading.course import Course
 from mlcourse.grading.intake.class_list import columns_in
@@ -26,6 +25,7 @@ class Target:
     decimal_mark: str
     kept: list[int]  # the columns of the sheet to upload
     preamble: list[int]  # its rows above the students
+    owners: dict[int, str] = field(default_factory=dict)  # whose mark belongs in each row
 
 
 @dataclass
@@ -123,9 +123,10 @@ def _about(title: str, lab: str) -> bool:
     return bool(re.search(rf"(?i)(?<![^\W_]){topic}(?![^\W_])", title))
 
 
-def fill(target: Target, owners: dict[int, str], results: list[Result], out_of: float, path: Path) -> Upload:
+def fill(target: Target, results: list[Result], out_of: float, path: Path) -> Upload:
     """Only a finished mark goes in. An empty cell would wipe Canvas's, so other rows are left out there."""
     sheet, by_student = target.sheet, {result.student: result for result in results}
+    owners = target.owners
     upload = Upload(path, sheet.system, sheet.headings[target.column])
     if not out_of:
         raise Problem("This lab carries no marks, so there is nothing to fill in.")

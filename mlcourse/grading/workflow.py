@@ -1,0 +1,86 @@
+"""What `mlcourse grade` and `mlcourse export` do, in order. What was typed is checked before any change."""
+
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from mlcourse.grading.course import Course
+from mlcourse.grading.intake import take_in
+from mlcourse.grading.intake.enrol import enrol, read_class_list, read_gradesheet, take_in_sheet
+from mlcourse.grading.intake.times import course_zone, read_due_date, read_extension
+from mlcourse.problem import Problem
+
+if TYPE_CHECKING:
+    from mlcourse.grading.results.upload import Target
+
+
+@dataclass(frozen=True)
+class Options:
+    gradebook: Path | None = None
+    column: str | None = None
+    class_list: Path | None = None
+    due: str | None = None
+    extensions: Sequence[str] = ()
+    auto_only: bool = False
+
+
+class Run:
+    """One command on one lab. nbgrader is imported late, so that a slip is refused at once."""
+
+    def __init__(self, folder: Path, lab: str, options: Options) -> None:
+        self.course, self.options = Course(folder), options
+        self.lab = self.course.lab(lab)
+        if options.column and not options.gradebook:
+            raise Problem("--column names a column of the LMS's sheet, so please give --gradebook too.")
+        zone = course_zone(self.course)
+        self.due = None if options.due is None else read_due_date(options.due, zone)
+        self.extensions = [read_extension(typed, zone) for typed in options.extensions]
+        self.people = read_class_list(options.class_list) if options.class_list else []
+        self.sheet = read_gradesheet(options.gradebook) if options.gradebook else None
+
+    def grade(self, submissions: Path | None, *, require_sandbox: bool = False) -> None:
+        if submissions and not submissions.exists():
+            raise Problem(f"There is no file or folder called {submissions}.")
+        from mlcourse.grading import batch
+        from mlcourse.grading.results import late, summary
+
+        late.policy(self.course)  # a mistake in it should not come to light only after the marking
+        with self.course.lock():
+            if submissions:
+                intake = take_in(self.course, self.lab, submissions, self.sheet, self.people)
+                print(summary.arrivals(intake), flush=True)
+            elif self.people:
+                enrol(self.course, self.lab, self.people)
+            target = self._prepare()
+            done = batch.grade(self.course, self.lab, require_sandbox=require_sandbox, show_progress=True)
+            for warning in done.warnings:
+                print(warning, file=sys.stderr)
+            if done.graded or done.unchanged:
+                print(f"Marked {len(done.graded)}; {len(done.unchanged)} unchanged.")
+            self._report(target)
+
+    def export(self) -> None:
+        with self.course.lock():
+            if self.people:
+                enrol(self.course, self.lab, self.people)
+            self._report(self._prepare())
+
+    def _prepare(self) -> "Target | None":
+        from mlcourse.grading.results import deadlines
+        from mlcourse.grading.results.upload import find_target
+
+        target = None
+        if self.sheet:
+            target = find_target(self.course, self.lab, self.sheet, self.options.column)
+            target.owners = take_in_sheet(self.course, self.lab, self.sheet)
+        if self.options.due is not None:
+            deadlines.set_due_date(self.course, self.lab, self.due)
+        deadlines.extend(self.course, self.lab, self.extensions)
+        return target
+
+    def _report(self, target: "Target | None") -> None:
+        from mlcourse.grading.results import write_results
+
+        print(write_results(self.course, self.lab, target, auto_only=self.options.auto_only).text())
