@@ -52,14 +52,10 @@ class Program:
             seen.add(name)
             writers = [index for index in self._writers[name] if index not in skip]
             found = [index for index in writers if self.start <= index < position]
-            if (
-                name not in asked | {ANY_NAME}
-                and not hasattr(builtins, name)
-                and not self._binds(found, name)
-            ):
+            is_helper = name not in asked | {ANY_NAME} and not hasattr(builtins, name)
+            if is_helper and not self._binds(found, name):
                 # Students run cells out of order, so a helper may sit below the code that uses it.
-                below = [index for index in writers if index >= position]
-                found = below if self._binds(below, name) else []
+                found += [index for index in writers if index >= position]
             if not self._binds(found, name):
                 found += [index for index in writers if index < self.start]
             chosen.update(found)

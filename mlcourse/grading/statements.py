@@ -13,6 +13,7 @@ ANY_NAME = "*"  # what `from x import *` and `exec` may write
 
 _TIMING_MAGIC = re.compile(r"\A\s*%%(?:time|capture|prun)\b.*|^%time +", re.MULTILINE)
 _BLOCK_START = re.compile(r"^(?=[^\s#)\]}])(?!(?:else|elif|except|finally)\b)", re.MULTILINE)
+_AFFECTS_EVERYTHING = re.compile(r"\bimport\s*\*|\bsys\.(?:path|setrecursionlimit)\b")
 _MAX_BLOCKS = 500
 _UNPARSABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
 _FILE = "<answer>"
@@ -123,7 +124,7 @@ def _described(node: ast.stmt, source: str, line: int) -> Statement:
             passes.update(*map(_root, part.value.args))
     if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
         return Statement(source, line, "definition", *map(frozenset, (binds, reads | changes, changes)))
-    if reads & {"exec", "globals"} or re.search(r"\bimport\s*\*", source):
+    if reads & {"exec", "globals"} or _AFFECTS_EVERYTHING.search(source):
         binds.add(ANY_NAME)
     return Statement(
         source, line, "value", *map(frozenset, (binds, reads | changes, changes, passes & reads))

@@ -1,0 +1,104 @@
+import json
+
+import pytest
+
+from mlcourse import bundled
+from mlcourse.grading.synthetic import answer, as_bytes, blank, finished, hand_in
+from tests.commands import run
+from tests.grading.damage import FARTHEST, FILE, LAB, strip
+
+
+def contents(folder):
+    return {path: path.is_file() and path.read_bytes() for path in folder.rglob("*")}
+
+
+def test_start_copies_the_labs_and_never_overwrites_work(tmp_path):
+    labs = tmp_path / "mes révisions"
+    run("mlcourse", "start", labs, "--no-launch", cwd=tmp_path)
+    assert sorted(path.stem for path in labs.iterdir()) == list(bundled.notebooks())
+    (labs / FILE).write_text("my work", encoding="utf-8")
+    (labs / "01_perceptron.ipynb").unlink()
+    run("mlcourse", "start", labs, "--no-launch", "--solutions", cwd=tmp_path)
+    assert (labs / FILE).read_text(encoding="utf-8") == "my work"
+    assert (labs / "01_perceptron.ipynb").exists()
+    assert b"BEGIN SOLUTION" in (labs / "solutions" / FILE).read_bytes()
+
+
+@pytest.mark.parametrize("typed", [LAB, "3", "03", "03_KMeans", FILE, f"{LAB}/"])
+def test_a_lab_can_be_named_in_several_ways(typed):
+    assert bundled.lab_called(typed, list(bundled.notebooks())) == LAB
+
+
+@pytest.mark.parametrize(
+    ("arguments", "said"),
+    [
+        (["grade", "13"], "no lab called '13'"),
+        (["export", "../03_kmeans"], "no lab called"),
+        (["grade", LAB, "--course", "source"], "is not a course"),
+        (["init", "."], "already exists"),
+        (["start", "mlcourse.json"], "is a file"),
+        (["start", "mlcourse.json/labs"], "cannot be used"),
+    ],
+)
+def test_a_slip_gets_one_sentence_and_changes_nothing(course, arguments, said):
+    before = contents(course.root)
+    done = run("mlcourse", *arguments, cwd=course.root, expect=1)
+    assert said in done.stderr
+    assert done.stderr.count("\n") == 1
+    assert contents(course.root) == before
+
+
+@pytest.mark.parametrize(
+    ("file", "text", "said"),
+    [
+        ("mlcourse.json", '{"format": 2, "secret_seed": 1}', "newer mlcourse"),
+        ("mlcourse.json", "{", "is damaged"),
+        ("nbgrader_config.py", "c.Limits.seconds = ", "has a mistake"),
+        ("nbgrader_config.py", "c.Limits.second = 3", "is not a limit"),
+        ("gradebook.db", "not a database, though long enough to be taken for one" * 9, "gradebook"),
+        (f"source/{LAB}/{FILE}", "{", "cannot use"),
+    ],
+)
+def test_a_damaged_course_is_explained(course, file, text, said):
+    hand_in(course, LAB, "s1", finished(course, LAB))
+    (course.root / file).write_text(text, encoding="utf-8")
+    done = run("mlcourse", "grade", LAB, cwd=course.root, expect=1)
+    assert said in done.stderr
+    assert "Traceback" not in done.stderr
+
+
+def test_a_moved_course_grades_without_a_warning(course, tmp_path):
+    from mlcourse.grading import sandbox
+
+    hand_in(
+        course,
+        LAB,
+        "s1",
+        answer(finished(course, LAB), "centroid", "def centroid(points):\n    return '\\d' is 1"),
+    )
+    moved = course.root.rename(tmp_path / "next year [2]")
+    done = run("mlcourse", "grade", "3", "--course", moved, cwd=tmp_path)
+    assert done.stderr.count("\n") == (0 if sandbox.available() else 1)
+    assert "s1" in (moved / "results" / LAB / "marks.csv").read_text(encoding="utf-8")
+    assert not course.root.exists()
+
+
+def test_check_gives_the_graders_view(course, tmp_path):
+    stripped = finished(course, LAB)
+    strip(stripped)
+    (tmp_path / "mine.ipynb").write_bytes(as_bytes(stripped))
+    (tmp_path / "wrong.ipynb").write_bytes(as_bytes(answer(finished(course, LAB), "assign", FARTHEST)))
+    (tmp_path / "blank.ipynb").write_bytes(as_bytes(blank(course, LAB)))
+    (tmp_path / "cut.ipynb").write_bytes(b"{")
+    run("mlcourse", "check", "mine.ipynb", cwd=tmp_path)
+    assert "farthest" in run("mlcourse", "check", "wrong.ipynb", cwd=tmp_path, expect=1).stdout.lower()
+
+    names = [f"{name}.ipynb" for name in ("mine", "wrong", "blank", "cut", "absent")]
+    mine, wrong, untouched, cut, absent = json.loads(
+        run("mlcourse", "check", *names, "--json", cwd=tmp_path, expect=1).stdout
+    )
+    assert mine["passed"] and mine["total"] == mine["out_of"] > 0
+    assert [check["name"] for check in wrong["checks"] if check["status"] != "passed"] == ["assign"]
+    assert {check["status"] for check in untouched["checks"]} == {"not_attempted"}
+    assert "cut short" in cut["unreadable"] and cut["total"] is None
+    assert "no file" in absent["unreadable"]
