@@ -69,7 +69,7 @@ Extend = Annotated[
 
 @app.command()
 def start(
-    folder: Annotated[Path, typer.Argument(metavar="[DIR]", help="Where your copies live.")] = Path(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="Where your copies live.")] = Path(
         "mlcourse-labs"
     ),
     solutions: Annotated[
@@ -101,14 +101,23 @@ def check(
 
 
 @app.command()
-def init(folder: Annotated[Path, typer.Argument(metavar="COURSE", help="A new or empty folder.")]) -> None:
+def init(
+    folder: Annotated[Path, typer.Argument(metavar="COURSE", help="A new or empty folder.")],
+    demo: Annotated[
+        bool, typer.Option("--demo", help="Add a synthetic class of 30, to try grading.")
+    ] = False,
+) -> None:
     """Make an nbgrader course with every lab in it."""
     from mlcourse.grading.course import Course
 
     course = Course.create(folder)
-    print(
-        f"Made a course of {len(course.labs())} labs in {course.root}. The students' notebooks are in release/."
-    )
+    print(f"Made a course of {len(course.labs())} labs in {course.root}.")
+    print("The notebooks to give your students are in release/.")
+    if demo:
+        from mlcourse.grading.demo import NEXT_STEPS, add_class
+
+        add_class(course)
+        print(NEXT_STEPS)
 
 
 @app.command()
@@ -117,7 +126,7 @@ def grade(
     submissions: Annotated[
         Path | None,
         typer.Argument(
-            metavar="[SUBMISSIONS]",
+            metavar="SUBMISSIONS",
             help="The zip from Canvas, Moodle or Blackboard, or a zip or folder of notebooks named after their "
             "students. Without it, what is already in the course's submitted/ is marked.",
         ),
