@@ -1,0 +1,93 @@
+"""Laying anyone's data out flat: named axes, a sample if it is long, a projection if it is wide."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from mlcourse.algorithms.inputs import as_classes, as_points
+
+from .look import counted
+from .picture import Frame, Size
+
+
+@dataclass(frozen=True, eq=False)
+class Plane:
+    X: np.ndarray  # the rows that are shown, with all their columns
+    rows: np.ndarray  # where each was in the data as given
+    labels: np.ndarray | None
+    names: tuple[str, str | None]
+    origin: np.ndarray
+    directions: np.ndarray  # (d, 2): across and up
+    notes: tuple[str, ...]
+
+    @cached_property
+    def xy(self) -> np.ndarray:
+        return self.project(self.X)
+
+    def project(self, points: np.ndarray) -> np.ndarray:
+        return (points - self.origin) @ self.directions
+
+    def frame(self, size: Size, *more: np.ndarray) -> Frame:
+        """Room for the data, and for any `more` points on the plane."""
+        return Frame.around(np.vstack([self.xy, *more]), size, self.names)
+
+
+def plane_of(data: Any, labels: Any = None, *, most: int | None = None) -> Plane:
+    """`data` is an array, a DataFrame or a Dataset. At `most` this many rows are kept."""
+    notes: list[str] = []
+    if hasattr(data, "iloc"):
+        given = len(data)
+        data, rows = _numbers_in(data, notes)
+        X = as_points(data, "data")
+    else:
+        X = as_points(data, "data")
+        given, rows = len(X), np.arange(len(X))
+    if most is not None and len(X) > most:
+        notes.append(f"Showing a random {most:,} of the {len(X):,} rows.")
+        sample = np.sort(np.random.default_rng(0).choice(len(X), most, replace=False))
+        X, rows = X[sample], rows[sample]
+    if labels is not None:
+        classes, which = as_classes(labels, given)
+        labels = classes[which[rows]]
+    d = X.shape[1]
+    if d > 2:
+        origin = X.mean(axis=0)
+        directions, share = _main_directions(X - origin)
+        notes.append(
+            f"The {d} columns are drawn along their two main directions ({share:.0%} of the variance)."
+        )
+        return Plane(
+            X, rows, labels, ("main direction", "second direction"), origin, directions, tuple(notes)
+        )
+    plain = {"0": "x₁", "1": "x₂", "x1": "x₁", "x2": "x₂"}
+    names = [plain.get(str(name), str(name).replace("_", " ")) for name in getattr(data, "columns", range(d))]
+    return Plane(
+        X, rows, labels, (names[0], names[1] if d == 2 else None), np.zeros(d), np.eye(d, 2), tuple(notes)
+    )
+
+
+def _numbers_in(table: Any, notes: list[str]) -> tuple[Any, np.ndarray]:
+    """A DataFrame without its text columns and incomplete rows, and the places of the rows that remain."""
+    table = (table.to_frame() if table.ndim == 1 else table).infer_objects()
+    numbers = table.select_dtypes(["number", "bool"], exclude="timedelta")
+    complete = numbers.notna().all(axis=1).to_numpy()
+    if numbers.empty or not complete.any():
+        return table, np.arange(len(table))  # `as_points` will say what is wrong with it.
+    if others := [str(name) for name in table.columns if name not in numbers.columns]:
+        notes.append(f"Left out what is not numbers: {', '.join(others)}.")
+    if not complete.all():
+        notes.append(f"Left out {counted(int((~complete).sum()), 'row')} with missing values.")
+    return numbers[complete].astype(float), np.flatnonzero(complete)
+
+
+def _main_directions(centred: np.ndarray) -> tuple[np.ndarray, float]:
+    """The first two principal components, and their share of the variance."""
+    sample = centred[:: 1 + len(centred) // 2000]
+    _, spreads, directions = np.linalg.svd(np.vstack([sample, 0 * sample[:1]]), full_matrices=False)
+    # A direction's sign is arbitrary, so fix it: the picture then faces the same way on every computer.
+    signs = np.sign(directions[[0, 1], np.abs(directions[:2]).argmax(axis=1)])
+    return directions[:2].T * signs, float(np.sum(spreads[:2] ** 2) / np.sum(spreads**2)) if spreads[
+        0
+    ] else 1.0
