@@ -184,9 +184,8 @@ class Hierarchy:
         gaps = np.diff(self.heights)[::-1]
         if not np.any(gaps > 1e-9 * self.heights.max(initial=0)):
             return 1
-        return (
-            int(np.argmax(gaps * (1 + 1e-9) >= gaps.max())) + 2
-        )  # Of equal gaps, the one with fewer clusters.
+        # Of equal gaps, the one with fewer clusters.
+        return int(np.argmax(gaps * (1 + 1e-9) >= gaps.max())) + 2
 
 
 def fit(X: Any, linkage: str = "single", *, progress: bool = False) -> Hierarchy:

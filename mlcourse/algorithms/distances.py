@@ -9,6 +9,8 @@ Each function turns its input into floats first: in `uint8`, 3 - 5 is 254.
 import numpy as np
 from numpy.typing import ArrayLike
 
+from .inputs import as_points
+
 __all__ = ["squared_distance", "manhattan_distance", "pairwise_distances", "standardise"]
 
 
@@ -26,14 +28,14 @@ def manhattan_distance(x: ArrayLike, y: ArrayLike) -> float:
 
 def pairwise_distances(X: ArrayLike) -> np.ndarray:
     """The (n, n) table of Euclidean distances between the rows of X."""
-    X = np.asarray(X, dtype=float)
-    X = X.reshape(len(X), -1)  # A flat list is one feature.
+    X = as_points(X)
     return np.array([np.sqrt(np.sum((X - x) ** 2, axis=1)) for x in X])
 
 
 def standardise(X: ArrayLike) -> np.ndarray:
     """Give each column mean 0 and population standard deviation 1. A constant column becomes 0."""
-    X = np.asarray(X, dtype=float)
-    X = X - X[0]  # A constant column is now exactly 0, which rounding in its mean would have spoilt.
-    spread = X.std(axis=0)
-    return (X - X.mean(axis=0)) / np.where(spread == 0, 1, spread)
+    Z = as_points(X)
+    Z = Z - Z[0]  # A constant column is now exactly 0, which rounding in its mean would have spoilt.
+    spread = Z.std(axis=0)
+    Z = (Z - Z.mean(axis=0)) / np.where(spread == 0, 1, spread)
+    return Z.ravel() if np.ndim(X) == 1 else Z

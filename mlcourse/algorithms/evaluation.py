@@ -11,20 +11,23 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .inputs import as_classes
+from .inputs import as_classes, as_indices, as_points
 
 __all__ = ["cluster_errors", "quantisation_error", "silhouette", "adjusted_rand_index"]
 
 
 def cluster_errors(X: ArrayLike, centroids: ArrayLike, labels: ArrayLike) -> np.ndarray:
     """The lecture's Eₖ = Σ ‖x − mₖ‖² over the points of each cluster. It is 0 for an empty cluster."""
-    X, centroids, labels = np.asarray(X, dtype=float), np.asarray(centroids, dtype=float), np.asarray(labels)
+    X = as_points(X)
+    centroids = as_points(centroids, "centroids", width=X.shape[1])
+    labels = as_indices(labels, "labels", count=len(X), below=len(centroids))
     return np.array([np.sum((X[labels == k] - m) ** 2) for k, m in enumerate(centroids)])
 
 
 def quantisation_error(X: ArrayLike, prototypes: ArrayLike) -> float:
     """The sum of squared distances from each point to its nearest prototype."""
-    X, prototypes = np.asarray(X, dtype=float), np.asarray(prototypes, dtype=float)
+    X = as_points(X)
+    prototypes = as_points(prototypes, "prototypes", width=X.shape[1])
     squared = [np.sum((X - m) ** 2, axis=1) for m in prototypes]
     return float(np.min(squared, axis=0).sum())
 
@@ -35,13 +38,14 @@ def silhouette(X: ArrayLike, labels: ArrayLike) -> float:
     a is a point's mean distance to the rest of its cluster, and b to the nearest other cluster.
     A point alone in its cluster scores 0.
     """
-    X = np.asarray(X, dtype=float)
-    _, labels, sizes = np.unique(labels, return_inverse=True, return_counts=True)
+    X = as_points(X)
+    _, labels = as_classes(labels, len(X))
+    sizes = np.bincount(labels)
     if len(sizes) == 1:
         raise ValueError("The silhouette compares clusters, so it needs at least two.")
     scores = []
     for x, own in zip(X, labels, strict=True):
-        distances = np.linalg.norm((X - x).reshape(len(X), -1), axis=1)
+        distances = np.linalg.norm(X - x, axis=1)
         totals = np.bincount(labels, weights=distances)
         a = totals[own] / max(sizes[own] - 1, 1)
         b = np.delete(totals / sizes, own).min()

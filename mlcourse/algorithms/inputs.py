@@ -111,6 +111,17 @@ def as_classes(labels: Any, n: int | None = None, name: str = "labels") -> tuple
     return np.array(distinct, dtype=object if mixed else None), np.array([index[cell] for cell in cells])
 
 
+def as_indices(values: Any, name: str, *, count: int, below: int) -> np.ndarray:
+    """`count` whole numbers, each from 0 to `below` − 1."""
+    numbers = as_numbers(values, name)
+    if numbers.shape != (count,):
+        raise ValueError(f"{name} must be a list of {count} indices, but its shape is {numbers.shape}.")
+    wrong = numbers[(numbers < 0) | (numbers >= below) | (numbers % 1 != 0)]
+    if len(wrong):
+        raise ValueError(f"{name} must be indices from 0 to {below - 1}, but one is {wrong[0]:g}.")
+    return numbers.astype(int)
+
+
 def as_count(value: Any, name: str, *, least: int = 1) -> int:
     """A whole number that is at least `least`."""
     whole = isinstance(value, Integral) or (isinstance(value, Real) and float(value).is_integer())
@@ -169,7 +180,4 @@ def result_of(function: Callable, *arguments: Any, name: str, shape: tuple[int, 
 def indices_from(function: Callable, *arguments: Any, name: str, count: int, below: int) -> np.ndarray:
     """As `result_of`, for a function that returns `count` indices."""
     numbers = result_of(function, *arguments, name=name, shape=(count,))
-    wrong = numbers[(numbers < 0) | (numbers >= below) | (numbers % 1 != 0)]
-    if len(wrong):
-        raise ValueError(f"{name} should return indices from 0 to {below - 1}, but one is {wrong[0]:g}.")
-    return frozen(numbers.astype(int))
+    return frozen(as_indices(numbers, f"The result of {name}", count=count, below=below))

@@ -152,8 +152,8 @@ def steps(
     points = Points(X)
     first = frozen(first_centroids(points, k, centroids, start, rng, seeding_probabilities))
 
-    def nearest_to(points: np.ndarray, m: np.ndarray) -> np.ndarray:
-        return indices_from(assign, points, m, name="assign", count=len(points), below=len(m))
+    def nearest_to(rows: np.ndarray, m: np.ndarray) -> np.ndarray:
+        return indices_from(assign, rows, m, name="assign", count=len(rows), below=len(m))
 
     def means(labels: Any, m: np.ndarray) -> np.ndarray:
         return result_of(update_centroids, X, labels, m, name="update_centroids", shape=m.shape)
@@ -219,9 +219,9 @@ def fit(
 
         run = descend(points, first_centroids(points, k, centroids, start, rng), max_iter, report)
         if method == "breathing":
-            breathing = breaths(points, run, max_iter, rng)
-            for kind, run in breathing:
-                report(f"{kind}, inertia {run.inertia:.6g}")
+            for kind, breath in breaths(points, run, max_iter, rng):
+                report(f"{kind}, inertia {breath.inertia:.6g}")
+            run = breath
         report(f"inertia {run.inertia:.6g}")
         return run
 

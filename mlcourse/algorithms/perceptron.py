@@ -103,9 +103,7 @@ class Step:
     outputs: np.ndarray  # y for every row, from the new weights
     error: float  # E summed over every row, from the new weights
     ends_epoch: bool = True
-    stopped: str | None = (
-        None  # on the last step: "no mistakes", "error threshold", "plateau" or "max epochs"
-    )
+    stopped: str | None = None  # on the last step, as in `Perceptron`
     # Only a "pattern" step has these. Its output and error come from the weights before.
     row: int | None = None
     x: np.ndarray | None = None

@@ -17,14 +17,14 @@ def _in_the_plane(X: np.ndarray, c: np.ndarray, eta: float) -> Epoch:
     patterns = list(zip(*X.T.tolist(), (c > 0).tolist(), strict=True))
 
     def epoch(w: list[float], order: np.ndarray | None) -> list[float]:
-        w0, w1, w2 = w
+        threshold, w1, w2 = -w[0], w[1], w[2]  # Comparing with −w₀ saves adding it.
         for x1, x2, positive in patterns if order is None else [patterns[row] for row in order.tolist()]:
-            if w0 + (x1 * w1 + x2 * w2) > 0.0:
+            if x1 * w1 + x2 * w2 > threshold:
                 if not positive:
-                    w0, w1, w2 = w0 - eta, w1 - eta * x1, w2 - eta * x2
+                    threshold, w1, w2 = threshold + eta, w1 - eta * x1, w2 - eta * x2
             elif positive:
-                w0, w1, w2 = w0 + eta, w1 + eta * x1, w2 + eta * x2
-        return [w0, w1, w2]
+                threshold, w1, w2 = threshold - eta, w1 + eta * x1, w2 + eta * x2
+        return [0.0 - threshold, w1, w2]
 
     return epoch
 

@@ -1,5 +1,6 @@
 import numpy as np
-from mlcourse.algorithms.nearest import nearest, chunks
+
+from mlcourse.algorithms.nearest import nearest
 
 P = dict(T=5.0, TL=0.0, rho=0.85, kf=0.5, kmin=4, lenf=1.0, conv=1.0, lda=0, third=0, mid=0)
 LOG = []
@@ -57,7 +58,7 @@ def _tree(places, radii):
         out[u] = False
         L = np.sqrt(_sq(places, places[u]))
         h = np.maximum(np.maximum(radii, radii[u]), P["lenf"] * L)
-        better = out & ((h < best) | ((h == best) & (L < bl)))
+        better = out & ((h < best) | ((h == best) & (bl > L)))
         best[better], src[better], bl[better] = h[better], u, L[better]
         u = np.where(out, best, np.inf).argmin()
         yield best[u], src[u], u

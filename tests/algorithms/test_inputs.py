@@ -5,7 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from mlcourse import ahc, kmeans, perceptron
+from mlcourse import ahc, distances, evaluation, kmeans, perceptron
 from mlcourse.algorithms.inputs import as_classes, as_points
 
 TABLE = [[1, 200], [3, 4], [250, 6]]
@@ -92,3 +92,40 @@ def test_progress_is_one_line_and_only_when_asked_for(fit, capsys):
     assert np.array_equal(fit(TABLE, progress=True), quiet)
     shown = capsys.readouterr().out
     assert shown.startswith("\r") and shown.count("\n") == 1
+
+
+MEASURES = {
+    "standardise": distances.standardise,
+    "pairwise_distances": distances.pairwise_distances,
+    "cluster_errors": lambda X: evaluation.cluster_errors(X, [2, 8], [0, 0, 1]),
+    "quantisation_error": lambda X: evaluation.quantisation_error(X, [2, 8]),
+    "silhouette": lambda X: evaluation.silhouette(X, [0, 0, 1]),
+}
+
+
+@pytest.mark.parametrize("measure", MEASURES.values(), ids=MEASURES)
+def test_measures_take_and_check_data_as_fit_does(measure):
+    column = [[1], [2], [9]]
+    for X in ([1, 2, 9], pd.DataFrame(column), SimpleNamespace(X=column)):
+        assert np.array_equal(np.ravel(measure(X)), np.ravel(measure(column)))
+    for X, cause in [([1, np.nan, 9], "NaN.*row 1"), ([1, 2, "nine"], "text in row 2"), ([], "no rows")]:
+        with pytest.raises(ValueError, match=cause):
+            measure(X)
+
+
+def test_standardise_leaves_a_flat_list_flat():
+    assert distances.standardise([1, 3]).tolist() == [-1, 1]
+
+
+@pytest.mark.parametrize(
+    ("attempt", "cause"),
+    [
+        (lambda: evaluation.cluster_errors(TABLE, TABLE[:2], [1, 2, 2]), "from 0 to 1, but one is 2"),
+        (lambda: evaluation.cluster_errors(TABLE, TABLE[:2], [0, 1]), "list of 3 indices"),
+        (lambda: evaluation.quantisation_error(TABLE, [[1], [2]]), "2 columns"),
+        (lambda: evaluation.silhouette(TABLE, [0, 1]), "3 rows but 2 labels"),
+    ],
+)
+def test_measures_refuse_labels_and_prototypes_that_do_not_fit_the_data(attempt, cause):
+    with pytest.raises(ValueError, match=cause):
+        attempt()
