@@ -98,9 +98,8 @@ def ready(**answers: Any) -> bool:
 def _task(exercise: Any) -> Exercise | Question:
     if isinstance(exercise, Exercise | Question):
         return exercise
-    return _without_traceback(
-        find, getattr(exercise, "__name__", exercise)
-    )  # `hint(assign)` is clear enough.
+    name = getattr(exercise, "__name__", exercise)  # `hint(assign)` is clear enough.
+    return _without_traceback(find, name)
 
 
 def _without_traceback(look_up: Any, name: Any) -> Any:

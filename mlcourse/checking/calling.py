@@ -9,20 +9,22 @@ A request with a "helper" is about the student's function of that name, as the a
 """
 
 import linecache
-import time
 import traceback
-from collections.abc import Callable, Mapping
-from types import CodeType
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from types import CellType, CodeType
 from typing import Any
 
 import numpy as np
 
 from .plain import decode, encode
 from .quiet import AskedForInput, Printed, no_figures, quiet, replaced
-from .reading import function_in, habits, is_library, names_reached, notebook_of
+from .reading import cells_of, function_in, habits, is_library, names_reached, notebook_of
 from .watching import Watch
 
-SECONDS = 2.5  # for one call
+SECONDS = 2.5  # of work, for one call
+MOST_SECONDS = 120  # that a slow answer can earn
+SMALL = 15  # rows
 
 
 def perform(
@@ -37,12 +39,12 @@ def perform(
 
     A grader that keeps time from outside gives `seconds=None`, and restarts its clock in `before_call`.
     """
-    notebook = notebook_of(answer)
-    if "helper" in request:
-        answer = notebook.get(request["helper"])
+    notebook, cells = notebook_of(answer), cells_of(answer)
+    if name := request.get("helper"):
+        answer = cells[name].cell_contents if name in cells else notebook.get(name)
     with quiet(notebook) as printed:
         if request["ask"] == "calls":
-            with replaced(notebook, stand_ins):
+            with replaced(notebook, stand_ins), _enclosed(cells, stand_ins):
                 return _call_each(answer, request, printed, seconds, before_call)
         if answer is ...:
             return {"blank": True}
@@ -54,6 +56,19 @@ def perform(
             return {}
 
 
+@contextmanager
+def _enclosed(cells: dict[str, CellType], stand_ins: Mapping[str, Callable]) -> Iterator[None]:
+    """`replaced`, for an answer that was defined inside another function."""
+    before = {name: cells[name].cell_contents for name in stand_ins if name in cells}
+    for name in before:
+        cells[name].cell_contents = stand_ins[name]
+    try:
+        yield
+    finally:
+        for name, value in before.items():
+            cells[name].cell_contents = value
+
+
 def _call_each(
     answer: Any, request: dict, printed: Printed, seconds: float | None, before_call: Callable | None
 ) -> dict:
@@ -61,14 +76,21 @@ def _call_each(
         return {"blank": True}
     if not callable(answer):
         return {"instead": type(answer).__name__}
-    outcomes, started = [], time.monotonic()
+    outcomes, spent, latest, latest_rows = [], 0.0, 0.0, SMALL
     with Watch(request["reference"], request["forbidden"], request["allowed"]) as watch:
         for case in request["cases"]:
             if before_call:
                 before_call()
-            # A function that has been slow but finished so far has earned longer for the larger cases.
-            limit = seconds and max(seconds * request.get("patience", 1), 2 * (time.monotonic() - started))
-            outcomes.append(outcome := _call(answer, case, watch, limit))
+            arguments = decode(case)
+            rows = max(
+                (max(np.shape(a), default=0) for a in arguments if isinstance(a, np.ndarray)), default=0
+            )
+            # An answer that has been slow but has finished so far earns longer, as if its time grew like n³.
+            earned = max(2 * spent, latest * (rows / latest_rows) ** 3)
+            limit = seconds and max(seconds * request.get("patience", 1), min(earned, MOST_SECONDS))
+            outcomes.append(outcome := _call(answer, arguments, watch, limit))
+            latest, latest_rows = watch.stopwatch.seconds, max(rows, SMALL)
+            spent += latest
             if (text := printed.take()) and outcome.get("value", 0) is None:
                 outcome["printed"] = text
             if watch.borrowed:
@@ -78,8 +100,7 @@ def _call_each(
     return {"outcomes": outcomes}
 
 
-def _call(answer: Callable, case: list, watch: Watch, seconds: float | None) -> dict:
-    arguments = decode(case)
+def _call(answer: Callable, arguments: list, watch: Watch, seconds: float | None) -> dict:
     before = [_snapshot(argument) for argument in arguments]
     outcome: dict[str, Any]
     with no_figures():

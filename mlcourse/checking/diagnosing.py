@@ -5,12 +5,12 @@ from dataclasses import replace
 
 from .cases import RAISES, Case
 from .exercise import Exercise, Mistake
-from .observing import observe
+from .observing import INTEGERS, Finding, observe
 from .report import Report, listed
 from .showing import show
 from .trial import Outcome, Trial, strings
 
-Finding = tuple[str | None, str]  # the name of a mistake, if it has one, and what to say
+EVIDENCE = 6  # wrong results that a mistake must explain, if there are others that it does not
 
 # The errors that say all there is to say: the mistake's name, and the advice.
 FATAL = {
@@ -57,9 +57,14 @@ def diagnose(exercise: Exercise, trial: Trial, smaller: Trial, habits: dict) -> 
     if shown.error.get("kind") in FATAL:
         findings: list[Finding] = [FATAL[shown.error["kind"]]]
     else:
-        if known := _known_mistakes(exercise, trial.outcomes):
-            shown = _clearest(trial.outcomes, known[0], shown)
+        known, explained, elsewhere = _recognise(exercise, trial.outcomes)
+        if known:
+            shown = _clearest(explained, known[0], shown)
         findings = _findings(known, trial.outcomes, shown, habits)
+        if elsewhere:
+            findings.append(
+                (None, f"There is something else to look at too, where {listed(elsewhere, 'or')}.")
+            )
     name = next((name for name, _ in findings if name), None)
     report = Report(exercise.name, "failed", tuple(text for _, text in findings), mistake=name)
     return _with_example(report, shown)
@@ -70,15 +75,37 @@ def _public_name(name: str) -> str:
     return ".".join(part for part in name.split(".<")[0].split(".") if not part.startswith("_"))
 
 
+def _recognise(
+    exercise: Exercise, outcomes: Sequence[Outcome]
+) -> tuple[list[Mistake], Sequence[Outcome], list[str]]:
+    """The mistakes that fit, the outcomes that they explain, and the situations in which they do not.
+
+    A student who takes the median may also have forgotten the empty cluster, and should hear of both.
+    """
+    if known := _known_mistakes(exercise, outcomes):
+        return known, outcomes, []
+    situations = {**exercise.situations, **INTEGERS}
+    inside = {
+        words: {id(o) for o in outcomes if holds(*o.case.arguments)} for words, holds in situations.items()
+    }
+    singly = sorted(inside, key=lambda words: len(inside[words]))
+    for excepted in [*([words] for words in singly), *([words, *INTEGERS] for words in singly)]:
+        rest = [o for o in outcomes if not any(id(o) in inside[words] for words in excepted)]
+        evidence = {id(o.case) for o in rest if not o.right and not o.error}
+        enough = len(evidence) >= EVIDENCE and len(rest) >= len(outcomes) / 3
+        if enough and (known := _known_mistakes(exercise, rest)):
+            return known, rest, excepted
+    return [], outcomes, []
+
+
 def _known_mistakes(exercise: Exercise, outcomes: Sequence[Outcome]) -> list[Mistake]:
     """The mistakes that give the student's result on every case, wrong results among them."""
     if all(outcome.right or outcome.error or outcome.result is None for outcome in outcomes):
         return []
     wrong_first = sorted(outcomes, key=lambda outcome: outcome.right)  # Most mistakes are ruled out at once.
     fitting = [m for m in exercise.mistakes if all(_behaves_like(m, outcome) for outcome in wrong_first)]
-    return list(
-        {mistake.name: mistake for mistake in fitting}.values()
-    )  # One mistake may have several forms.
+    by_name = {mistake.name: mistake for mistake in fitting}  # One mistake may have several forms.
+    return list(by_name.values())
 
 
 def _behaves_like(mistake: Mistake, outcome: Outcome) -> bool:

@@ -53,4 +53,7 @@ class Exercise:
 
     @cached_property
     def _parameters(self) -> tuple[str, ...]:
-        return tuple(inspect.signature(self.reference).parameters)
+        try:
+            return tuple(inspect.signature(self.reference).parameters)
+        except ValueError:  # `max`, and much else that is written in C
+            return ("x",)

@@ -10,7 +10,7 @@ from .plain import Opaque
 from .report import counted
 from .trial import Outcome
 
-Finding = tuple[str | None, str]
+Finding = tuple[str | None, str]  # the name of a mistake, if it has one, and what to say
 
 ORDINALS = ("first", "second", "third", "fourth")
 FACTORS = {2: "twice", 0.5: "half", -1: "the negative of"}
@@ -22,6 +22,11 @@ RELATIONS: dict[str, Callable[[np.ndarray], np.ndarray]] = {
     "the expected value rounded to a whole number": np.round,
     "the expected one in reverse order": np.flip,
 }
+INTEGERS = {
+    "an array holds integers": lambda *arguments: any(
+        isinstance(argument, np.ndarray) and argument.dtype.kind in "iu" for argument in arguments
+    )
+}
 
 
 def observe(outcomes: Sequence[Outcome], shown: Outcome) -> list[Finding]:
@@ -30,15 +35,19 @@ def observe(outcomes: Sequence[Outcome], shown: Outcome) -> list[Finding]:
         findings: list[Finding] = [(None, _error(shown))]
     elif form := _form(shown.result, shown.case.expected, "Your result"):
         findings = [form]
-    elif isinstance(refused := shown.case.canonical(shown.result), Opaque) and refused.description.endswith(
-        "."
-    ):
-        findings = [(None, refused.description)]  # The exercise's own words, not an error of NumPy's.
+    elif refusal := _refusal(shown):
+        findings = [(None, refusal)]
     else:
         findings = [(None, _relation(outcomes) or _difference(shown))]
     if pattern := _pattern(outcomes):
         findings.append((None, pattern))
     return findings
+
+
+def _refusal(shown: Outcome) -> str:
+    """Why the exercise's `canonical` would not take the result: its own sentence, not an error of NumPy's."""
+    refused = shown.case.canonical(shown.result)
+    return refused.description if isinstance(refused, Opaque) and refused.description.endswith(".") else ""
 
 
 def _error(shown: Outcome) -> str:
@@ -104,9 +113,7 @@ def _relation(outcomes: Sequence[Outcome]) -> str | None:
     if np.all(got == got[0]):
         return f"{everywhere} {'nothing but ' if len(got) > len(pairs) else ''}{got[0]:g}."
     relations = dict(RELATIONS)
-    telling = np.argmin(
-        np.abs(np.log(np.abs(wanted)))
-    )  # Nearest to 1, where neither rule is lost in rounding.
+    telling = np.argmin(np.abs(np.log(np.abs(wanted))))  # Near 1, neither rule is lost in rounding.
     factor, gap = float(got[telling] / wanted[telling]), float(got[telling] - wanted[telling])
     times = FACTORS.get(round(factor, 6), f"{factor:.6g} times")
     relations[f"{times} the expected value"] = lambda target: target * factor
@@ -141,7 +148,7 @@ def _pattern(outcomes: Sequence[Outcome]) -> str | None:
     wrong = [outcome for outcome in outcomes if not outcome.right]
     if not 0 < len(wrong) < len(outcomes):
         return None
-    situations = {**wrong[0].case.exercise.situations, "an array holds integers": _holds_integers}
+    situations = {**wrong[0].case.exercise.situations, **INTEGERS}
     shared = []
     for words, applies in situations.items():
         if all(applies(*outcome.case.arguments) for outcome in wrong):
@@ -154,7 +161,3 @@ def _pattern(outcomes: Sequence[Outcome]) -> str | None:
     return (
         f"It is right on {len(outcomes) - len(wrong)} of the {counted(len(outcomes), 'input')} that we tried."
     )
-
-
-def _holds_integers(*arguments: Any) -> bool:
-    return any(isinstance(argument, np.ndarray) and argument.dtype.kind in "iu" for argument in arguments)

@@ -3,8 +3,7 @@
 import base64
 import math
 import numbers
-from collections import deque
-from collections.abc import Iterator, Mapping, Set, ValuesView
+from collections.abc import Iterator, Mapping, Sequence, Set, ValuesView
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any
@@ -53,16 +52,18 @@ def encode(value: Any) -> Any:
             return bool(value)
         if isinstance(value, str):
             return str(value)[:MOST_TEXT]
-        if isinstance(value, float | numbers.Real) or type(value).__name__ == "Decimal":
+        if isinstance(value, float | numbers.Real):
             return _number(value)
         if isinstance(value, tuple):
             return {"tuple": [plain(item, depth + 1) for item in value]}
-        if isinstance(value, list | range | deque | Set | ValuesView | Iterator):
+        if isinstance(value, Sequence | Set | ValuesView | Iterator):
             return [plain(item, depth + 1) for item in islice(value, MOST_ITEMS + 1)]
         if isinstance(value, Mapping):
             return {"dict": [[plain(key, depth + 1), plain(item, depth + 1)] for key, item in value.items()]}
         if hasattr(type(value), "__array__") and not isinstance(value, np.generic):
             return plain(np.asarray(value), depth + 1)
+        if isinstance(value, numbers.Number) and not isinstance(value, numbers.Complex):  # such as a Decimal
+            return _number(value)
         return {"other": "..." if value is ... else f"an object of type {type(value).__name__}"}
 
     try:

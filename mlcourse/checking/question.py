@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from .comparing import as_numbers, same
+from .comparing import as_numbers
 from .exercise import Mistake
 from .plain import decode
 from .report import Report, counted, listed
@@ -61,8 +61,10 @@ class Question:
         given, target = self._read(given), self._read(target)
         if self.options or given is None:
             return given == target if self.options else False
-        if self.decimals is None or given.shape != target.shape:
-            return bool(same(given, target, 1e-12))
+        if given.shape != target.shape:
+            return False
+        if self.decimals is None:  # Six figures will do for a third, but a whole number must be exact.
+            return bool(np.allclose(given, target, rtol=np.where(target % 1, 5e-6, 1e-12), atol=1e-9))
         # Either may have been rounded, and a half may have gone either way.
         return bool(np.all(np.abs(given - target) <= 0.500001 * 10.0**-self.decimals))
 
@@ -70,7 +72,7 @@ class Question:
 def judge_question(question: Question, reply: dict) -> Report:
     """The report on a reply to {"ask": "value"}. Unless it passes, it gives nothing of the answer away."""
     name = question.name
-    if reply.get("blank"):
+    if reply.get("blank") or reply.get("value", 0) in (None, ""):
         return Report(
             name, "not_attempted", ("Put your answer in place of `...`, run its cell, and check again.",)
         )

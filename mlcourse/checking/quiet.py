@@ -4,9 +4,11 @@ import builtins
 import io
 import sys
 import threading
+import time
 import warnings
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -15,6 +17,7 @@ MOST_PRINTED = 200
 
 # sys.stdout and the warning filters belong to the whole process, so threads take turns to change them.
 _turn = threading.RLock()
+_real_sleep = time.sleep
 
 
 class AskedForInput(BaseException):
@@ -60,7 +63,7 @@ def no_warnings() -> Iterator[None]:
 
 @contextmanager
 def quiet(notebook: dict[str, Any]) -> Iterator[Printed]:
-    """Let nothing be shown, asked or shut down. Yields what is printed."""
+    """Let nothing be shown, asked, waited for or shut down. Yields what is printed."""
     printed = Printed()
     streams = {"stdout": printed, "stderr": Printed(), "stdin": io.StringIO(), "breakpointhook": _nothing}
     with no_warnings(), ExitStack() as stack:
@@ -73,6 +76,9 @@ def quiet(notebook: dict[str, Any]) -> Iterator[Printed]:
         if logging := sys.modules.get("logging"):
             stack.callback(logging.disable, logging.root.manager.disable)
             logging.disable()
+        for namespace in (notebook, vars(time)):
+            if namespace.get("sleep") is _real_sleep:
+                stack.enter_context(replaced(namespace, {"sleep": partial(_sleep, threading.get_ident())}))
         stack.enter_context(replaced(vars(sys), streams))
         stack.enter_context(replaced(vars(builtins), {"input": _refuse_input}))
         yield printed
@@ -98,6 +104,12 @@ def no_figures() -> Iterator[None]:
 
 def _nothing(*_: Any, **__: Any) -> None:
     pass
+
+
+def _sleep(hurried_thread: int, seconds: float) -> None:
+    # A pause for an animation would be repeated for every case. A module imported meanwhile may keep this function.
+    if threading.get_ident() != hurried_thread or time.sleep is _real_sleep:
+        _real_sleep(seconds)
 
 
 def _refuse_input(*_: Any) -> str:

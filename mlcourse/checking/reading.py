@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
-from types import CodeType, FunctionType, MethodType
+from types import CellType, CodeType, FunctionType, MethodType
 from typing import Any
 
 import numpy as np
@@ -41,10 +41,26 @@ def notebook_of(answer: Any) -> dict[str, Any]:
     return {} if function is None or is_library(function.__code__) else function.__globals__
 
 
+def cells_of(answer: Any) -> dict[str, CellType]:
+    """The variables that the answer sees in the function that encloses it, if there is one."""
+    function = function_in(answer)
+    if function is None or is_library(function.__code__):
+        return {}
+    cells = zip(function.__code__.co_freevars, function.__closure__ or (), strict=True)
+    return {name: cell for name, cell in cells if _is_filled(cell)}
+
+
+def _is_filled(cell: CellType) -> bool:
+    try:
+        return cell.cell_contents is not None
+    except ValueError:
+        return False
+
+
 def names_reached(answer: Any) -> set[str]:
     """The global names that the answer reads, itself or through the student's other functions and classes."""
     notebook = notebook_of(answer)
-    names: set[str] = set()
+    names = set(cells_of(answer))
     waiting, seen = [answer], {}
     while waiting:
         thing = waiting.pop()
@@ -59,7 +75,7 @@ def names_reached(answer: Any) -> set[str]:
             found = _loaded(function.__code__, "LOAD_GLOBAL")
             names |= found
             waiting += [notebook[name] for name in found if name in notebook]
-            waiting += [cell.cell_contents for cell in function.__closure__ or ()]
+            waiting += [cell.cell_contents for cell in cells_of(function).values()]
     return names
 
 

@@ -7,6 +7,7 @@ import sys
 import threading
 import time
 import weakref
+import zlib
 from collections.abc import Callable, Sequence
 from fnmatch import fnmatchcase
 from functools import partial
@@ -17,6 +18,8 @@ from .reading import is_library
 
 TICK = 0.02  # seconds between looks at the clock
 GRACE = 0.05  # seconds for `with` and `finally` blocks to tidy up, once a call has been told to stop
+LIBRARY_GRACE = 0.5  # seconds for a library to come back to the student's code, which is safer to stop
+WAITING = 10  # seconds of waiting that count as one of work
 
 
 class OutOfTime(BaseException):
@@ -25,7 +28,21 @@ class OutOfTime(BaseException):
 
 def fingerprint(code: CodeType) -> str:
     """Tells one function from another of the same name, in any process."""
-    return f"{code.co_filename}:{code.co_firstlineno}:{code.co_name}"
+    literals = [constant for constant in code.co_consts if isinstance(constant, int | float | str)]
+    body = zlib.crc32(code.co_code + ascii([literals, code.co_names, code.co_varnames]).encode())
+    return f"{code.co_filename}:{code.co_firstlineno}:{code.co_name}:{body}"
+
+
+class Stopwatch:
+    """Counts seconds of work, so that a busy machine gives the same verdict as an idle one."""
+
+    def __init__(self) -> None:
+        self._wall, self._processor = time.monotonic(), time.process_time()
+
+    @property
+    def seconds(self) -> float:
+        wall, processor = time.monotonic() - self._wall, time.process_time() - self._processor
+        return max(min(processor, wall), wall / WAITING)  # Several threads can work faster than the clock.
 
 
 class Watch:
@@ -38,7 +55,8 @@ class Watch:
         self._verdicts: dict[int, tuple[str, CodeType]] = {}
         self._thread = threading.get_ident()
         self._call: FrameType | None = None  # the frame of `run`, while it runs
-        self._seconds = self._started = self._stopped = 0.0
+        self.stopwatch = Stopwatch()  # of the latest call, since its last import
+        self._seconds = self._stopped = 0.0
         self._finished = threading.Event()
         self._watchdog: threading.Thread | None = None
 
@@ -55,7 +73,7 @@ class Watch:
         if seconds is not None and self._watchdog is None:
             self._watchdog = threading.Thread(target=self._keep_time, daemon=True)
             self._watchdog.start()
-        self._seconds, self._started = seconds or 0.0, time.monotonic()
+        self._seconds, self.stopwatch = seconds or 0.0, Stopwatch()
         earlier = sys.gettrace()
         try:
             self._call = sys._getframe()
@@ -90,7 +108,7 @@ class Watch:
         code = frame.f_code
         if id(code) not in self._verdicts:
             name, verdict = _full_name(frame), "free"
-            if fingerprint(code) == self._reference:
+            if code.co_name in self._reference and fingerprint(code) == self._reference:
                 verdict = "forbidden"
             elif any(fnmatchcase(name, pattern) for pattern in self._allowed):
                 verdict = "allowed"
@@ -105,22 +123,22 @@ class Watch:
         while not self._finished.wait(TICK):
             frames = self._stack(sys._current_frames().get(self._thread))
             theirs = [frame for frame in frames if not is_library(frame.f_code)]
-            if theirs and any(map(_is_import, frames[: frames.index(theirs[0])])):
-                self._started = time.monotonic()  # Importing SciPy can take seconds, and is not a loop.
-            elif time.monotonic() - self._started > self._seconds:
-                self._lay_tripwires(theirs)
+            if any(map(_is_import, frames[: frames.index(theirs[0])] if theirs else frames)):
+                self.stopwatch = Stopwatch()  # Importing SciPy can take seconds, and is not a loop.
+            elif (overdue := self.stopwatch.seconds - self._seconds) > 0:
+                self._lay_tripwires(frames if overdue > LIBRARY_GRACE else theirs)
 
     def _lay_tripwires(self, frames: list[FrameType]) -> None:
-        # Only in the student's own frames: a library stopped half way might not work afterwards.
         for frame in frames:
-            if not isinstance(frame.f_trace, partial):
+            if not isinstance(frame.f_trace, partial) and frame.f_globals is not globals():
                 frame.f_trace = partial(self._trip)
 
     def _trip(self, frame: FrameType, event: str, arg: Any) -> None:
         if event != "line" or self._call is None or time.monotonic() - self._stopped < GRACE:
             return
         if self.stopped_at is None:
-            self.stopped_at, self._stopped = (frame.f_code, frame.f_lineno), time.monotonic()
+            own = next((outer for outer in self._stack(frame) if not is_library(outer.f_code)), frame)
+            self.stopped_at, self._stopped = (own.f_code, own.f_lineno), time.monotonic()
         # When a trace function raises, Python turns tracing off and drops the tripwire, so a bare `except:`
         # could carry on for ever. The dropping is our cue to turn it on again.
         self._cue = weakref.ref(frame.f_trace, lambda _: self._trace_again(frame))  # type: ignore[arg-type]
