@@ -1,4 +1,4 @@
-"""What `mlcourse grade` and `mlcourse export` do, in order. What was typed is checked before any change."""
+"""What `mlcourse grade` and `mlcourse export` do, in order."""
 
 import sys
 from collections.abc import Sequence

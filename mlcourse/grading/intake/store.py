@@ -3,7 +3,8 @@
 import hashlib
 import secrets
 import shutil
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import count
@@ -113,8 +114,10 @@ def _paths(entries: list[Entry]) -> dict[PurePosixPath, Entry]:
     ]
     taken = {str(parent).casefold() for path in wanted for parent in path.parents}
     paths = {}
+    numbers: dict[str, Iterator[int]] = defaultdict(lambda: count(1))
     for path, entry in zip(wanted, entries, strict=True):
-        choices = (path.with_stem(f"{path.stem}-{number}") if number > 1 else path for number in count(1))
+        untried = numbers[str(path).casefold()]
+        choices = (path.with_stem(f"{path.stem}-{number}") if number > 1 else path for number in untried)
         free = next(choice for choice in choices if str(choice).casefold() not in taken)
         taken.add(str(free).casefold())
         paths[free] = entry

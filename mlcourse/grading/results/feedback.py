@@ -35,9 +35,9 @@ class Section:
 
     @property
     def score(self) -> str:
-        if self.standing == "waiting":
-            return f"to be marked, out of {number(self.cell.out_of)}"
-        return f"{number(self.mark.score)} / {number(self.cell.out_of)}"
+        return (
+            f"{'?' if self.standing == 'waiting' else number(self.mark.score)} / {number(self.cell.out_of)}"
+        )
 
 
 class Feedback:
@@ -128,13 +128,16 @@ def as_notebook(marks: ClassMarks, result: Result, record: Record, sections: lis
         opening = f"**{number(result.total)} out of {number(marks.out_of)}{so_far}.**"
         if result.penalty:
             opening += f" This is after a penalty of {number(result.penalty)} for being {result.lateness}."
-    texts = [f"# Feedback on `{marks.lab}`\n\n{opening}"]
+            opening += f" {marks.timing(result)}"
+    texts = [f"# Feedback on {marks.title}\n\n{opening}"]
     for section in sections:
         parts, answer = [f"## `{section.title}`: {section.score}", section.question], section.answer
         if answer and answer.source:
             parts.append(_fenced(answer.source, "text" if answer.kind == "written" else "python"))
         if answer and answer.message:
             parts.append(_fenced(answer.message))
+        if section.standing == "waiting":
+            parts.append("This is still to be marked by hand.")
         parts += [f"**From your marker**\n\n{_fenced(comment)}" for comment in section.comments]
         texts.append("\n\n".join(filter(None, parts)))
     if record.notes:

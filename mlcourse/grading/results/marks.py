@@ -5,6 +5,7 @@ import io
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from datetime import timedelta
 from typing import Literal
 
 from nbgrader.api import Gradebook
@@ -19,7 +20,7 @@ from mlcourse.grading.intake.times import course_zone, shown
 from mlcourse.grading.record import Record
 from mlcourse.grading.results import late
 from mlcourse.grading.results.ledger import Cell, Mark, Sitting
-from mlcourse.grading.results.outline import outline
+from mlcourse.grading.results.outline import outline, title
 from mlcourse.problem import Problem
 
 COLUMNS = ["student_id", "name", "status", "total", "out_of", "late_penalty", "notes"]
@@ -51,7 +52,7 @@ class ClassMarks:
         self.course, self.lab, self.auto_only = course, lab, auto_only
         self.ledger = late.settle(course, lab, gradebook)
         self.policy, self.zone = late.policy(course), course_zone(course)
-        self.outline = outline(course, lab)
+        self.outline, self.title = outline(course, lab), title(course, lab)
         place = {key: index for index, key in enumerate(self.outline)}
         counting = [cell for cell in self.ledger.cells if not (auto_only and cell.by_hand)]
         self.cells = sorted(counting, key=lambda cell: place.get((cell.notebook, cell.name), len(place)))
@@ -66,6 +67,15 @@ class ClassMarks:
         """The due date and the cost of missing it, in words."""
         due = self.ledger.due
         return f"Due {shown(due, self.zone)}. {late.described(self.policy)}" if due else ""
+
+    def timing(self, result: Result) -> str:
+        """The two times that a late penalty rests on."""
+        sitting, due = result.sitting, self.ledger.due
+        if not (sitting and sitting.time and due):
+            return ""
+        extended = ", with your extension," if sitting.extension else ""
+        due += sitting.extension or timedelta()
+        return f"It was due{extended} on {shown(due, self.zone)}, and came in on {shown(sitting.time, self.zone)}."
 
     def results(self) -> Iterator[tuple[Result, Record]]:
         """One at a time, because the records of a large class are too much to hold."""
@@ -164,10 +174,14 @@ def csv_text(rows: Iterable[Sequence[str]]) -> str:
     return text.getvalue()
 
 
+def is_formula(cell: str) -> bool:
+    """Whether a spreadsheet would run it."""
+    return cell.strip().startswith(("=", "+", "-", "@")) and cell.strip() != "-"
+
+
 def as_text(cell: str) -> str:
-    """A spreadsheet would run `=...` as a formula, and so too `+`, `-` and `@`."""
     cell = one_line(cell)
-    return f"'{cell}" if cell.startswith(("=", "+", "-", "@")) else cell
+    return f"'{cell}" if is_formula(cell) else cell
 
 
 def one_line(text: str) -> str:

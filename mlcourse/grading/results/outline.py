@@ -51,6 +51,14 @@ def outline(course: Course, lab: str) -> dict[tuple[str, str], Item]:
     return items
 
 
+def title(course: Course, lab: str) -> str:
+    """The heading that a lab of one notebook opens with, or else its name."""
+    paths = list(course.source(lab).glob("[!.]*.ipynb"))
+    cells = _cells(paths[0]) if len(paths) == 1 else []
+    opening = next((cell["source"] for cell in cells if cell["cell_type"] == "markdown"), "")
+    return found[1].strip() if (found := re.match(r"\s*# (.+)", opening)) else lab
+
+
 def _questions(cells: list[dict[str, Any]]) -> dict[str, str]:
     """For whatever is not a function, the last section of the text above it."""
     questions, text = {}, ""

@@ -6,13 +6,15 @@ from dataclasses import dataclass, field
 
 from mlcourse.grading.record import Answer, Record
 from mlcourse.grading.results.ledger import Cell
-from mlcourse.grading.results.marks import ClassMarks, Result
+from mlcourse.grading.results.marks import ClassMarks, Result, number
 from mlcourse.grading.results.pages import template
+
+STRUGGLING = 0.3  # of the marks given so far
 
 
 @dataclass
 class Misconception:
-    exercise: str
+    cell: Cell
     name: str | None  # None gathers the failures that match no known mistake
     example: Answer
     students: list[Result] = field(default_factory=list)
@@ -39,7 +41,7 @@ class ClassReport:
                 outcome = "passed" if mark.score >= cell.out_of else "failed"
             self.outcomes[cell][outcome] += 1
             if answer and outcome == answer.status == "failed":
-                new = Misconception(self.marks.headings[cell], answer.mistake, answer)
+                new = Misconception(cell, answer.mistake, answer)
                 held = self.misconceptions.setdefault((cell, answer.mistake), new)
                 held.students.append(result)
                 if len(answer.source) < len(held.example.source):  # the shortest fits best on a slide
@@ -48,6 +50,9 @@ class ClassReport:
     def page(self, results: list[Result], loose_ends: list[str]) -> str:
         totals = [result.total for result in results if result.total is not None]
         ranked = sorted(self.misconceptions.values(), key=lambda held: -len(held.students))
+        by_urgency = sorted(
+            results, key=lambda r: (r.status != "unreadable", not r.attention, r.status == "missing")
+        )
         return template("report.html").render(
             marks=self.marks,
             statuses=Counter(result.status for result in results),
@@ -58,11 +63,23 @@ class ClassReport:
             means={cell: statistics.fmean(scores) for cell, scores in self.scores.items() if scores},
             known=[held for held in ranked if held.name],
             unknown=[held for held in ranked if not held.name],
-            flagged=[result for result in results if result.attention],
-            late=[result for result in results if result.lateness],
-            missing=[result for result in results if result.status == "missing"],
+            attention=[(result, reasons) for result in by_urgency if (reasons := concerns(result))],
             loose_ends=loose_ends,
         )
+
+
+def concerns(result: Result) -> list[str]:
+    if result.status == "missing":
+        return ["nothing handed in", *result.notes]
+    reasons = list(result.attention)
+    if result.lateness:
+        cost = f"which cost {number(result.penalty)}" if result.penalty else "with no penalty"
+        reasons.append(f"{result.lateness}, {cost}")
+    marked = [(mark.score, cell.out_of) for cell, mark in result.marks.items() if mark.score is not None]
+    earned, possible = sum(score for score, _ in marked), sum(out_of for _, out_of in marked)
+    if earned < STRUGGLING * possible:
+        reasons.append(f"may need help: earned {number(earned)} of {number(possible)}")
+    return reasons
 
 
 def bands(totals: list[float], out_of: float) -> list[int]:

@@ -77,6 +77,8 @@ class Summary:
         files = {"marks.csv": "everyone's marks", "report.html": "the class report"}
         files["feedback/"] = "a page for each student"
         files |= {path.name: f"to upload: feedback for {count}" for path, count in self.packages.items()}
+        for earlier in self.folder.glob("marks-for-*"):
+            files[earlier.name] = "from an earlier run: give --gradebook again before you upload it"
         if upload := self.upload:
             filled = f"to upload: {counted(upload.filled, 'mark')} in {upload.heading!r}"
             files[upload.path.name] = ", ".join([filled, *upload.remarks])

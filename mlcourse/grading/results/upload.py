@@ -11,7 +11,7 @@ from mlcourse.grading.intake.gradesheet import BLACKBOARD_COLUMN, CANVAS_COLUMN,
 from mlcourse.grading.intake.names import BLACKBOARD, CANVAS, MOODLE, squashed
 from mlcourse.grading.intake.submission import load_origins
 from mlcourse.grading.record import write_whole
-from mlcourse.grading.results.marks import Result, as_text, number
+from mlcourse.grading.results.marks import Result, is_formula, number
 from mlcourse.problem import Problem
 
 
@@ -131,9 +131,9 @@ def fill(target: Target, results: list[Result], out_of: float, path: Path) -> Up
     if not out_of:
         raise Problem("This lab carries no marks, so there is nothing to fill in.")
     scale = (target.maximum or out_of) / out_of
-    names = [
-        index for field, index in columns_in(sheet.headings).items() if field in ("name", "first", "last")
-    ]
+    # No LMS takes these from an upload, so making them safe for a spreadsheet changes nothing there.
+    typed = {i for name, i in columns_in(sheet.headings).items() if name in ("name", "first", "last")}
+    typed |= {i for i, heading in enumerate(sheet.headings) if squashed(heading) == "onlinetext"}
     rows, replaced = [sheet.sheet.rows[index] for index in target.preamble], 0
     for index in sheet.people:
         row, result = (
@@ -147,12 +147,8 @@ def fill(target: Target, results: list[Result], out_of: float, path: Path) -> Up
             row[target.column] = new.replace(".", target.decimal_mark)
             upload.filled += 1
         if mark is not None or sheet.system == MOODLE:
-            # No LMS takes a name from an upload, so making one safe for a spreadsheet changes nothing there.
             rows.append(
-                [
-                    as_text(cell) if i in names and as_text(cell)[:1] == "'" else cell
-                    for i, cell in enumerate(row)
-                ]
+                [f"'{cell}" if i in typed and is_formula(cell) else cell for i, cell in enumerate(row)]
             )
     for student in by_student.keys() - set(owners.values()):
         if by_student[student].status != "missing":
