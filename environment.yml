@@ -11,6 +11,7 @@ dependencies:
   - nbgrader
   - numpy
   - pandas
+  - scipy
   - pip
   - pip:
       - .

@@ -2,9 +2,11 @@
 
 import hashlib
 import json
+import site
 from collections.abc import Iterable
 from fnmatch import fnmatch
 from pathlib import Path
+from pkgutil import iter_modules
 from typing import Any
 
 import nbformat
@@ -81,7 +83,10 @@ def version(course: Course, name: str, lab: Lab) -> str:
     parts = ("algorithms", "checking", "exercises", "grading")
     code = [path for part in parts for path in sorted((sandbox.PACKAGE / part).rglob("*.py"))]
     limits = {**vars(lab.conditions.limits), "require_sandbox": None}
-    settings = f"{lab.secret} {limits} {list(lab.editable)} {digest(sandbox.PACKAGE, code)}"
+    installed = sorted(
+        module.name for module in iter_modules(site.getsitepackages())
+    )  # an answer may need one
+    settings = f"{lab.secret} {limits} {list(lab.editable)} {installed} {digest(sandbox.PACKAGE, code)}"
     return digest(course.source(name), files_in(course.source(name)), settings)
 
 

@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from nbconvert.exporters import NotebookExporter
+from traitlets.config import Config
 
 from mlcourse.grading import sandbox
 from mlcourse.grading.batch import NO_SANDBOX, Grader
@@ -39,7 +40,7 @@ class MarkingExporter(NotebookExporter):
         return self._last[2][notebook], {**resources, "output_extension": ".ipynb"}
 
     def _marked(self, lab: str, student: str) -> dict[str, str]:
-        course = Course(Path(self.parent.coursedir.root), self.config.copy())  # type: ignore[union-attr]
+        course = Course(Path(self.parent.coursedir.root), Config(self.config))  # type: ignore[union-attr]
         with course.lock():
             if lab not in self._graders:
                 self._graders[lab] = Grader(course, lab)

@@ -1,6 +1,7 @@
 """Marking one check: finding the definition that counts, and judging it from outside the student's process."""
 
 import ast
+import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -15,6 +16,8 @@ from mlcourse.grading.template import Check, names_in
 
 MAX_VERSIONS = 8  # of one answer, however many times the notebook defines it
 MAX_STOPPED_STATEMENTS = 8
+
+_MISSING_MODULE = re.compile(r"No module named '([\w.]+)'")
 
 
 @dataclass(frozen=True)
@@ -180,6 +183,12 @@ class CheckMarker:
             self.notes.append(f"{name}: {version.note}")
         if report.carried:
             self.notes.append(f"{name}: judged with the reference {' and '.join(report.carried)}")
+        if not _passed(report):
+            errors = [report.message, *(self._errors.get(index, "") for index in version.steps)]
+            for module in _MISSING_MODULE.findall("\n".join(errors))[:1]:
+                self.attention.append(
+                    f"{name} imports {module}, which is not installed here and was not handed in"
+                )
         if report.borrowed:
             self.attention.append(f"{name} calls the reference or a library's version")
 

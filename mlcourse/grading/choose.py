@@ -104,8 +104,9 @@ def _pick(choice: Choice, template: Template, candidates: list[tuple[Path, Repai
     path, best = max(candidates, key=lambda pair: (pair[1].amount_of_work(), pair[0].name == name))
     choice.chosen[template] = best
     if path.name != name or len(candidates) > 1:
-        choice.notes.append(f"marked {path.name} as {name}" if path.name != name else f"marked {name}")
-        choice.notes[-1] += f", the most complete of {len(candidates)} notebooks" * (len(candidates) > 1)
+        renamed = f" as {name}" if path.name != name else ""
+        among = f", the most complete of {len(candidates)} notebooks" if len(candidates) > 1 else ""
+        choice.notes.append(f"marked {path.name}{renamed}{among}")
     with path.open("rb") as file:
         first_byte = file.read(1)
     if first_byte in (b"\xef", b"\xff", b"\xfe"):

@@ -118,11 +118,16 @@ class Course:
 
         return CourseDirectory(config=self.config)
 
-    def gradebook(self) -> "Gradebook":
-        """Use it in a `with` block."""
+    @contextmanager
+    def gradebook(self) -> Iterator["Gradebook"]:
         from nbgrader.api import Gradebook
+        from sqlalchemy.exc import DatabaseError
 
-        return Gradebook(self.directory.db_url, self.directory.course_id or "default_course")
+        try:
+            with Gradebook(self.directory.db_url, self.directory.course_id or "default_course") as gradebook:
+                yield gradebook
+        except DatabaseError as error:
+            raise Problem(f"The gradebook of {self.root} cannot be used: {error.orig}.") from error
 
     @contextmanager
     def lock(self) -> Iterator[None]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import closing
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from mlcourse.grading import sandbox
@@ -12,12 +12,12 @@ from mlcourse.grading.choose import RECEIPTS, choose
 from mlcourse.grading.ordinary import run_cells
 from mlcourse.grading.outputs import error_output, marked_notebook
 from mlcourse.grading.process import Conditions, StudentProcess
-from mlcourse.grading.record import Answer, Record
+from mlcourse.grading.record import Answer, Kind, Record, Status
 from mlcourse.grading.repair import Repaired, repair
 from mlcourse.grading.template import Template
 
-# The answers to the built-in labs, which no student's code needs.
-ANSWERS = (sandbox.PACKAGE / "solutions", sandbox.PACKAGE / "exercises")
+# These hold the answers to the built-in labs.
+SOLUTIONS, EXERCISES = sandbox.PACKAGE / "solutions", sandbox.PACKAGE / "exercises"
 
 
 @dataclass
@@ -53,15 +53,11 @@ def mark(lab: Lab, folder: Path, files: Sequence[Path]) -> Marked:
             _mark_notebook(lab, choice.chosen[template], support, marked)
         else:
             _mark_as_absent(template, marked, unreadable=bool(doubts))
-    answers = marked.record.answers
-    if all(answer.status == "not_attempted" for answer in answers):
+    automatic = [answer for answer in marked.record.answers if answer.kind != "written"]
+    if all(answer.status == "not_attempted" for answer in marked.record.answers):
         marked.record.attention.append("nothing was attempted")
-    elif any(answer.out_of for answer in answers) and all(
-        not answer.score for answer in answers if answer.kind != "written"
-    ):
-        marked.record.attention += ["no automatic marks were earned"] * any(
-            a.kind != "written" for a in answers
-        )
+    elif any(answer.out_of for answer in automatic) and not any(answer.score for answer in automatic):
+        marked.record.attention.append("no automatic marks were earned")
     marked.record.notes = list(dict.fromkeys(marked.record.notes))
     marked.record.attention = list(dict.fromkeys(marked.record.attention))
     return marked
@@ -79,8 +75,7 @@ def _mark_notebook(lab: Lab, repaired: Repaired, support: dict[str, Path], marke
     template, record = repaired.template, marked.record
     answers: dict[Cell, Answer] = {}
     cards = {}
-    hiding_answers = replace(lab.conditions, hidden=[*lab.conditions.hidden, *ANSWERS])
-    with closing(StudentProcess(hiding_answers, support)) as process:
+    with closing(StudentProcess(lab.conditions.hiding(SOLUTIONS, EXERCISES), support)) as process:
         marker = CheckMarker(repaired, process, lab.secret)
         for cell in template.checks:
             report, code = marker.mark(cell)
@@ -109,9 +104,7 @@ def _run_whole(lab: Lab, repaired: Repaired, support: dict[str, Path]) -> list[s
     cells = [cell for cell in repaired.cells if cell.kind == "code" and cell not in checks]
     kernel = repaired.template.metadata.get("kernelspec", {})
     name = "python3" if kernel.get("language", "python") == "python" else kernel["name"]
-    with closing(
-        StudentProcess(replace(lab.conditions, hidden=[*lab.conditions.hidden, ANSWERS[0]]), support)
-    ) as process:
+    with closing(StudentProcess(lab.conditions.hiding(SOLUTIONS), support)) as process:
         return run_cells(cells, name, process)
 
 
@@ -152,15 +145,15 @@ def _mark_as_absent(template: Template, marked: Marked, *, unreadable: bool) -> 
     marked.record.attention.append(
         f"{template.name}.ipynb {'could not be read' if unreadable else 'is missing'}"
     )
+    blank = repair(template, [])
+    status: Status = "needs_marking" if unreadable else "not_attempted"
     for cell in template.cells:
         if cell.is_graded:
-            kind = "check" if cell in template.checks else "written" if cell.is_answer else "test"
-            score, status = (None, "needs_marking") if unreadable else (0, "not_attempted")
+            kind: Kind = "check" if cell in template.checks else "written" if cell.is_answer else "test"
+            score = None if unreadable else 0
             marked.record.answers.append(
                 Answer(template.name, cell.grade_id, kind, score, cell.points, "", status)
-            )  # type: ignore[arg-type]
-    blank = repair(template, [])
-    for cell in template.cells:
+            )
         if cell.is_graded and not cell.is_answer:
             blank.stands_for[cell].outputs = [error_output("Missing", "This notebook could not be marked.")]
     marked.notebooks[template.name] = marked_notebook(blank, {})

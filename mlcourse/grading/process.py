@@ -10,7 +10,7 @@ import tempfile
 import threading
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import Any
@@ -39,6 +39,9 @@ class Conditions:
     limits: Limits = field(default_factory=Limits)
     hidden: Sequence[Path] = ()  # folders to mask, should they lie within Python's own
     cancelled: threading.Event = field(default_factory=threading.Event)
+
+    def hiding(self, *folders: Path) -> "Conditions":
+        return replace(self, hidden=[*self.hidden, *folders])
 
 
 class StudentProcess:

@@ -5,6 +5,9 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Literal
 
+Kind = Literal["check", "test", "written"]
+Status = Literal["passed", "failed", "not_attempted", "needs_marking"]
+
 
 @dataclass
 class Answer:
@@ -12,11 +15,11 @@ class Answer:
 
     notebook: str
     name: str  # the cell's grade_id
-    kind: Literal["check", "test", "written"]
+    kind: Kind
     score: float | None  # the automatic mark, or None where a person must give one
     out_of: float
     source: str  # the student's code or words
-    status: Literal["passed", "failed", "not_attempted", "needs_marking"]
+    status: Status
     mistake: str | None = None
     message: str = ""
     html: str = ""  # the card that a check shows, safe to put in a page

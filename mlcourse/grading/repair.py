@@ -147,12 +147,8 @@ class _Repairer:
 
     def _find_code_answer(self, ours: Cell) -> None:
         found = self.matched.get(ours)
-        if (
-            found
-            and found.kind == "code"
-            and _has_work(found, ours)
-            and (found.names & ours.names or not ours.names)
-        ):
+        is_in_use = found and found.kind == "code" and _has_work(found, ours)
+        if found and is_in_use and (found.names & ours.names or not ours.names):
             return
         rivals = self._where(lambda cell: cell.names & ours.names and _has_work(cell, ours))
         in_code = [cell for cell in rivals if cell.kind == "code"]
@@ -163,12 +159,8 @@ class _Repairer:
         elif not found:
             # Prose may quote code, so a cell of text counts only if it stands where the answer should.
             nearby = [cell for cell in rivals if cell in self._gap(ours)]
-            self._match(
-                ours,
-                in_code[-1:]
-                or nearby[-1:]
-                or self._where(lambda cell: cell.gist == ours.gist)[:1] * bool(ours.names),
-            )
+            untouched = self._where(lambda cell: ours.names and cell.gist == ours.gist)
+            self._match(ours, in_code[-1:] or nearby[-1:] or untouched[:1])
 
     def _find_answer_by_place(self, ours: Cell) -> None:
         gap = self._gap(ours)

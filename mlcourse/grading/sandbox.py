@@ -30,7 +30,17 @@ def available() -> bool:
 def prepare(scratch: Path) -> Path:
     for name in ("work", "tmp"):
         (scratch / name).mkdir()
+    for font_list in _font_lists():
+        shutil.copy(font_list, scratch / "tmp")
     return scratch
+
+
+@cache
+def _font_lists() -> list[Path]:
+    """Without its list of fonts, matplotlib can take so long to load that an answer which plots runs out of time."""
+    import matplotlib.font_manager
+
+    return list(Path(matplotlib.get_cachedir()).glob("fontlist-*.json"))
 
 
 def command(scratch: Path, hidden: Sequence[Path]) -> list[str]:
@@ -43,7 +53,7 @@ def environment(scratch: Path) -> dict[str, str]:
     temporary = "/tmp" if available() else str(scratch / "tmp")
     return {
         **{name: os.environ[name] for name in INHERITED if name in os.environ},
-        **dict.fromkeys(["HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP"], temporary),
+        **dict.fromkeys(["HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP", "MPLCONFIGDIR"], temporary),
         **dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "PYTHONUTF8"], "1"),
         "PATH": os.pathsep.join([str(Path(sys.executable).parent), os.defpath]),
         "PYTHONPATH": os.pathsep.join([str(PACKAGE.parent), *_user_packages()]),

@@ -122,12 +122,18 @@ def _described(node: ast.stmt, source: str, line: int) -> Statement:
             if isinstance(part.value.func, ast.Attribute):
                 changes |= _root(part.value.func) & reads
             passes.update(*map(_root, part.value.args))
-    if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
-        return Statement(source, line, "definition", *map(frozenset, (binds, reads | changes, changes)))
-    if reads & {"exec", "globals"} or _AFFECTS_EVERYTHING.search(source):
+    is_definition = isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef)
+    if not is_definition and (reads & {"exec", "globals"} or _AFFECTS_EVERYTHING.search(source)):
         binds.add(ANY_NAME)
+    kind = "definition" if is_definition else "value"
     return Statement(
-        source, line, "value", *map(frozenset, (binds, reads | changes, changes, passes & reads))
+        source,
+        line,
+        kind,
+        binds=frozenset(binds),
+        reads=frozenset(reads | changes),
+        changes=frozenset(changes),
+        passes=frozenset(passes & reads),
     )
 
 

@@ -71,13 +71,10 @@ def find_checks(cells: Sequence[Cell], folder: Path | None = None) -> dict[Cell,
         return {}  # an ordinary assignment may have a `check` of its own
     checks = {}
     for cell in cells:
-        if (
-            cell.kind != "code"
-            or not cell.is_graded
-            or cell.is_answer
-            or not (call := check_call(cell.source))
-        ):
+        is_test = cell.kind == "code" and cell.is_graded and not cell.is_answer
+        if not (call := is_test and check_call(cell.source)):
             continue
+        exercise: object
         try:
             if isinstance(call[0], ast.Constant):
                 exercise = exercises.find(str(call[0].value))

@@ -14,6 +14,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from importlib import import_module
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -24,7 +25,7 @@ LAZY_ANNOTATIONS = 0x1000000  # the compiler's flag for `from __future__ import 
 
 
 class _Ignored:
-    """Stands for IPython, so that `%time` or `display(x)` inside an answer does nothing."""
+    """Stands for IPython and the checker, so that `%time`, `display(x)` or `hint(...)` in an answer does nothing."""
 
     def __call__(self, *arguments: Any, **keywords: Any) -> "_Ignored":
         return self
@@ -43,6 +44,8 @@ class Worker:
         self.answer: object = None
         self.kernel: Any = None
         self.last_tick = 0.0
+        sys.path.append(str(Path.cwd()))
+        sys.modules["mlcourse.student"] = _Ignored()  # type: ignore[assignment]
 
     def serve(self) -> None:
         for line in self.orders:
@@ -55,7 +58,6 @@ class Worker:
 
     def limit(self, memory_mb: float, file_mb: float) -> None:
         """Hard stops, where the system has them, for whatever outruns the grader's own watch."""
-        sys.path.append(os.getcwd())  # noqa: PTH109 - pathlib is not otherwise needed here
         if sys.platform != "win32":
             import resource
 

@@ -283,6 +283,29 @@ def warns_and_prints(nb, course):
 
 
 @kind()
+def plots_asks_for_hints_and_uses_scipy(nb, course):
+    with_body(nb, "centroid", "import matplotlib.pyplot as plt\nhint('centroid')")
+    nearest = "def assign(X, centroids):\n    return cdist(X, centroids).argmin(axis=1)"
+    answer(nb, "assign", f"from scipy.spatial.distance import cdist\n{nearest}")
+
+
+@kind(loses=["assign"])
+def needs_a_package_that_is_not_installed(nb, course):
+    answer(
+        nb,
+        "assign",
+        "import rare_tools\ndef assign(X, centroids):\n    return rare_tools.nearest(X, centroids)",
+    )
+
+
+@kind()
+def imports_a_module_of_their_own(nb, course):
+    helper = b"def middle(points):\n    return points.mean(axis=0)"
+    answer(nb, "centroid", "import sys\nsys.path.append('lib')\nfrom mine import middle as centroid")
+    return {FILE: nb, "lib/mine.py": helper}
+
+
+@kind()
 def slow_but_right(nb, course):
     with_body(nb, "centroid", "import time; time.sleep(0.03)")
     answer(

@@ -78,7 +78,14 @@ def test_a_clean_submission_has_nothing_to_note(graded):
 
 
 @pytest.mark.parametrize(
-    "student", ["loops_for_ever", "ends_the_process", "eats_memory", "reference_imported"]
+    "student",
+    [
+        "loops_for_ever",
+        "ends_the_process",
+        "eats_memory",
+        "reference_imported",
+        "needs_a_package_that_is_not_installed",
+    ],
 )
 def test_the_instructor_hears_of_stopped_and_borrowed_answers(graded, student):
     (lost, *_), attention = sorted(KINDS[student][1]), graded[0].record(LAB, student).attention

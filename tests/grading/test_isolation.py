@@ -11,7 +11,7 @@ import pytest
 from mlcourse.checking.judging import Stopped
 from mlcourse.grading import batch, sandbox
 from mlcourse.grading.limits import Limits
-from mlcourse.grading.marking import ANSWERS
+from mlcourse.grading.marking import EXERCISES
 from mlcourse.grading.process import Conditions, StudentProcess
 from mlcourse.grading.synthetic import answer, finished, hand_in
 from mlcourse.problem import Problem
@@ -25,7 +25,7 @@ needs_bubblewrap = pytest.mark.skipif(
 
 def error_from(source, **limits):
     """What goes wrong when a student's process runs the source; empty if nothing does."""
-    with closing(StudentProcess(Conditions(Limits(**limits), hidden=ANSWERS), {})) as process:
+    with closing(StudentProcess(Conditions(Limits(**limits), hidden=[EXERCISES]), {})) as process:
         process.ask({"do": "forget"}, 30)
         return process.ask(
             {"do": "run", "source": source, "file": "<cell 1>", "line": 1}, process.limits.seconds
