@@ -169,6 +169,8 @@ def export(
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="replace")  # type: ignore[union-attr]  # an old Windows console has no η
+    # jsonschema spends seconds loading this optional parser of web addresses, which notebooks do not need.
+    sys.modules["rfc3987_syntax"] = None  # type: ignore[assignment]
     try:
         app()
     except Problem as problem:

@@ -3,6 +3,7 @@ import json
 import pytest
 
 from mlcourse import bundled
+from mlcourse.grading.course import Course
 from mlcourse.grading.synthetic import answer, as_bytes, blank, finished, hand_in
 from tests.commands import run
 from tests.grading.damage import FARTHEST, FILE, LAB, strip
@@ -36,6 +37,7 @@ def test_a_lab_can_be_named_in_several_ways(typed):
         (["export", "../03_kmeans"], "no lab called"),
         (["grade", LAB, "--course", "source"], "is not a course"),
         (["init", "."], "already exists"),
+        (["init", "ML [2026]"], "square brackets"),
         (["start", "mlcourse.json"], "is a file"),
         (["start", "mlcourse.json/labs"], "cannot be used"),
     ],
@@ -46,6 +48,17 @@ def test_a_slip_gets_one_sentence_and_changes_nothing(course, arguments, said):
     assert said in done.stderr
     assert done.stderr.count("\n") == 1
     assert contents(course.root) == before
+
+
+def test_an_interrupted_init_leaves_the_folder_as_it_was(tmp_path, monkeypatch):
+    def interrupt(**_):
+        raise KeyboardInterrupt
+
+    (tmp_path / ".git").mkdir()
+    monkeypatch.setattr(bundled, "notebooks", interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        Course.create(tmp_path)
+    assert [path.name for path in tmp_path.iterdir()] == [".git"]
 
 
 @pytest.mark.parametrize(

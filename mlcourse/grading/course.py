@@ -3,6 +3,7 @@
 import glob
 import json
 import logging
+import re
 import secrets
 import shutil
 import sys
@@ -52,7 +53,19 @@ class Course:
             root.is_file() or any(not path.name.startswith(".") for path in root.iterdir())
         ):
             raise Problem(f"{root} already exists and is not empty, so nothing was changed.")
-        (root / "exchange").mkdir(parents=True)
+        if re.search(r"\[.*\]", str(root.resolve())):
+            raise Problem(f"nbgrader cannot work under a name with square brackets, as in {root.resolve()}.")
+        root.mkdir(parents=True, exist_ok=True)
+        try:
+            return cls._fill(root)
+        except BaseException:  # Ctrl-C too: half a course would stand in the way of the next try
+            for path in root.glob("[!.]*"):
+                shutil.rmtree(path) if path.is_dir() else path.unlink()
+            raise
+
+    @classmethod
+    def _fill(cls, root: Path) -> "Course":
+        (root / "exchange").mkdir()
         (root / "submitted").mkdir()
         shutil.copyfile(Path(__file__).with_name(f"{CONFIG}.txt"), root / CONFIG)
         course = cls(root)
