@@ -24,7 +24,8 @@ from mlcourse import check, datasets, distances, hint, plots, progress, ready, w
 
 # %% tags=["demo"]
 penguins = datasets.penguins().select("bill_depth_mm", "flipper_length_mm")
-plots.clusters(penguins, penguins.labels, title="Three species of penguin")
+plots.clusters(penguins, penguins.labels, title="Three species of penguin");
+
 # %% [markdown]
 # ## 1. The model
 #

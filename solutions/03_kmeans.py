@@ -43,7 +43,7 @@ widgets.kmeans_explorer("blobs", start="random")
 # %% tags=["demo"]
 six_points = np.array([[1, 2], [2, 1], [3, 3], [6, 5], [7, 7], [8, 6]])
 first_guess = np.array([[1, 1], [4, 3]])
-plots.clusters(six_points, centroids=first_guess, title="Six points and two starting centroids")
+plots.clusters(six_points, centroids=first_guess, title="Six points and two starting centroids");
 
 # %% [markdown]
 # ## 1. The centroid
