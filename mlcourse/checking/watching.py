@@ -11,6 +11,7 @@ import zlib
 from collections.abc import Callable, Sequence
 from fnmatch import fnmatchcase
 from functools import partial
+from pathlib import Path
 from types import CodeType, FrameType
 from typing import Any
 
@@ -27,10 +28,10 @@ class OutOfTime(BaseException):
 
 
 def fingerprint(code: CodeType) -> str:
-    """Tells one function from another of the same name, in any process."""
+    """Tells one function from another of the same name, in any process, wherever its file has been copied."""
     literals = [constant for constant in code.co_consts if isinstance(constant, int | float | str)]
     body = zlib.crc32(code.co_code + ascii([literals, code.co_names, code.co_varnames]).encode())
-    return f"{code.co_filename}:{code.co_firstlineno}:{code.co_name}:{body}"
+    return f"{Path(code.co_filename).name}:{code.co_firstlineno}:{code.co_name}:{body}"
 
 
 class Stopwatch:
