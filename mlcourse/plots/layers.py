@@ -41,6 +41,15 @@ def sides(w: np.ndarray, frame: Frame) -> list[Layer]:
     return [Lines([negative, positive], [BLUE, ORANGE], width=0, fill=0.14), Lines([line], width=2)]
 
 
+def weight_arrow(w: np.ndarray, frame: Frame) -> np.ndarray:
+    """An arrow along (w₁, w₂), from the middle of the boundary."""
+    line = geometry.cut(frame.corners, w)[1]
+    if not len(line):
+        return line
+    tail = line.mean(axis=0)
+    return geometry.arrow(tail, tail + 55 * w[1:] / np.hypot(*w[1:] / frame.pixel), frame)
+
+
 def grid_frame(shape: Sequence[int], most: Size) -> Frame:
     """Square cells, with (col, −row) at the middle of each."""
     rows, cols = shape[:2]

@@ -1,12 +1,14 @@
 """Colours and shapes. Each cluster has one of each, so that colour is never the only clue."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 # The first six are Okabe and Ito's, which stay apart under colour blindness. All read on white and on black.
 COLOURS = ("#1f83c9", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9", "#9a8f1f", "#8b6fd6")
 BLUE, ORANGE, GREEN, PINK, RED = COLOURS[:5]
 GREY = "#8c929b"
-INK = "#22262b"  # An explorer swaps this for the theme's own text colour.
+INK, PAPER = "#22262b", "#ffffff"  # An explorer swaps these for the theme's own text and page colours.
 
 
 def _polygon(corners: int, turn: float, *radii: float) -> np.ndarray:
@@ -45,6 +47,13 @@ def number(value: float, digits: int = 3) -> str:
     """A number as a person would write it: 1,234 and −0.25, not 1.23e+03."""
     text = f"{value:,.0f}" if 10 ** (digits - 1) <= abs(value) < 1e9 else f"{value + 0.0:.{digits}g}"
     return text.replace("-", "−")
+
+
+def vector(values: Iterable[float], digits: int = 3) -> str:
+    """Rounding dust, such as the 5e-17 left by 0.1 + 0.2 − 0.3, is written as 0."""
+    values = list(values)
+    dust = 1e-12 * max(map(abs, values))
+    return f"({', '.join(number(value * (abs(value) > dust), digits) for value in values)})"
 
 
 def counted(count: int, noun: str) -> str:

@@ -29,6 +29,10 @@ class Plane:
     def project(self, points: np.ndarray) -> np.ndarray:
         return (points - self.origin) @ self.directions
 
+    def moved(self, point: np.ndarray, xy: np.ndarray) -> np.ndarray:
+        """The point, slid along the plane until it is drawn at `xy`."""
+        return point + self.directions @ (xy - self.project(point))
+
     def frame(self, size: Size, *more: np.ndarray) -> Frame:
         """Room for the data, and for any `more` points on the plane."""
         return Frame.around(np.vstack([self.xy, *more]), size, self.names)
@@ -88,6 +92,5 @@ def _main_directions(centred: np.ndarray) -> tuple[np.ndarray, float]:
     _, spreads, directions = np.linalg.svd(np.vstack([sample, 0 * sample[:1]]), full_matrices=False)
     # A direction's sign is arbitrary, so fix it: the picture then faces the same way on every computer.
     signs = np.sign(directions[[0, 1], np.abs(directions[:2]).argmax(axis=1)])
-    return directions[:2].T * signs, float(np.sum(spreads[:2] ** 2) / np.sum(spreads**2)) if spreads[
-        0
-    ] else 1.0
+    share = np.sum(spreads[:2] ** 2) / np.sum(spreads**2) if spreads[0] else 1
+    return directions[:2].T * signs, float(share)

@@ -1,0 +1,166 @@
+"""A picture drawn live with bqplot. It sends the browser only what has changed, and reports clicks and drags."""
+
+from collections.abc import Callable
+from html import escape
+from typing import Any
+
+import bqplot as bq
+import ipywidgets as ui
+import numpy as np
+from matplotlib.ticker import MaxNLocator
+
+from mlcourse.plots.picture import Frame, Handles, Layer, Picture, Pixels, Words
+
+from . import marks
+
+CLEAR = marks.png(np.zeros((1, 1, 4)))
+
+
+def build_of(picture: Picture) -> tuple:
+    """Pictures of the same build can take turns on one canvas."""
+    frame = picture.frame
+    return frame.size, frame.x_label is None, frame.y_label is None, [*map(type, picture.layers)]
+
+
+class Canvas(ui.VBox):
+    def __init__(
+        self,
+        picture: Picture,
+        clicked: Callable[[np.ndarray], None],
+        dragged: Callable[[str, int, np.ndarray], None],
+    ) -> None:
+        self.picture, self._dragged = picture, dragged
+        self._held: tuple[bq.Mark, int] | None = None  # the handle that the mouse has hold of
+        self._scales = {name: bq.LinearScale(min=0, max=1, allow_padding=False) for name in "xy"}
+        frame = picture.frame
+        self._sent = [marks.settings(layer, frame) for layer in picture.layers]
+        self.marks = [self._mark(*pair) for pair in zip(picture.layers, self._sent, strict=True)]
+        # Of bqplot's marks, only an image says where it was clicked. This one is clear, and under the handles.
+        self.glass = bq.Image(image=ui.Image(value=CLEAR), scales=self._scales)
+        self.glass.on_element_click(
+            lambda _, event: clicked(self._place(event["data"]["click_x"], event["data"]["click_y"]))
+        )
+        self._axes = {
+            name: _axis(name, frame)
+            for name, label in (("x", frame.x_label), ("y", frame.y_label))
+            if label is not None
+        }
+        margin = {"top": 6, "right": 12, "bottom": 40, "left": 8 if frame.y_label is None else 58}
+        width, height = frame.size[0] + margin["left"] + 12, frame.size[1] + 46
+        self.figure = bq.Figure(
+            marks=sorted([*self.marks, self.glass], key=lambda mark: isinstance(mark, bq.Scatter)),
+            axes=list(self._axes.values()),
+            fig_margin=margin,
+            padding_y=0,
+            layout={"width": f"{width}px", "height": f"{height}px", "margin": "0"},
+        )
+        self.figure.display_toolbar = False
+        self._title = ui.HTML(layout={"margin": f"0 0 0 {margin['left']}px"}).add_class("title")
+        super().__init__([self._title, self.figure], layout={"width": f"{width}px", "flex": "none"})
+        self.draw(picture)
+
+    def draw(self, picture: Picture) -> None:
+        before, self.picture = self.picture, picture
+        self._title.value = escape(picture.title)
+        if picture.frame != before.frame:
+            for name, axis in self._axes.items():
+                _fit_axis(axis, name, picture.frame)
+        for mark, layer, sent in zip(self.marks, picture.layers, self._sent, strict=True):
+            if self._held and mark is self._held[0]:
+                continue  # The browser is ahead of us, and would jump back.
+            with mark.hold_sync():
+                for name, value in marks.settings(layer, picture.frame).items():
+                    if not _same(value, sent.get(name)):
+                        sent[name] = value
+                        _set(mark, name, value)
+
+    def close(self) -> None:
+        """Free every part, here and in the browser."""
+        if self.comm is not None:
+            super().close()
+            figure, scales = self.figure, [axis.scale for axis in self.figure.axes]
+            images = [mark.image for mark in figure.marks if isinstance(mark, bq.Image)]
+            for part in figure, self._title, *figure.marks, *figure.axes, *images, *scales:
+                part.close()
+
+    def _mark(self, layer: Layer, settings: dict[str, Any]) -> bq.Mark:
+        if isinstance(layer, Pixels):
+            return bq.Image(scales=self._scales, **settings | {"image": ui.Image(value=settings["image"])})
+        if isinstance(layer, Words):
+            return bq.Label(scales=self._scales, font_weight="normal", apply_clip=False, **settings)
+        if not isinstance(layer, Handles):
+            return bq.Lines(scales=self._scales, **settings)
+        mark = bq.Scatter(
+            scales=self._scales, enable_move=True, update_on_move=True, apply_clip=False, **settings
+        )
+        mark.on_drag_start(self._take)
+        mark.on_drag_end(self._let_go)
+        # Changes of x and y wait for the kernel to be free, whereas drag events would pile up.
+        mark.observe(self._follow, ["x", "y"])
+        return mark
+
+    def _take(self, mark: bq.Scatter, event: dict) -> None:
+        self._held = mark, event["index"]
+        self._last = np.array([event["point"]["x"], event["point"]["y"]])
+
+    def _follow(self, change: Any) -> None:
+        if self._held and change.owner is self._held[0]:
+            mark, index = self._held
+            self._report(mark, index, mark.x[index], mark.y[index])
+
+    def _let_go(self, mark: bq.Scatter, event: dict) -> None:
+        self._held = None
+        self._sent[self.marks.index(mark)].clear()
+        self._report(mark, event["index"], event["point"]["x"], event["point"]["y"])
+        self.draw(self.picture)
+
+    def _report(self, mark: bq.Scatter, index: int, x: float, y: float) -> None:
+        layer = self.picture.layers[self.marks.index(mark)]
+        if isinstance(layer, Handles) and not np.allclose(self._last, [x, y], atol=1e-4):
+            self._last = np.array([x, y])
+            self._dragged(layer.name, index, self._place(x, y))
+
+    def _place(self, x: float, y: float) -> np.ndarray:
+        """In the data's units, and never outside the frame."""
+        low, _, high, _ = self.picture.frame.corners
+        return low + np.clip([x, y], 0, 1) * (high - low)
+
+
+def _same(a: Any, b: Any) -> bool:
+    if isinstance(a, np.ndarray):
+        return b is not None and a.shape == b.shape and a.tobytes() == b.tobytes()
+    return a == b
+
+
+def _set(mark: bq.Mark, name: str, value: Any) -> None:
+    if name == "image":  # bqplot notices a new image, but not new bytes in the old one.
+        old, mark.image = mark.image, ui.Image(value=value, layout=mark.image.layout)
+        old.close()
+    else:
+        setattr(mark, name, value)
+
+
+def _axis(name: str, frame: Frame) -> bq.Axis:
+    side, offset = ("bottom", "33px") if name == "x" else ("left", "44px")
+    scale = bq.LinearScale(allow_padding=False)
+    axis = bq.Axis(scale=scale, side=side, label_offset=offset, grid_lines="none")
+    if name == "y" and axis.has_trait("orientation"):
+        axis.orientation = "vertical"
+    _fit_axis(axis, name, frame)
+    return axis
+
+
+def _fit_axis(axis: bq.Axis, name: str, frame: Frame) -> None:
+    (low, high), label, whole, room = (
+        (frame.x, frame.x_label, frame.whole_x, frame.size[0] / 55)
+        if name == "x"
+        else (frame.y, frame.y_label, frame.whole_y, frame.size[1] / 40)
+    )
+    ticks = np.array(
+        MaxNLocator(max(2, int(room)), steps=[1, 2, 5, 10], integer=whole).tick_values(low, high)
+    )
+    with axis.scale.hold_sync():
+        axis.scale.min, axis.scale.max = low, high
+    with axis.hold_sync():
+        axis.label, axis.tick_values = label, ticks[(low <= ticks) & (ticks <= high)]
+        axis.tick_format = "~s" if high >= 1e4 and high - low > high / 100 else ",.12~g"

@@ -1,0 +1,222 @@
+"""The k-means explorer."""
+
+from collections.abc import Callable
+from itertools import islice
+from typing import Any
+
+import ipywidgets as ui
+import numpy as np
+from numpy.typing import ArrayLike
+
+from mlcourse import datasets
+from mlcourse.algorithms import kmeans
+from mlcourse.algorithms.inputs import as_cluster_count, as_count, as_points
+from mlcourse.plots import geometry, layers
+from mlcourse.plots.look import INK, RED, counted, number
+from mlcourse.plots.picture import NOWHERE, Dots, Handles, Lines, Picture
+from mlcourse.plots.plane import plane_of
+
+from . import controls, presets
+from .explorer import Explorer, View, plain_errors
+from .own_code import OwnCode
+
+MOST_POINTS, MOST_K, MOST_STEPS, MOST_ROUNDS = 600, 30, 3000, 60
+PRESETS: presets.Presets = {
+    "blobs": lambda: datasets.blobs(300, 3, spread=1.4),
+    "local minimum": lambda: datasets.blobs(200, 4),
+    "t-shirts": presets.people,
+    "penguins": lambda: presets.standardised(
+        datasets.penguins().select("bill_length_mm", "flipper_length_mm")
+    ),
+    "rings": datasets.rings,
+    "moons": datasets.moons,
+    "even spread": presets.even_spread,
+}
+USUAL_K = {"local minimum": 4, "rings": 2, "moons": 2, "even spread": 6}
+
+
+@plain_errors
+def kmeans_explorer(
+    data: Any = None,
+    k: int | None = None,
+    *,
+    centroids: ArrayLike | None = None,
+    start: str = "random",
+    method: str = "lloyd",
+    seed: int = 0,
+    assign: Callable | None = None,
+    update_centroids: Callable | None = None,
+) -> ui.Widget:
+    """Step through k-means, and drag its centroids. Pass your own `assign` or `update_centroids` to run it."""
+    own = OwnCode(kmeans, assign=assign, update_centroids=update_centroids)
+    return KMeansExplorer(data, k, centroids, start, method, seed, own)
+
+
+class KMeansExplorer(Explorer):
+    pace = 650
+
+    def __init__(
+        self, data: Any, k: Any, centroids: Any, start: str, method: str, seed: int, own: OwnCode
+    ) -> None:
+        super().__init__()
+        self.own, self.given, self.seed = own, data, as_count(seed, "seed", least=0)
+        self.data = self.on(controls.data_menu(data, [*PRESETS]), self.reload)
+        self.k = self.on(controls.counter("k", 1, 1, 10), self.choose_start)
+        self.start = self.on(controls.menu("Start", ["random", "k-means++"], start), self.choose_start)
+        methods = {"lloyd": "all at once", "online": "point by point"}
+        self.method = self.on(controls.menu("Method", methods, method), self.restart)
+        self.adding = controls.switch("Click adds points", False)
+        self.load()
+        if centroids is not None:
+            centroids = as_points(centroids, "centroids", width=self.X.shape[1])
+        if k is not None or centroids is not None:
+            k = as_cluster_count(len(centroids) if k is None else k, len(self.X))
+            if k > MOST_K:
+                raise ValueError(f"The explorer shows at most {MOST_K} clusters, not {k}. Use kmeans.fit.")
+            self.k.max, self.k.value = max(self.k.max, k), k
+            self.centroids = self.first_centroids() if centroids is None else centroids
+            self.frame = self.plane.frame(self.frame.size, self.plane.project(self.centroids))
+        new_start = self.button("New start", self.new_start, "random")
+        self.begin([self.data, self.k, self.start, new_start], [self.method, self.adding])
+
+    def load(self) -> None:
+        name = self.data.value
+        self.plane = plane_of(PRESETS[name]() if name in PRESETS else self.given, most=MOST_POINTS)
+        self.X, self.frame = self.plane.X, self.plane.frame((460, 340))
+        self.k.max, self.k.value = min(10, len(self.X)), USUAL_K.get(name, 3)
+        self.centroids, self.least = self.first_centroids(), {}
+        if name == "local minimum":
+            # Two centroids share one group, which leaves a single centroid to cover two others.
+            a, b, c, d = sorted(kmeans.fit(self.X, 4, seed=0).centroids, key=lambda m: (m[0] > 0, m[1]))
+            self.centroids = np.array([a + [-2, 1], a + [2, 1], b + [2, -2], (c + d) / 2 - [2, 0]])
+
+    def first_centroids(self) -> np.ndarray:
+        return kmeans.starting_centroids(self.X, self.k.value, start=self.start.value, seed=self.seed)
+
+    def choose_start(self) -> None:
+        self.centroids = self.first_centroids()
+        self.restart()
+
+    def new_start(self) -> None:
+        self.seed += 1
+        self.choose_start()
+
+    def dragged(self, name: str, index: int, xy: np.ndarray) -> None:
+        self.centroids = self.steps[self.player.index].centroids.copy()
+        self.centroids[index] = self.plane.moved(self.centroids[index], xy)
+        self.player.pause()
+        self.rerun(1)
+
+    def clicked(self, picture: int, xy: np.ndarray) -> None:
+        if picture == 0 and self.adding.value:
+            self.X, self.least = np.vstack([self.X, self.plane.moved(self.plane.origin, xy)]), {}
+            self.k.max = max(self.k.max, min(10, len(self.X)))
+            self.centroids = self.steps[self.player.index].centroids
+            self.rerun(min(self.player.index, 1))
+
+    def run(self) -> list[kmeans.Step]:
+        options = {"centroids": self.centroids, "method": self.method.value, "max_iter": MOST_ROUNDS}
+        return self.own.run(
+            lambda **own: islice(kmeans.steps(self.X, self.k.value, **options, **own), MOST_STEPS)
+        )
+
+    def following(self, index: int) -> int:
+        """Play passes over the points that stay where they are."""
+        later = range(index + 1, len(self.steps))
+        return next(
+            (i for i in later if self.steps[i].kind != "point" or len(self.steps[i].changed)), len(self.steps)
+        )
+
+    def view(self, index: int) -> View:
+        inertias = [step.inertia for step in self.steps[1:]] or [0]
+        steps = np.arange(1, len(inertias) + 1)
+        frame = layers.curve_frame(steps, inertias, (220, 340), "step", "inertia")
+        now = f"Inertia: {number(inertias[index - 1], 4)}" if index else "Inertia"
+        curve = Picture(frame, layers.curve(steps, inertias, index - 1), now)
+        return View([self.picture(index), curve], *self.words(index), self.plane.notes)
+
+    def picture(self, index: int) -> Picture:
+        step, flat = self.steps[index], self.plane.project
+        xy, centroids, colours = flat(self.X), flat(step.centroids), layers.colours(self.k.value)
+        history = flat(
+            np.array(
+                [
+                    s.centroids
+                    for s in self.steps[: index + 1]
+                    if s is step or len(s.changed) or s.kind != "point"
+                ]
+            )
+        )
+        # After a move the regions stay as they were, because the points have not yet been assigned again.
+        owners = flat(step.before) if step.kind == "move" else centroids
+        regions = geometry.regions(owners, self.frame) if self.X.shape[1] <= 2 else []
+        spokes = (
+            []
+            if step.labels is None
+            else [geometry.segments(xy[step.labels == i], m) for i, m in enumerate(centroids)]
+        )
+        ringed = xy[[step.row]] if step.row is not None else xy[step.changed] if step.round > 1 else NOWHERE
+        key = [("✚", INK, "centroid (drag it)"), ("┈", INK, "its trail")]
+        key.append(
+            ("○", INK, "just changed cluster" if self.method.value == "lloyd" else "this step's point")
+        )
+        wrong, mistaken = self.wrong_at(index, "assign"), NOWHERE
+        if wrong is not None:
+            mistaken = (xy if step.row is None else ringed)[wrong]
+        elif self.own.parting and (wrong := self.wrong_at(index, "update_centroids")) is not None:
+            mistaken = flat(self.own.parting.ours[wrong.any(axis=1)])
+        if self.own.parting:
+            about = "assigned wrongly" if self.own.parting.name == "assign" else "where a centroid should be"
+            key.append(("□", RED, about))
+        radius = layers.radius_for(len(xy))
+        drawn = [
+            Lines(regions, colours[: len(regions)], width=1, opacity=0.5, fill=0.2),
+            Lines(spokes, colours[: len(spokes)], width=0.7, opacity=0.3),
+            layers.clustered(xy, step.labels),
+            layers.rings(ringed, INK, radius + 3),
+            layers.rings(mistaken, RED, radius + 4, "■"),
+            Lines([geometry.strokes(history.swapaxes(0, 1))], INK, width=1.5),
+            Dots(history[:-1].reshape(-1, 2)[:: 1 + len(history) // 60], INK, radius=2.5),
+            Handles("centroids", centroids, colours),
+        ]
+        return Picture(self.frame, drawn, f"Round {step.round}" if index else "The start", key)
+
+    def words(self, index: int) -> tuple[str, str]:
+        step, last = self.steps[index], self.steps[index - 1]
+        if step.labels is None or step.inertia is None:
+            k = counted(self.k.value, "centroid")
+            return f"Start with {k}.", "No point belongs to a cluster yet. Press Step, or drag a centroid."
+        if step.stopped == "converged":
+            return "Converged: no point changes cluster, so nothing will move again.", self.verdict(
+                step.inertia
+            )
+        inertia = f"The inertia is {number(step.inertia, 4)}."
+        if last.inertia is not None and not np.isclose(last.inertia, step.inertia, atol=0, rtol=1e-9):
+            way = "falls" if step.inertia < last.inertia else "rises"
+            inertia = f"The inertia {way} from {number(last.inertia, 4)} to {number(step.inertia, 4)}."
+        if index == len(self.steps) - 1:
+            return "Stopped without converging.", inertia
+        if step.kind == "move":
+            empty = self.k.value - len(set(step.labels.tolist()))
+            stranded = f" With no points, {counted(empty, 'centroid')} had nowhere to go." if empty else ""
+            return "Move: each centroid goes to the mean of its points.", inertia + stranded
+        if step.kind == "assign":
+            changed = f"{counted(len(step.changed), 'point')} changed cluster. " if step.round > 1 else ""
+            return "Assign: each point joins its nearest centroid.", changed + inertia
+        if len(step.changed):
+            return (
+                f"Point {step.row} is nearer to another centroid, so it changes cluster.",
+                f"Both centroids move at once, before the next point is looked at. {inertia}",
+            )
+        return f"Point {step.row} is already with its nearest centroid.", f"Nothing moves. {inertia}"
+
+    def verdict(self, inertia: float) -> str:
+        k = self.k.value
+        if k not in self.least:
+            self.least[k] = kmeans.fit(self.X, k, seed=0).inertia
+        if inertia > 1.01 * self.least[k] and not self.own.parting:
+            return (
+                f"The inertia is {number(inertia, 4)}, but another start reaches {number(self.least[k], 4)}: "
+                "this is a local minimum. Can you drag a centroid out of it?"
+            )
+        return f"The inertia is {number(inertia, 4)}. Drag a centroid, or try a new start: does it end the same way?"

@@ -1,0 +1,135 @@
+"""Running an algorithm's steps with the learner's own functions, and finding where they part from ours."""
+
+import contextlib
+import io
+import traceback
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+
+from mlcourse.algorithms.inputs import result_of
+from mlcourse.checking.watching import OutOfTime, Stopwatch, Watch
+from mlcourse.plots.look import number, vector
+
+SECONDS_FOR_A_CALL = 2.0
+SECONDS_FOR_A_RUN = 4.0
+
+
+@dataclass(frozen=True, eq=False)
+class Parting:
+    """The first call on which one of their functions and the reference disagree."""
+
+    step: int
+    name: str
+    theirs: np.ndarray
+    ours: np.ndarray
+
+    @property
+    def differs(self) -> np.ndarray:
+        return ~np.isclose(self.theirs, self.ours, rtol=1e-5, atol=1e-7 * np.abs(self.ours).max())
+
+    def __str__(self) -> str:
+        if self.ours.ndim <= 1 and self.ours.size <= 4:
+            detail = f"it returns {_written(self.theirs)} where the reference returns {_written(self.ours)}"
+        else:
+            place = tuple(np.argwhere(self.differs)[0].tolist())
+            detail = (
+                f"{self.differs.sum():,} of its {self.ours.size:,} values differ. At {list(place)} it has "
+                f"{_written(self.theirs[place])} where the reference has {_written(self.ours[place])}"
+            )
+        return f"Your {self.name} first parts from the reference at step {self.step:,}: {detail}."
+
+
+class OwnCode:
+    """The learner's versions of some of `module`'s step functions, by name. None stands for the reference."""
+
+    def __init__(self, module: ModuleType | None = None, **functions: Callable | None) -> None:
+        self._module = module
+        self._functions = {name: function for name, function in functions.items() if function is not None}
+        for name, function in self._functions.items():
+            if not callable(function):
+                raise ValueError(f"{name} must be a function, without brackets after it: {name}={name}.")
+        self._endless: dict[str, str] = {}  # These are not tried again, or every click would wait for them.
+        self.parting: Parting | None = None
+        self.problems: dict[str, str] = {}  # why each function that could not be used was left out
+        self.verdict = ""
+
+    def run(self, steps: Callable[..., Iterator[Any]]) -> list[Any]:
+        """All of `steps(**functions)`, with each of their functions that works."""
+        self.problems = dict(self._endless)
+        while True:
+            self.parting, self.verdict, self._steps, self._called = None, "", [], []
+            if not (names := [name for name in self._functions if name not in self.problems]):
+                return list(steps())
+            try:
+                return self._run_theirs(steps, names)
+            except OutOfTime:
+                name = self._called[-1]
+                self._endless[name] = self.problems[name] = f"Your {name} did not finish. Does its loop end?"
+            except (Exception, SystemExit) as error:
+                if not self._called:
+                    raise
+                name = self._called[-1]
+                self.problems[name] = _explain(error, name, self._functions[name], len(self._steps))
+
+    def _run_theirs(self, steps: Callable[..., Iterator[Any]], names: list[str]) -> list[Any]:
+        stopwatch, cut_short = Stopwatch(), ""
+        with Watch("", (), ()) as watch, contextlib.redirect_stdout(io.StringIO()), np.errstate(all="ignore"):
+            for step in steps(**{name: self._compared(name, watch) for name in names}):
+                self._steps.append(step)
+                if stopwatch.seconds > SECONDS_FOR_A_RUN:
+                    cut_short = f" To save you waiting, the run stops after step {len(self._steps) - 1:,}."
+                    break
+        used = [name for name in names if name in self._called]
+        if self.parting:
+            self.verdict = f"{self.parting}{cut_short}"
+        elif used:
+            agree = "agree" if len(used) > 1 else "agrees"
+            self.verdict = f"Your {' and '.join(used)} {agree} with the reference at every step.{cut_short}"
+        if unused := [name for name in names if name not in used]:
+            self.verdict += f" This run does not call your {' or '.join(unused)}."
+        return self._steps
+
+    def _compared(self, name: str, watch: Watch) -> Callable:
+        """Their function, checked against the reference on the same input, so that no other gets the blame."""
+
+        def theirs(*arguments: Any) -> Any:
+            return watch.run(lambda: self._functions[name](*arguments), SECONDS_FOR_A_CALL)
+
+        def compared(*arguments: Any) -> np.ndarray:
+            self._called = [*(other for other in self._called if other != name), name]
+            ours = np.asarray(getattr(self._module, name)(*arguments), dtype=float)
+            result = result_of(theirs, *arguments, name=name, shape=ours.shape)
+            parting = Parting(len(self._steps), name, result, ours)
+            if not self.parting and parting.differs.any() and not _as_close(name, result, ours, arguments[0]):
+                self.parting = parting
+            return result
+
+        return compared
+
+
+def _as_close(name: str, theirs: np.ndarray, ours: np.ndarray, D: Any) -> bool:
+    """A closest pair may come in either order, and may be any of those that tie."""
+    return name == "closest_pair" and D[tuple(theirs.astype(int))] == D[tuple(ours.astype(int))]
+
+
+def _explain(error: BaseException, name: str, function: Callable, step: int) -> str:
+    frames = traceback.extract_tb(error.__traceback__)
+    file = getattr(getattr(function, "__code__", None), "co_filename", None)
+    inside = [frame for frame in frames if frame.filename == file]
+    if isinstance(error, NotImplementedError):
+        helper = frames[-1].name
+        if helper != getattr(function, "__name__", helper):
+            return f"Your {name} calls {helper}, which is not written yet."
+        return f"Your {name} is not written yet."
+    if not inside and isinstance(error, ValueError):
+        return f"At step {step:,}: {error}"
+    line = f", on the line “{inside[-1].line}”" if inside and inside[-1].line else ""
+    return f"Your {name} crashed at step {step:,}{line}. {type(error).__name__}: {str(error):.200}"
+
+
+def _written(values: np.ndarray) -> str:
+    return vector(values, 6) if values.ndim else number(float(values), 6)

@@ -1,0 +1,63 @@
+"""The buttons and slider that move through an algorithm's steps."""
+
+from collections.abc import Callable
+from typing import Any
+
+import ipywidgets as ui
+
+from .controls import button
+
+
+class Player(ui.HBox):
+    """While playing, it goes to step `following(index)` every `pace` milliseconds."""
+
+    def __init__(self, pace: int, following: Callable[[int], int]) -> None:
+        self._following = following
+        self.slider = ui.IntSlider(0, 0, 0, readout=False, layout={"flex": "1", "width": "auto"})
+        self._count = ui.Label(layout={"min_width": "115px"}).add_class("count")
+        # The browser keeps time, so playing needs no thread and never runs ahead of the kernel.
+        self.clock = ui.Play(interval=pace, max=10**9, layout={"display": "none"})
+        self._play = button("Play", self._play_or_pause, "play", button_style="primary")
+        super().__init__(
+            [
+                button("Reset", lambda: self.go(0), "fast-backward"),
+                button("Back", lambda: self.go(self.index - 1), "step-backward"),
+                self._play,
+                button("Step", lambda: self.go(self.index + 1), "step-forward"),
+                *(self.slider, self._count, self.clock),
+            ]
+        )
+        self.add_class("player")
+        self.clock.observe(self._tick, "value")
+        self.slider.observe(self._recount, ["value", "max"])
+        self._recount()
+
+    @property
+    def index(self) -> int:
+        return self.slider.value
+
+    def go(self, index: int) -> None:
+        self.pause()
+        self.slider.value = index
+
+    def pause(self) -> None:
+        self.clock.playing = False
+        self._play.description, self._play.icon = "Play", "play"
+
+    def _play_or_pause(self) -> None:
+        if self.clock.playing:
+            self.pause()
+            return
+        if self.index == self.slider.max:
+            self.slider.value = 0
+        self._play.description, self._play.icon = "Pause", "pause"
+        self.clock.playing = True
+
+    def _tick(self, _: Any) -> None:
+        if self.clock.playing:
+            self.slider.value = self._following(self.index)
+            if self.index == self.slider.max:
+                self.pause()
+
+    def _recount(self, _: Any = None) -> None:
+        self._count.value = f"step {self.index:,} of {self.slider.max:,}"
