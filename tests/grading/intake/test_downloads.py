@@ -1,0 +1,122 @@
+"""Whose work is whose, and what is refused. Nothing is graded here."""
+
+import zipfile
+
+import pytest
+
+from mlcourse.grading.intake import download, take_in
+from mlcourse.grading.synthetic import as_bytes, blank
+from mlcourse.problem import Problem
+from tests.grading.damage import FILE, LAB
+from tests.grading.downloads import saved, zipped
+
+A, B = b"the work of one", b"the work of another"
+LAYOUTS = {
+    "named by id": ({"s1.ipynb": A, "s2.ipynb": B}, ["s1", "s2"]),
+    "id and lab": ({"s1_03_kmeans.ipynb": A, "Lab 3 - s2 (1).ipynb": B}, ["s1", "s2"]),
+    "a folder each": ({f"s1/{FILE}": A, "s2/deep/mine.ipynb": B}, ["s1", "s2"]),
+    "wrapped": ({f"download/s1/{FILE}": A, f"download/s2/{FILE}": B, "__MACOSX/._x": b"x"}, ["s1", "s2"]),
+    "nbgrader's": ({f"s1/{LAB}/{FILE}": A, f"s2/{LAB}/{FILE}": B, "s2/01_perceptron/x.ipynb": b"x"}, ["s1", "s2"]),
+    "a zip each": ({"s1.zip": zipped({FILE: A}), "s2.zip": zipped({"in.zip": zipped({FILE: B})})}, ["s1", "s2"]),
+    "backslashes": ({f"s1\\{FILE}": A, f"s2\\{FILE}": B}, ["s1", "s2"]),
+    "like Canvas": ({"lab_3_12345_a.ipynb": A, "lab_3_12346_b.ipynb": B}, ["12345_a", "12346_b"]),
+    "Canvas": ({f"o_neil_late_1_91_{FILE}": A, "王小明_2_92_my_2_3.ipynb": B}, ["1", "2"]),
+    "Canvas, anonymous": ({f"LATE_anon_aB3xZ_91_{FILE}": A, f"anon_cD4yW_92_{FILE}": B}, ["anon-aB3xZ", "anon-cD4yW"]),
+    "Moodle, namesakes": (
+        {f"Synthetic Wren_1_assignsubmission_file/{FILE}": A, f"Synthetic Wren_2_assignsubmission_file/{FILE}": B},
+        ["synthetic-wren-1", "synthetic-wren-2"],
+    ),
+    "Moodle, blind": (
+        {f"Participant_1_assignsubmission_file_{FILE}": A, f"Participant_2_assignsubmission_file_{FILE}": B},
+        ["participant-1", "participant-2"],
+    ),
+}  # fmt: skip
+
+
+def notebooks(course):
+    return {
+        student: [path.read_bytes() for path in course.submitted(LAB, student).rglob("*.ipynb")]
+        for student in course.students(LAB)
+    }
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_each_student_gets_their_own_work_and_only_once(course, tmp_path, layout):
+    files, (first, second) = LAYOUTS[layout]
+    path = saved(tmp_path, "download.zip", files)
+    assert take_in(course, LAB, path).unplaced == []
+    assert notebooks(course) == {first: [A], second: [B]}
+    assert set(take_in(course, LAB, path).outcomes.values()) == {"unchanged"}
+    assert notebooks(course) == {first: [A], second: [B]}
+
+
+def test_a_folder_is_read_like_its_zip(course, tmp_path):
+    with zipfile.ZipFile(saved(tmp_path, "d.zip", LAYOUTS["Canvas"][0])) as archive:
+        archive.extractall(tmp_path / "unzipped")
+    assert take_in(course, LAB, tmp_path / "unzipped").system == "Canvas"
+    assert notebooks(course) == {"1": [A], "2": [B]}
+
+
+def test_a_file_with_no_owner_is_listed_and_kept(course, tmp_path):
+    intake = take_in(course, LAB, saved(tmp_path, "d.zip", {"s1.ipynb": A, "Untitled.ipynb": B}))
+    assert intake.unplaced == ["Untitled.ipynb"]
+    assert (course.root / "unplaced" / LAB / "Untitled.ipynb").read_bytes() == B
+
+
+def test_later_work_replaces_earlier_but_never_the_reverse_and_both_are_kept(course, tmp_path):
+    early = saved(tmp_path, "early.zip", {f"adder_1_91_{FILE}": A})
+    later = saved(tmp_path, "later.zip", {"adder_1_95_03_kmeans-1.ipynb": B})
+    assert [take_in(course, LAB, path).outcomes["1"] for path in (early, later, early)] == [
+        "new",
+        "replaced",
+        "older",
+    ]
+    assert notebooks(course) == {"1": [B]}
+    assert [path.read_bytes() for path in (course.root / "superseded").rglob("*.ipynb")] == [A]
+
+
+def test_a_student_cannot_hand_in_their_own_time(course, tmp_path):
+    stem = "Lab_adder_attempt_2026-03-09-10-00-00"
+    take_in(
+        course, LAB, saved(tmp_path, "d.zip", {f"{stem}_{FILE}": A, f"{stem}_timestamp.txt": "2020-01-01"})
+    )
+    assert (
+        (course.submitted(LAB, "adder") / "timestamp.txt")
+        .read_text(encoding="utf-8")
+        .startswith("2026-03-09")
+    )
+
+
+@pytest.mark.parametrize(
+    ("content", "said"),
+    [
+        ({"s1.ipynb": A, "../../s2.ipynb": B}, "outside the course"),
+        ({"s1.ipynb": A, "/tmp/s2.ipynb": B}, "outside the course"),
+        ({"s1.ipynb": A, "C:\\s2.ipynb": B}, "outside the course"),
+        ({"s1.ipynb": A, "s2.ipynb": bytes(20_000)}, "too large"),
+        ({f"s{number}.ipynb": A for number in range(21)}, "too many files"),
+        ({"readme.txt": A}, "traced to a student"),
+        (zipped({"s1.ipynb": A})[:40], "cut short"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_bad_download_is_refused_whole(course, tmp_path, monkeypatch, content, said):
+    monkeypatch.setattr(download, "MOST_BYTES", 10_000)
+    monkeypatch.setattr(download, "MOST_FILES", 20)
+    with pytest.raises(Problem, match=said):
+        take_in(course, LAB, saved(tmp_path, "download.zip", content))
+    assert course.students(LAB) == []
+
+
+def test_one_students_bad_zip_does_not_stop_the_others(course, tmp_path):
+    files = {"s1.ipynb": A, "s2.zip": zipped({"../../../../escaped.ipynb": B})}
+    take_in(course, LAB, saved(tmp_path, "d.zip", files))
+    assert notebooks(course) == {"s1": [A], "s2": []}
+    assert (course.submitted(LAB, "s2") / "s2.zip").exists()
+    assert list(tmp_path.rglob("escaped.ipynb")) == []
+
+
+def test_the_download_of_another_lab_is_refused(course, tmp_path):
+    other = as_bytes(blank(course, "01_perceptron"))
+    with pytest.raises(Problem, match="are 01_perceptron, not 03_kmeans"):
+        take_in(course, LAB, saved(tmp_path, "d.zip", {"s1.ipynb": other, "s2.ipynb": other}))

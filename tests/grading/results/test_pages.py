@@ -1,0 +1,48 @@
+import html
+import re
+
+import pytest
+
+from mlcourse.grading.results.outline import formula
+from mlcourse.grading.synthetic import cell, finished
+from tests.grading.damage import LAB, WRITTEN
+from tests.grading.downloads import export, saved
+from tests.grading.results.conftest import MARKUP
+
+
+@pytest.fixture
+def pages(marked, tmp_path):
+    with marked.gradebook() as gradebook:
+        gradebook.find_comment(WRITTEN, LAB, LAB, "101").manual_comment = f"Think again. {MARKUP}"
+        gradebook.db.commit()
+    export(marked, class_list=saved(tmp_path, "class.csv", f"ID,Name\n101,{MARKUP}"))
+    return {path.stem: path.read_text(encoding="utf-8") for path in marked.results(LAB).rglob("*.html")}
+
+
+def words(page):
+    return html.unescape(re.sub(r"<[^>]*>", "", page))
+
+
+def test_what_people_typed_stays_text_and_nothing_is_fetched(pages):
+    assert f"Think again. {MARKUP}" in words(pages["101"])
+    for page in pages.values():
+        assert not re.search(r"<(script|img|link)|(src|href)=\"?http", page)
+
+
+def test_feedback_diagnoses_but_gives_nothing_away(marked, pages):
+    shown = words(pages["101"])
+    assert "farthest" in shown.lower() and "Expected" in shown
+    assert cell(finished(marked, LAB), "assign_answer")["source"].splitlines()[-1].strip() not in shown
+    assert "Model answer" not in shown and "Model answer" in words(pages["report"])
+    assert str(marked.secret) not in shown
+
+
+def test_unreadable_work_is_not_shown_as_zero(pages):
+    assert "could not be read" in pages["104"]
+    assert " out of " not in words(pages["104"])
+
+
+def test_formulas_read_without_a_script():
+    assert (
+        words(formula(r"w \leftarrow w - \eta \tfrac12 (y - c) x_{1} < 2")) == "w ← w − η 1/2 (y − c) x1 < 2"
+    )
