@@ -2,11 +2,13 @@
 
 from mlcourse.checking import Question
 
-from . import hierarchical, kmeans, perceptron, self_organisation
+from . import choosing_k, hierarchical, kmeans, perceptron, self_organisation, similarity
 
 QUESTIONS: dict[str, tuple[Question, ...]] = {
     "01_perceptron": perceptron.QUESTIONS,
+    "02_similarity": similarity.QUESTIONS,
     "03_kmeans": kmeans.QUESTIONS,
+    "04_choosing_k": choosing_k.QUESTIONS,
     "05_hierarchical": hierarchical.QUESTIONS,
     "06_self_organisation": self_organisation.QUESTIONS,
 }
