@@ -2,7 +2,7 @@
 
 from mlcourse.checking import Question
 
-from . import choosing_k, hierarchical, kmeans, perceptron, self_organisation, similarity
+from . import choosing_k, evaluation, hierarchical, kmeans, perceptron, self_organisation, similarity, som
 
 QUESTIONS: dict[str, tuple[Question, ...]] = {
     "01_perceptron": perceptron.QUESTIONS,
@@ -11,4 +11,6 @@ QUESTIONS: dict[str, tuple[Question, ...]] = {
     "04_choosing_k": choosing_k.QUESTIONS,
     "05_hierarchical": hierarchical.QUESTIONS,
     "06_self_organisation": self_organisation.QUESTIONS,
+    "07_som": som.QUESTIONS,
+    "08_evaluation": evaluation.QUESTIONS,
 }

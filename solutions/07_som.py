@@ -1,0 +1,527 @@
+# %% [markdown]
+# # Lab 07 · Self-organising maps
+#
+# **You are handed a table of numbers, and nobody knows how many groups are in it. Can a sheet of artificial neurons
+# arrange itself into a map that lets you count them?**
+#
+# By the end of this lab you will be able to:
+#
+# - describe a self-organising map, and how its neurons compete;
+# - carry out a training step by hand, and write the whole algorithm from scratch;
+# - explain what the neighbourhood is for, and why it shrinks;
+# - read clusters off a trained map, and say when not to trust it.
+#
+# *About 90 minutes, 20 marks. Builds on prototypes from [lab 03](03_kmeans.ipynb) and local rules from
+# [lab 06](06_self_organisation.ipynb).*
+
+# %%
+import numpy as np
+
+from mlcourse import check, datasets, hint, plots, progress, ready, som, widgets
+
+# %% [markdown]
+# k-means is simple and quick, but its answer hangs on the $k$ that you give it. In 1981 Teuvo Kohonen found another
+# way: the **self-organising map**, or SOM.
+#
+# **Try it.** The dots are data, and the tangle is a net with a neuron at each knot. Press **Step** a few times. Which
+# knots move, and where to? Then press **Play**.
+
+# %% tags=["demo"]
+widgets.som_explorer("square")
+
+# %% [markdown]
+# Nobody told the net how to untangle itself. As in lab 06, the order came from a local rule:
+#
+# ```text
+# repeat until done:
+#     for each row x of the data:
+#         find the neuron that is most like x
+#         make that neuron more like x
+#         make its neighbours on the grid a little more like x too
+# ```
+#
+# ## 1. The architecture
+#
+# A SOM is a **feed-forward** neural network: signals go one way, from the inputs to a single layer of neurons, or
+# **units**, set out in rows and columns. The layer is **fully connected**, so every unit has one weight for each of
+# the $d$ features. That gives each unit two addresses, and the whole lab turns on keeping them apart:
+#
+# | | Its place on the grid | Its weights $\mathbf{w}$ |
+# |:--|:--|:--|
+# | What it is | (row, col) | a point in the data space, like a centroid |
+# | Does training change it? | never | yes |
+# | What it decides | who its neighbours are | which inputs it wins |
+#
+# We keep a map in one array of shape (rows, cols, $d$). Here is a 2 × 3 map for data with two features.
+
+# %% tags=["demo"]
+small_map = np.array([
+    [[1, 6], [4, 7], [8, 8]],  # row 0
+    [[2, 1], [5, 3], [9, 2]],  # row 1
+])
+print("The map's shape is", small_map.shape, "and unit (1, 2) has the weights", small_map[1, 2])
+
+picture = plots.som_net(small_map, title="Each unit drawn at its weights, and named by its place on the grid")
+for place in np.ndindex(2, 3):
+    picture.annotate(str(place), small_map[place], xytext=(-14, 7), textcoords="offset points")
+
+# %% [markdown]
+# ## 2. Find the winner
+#
+# Each input $\mathbf{x}$ starts a competition, which is won by the unit with the least
+# $\lVert \mathbf{x} - \mathbf{w} \rVert$. That winner is called the **best matching unit**. Learning in which units
+# compete for the right to respond is called **competitive learning**, and it needs no labels.
+#
+# For $\mathbf{x} = (5, 6)$, these are the squared distances to our six units, and the winner is (0, 1):
+#
+# | | col 0 | col 1 | col 2 |
+# |:--|:-:|:-:|:-:|
+# | **row 0** | 16 | **2** | 13 |
+# | **row 1** | 34 | 9 | 32 |
+#
+# ### Question: the winner (1 mark)
+#
+# Which unit of the same map wins $\mathbf{x} = (8, 4)$?
+
+# %% question="winner_by_hand"
+# Its place on the grid, like [row, col].
+### BEGIN SOLUTION
+winner_by_hand = [1, 2]
+### END SOLUTION
+
+# %% check="winner_by_hand" points=1
+check("winner_by_hand", winner_by_hand)
+
+# %% [markdown]
+# ### Exercise: `best_matching_unit` (2 marks)
+#
+# Loops are fine. Or, `weights - x` takes `x` from every unit at once, and `np.unravel_index(np.argmin(table),
+# table.shape)` finds the row and column of a table's least entry. As always, the arrays may hold integers, and your
+# function must leave its arguments as it found them.
+
+
+# %% answer="best_matching_unit"
+def best_matching_unit(weights: np.ndarray, x: np.ndarray) -> tuple[int, int]:
+    """Return the (row, col) of the unit whose weights are nearest to x.
+
+    weights is (rows, cols, d) and x is (d,). The map need not be square. Distance is Euclidean.
+    If several units are equally near, any of them will do.
+
+    >>> best_matching_unit(np.array([[[0], [2], [9]], [[4], [6], [13]]]), np.array([8]))
+    (0, 2)
+    """
+    ### BEGIN SOLUTION
+    squared = np.sum((weights - x) ** 2, axis=2)
+    row, col = np.unravel_index(np.argmin(squared), squared.shape)
+    return int(row), int(col)
+    ### END SOLUTION
+
+
+# %% check="best_matching_unit" points=2
+check("best_matching_unit", best_matching_unit)
+
+# %% tags=["demo"]
+# Stuck on any exercise or question? Put its name here, remove the # and run the cell.
+# hint("best_matching_unit")
+
+# %% [markdown]
+# ## 3. The neighbourhood
+#
+# The winner shares its prize. The lecture calls this "smoothing" its neighbourhood, and the usual way to do it is to
+# give each unit a share $h$ that fades with $g$, its distance from the winner **on the grid**:
+#
+# $$h = \exp\left(-\frac{g^2}{2\sigma^2}\right), \qquad g^2 = (\text{rows apart})^2 + (\text{columns apart})^2.$$
+#
+# The winner has $g = 0$, so its share is 1. The width $\sigma$ (sigma) says how far the sharing reaches. With
+# $\sigma = 1$, a unit next door gets $e^{-1/2} \approx 0.61$, and one on the diagonal gets $e^{-1} \approx 0.37$.
+
+# %% tags=["demo"]
+for sigma, panel in zip([0.5, 1, 2], plots.row(3), strict=True):
+    plots.heatmap(som.neighbourhood((5, 5), (1, 2), sigma), title=f"h round the winner (1, 2), σ = {sigma}", ax=panel)
+
+# %% [markdown]
+# ### Exercise: `neighbourhood` (2 marks)
+#
+# `np.exp(z)` is $e^z$. Notice that this function is not even given the weights.
+
+
+# %% answer="neighbourhood"
+def neighbourhood(shape: tuple[int, int], winner: tuple[int, int], sigma: float) -> np.ndarray:
+    """Return a (rows, cols) array holding each unit's share, h = exp(-g² / (2σ²)).
+
+    shape is (rows, cols), winner is (row, col) and sigma is above 0.
+    g is the straight-line distance on the grid from the unit to the winner.
+
+    >>> neighbourhood((2, 3), (0, 0), 1.0).round(2)
+    array([[1.  , 0.61, 0.14],
+           [0.61, 0.37, 0.08]])
+    """
+    ### BEGIN SOLUTION
+    rows, cols = np.indices(shape)
+    g_squared = (rows - winner[0]) ** 2 + (cols - winner[1]) ** 2
+    return np.exp(-g_squared / (2 * sigma**2))
+    ### END SOLUTION
+
+
+# %% check="neighbourhood" points=2
+check("neighbourhood", neighbourhood)
+
+# %% [markdown]
+# ## 4. Pull towards the input
+#
+# Now every unit moves a fraction $\eta h$ of the way from where it is to $\mathbf{x}$. As in lab 01, $\eta$ is the
+# **learning rate**.
+#
+# $$\mathbf{w} \leftarrow \mathbf{w} + \eta \, h \, (\mathbf{x} - \mathbf{w})$$
+#
+# Back to $\mathbf{x} = (5, 6)$, with $\eta = 0.5$ and $\sigma = 1$. Three of the six units move like this:
+#
+# | Unit | $\mathbf{w}$ | $\mathbf{x} - \mathbf{w}$ | $h$ | New $\mathbf{w}$ |
+# |:--|:-:|:-:|:-:|:-:|
+# | (0, 1), the winner | (4, 7) | (1, −1) | 1 | (4.5, 6.5) |
+# | (0, 0), next door | (1, 6) | (4, 0) | 0.61 | (2.2, 6) |
+# | (1, 2), on the diagonal | (9, 2) | (−4, 4) | 0.37 | (8.3, 2.7) |
+#
+# ### Question: one pull by hand (1 mark)
+#
+# A 1 × 3 map has one feature, and its weights are 2, 18 and 8, in that order. The input is $x = 10$ and
+# $\eta = 0.5$. To keep the sums easy, let $h$ be 1 for the winner, 0.5 one step away on the grid and 0.25 two steps
+# away. What are the three weights afterwards?
+
+# %% question="pull_by_hand"
+# Three numbers, in the same order.
+### BEGIN SOLUTION
+pull_by_hand = [3, 16, 9]
+### END SOLUTION
+
+# %% check="pull_by_hand" points=1
+check("pull_by_hand", pull_by_hand)
+
+# %% [markdown]
+# ### Exercise: `pull_towards` (3 marks)
+#
+# Call your two functions from above. If either is still wrong, the check puts a correct one in its place.
+#
+# `weights.shape[:2]` is (rows, cols). To multiply a (rows, cols) array `h` by a (rows, cols, d) one, first give it a
+# third axis: `h[:, :, np.newaxis]`. If you loop instead, start from `weights.astype(float)`, which keeps fractions.
+
+
+# %% answer="pull_towards"
+def pull_towards(weights: np.ndarray, x: np.ndarray, eta: float, sigma: float) -> np.ndarray:
+    """Return new (rows, cols, d) weights, in which every unit has moved to w + η h (x - w).
+
+    h is the neighbourhood, of width sigma, round the best matching unit for the (d,) input x.
+    Leave `weights` itself alone.
+
+    >>> pull_towards(np.array([[[0], [4], [8]]]), np.array([1]), 0.5, 1.0).round(2)
+    array([[[0.5 ], [3.09], [7.53]]])
+    """
+    ### BEGIN SOLUTION
+    winner = best_matching_unit(weights, x)
+    h = neighbourhood(weights.shape[:2], winner, sigma)
+    return weights + eta * h[:, :, np.newaxis] * (x - weights)
+    ### END SOLUTION
+
+
+# %% check="pull_towards" points=3
+check("pull_towards", pull_towards)
+
+# %% [markdown]
+# **Try it.** This explorer runs *your* three functions, and marks the first step at which they part from the
+# reference. (Run the cell again after changing any of them.)
+#
+# 1. The data is a ring. Where will the middle of the net go? Guess, then press **Play**.
+# 2. Try a smaller **η**, and then a smaller **σ**. Which of them does more harm?
+
+# %% tags=["demo"]
+widgets.som_explorer(
+    "ring", best_matching_unit=best_matching_unit, neighbourhood=neighbourhood, pull_towards=pull_towards
+)
+
+# %% [markdown]
+# ## 5. Cooling down
+#
+# ### Question: no neighbours (1 mark)
+#
+# A map starts with random weights, and $\sigma$ is kept so small that only the winner ever moves. How does it end up?
+# Decide before you run the cell that shows it.
+#
+# - **A.** The units spread over the data, but the net stays tangled.
+# - **B.** The units spread over the data in a neat net, only more slowly.
+# - **C.** The units all bunch together in the middle of the data.
+# - **D.** The units do not move at all.
+
+# %% question="no_neighbours"
+# One letter, in quotes.
+### BEGIN SOLUTION
+no_neighbours = "A"
+### END SOLUTION
+
+# %% check="no_neighbours" points=1
+check("no_neighbours", no_neighbours)
+
+# %% tags=["demo"]
+square = np.random.default_rng(0).random((300, 2))
+widths = {"σ stays at 0.1": 0.1, "σ stays at 4": 4, "σ shrinks from 4 to 0.5": (4, 0.5)}
+for (title, sigma), panel in zip(widths.items(), plots.row(3), strict=True):
+    trained = som.fit(square, (7, 7), method="online", sigma=sigma, epochs=10, seed=0)
+    plots.som_net(trained.weights, square, title=title, ax=panel)
+
+# %% [markdown]
+# A wide neighbourhood puts the net in order, but squeezes it. A narrow one fits the data, but cannot untangle it. So
+# we start wide and finish narrow, and we shrink $\eta$ too, so that the map settles. This **decay** goes *beyond the
+# lectures*. The usual schedule multiplies by the same factor at every step:
+#
+# $$\text{value at step } t = \text{start} \times \left(\frac{\text{end}}{\text{start}}\right)^{t / \text{steps}}$$
+#
+# From 8 down to 1 in three steps, it goes 8, 4, 2, 1.
+#
+# ### Exercise: `decay` (1 mark)
+
+
+# %% answer="decay"
+def decay(start: float, end: float, t: int, steps: int) -> float:
+    """Return the value at step t of a schedule that goes from start (at t = 0) to end (at t = steps).
+
+    It changes by the same factor at every step, as in the formula. start, end and steps are above 0.
+
+    >>> decay(8, 2, 1, 2)
+    4.0
+    """
+    ### BEGIN SOLUTION
+    return start * (end / start) ** (t / steps)
+    ### END SOLUTION
+
+
+# %% check="decay" points=1
+check("decay", decay)
+
+# %% [markdown]
+# ## 6. Training
+#
+# One pass through all the rows is an **epoch**, and each epoch has its own $\eta$ and $\sigma$.
+#
+# ### Exercise: `train_map` (2 marks)
+
+
+# %% answer="train_map"
+def train_map(weights: np.ndarray, X: np.ndarray, etas: np.ndarray, sigmas: np.ndarray) -> np.ndarray:
+    """Return the (rows, cols, d) weights after one epoch for each entry of etas and sigmas.
+
+    Epoch t pulls the map towards each row of the (n, d) array X in turn, from first to last, using
+    etas[t] and sigmas[t] as they are. Each pull starts where the last one ended. Leave the arguments alone.
+
+    >>> train_map(np.array([[[0]]]), np.array([[8]]), np.array([0.5, 0.25]), np.array([2, 1]))
+    array([[[5.]]])
+    """
+    ### BEGIN SOLUTION
+    for eta, sigma in zip(etas, sigmas, strict=True):
+        for x in X:
+            weights = pull_towards(weights, x, eta, sigma)
+    return weights
+    ### END SOLUTION
+
+
+# %% check="train_map" points=2
+check("train_map", train_map)
+
+# %% [markdown]
+# A colour is three numbers (red, green and blue), so for once we can see the weights directly: paint each place on
+# the grid with its own weights.
+#
+# **Predict.** Your map starts as random colours, and is trained on other random colours. What will it look like?
+
+
+# %% tags=["demo"]
+def my_som(weights, X, epochs=8):
+    """Train a map with your own functions, cooling down as it goes."""
+    widest = max(weights.shape[:2]) / 3
+    etas = np.array([decay(0.5, 0.05, t, epochs - 1) for t in range(epochs)])
+    sigmas = np.array([decay(widest, 0.6, t, epochs - 1) for t in range(epochs)])
+    return np.array(train_map(weights, X, etas, sigmas))
+
+
+rng = np.random.default_rng(0)
+jumble, colours = rng.random((14, 14, 3)), rng.random((300, 3))
+if ready(decay=decay, train_map=train_map):
+    before, after = plots.row(2)
+    plots.image(jumble, title="Before", ax=before)
+    plots.image(my_som(jumble, colours), title="After eight epochs", ax=after)
+
+# %% [markdown]
+# Similar colours have found each other, and three dimensions have been laid out flat in two. That is what makes it a
+# *map*: units that are close on the grid are alike in the data.
+#
+# A trained map also **samples the data space**: its weights look like a small sample drawn from the same distribution
+# as the data. Here are a chain of 30 units on a ring, and a sheet of 100 on the people of lab 03.
+
+# %% tags=["demo"]
+ring = datasets.rings(200, k=1).X
+people = datasets.body_measurements().select("height_cm", "weight_kg").X[:400]
+if ready(decay=decay, train_map=train_map):
+    left, right = plots.row(2)
+    plots.som_net(my_som(ring[:30].reshape(1, 30, 2), ring), ring, title="A 1 × 30 map", ax=left)
+    plots.som_net(my_som(people[:100].reshape(10, 10, 2), people), people, title="A 10 × 10 map", ax=right)
+    right.set(xlabel="height (cm)", ylabel="weight (kg)")
+
+# %% [markdown]
+# Units crowd where the data is crowded, and thin out where it is sparse.
+#
+# ## 7. The U-matrix
+#
+# That gives us a way to see clusters in any number of dimensions. Inside a cluster, neighbouring units have similar
+# weights. Between clusters, the net is stretched. The **U-matrix** (*beyond the lectures*) gives each unit the mean
+# distance from its weights to those of the units above, below, left and right of it. Read it like a landscape:
+# **valleys are clusters, and ridges are the gaps between them**.
+#
+# | A 1 × 6 map's weights | 1 | 2 | 3 | 11 | 12 | 13 |
+# |:--|:-:|:-:|:-:|:-:|:-:|:-:|
+# | **Its U-matrix** | 1 | 1 | **4.5** | **4.5** | 1 | 1 |
+#
+# ### Question: a U-matrix by hand (1 mark)
+#
+# This 2 × 3 map has one feature. What is the **top row** of its U-matrix?
+#
+# ```text
+#   1   3   13
+#   5   6   15
+# ```
+
+# %% question="u_by_hand"
+# Three numbers, from left to right.
+### BEGIN SOLUTION
+u_by_hand = [3, 5, 6]
+### END SOLUTION
+
+# %% check="u_by_hand" points=1
+check("u_by_hand", u_by_hand)
+
+# %% [markdown]
+# ### Exercise: `u_matrix` (3 marks)
+#
+# As in lab 06, take care at the edges: row −1 is no error in Python, but it is not a neighbour.
+
+
+# %% answer="u_matrix"
+def u_matrix(weights: np.ndarray) -> np.ndarray:
+    """Return a (rows, cols) array: the mean Euclidean distance from each unit's weights to its neighbours'.
+
+    weights is (rows, cols, d), with at least two units. The neighbours are the units directly above, below,
+    left and right. At an edge there are fewer than four, and the mean is over those that exist.
+
+    >>> u_matrix(np.array([[[0], [2], [8]]]))
+    array([[2., 4., 6.]])
+    """
+    ### BEGIN SOLUTION
+    rows, cols = weights.shape[:2]
+    heights = np.zeros((rows, cols))
+    for row in range(rows):
+        for col in range(cols):
+            gaps = []
+            for r, c in [(row - 1, col), (row + 1, col), (row, col - 1), (row, col + 1)]:
+                if 0 <= r < rows and 0 <= c < cols:
+                    gaps.append(np.linalg.norm(weights[r, c] - weights[row, col]))
+            heights[row, col] = np.mean(gaps)
+    return heights
+    ### END SOLUTION
+
+
+# %% check="u_matrix" points=3
+check("u_matrix", u_matrix)
+
+# %% [markdown]
+# ## 8. Project: clusters with no k
+#
+# Here is the table from the top of the lab: 350 synthetic rows of three features. On the left is a plain plot of the
+# first two. On the right is your U-matrix of your map, which has seen all three.
+#
+# **Count** the clusters on the left, and then the dark valleys on the right.
+
+# %% tags=["demo"]
+mystery = datasets.seven_clusters()
+if ready(decay=decay, train_map=train_map, u_matrix=u_matrix):
+    start = np.random.default_rng(0).normal(size=(16, 16, 3))
+    left, right = plots.row(2)
+    plots.clusters(mystery.select("x1", "x2"), title="Two of the three features", ax=left)
+    plots.heatmap(u_matrix(my_som(start, mystery.X)), label="distance to neighbours", title="U-matrix", ax=right)
+
+# %% [markdown]
+# The plain plot shows five, because three clusters lie one behind another. The map shows all **seven**, each a region
+# of the grid, and you never gave it a $k$. The course's `som.fit` can also do the counting for you:
+
+# %% tags=["demo"]
+found = som.fit(mystery, seed=0).clusters()
+print(len(np.unique(found)), "clusters, of sizes", np.bincount(found))
+
+# %% [markdown]
+# **Try it.** Play this to the end, then change **Map shows**. *Hits* counts the rows that each unit wins: where do
+# the units that win nothing lie? How small can the **Grid** be before you can no longer count seven?
+
+# %% tags=["demo"]
+widgets.som_explorer("seven clusters")
+
+# %% [markdown]
+# ## 9. Where it fails
+#
+# The lecture notes say that a SOM finds the number of clusters. It does not do so by itself: somebody, or some other
+# algorithm, has to read them off the map. Here are three maps of the same three blobs.
+
+# %% tags=["demo"]
+blobs = datasets.blobs()
+for side, panel in zip([2, 4, 8], plots.row(3), strict=True):
+    trained = som.fit(blobs, (side, side), method="online", epochs=10, seed=0)
+    winners = np.count_nonzero(trained.hits)
+    plots.som_net(trained.weights, blobs, title=f"{side} × {side}: {winners} units win some data", ax=panel)
+
+# %% [markdown]
+# You have swapped $k$ for a grid size, $\eta$ and $\sigma$, though the answer is less sensitive to them. A poor
+# schedule can leave a twist in the net, which cuts one cluster in two. And learning is **slower than k-means**: there
+# are many more prototypes, and they creep towards the data a row at a time, where a centroid jumps to its mean.
+#
+# ### Written answer: so how many clusters? (3 marks)
+#
+# A friend trains the 8 × 8 map above, counts the units that win some data, and reports that as the number of
+# clusters. Use the three pictures to explain why that is wrong. What should they do instead, and why does it work?
+# Would it still work if the map had been trained with no neighbourhood?
+
+# %% [markdown] written="how_many_clusters" points=3
+# **Model answer.** The count grows with the size of the map although the data is the same three blobs, because the
+# units sample the data, and many of them share each blob. My friend should count the valleys of the U-matrix. Units in
+# one blob have similar weights, so their values are low, while the net is stretched between blobs, which makes ridges.
+# With no neighbourhood this would fail: units that are adjacent on the grid would have unrelated weights, so a blob's
+# units would be scattered over the grid and would form no valley.
+#
+# **Marking guide.** One mark for the count depending on the map's size, or many units sharing a cluster. One mark for
+# the U-matrix's valleys (or regions of hits with empty units between them), with the reason. One mark for "no",
+# because it is the neighbourhood that makes neighbours on the grid alike.
+
+# %% [markdown]
+# ## Summary
+#
+# - A SOM is one layer of units on a fixed **grid**, each with **weights** in the data space.
+# - The units **compete** for each input. The winner and its neighbours move by $\eta h (\mathbf{x} - \mathbf{w})$.
+# - A neighbourhood that starts wide and shrinks puts the map in order, and then lets it **sample the data**.
+# - Clusters become regions of the grid, which the **U-matrix** shows. It needs no $k$, but is slower than k-means.
+
+# %% tags=["demo"]
+progress()
+
+# %% [markdown]
+# ## Going further (optional)
+#
+# **Challenge.** A chain of units finds a short route through the data. Train a 1 × 150 map on the first 50 rows of
+# `datasets.towns().select("east_km", "north_km").X`, for 100 epochs, and visit the towns in the order of their
+# winners. Then change `neighbourhood` so that the chain's two ends are neighbours, and make it a round trip.
+#
+# **The same job in MiniSom.** You do not need it for this course, but this is how it looks in practice:
+#
+# ```python
+# from minisom import MiniSom
+#
+# model = MiniSom(16, 16, input_len=3, sigma=4, learning_rate=0.5, random_seed=0)
+# model.train(mystery.X, 3000)  # 3,000 pulls
+# print(model.winner(mystery.X[0]))
+# plots.heatmap(model.distance_map())  # its U-matrix uses eight neighbours, and is scaled to at most 1
+# ```
+#
+# Next: [lab 08](08_evaluation.ipynb) asks how good a clustering is, and lets you loose on your own data.
