@@ -351,12 +351,12 @@ if ready(merge_heights=merge_heights):
 # close to their own level".
 
 # %% [markdown]
-# A threshold is in the data's own units, so it can be easier to choose than $k$. Suppose that the 14 largest cities
-# in the UK are forming football leagues, and every away match must be less than 200 km off, as the crow flies.
+# A threshold is in the data's own units, so it can be easier to choose than $k$. Suppose that 14 big cities
+# in the UK are forming football leagues, and every away match must be less than 250 km off, as the crow flies.
 # Complete linkage promises exactly that, and the number of leagues comes out by itself.
 
 # %% tags=["demo"]
-longest_trip = 200  # kilometres: try your own
+longest_trip = 250  # kilometres: try your own
 
 towns = datasets.towns().select("east_km", "north_km")
 places, cities = towns.X[:14], towns.labels[:14]
@@ -419,8 +419,8 @@ for linkage in ["single", "complete", "average", "ward"]:
     print(f"{linkage:>8}: clusters of", np.bincount(ahc.fit(penguins, linkage).cut(k=3)))
 
 # %% [markdown]
-# Single linkage runs two species together and spends a whole cluster on one odd bird, and average linkage does little
-# better. No linkage is best for everything: go back to an explorer, choose *rings*, and see what complete linkage
+# Single linkage runs two species together and spends a whole cluster on one odd bird, and average linkage does much
+# the same. No linkage is best for everything: go back to an explorer, choose *rings*, and see what complete linkage
 # makes of them. And AHC never undoes a merge, so an early mistake stays in every cluster above it.
 #
 # ## 8. The cost

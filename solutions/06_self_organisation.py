@@ -302,9 +302,9 @@ if ready(next_generation=next_generation):
         plots.board(last.board, title=f"Generation 150: {last.population} alive", ax=below)
 
 # %% [markdown]
-# The thin board dies of loneliness and the full one of overcrowding, leaving next to nothing. In between, the noise
-# gives way to a few shapes that turn up again and again: look for 2 × 2 *blocks*, six-celled *beehives* and blinkers.
-# They are simply the shapes that these rules make easily and then leave alone.
+# Nearly all of the thin board dies of loneliness, and nearly all of the full one of overcrowding. The middle one is
+# still busy. But on all three, the noise gives way to a few shapes that turn up again and again: look for 2 × 2
+# *blocks*, six-celled *beehives* and blinkers. They are the shapes that these rules make easily and then leave alone.
 #
 # ## 7. From patterns to clusters
 #
@@ -333,16 +333,15 @@ check("following_the_crowd", following_the_crowd)
 
 # %% tags=["demo"]
 def vote(opinions, rounds):
-    voters = 1 + np.array(count_neighbours(np.ones_like(opinions)))  # 9, or fewer at an edge
+    voters = 1 + life.count_neighbours(np.ones_like(opinions))  # 9, or fewer at an edge
     for _ in range(rounds):
-        in_favour = opinions + count_neighbours(opinions)
-        opinions = (in_favour > voters / 2).astype(int)
+        in_favour = opinions + life.count_neighbours(opinions)
+        opinions = (in_favour > voters / 2).astype(int)  # a tie goes to 0
     return opinions
 
 
-if ready(count_neighbours=count_neighbours):
-    for rounds, panel in zip([0, 1, 20], plots.row(3), strict=True):
-        plots.board(vote((noise < 0.5).astype(int), rounds), title=f"Round {rounds}", ax=panel)
+for rounds, panel in zip([0, 1, 20], plots.row(3), strict=True):
+    plots.board(vote((noise < 0.5).astype(int), rounds), title=f"Round {rounds}", ax=panel)
 
 # %% [markdown]
 # No cell can see farther than one square, yet the board has sorted itself into **clusters of similar things**. This
@@ -354,10 +353,9 @@ if ready(count_neighbours=count_neighbours):
 # That is a big "if". Here is the same vote from three other random starts:
 
 # %% tags=["demo"]
-if ready(count_neighbours=count_neighbours):
-    for seed, panel in zip([2, 3, 4], plots.row(3), strict=True):
-        opinions = np.random.default_rng(seed).integers(0, 2, (30, 40))
-        plots.board(vote(opinions, 20), title=f"Round 20, from start {seed}", ax=panel)
+for seed, panel in zip([2, 3, 4], plots.row(3), strict=True):
+    opinions = np.random.default_rng(seed).integers(0, 2, (30, 40))
+    plots.board(vote(opinions, 20), title=f"Round 20, from start {seed}", ax=panel)
 
 # %% [markdown]
 # Handsome clusters every time, and all of them made from nothing but noise. Self-organisation has other limits, too.

@@ -17,7 +17,7 @@
 # %%
 import numpy as np
 
-from mlcourse import check, datasets, hint, plots, progress, ready, som, widgets
+from mlcourse import check, datasets, distances, hint, plots, progress, ready, som, widgets
 
 # %% [markdown]
 # k-means is simple and quick, but its answer hangs on the $k$ that you give it. In 1981 Teuvo Kohonen found another
@@ -61,9 +61,9 @@ small_map = np.array([
 ])
 print("The map's shape is", small_map.shape, "and unit (1, 2) has the weights", small_map[1, 2])
 
-picture = plots.som_net(small_map, title="Each unit drawn at its weights, and named by its place on the grid")
+picture = plots.som_net(small_map, title="Drawn at their weights, named by their places")
 for place in np.ndindex(2, 3):
-    picture.annotate(str(place), small_map[place], xytext=(-14, 7), textcoords="offset points")
+    picture.annotate(str(place), small_map[place], xytext=(6, -12), textcoords="offset points")
 
 # %% [markdown]
 # ## 2. Find the winner
@@ -353,16 +353,16 @@ if ready(decay=decay, train_map=train_map):
 # *map*: units that are close on the grid are alike in the data.
 #
 # A trained map also **samples the data space**: its weights look like a small sample drawn from the same distribution
-# as the data. Here are a chain of 30 units on a ring, and a sheet of 100 on the people of lab 03.
+# as the data. Here are a chain of 30 units on a ring, and a sheet of 100 on 400 of the people from lab 03.
 
 # %% tags=["demo"]
 ring = datasets.rings(200, k=1).X
-people = datasets.body_measurements().select("height_cm", "weight_kg").X[:400]
+people = distances.standardise(datasets.body_measurements().select("height_cm", "weight_kg").X[:400])
 if ready(decay=decay, train_map=train_map):
     left, right = plots.row(2)
     plots.som_net(my_som(ring[:30].reshape(1, 30, 2), ring), ring, title="A 1 × 30 map", ax=left)
     plots.som_net(my_som(people[:100].reshape(10, 10, 2), people), people, title="A 10 × 10 map", ax=right)
-    right.set(xlabel="height (cm)", ylabel="weight (kg)")
+    right.set(xlabel="height, standardised", ylabel="body weight, standardised")
 
 # %% [markdown]
 # Units crowd where the data is crowded, and thin out where it is sparse.
@@ -432,7 +432,7 @@ check("u_matrix", u_matrix)
 # %% [markdown]
 # ## 8. Project: clusters with no k
 #
-# Here is the table from the top of the lab: 350 synthetic rows of three features. On the left is a plain plot of the
+# Here is the table that we promised at the start: 350 synthetic rows of three features. On the left is a plain plot of the
 # first two. On the right is your U-matrix of your map, which has seen all three.
 #
 # **Count** the clusters on the left, and then the dark valleys on the right.

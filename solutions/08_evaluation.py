@@ -17,7 +17,7 @@
 # %%
 import numpy as np
 
-from mlcourse import ahc, check, datasets, distances, evaluation, hint, kmeans, plots, progress, ready, som, widgets
+from mlcourse import ahc, check, datasets, distances, evaluation, hint, kmeans, plots, progress, ready, som, widgets  # isort: skip
 
 # %% [markdown]
 # We judged the perceptron by counting its mistakes. In unsupervised learning there are no labels, so there is nothing
@@ -112,8 +112,8 @@ if ready(cluster_errors=cluster_errors):
         plots.image(model.centroids[k].reshape(8, 8), title=f"{per_point[k]:.0f}", ax=panel)
 
 # %% [markdown]
-# These are the ten centroids, each under its $E_k / n_k$. The dense clusters on the left give crisp digits. The loose
-# ones on the right mix several ways of writing, or several digits, and their means are blurred.
+# These are the ten centroids, each under its $E_k / n_k$. The zeros are densest, and their mean is crisp. The looser
+# clusters on the right mix several ways of writing, or several digits, and their means are blurred.
 #
 # ## 2. Unseen points
 #
@@ -128,6 +128,8 @@ for title, pictures in [("unseen", newcomers), ("its centroid", nearest)]:
         plots.image(pixels.reshape(8, 8), title=title, ax=panel)
 
 # %% [markdown]
+# Most of the ten land on the right digit, although k-means never saw a label.
+#
 # Replacing a point by its prototype is called *quantising*, as you did to the photo's colours in lab 04. What is lost
 # is the **quantisation error**:
 #
@@ -178,7 +180,7 @@ check("quantisation_error", quantisation_error)
 
 # %% [markdown]
 # **Predict.** With 1,200 prototypes, one on each training digit, what will the error be on the digits that were seen?
-# And on the unseen ones?
+# And on the unseen ones? We try 200 of each.
 
 # %% tags=["demo"]
 if ready(quantisation_error=quantisation_error):
@@ -219,7 +221,7 @@ if ready(quantisation_error=quantisation_error):
 #
 # ### Question: one silhouette by hand (1 mark)
 #
-# There are three clusters on a line: {0, 2}, {6, 7, 9} and {15, 17}. What is $s$ for the point 6?
+# There are three clusters on a line: {0, 2}, {6, 7, 9} and {16, 20}. What is $s$ for the point 6?
 
 # %% question="silhouette_by_hand"
 # One number, to two decimal places.
@@ -279,7 +281,7 @@ if ready(silhouette=silhouette):
 
 # %% [markdown]
 # It peaks at $k = 3$, and the wines do come from three varieties of grape. A peak of 0.28 is modest, though: these
-# groups touch. Clusters with clear space between them score above about 0.5.
+# groups touch. Round clusters with clear space between them usually score above 0.5.
 #
 # ## 4. The three methods compared
 #

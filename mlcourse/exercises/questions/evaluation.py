@@ -52,7 +52,7 @@ QUESTIONS = (
             ),
             Mistake(
                 "all_other_points",
-                11 / 15,
+                13 / 17,
                 "b is a mean over one cluster, the nearest, not over all the rest.",
             ),
             Mistake(
@@ -62,17 +62,17 @@ QUESTIONS = (
             ),
             Mistake(
                 "farthest_cluster",
-                0.8,
-                "Work out the mean distance to both other clusters, and keep the less.",
+                5 / 6,
+                "Work out the mean distance to both other clusters, and keep the smaller.",
             ),
             Mistake("sign_flipped", -0.6, "The top of the fraction is b − a."),
             Mistake("squared", 21 / 26, "The silhouette uses plain distances, not their squares."),
         ],
         hints=[
             "a is the mean distance from 6 to 7 and 9.",
-            "Find the mean distance from 6 to {0, 2}, and to {15, 17}.",
+            "Find the mean distance from 6 to {0, 2}, and to {16, 20}.",
         ],
-        explanation="a = (1 + 3) / 2 = 2. The other clusters are 5 and 10 away on average, so b = 5 and s = 3 / 5.",
+        explanation="a = (1 + 3) / 2 = 2. The other clusters are 5 and 12 away on average, so b = 5 and s = 3 / 5.",
     ),
     Question(
         "scoring_the_rings",
@@ -85,7 +85,7 @@ QUESTIONS = (
             Mistake(
                 "sees_the_gap",
                 "B",
-                "a and b are means over whole clusters. For a point on the outer ring, which ring is nearer on average?",
+                "a and b are means over whole clusters. From the outer ring, which ring is nearer on average?",
             ),
             Mistake(
                 "same_k",
@@ -96,6 +96,6 @@ QUESTIONS = (
         hints=[
             "Take a point on the outer ring. Estimate its mean distance to its own ring, and to the inner one."
         ],
-        explanation="A point on the outer ring is, on average, nearer to the inner ring than to its own, so it scores below 0.",
+        explanation="A point on the outer ring is nearer, on average, to the inner ring, so it scores below 0.",
     ),
 )

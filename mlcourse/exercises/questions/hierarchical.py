@@ -80,7 +80,7 @@ QUESTIONS = (
             Mistake(
                 "finds_groups",
                 "A",
-                "Your eye does that. But single linkage needs only one close pair to merge, and the trail is full of them.",
+                "Your eye does that. But single linkage needs only one close pair, and the trail is full of them.",
             ),
             Mistake("finds_trail", "B", "The trail touches both groups, so it merges with them early on."),
             Mistake("random_start", "D", "That is k-means. Nothing in AHC is random."),

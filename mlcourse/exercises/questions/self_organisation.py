@@ -115,6 +115,6 @@ QUESTIONS = (
         hints=[
             "Try the rule on a lone 1 among 0s, and then on a cell beside a straight border between 1s and 0s."
         ],
-        explanation="Specks are outvoted and borders are smoothed, but a cell on a straight border wins its vote by 6 to 3.",
+        explanation="Specks are outvoted, but a cell on a straight border wins its vote by 6 to 3.",
     ),
 )
