@@ -24,7 +24,7 @@ from mlcourse import check, datasets, distances, hint, plots, progress, ready, w
 
 # %% tags=["demo"]
 penguins = datasets.penguins().select("bill_depth_mm", "flipper_length_mm")
-plots.clusters(penguins, penguins.labels, title="Three species of penguin");
+plots.clusters(penguins, penguins.labels, title="Three species of penguin").autoscale()
 
 # %% [markdown]
 # ## 1. The model
@@ -363,11 +363,12 @@ check("batch_epoch", batch_epoch)
 # %% [markdown]
 # ## 6. When to stop
 #
-# The weights are the model's **parameters**: it learns them. The learning rate, the starting weights, the
-# regime and the rule for stopping are **hyperparameters**: you choose them.
+# The weights and the bias are the model's **parameters**: it learns them. (The notes list $f$ too, but ours is
+# fixed.) The learning rate, the starting weights, the regime and the rule for stopping are **hyperparameters**: you
+# choose them.
 #
-# The lecture suggests stopping when the error falls below a threshold, or levels off. Take care with this
-# particular error, though: at $\mathbf{w} = (0, 0, 0)$ it is 0 for every pattern, right or wrong! So we stop when
+# The lecture suggests stopping when the error falls below a threshold, or levels off (a *plateau*). Take care
+# with this particular error, though: at $\mathbf{w} = (0, 0, 0)$ it is 0 for every pattern, right or wrong! So we stop when
 # there are **no mistakes**, with a cap on the epochs in case that day never comes.
 #
 # ### Exercise: `train_until_correct` (2 marks)
@@ -424,21 +425,24 @@ if ready(predict=predict, boundary_line=boundary_line, train_until_correct=train
 # ## 8. Where it fails
 #
 # If some straight line separates the classes, they are **linearly separable**, and the perceptron is sure to find
-# such a line in the end. Here are two problems where there is none: Adelie against Chinstrap penguins, and
-# **XOR** ("exclusive or"), which is $+1$ when exactly one of its two inputs is on.
+# such a line in the end. Here are two problems where there is none: Adelie against Chinstrap penguins, on
+# the same two features, and **XOR** ("exclusive or"), which is $+1$ when exactly one of its two inputs is on.
 
 # %% tags=["demo"]
-lookalikes = distances.standardise(penguins.X[penguins.labels != "Gentoo"])
-is_chinstrap = np.where(penguins.labels[penguins.labels != "Gentoo"] == "Chinstrap", 1, -1)
-xor = datasets.xor()
+not_gentoo = penguins.labels != "Gentoo"
+is_chinstrap = np.where(penguins.labels[not_gentoo] == "Chinstrap", 1, -1)
+xor = datasets.xor(40)
+problems = {
+    "Chinstrap (+1) or Adelie (−1)": (distances.standardise(penguins.X[not_gentoo]), is_chinstrap),
+    "XOR": (xor.X, xor.labels),
+}
 
-if ready(train_until_correct=train_until_correct):
-    lookalike_weights, lookalikes_solved = train_until_correct(np.zeros(3), lookalikes, is_chinstrap, 0.1, 50)
-    xor_weights, xor_solved = train_until_correct(np.zeros(3), xor.X, xor.labels, 0.1, 50)
-    print("Converged on the penguins:", lookalikes_solved, "\nConverged on XOR:", xor_solved)
-    left, right = plots.row(2)
-    plots.boundary(lookalikes, is_chinstrap, lookalike_weights, title="Chinstrap (+1) or Adelie", ax=left)
-    plots.boundary(xor, xor.labels, xor_weights, title="XOR", ax=right)
+if ready(predict=predict, train_until_correct=train_until_correct):
+    for (name, (points, targets)), panel in zip(problems.items(), plots.row(2), strict=True):
+        weights, solved = train_until_correct(np.zeros(3), points, targets, 0.1, 20)
+        wrong = np.sum(predict(weights, points) != targets)
+        print(f"{name}. Converged: {solved}. Mistakes after 20 epochs: {wrong} of {len(points)}")
+        plots.boundary(points, targets, weights, title=name, ax=panel)
 
 # %% [markdown]
 # **Try it.** Play XOR, and keep an eye on the mistakes per epoch. Then drag the points until the perceptron can

@@ -359,7 +359,7 @@ if ready(pairwise_distances=pairwise_distances, standardise=standardise):
     plots.heatmap(pairwise_distances(standardise(sixty)), label="distance", title="Standardised", ax=right)
 
 # %% [markdown]
-# The first big square has begun to split in two. Now for all 342. We give them, without their names, to
+# There are our three dark squares. Now for all 342. We give them, without their names, to
 # **k-means**, a clustering method that you will write in the next lab, and ask for three groups. Only afterwards
 # do we bring the names back, to score the result in two ways:
 #
@@ -389,7 +389,7 @@ if ready(pairwise_distances=pairwise_distances, standardise=standardise):
 # %% [markdown]
 # Compare these with the first picture in the lab. (The clusters' numbers and colours mean nothing: only the
 # grouping does.) As measured, the penguins have merely been sorted into light, middling and heavy. Standardised,
-# the Gentoos are found perfectly and the other two nearly so, and the index leaps from 0.32 to 0.79.
+# the Gentoos are found perfectly and the other two for the most part, and the index leaps from 0.32 to 0.79.
 #
 # The algorithm was the same both times. **The clusters that you get depend on what you mean by similar.**
 #

@@ -19,8 +19,8 @@ import numpy as np
 from mlcourse import check, datasets, distances, hint, kmeans, plots, progress, ready, widgets
 
 # %% [markdown]
-# **k-means** splits data into $k$ clusters. Each cluster is stood for by one point, its **centroid** or
-# *prototype*, much as a whole crowd of customers is stood for by "medium".
+# **k-means** splits $N$ points into $k$ clusters, where $k < N$ is up to you. One point stands for each cluster:
+# its **centroid**, or *prototype*, much as "medium" stands for a whole crowd of customers.
 #
 # **Try it.** Before any formulas, press **Step** a few times. Two different things take turns to happen. Can you
 # put each of them into one sentence?
@@ -228,8 +228,9 @@ def lloyd(X: np.ndarray, centroids: np.ndarray, max_iter: int) -> tuple[np.ndarr
     """Run k-means from the given (k, d) centroids, and return (centroids, labels).
 
     A round is one assign and then one move. Stop when a round moves no centroid, or after max_iter
-    rounds (1 or more). The (n,) labels must belong to the centroids that you return, even when you run
-    out of rounds: see the point 4 below. An empty cluster keeps its centroid. Leave the arguments alone.
+    rounds (1 or more). An empty cluster keeps its centroid. Leave the arguments alone.
+    The (n,) labels must give each row's nearest among the centroids that you return, even when you run
+    out of rounds. Below, the point [4] helps to move centroid 1 to [10], and so ends up with label 0.
 
     >>> lloyd(np.array([[0], [4], [10], [16]]), np.array([[0], [5]]), 1)
     (array([[ 0.], [10.]]), array([0, 0, 1, 1]))
@@ -318,7 +319,7 @@ if ready(lloyd=lloyd):
     sizes = scaled_sizes * spread + average
     for number, (cm, kg) in enumerate(sizes):
         print(f"Size {number}: {cm:.0f} cm and {kg:.0f} kg, for {np.sum(size_of == number):,} people")
-    plots.clusters(people, size_of, sizes, title="Three sizes of T-shirt")
+    plots.clusters(people, size_of, sizes, title="Three sizes of T-shirt").autoscale()
 
 # %% [markdown]
 # Not quite small, medium and large! The second size is mostly *taller* than the first, and the third mostly
@@ -335,7 +336,8 @@ if ready(lloyd=lloyd):
     suits = [np.all(np.abs(people.X - size) <= allowance, axis=1) for size in sizes]
     fits_none = ~np.any(suits, axis=0)
     print(f"{fits_none.sum():,} people fit none of the sizes: that is {fits_none.mean():.0%}.")
-    plots.clusters(people, np.where(fits_none, "fits none", "fits a size"), sizes, title="Who is left out?")
+    verdicts = np.where(fits_none, "fits none", "fits a size")
+    plots.clusters(people, verdicts, sizes, title="Who is left out?").autoscale()
 
 # %% [markdown]
 # ### Written answer: are these the best sizes? (2 marks)

@@ -1,7 +1,7 @@
 # %% [markdown]
 # # Lab 04 · Choosing k, and starting well
 #
-# **You may build eight emergency units to serve 865 British and Northern Irish towns. Where should they go? Would
+# **You may build eight emergency units to serve 865 towns across the UK. Where should they go? Would
 # a second try give the same answer? And why eight?**
 #
 # By the end of this lab you will be able to:
@@ -141,7 +141,7 @@ if ready(inertia=inertia):
     print("Gain from each extra cluster:", np.round(-np.diff(curve)))
     left, right = plots.row(2)
     plots.distortion(ks, curve, elbow=k_to_show, title="Shoppers, standardised", ax=left)
-    plots.clusters(shoppers, fits[k_to_show].labels, title=f"k = {k_to_show}", ax=right)
+    plots.clusters(shoppers, fits[k_to_show].labels, title=f"k = {k_to_show}", ax=right).autoscale()
 
 # %% [markdown]
 # The fourth cluster gains 80, and the fifth only 6. Set `k_to_show = 4`, and see if you can give each kind of
@@ -282,11 +282,11 @@ check("seeding_probabilities", seeding_probabilities)
 blobs = datasets.blobs(180, 6)
 
 if ready(inertia=inertia, seeding_probabilities=seeding_probabilities):
-    picked = kmeans.starting_centroids(blobs, 6, start="k-means++", seed=0)
+    picked = kmeans.starting_centroids(blobs, 6, start="k-means++", seed=2)
     for so_far, panel in zip([1, 3, 5], plots.row(3), strict=True):
         plots.clusters(blobs, centroids=picked[:so_far], title=f"{so_far} chosen", ax=panel)
         chances = seeding_probabilities(blobs.X, picked[:so_far])
-        panel.scatter(*blobs.X.T, s=8000 * chances, color="orange", alpha=0.4, linewidth=0, zorder=-1)
+        panel.scatter(*blobs.X.T, s=20_000 * chances, color="orange", alpha=0.3, linewidth=0, zorder=-1)
 
     least_known = kmeans.fit(blobs, 6, seed=0).inertia
     for kind in ["random", "k-means++"]:
@@ -314,34 +314,37 @@ if ready(inertia=inertia, seeding_probabilities=seeding_probabilities):
 # %% tags=["demo"]
 towns = datasets.towns()
 places = towns.select("east_km", "north_km")
-number_of_units = 8  # try your own
+number_of_units, number_of_starts = 8, 20  # try your own
 
 if ready(inertia=inertia, best_of_restarts=best_of_restarts):
-    starts = np.array(
-        [kmeans.starting_centroids(places, number_of_units, start="random", seed=seed) for seed in range(20)]
-    )
-    plans = {
-        "The first start": kmeans.lloyd(places.X, starts[0], 300),
-        "The best of twenty": best_of_restarts(places.X, starts),
-    }
+    seeds = range(number_of_starts)
+    starts = [kmeans.starting_centroids(places, number_of_units, start="random", seed=seed) for seed in seeds]
+    first_plan = kmeans.lloyd(places.X, starts[0], 300)
+    best_plan = best_of_restarts(places.X, np.array(starts))
+
+    plans = {"The first start": first_plan, f"The best of {number_of_starts}": best_plan}
     for (name, (units, unit_of)), panel in zip(plans.items(), plots.row(2), strict=True):
         title = f"{name}: distortion {inertia(places.X, units, unit_of):,.0f}"
         plots.clusters(places, unit_of, units, title=title, ax=panel)
+        panel.set(xlim=(-400, 300), ylim=(100, 1080), box_aspect=980 / 700)  # a tall map, to scale
+    panel.figure.set_size_inches(9, 6)
 
 # %% [markdown]
-# A distortion in millions of square kilometres means little to a health minister. Here is the better plan in plainer
-# terms:
+# The first start leaves Northern Ireland to share a unit across the sea. Restarting cuts the distortion from 3.6
+# million to 2.8 million, and even that is only a local minimum: try 100 starts.
+#
+# Millions of square kilometres mean little to a health minister, though. Here is the best plan in plainer terms:
 
 # %% tags=["demo"]
 if ready(inertia=inertia, best_of_restarts=best_of_restarts):
-    units, unit_of = plans["The best of twenty"]
+    units, unit_of = best_plan
     km = np.sqrt(np.sum((places.X - units[unit_of]) ** 2, axis=1))
-    print(f"Unit  {'Largest town':<15}{'Towns':>6}{'People':>13}   Farthest town")
+    print(f"Unit  {'Largest town':<20}{'Towns':>6}{'People':>13}   Farthest town")
     for unit in np.unique(unit_of):
         served = unit_of == unit
         names, people = towns.labels[served], towns.column("population")[served]
         farthest = f"{names[km[served].argmax()]}, {km[served].max():.0f} km"
-        print(f"{unit:>4}  {names[people.argmax()]:<15}{served.sum():>6}{people.sum():>13,.0f}   {farthest}")
+        print(f"{unit:>4}  {names[people.argmax()]:<20}{served.sum():>6}{people.sum():>13,.0f}   {farthest}")
     print(f"\nThe average town is {km.mean():.0f} km from its unit, in a straight line.")
 
 # %% [markdown]
@@ -420,7 +423,7 @@ if ready(quantise_image=quantise_image):
 
 # %% [markdown]
 # A full colour takes 24 bits, but a choice among 16 takes only 4. Apart from its tiny palette, the middle picture
-# needs a sixth of the space. Look at the eyes, though: a colour that few pixels have adds little to the distortion,
+# needs a sixth of the space. The green has gone from the eyes, though: a colour that few pixels have adds little to the distortion,
 # however much it matters to us.
 #
 # ## 7. Where it fails
