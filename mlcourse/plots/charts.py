@@ -101,7 +101,7 @@ def dendrogram(
         raise ValueError("merges must be the (n − 1, 4) table that ahc.fit(X).merges gives.")
     if names is not None and len(names) != n:
         raise ValueError(f"The tree has {n} leaves, but there are {len(names)} names.")
-    leaves, arches = geometry.branches(merges)
+    leaves, arches = geometry.branches(merges, n)
     top = max(merges[:, 2].max(initial=0), threshold if threshold and threshold < np.inf else 0) or 1
     frame = Frame((-0.7, n - 0.3), (0, 1.06 * top), SIZE, None, "distance d")
     groups, cut = np.zeros(n - 1, dtype=int), NOWHERE

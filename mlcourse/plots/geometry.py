@@ -69,11 +69,10 @@ def net(units: np.ndarray) -> np.ndarray:
     return np.vstack([strokes(units), strokes(units.swapaxes(0, 1))])
 
 
-def branches(merges: np.ndarray) -> tuple[list[int], np.ndarray]:
-    """A dendrogram: its leaves from left to right, and the (n - 1, 4, 2) arch of each merge."""
-    n = len(merges) + 1
+def branches(merges: np.ndarray, n: int) -> tuple[list[int], np.ndarray]:
+    """A dendrogram: its n leaves from left to right, and the (4, 2) arch of each merge so far."""
     pairs = merges[:, :2].astype(int).tolist()
-    leaves, waiting = [], [2 * n - 2]
+    leaves, waiting = [], sorted({*range(n + len(pairs))}.difference(*pairs))
     while waiting:
         if (cluster := waiting.pop()) < n:
             leaves.append(cluster)
@@ -81,7 +80,7 @@ def branches(merges: np.ndarray) -> tuple[list[int], np.ndarray]:
             waiting += reversed(pairs[cluster - n])
     tops = np.zeros((2 * n - 1, 2))
     tops[leaves, 0] = np.arange(n)
-    arches = np.empty((n - 1, 4, 2))
+    arches = np.empty((len(pairs), 4, 2))
     for t, ((a, b), height) in enumerate(zip(pairs, merges[:, 2], strict=True)):
         arches[t] = tops[a], (tops[a, 0], height), (tops[b, 0], height), tops[b]
         tops[n + t] = (tops[a, 0] + tops[b, 0]) / 2, height

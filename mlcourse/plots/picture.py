@@ -132,3 +132,4 @@ class Picture:
     layers: Sequence[Layer]  # from the back to the front
     title: str = ""
     key: Sequence[tuple[str, str, str]] = ()  # the shape, colour and meaning of each kind of mark
+    footer: str = ""  # up to three short lines

@@ -1,11 +1,12 @@
 """Laying anyone's data out flat: named axes, a sample if it is long, a projection if it is wide."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
+from mlcourse.algorithms.distances import standardise
 from mlcourse.algorithms.inputs import as_classes, as_points
 
 from .look import counted
@@ -32,6 +33,14 @@ class Plane:
     def moved(self, point: np.ndarray, xy: np.ndarray) -> np.ndarray:
         """The point, slid along the plane until it is drawn at `xy`."""
         return point + self.directions @ (xy - self.project(point))
+
+    def standardised(self) -> "Plane":
+        """The same rows, laid out afresh after scaling each column."""
+        scaled = plane_of(standardise(self.X))
+        across, up = self.names
+        names = self.names if scaled.notes else (f"{across} (standardised)", up and f"{up} (standardised)")
+        notes = self.notes[: len(self.notes) - len(scaled.notes)] + scaled.notes
+        return replace(scaled, rows=self.rows, labels=self.labels, names=names, notes=notes)
 
     def frame(self, size: Size, *more: np.ndarray) -> Frame:
         """Room for the data, and for any `more` points on the plane."""

@@ -45,12 +45,16 @@ def png(pictures: Sequence[Picture], caption: str) -> bytes:
     lefts = [16 if picture.frame.y_label is None else 68 for picture in pictures]
     width = sum(lefts) + sum(picture.frame.size[0] for picture in pictures) + 16
     lines = [line for part in caption.splitlines() for line in textwrap.wrap(part, width // 8)]
-    top = 56 + 17 * len(lines) + max(picture.frame.size[1] for picture in pictures)
+    footers = 56 * any(picture.footer for picture in pictures)
+    top = 56 + footers + 17 * len(lines) + max(picture.frame.size[1] for picture in pictures)
     height, x = top + 30, 0
     figure = Figure(figsize=(width / DPI, height / DPI), dpi=DPI, facecolor="white", layout="none")
     for picture, left in zip(pictures, lefts, strict=True):
         w, h = picture.frame.size
         draw(picture, figure.add_axes(((x + left) / width, (top - h) / height, w / width, h / height)))
+        figure.text(
+            (x + left) / width, (top - h - 48) / height, picture.footer, va="top", fontsize=9.5, color=INK
+        )
         x += left + w
     figure.text(
         16 / width, 8 / height, "\n".join(lines), va="bottom", fontsize=9.5, color=INK, parse_math=False

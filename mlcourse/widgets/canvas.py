@@ -56,16 +56,21 @@ class Canvas(ui.VBox):
         )
         self.figure.display_toolbar = False
         self._title = ui.HTML(layout={"margin": f"0 0 0 {margin['left']}px"}).add_class("title")
-        super().__init__([self._title, self.figure], layout={"width": f"{width}px", "flex": "none"})
+        self._footer = ui.HTML(layout=self._title.layout).add_class("footer")
+        super().__init__(
+            [self._title, self.figure, self._footer], layout={"width": f"{width}px", "flex": "none"}
+        )
         self.draw(picture)
 
     def draw(self, picture: Picture) -> None:
         before, self.picture = self.picture, picture
-        self._title.value = escape(picture.title)
+        self._title.value, self._footer.value = escape(picture.title), escape(picture.footer)
         if picture.frame != before.frame:
             for name, axis in self._axes.items():
                 _fit_axis(axis, name, picture.frame)
-        for mark, layer, sent in zip(self.marks, picture.layers, self._sent, strict=True):
+        for mark, layer, old, sent in zip(self.marks, picture.layers, before.layers, self._sent, strict=True):
+            if sent and layer is old and picture.frame == before.frame:
+                continue
             if self._held and mark is self._held[0]:
                 continue  # The browser is ahead of us, and would jump back.
             with mark.hold_sync():
@@ -80,7 +85,7 @@ class Canvas(ui.VBox):
             super().close()
             figure, scales = self.figure, [axis.scale for axis in self.figure.axes]
             images = [mark.image for mark in figure.marks if isinstance(mark, bq.Image)]
-            for part in figure, self._title, *figure.marks, *figure.axes, *images, *scales:
+            for part in *self.children, *figure.marks, *figure.axes, *images, *scales:
                 part.close()
 
     def _mark(self, layer: Layer, settings: dict[str, Any]) -> bq.Mark:

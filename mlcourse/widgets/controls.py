@@ -5,6 +5,7 @@ from typing import Any
 
 import ipywidgets as ui
 
+from mlcourse.algorithms.ahc import LINKAGES
 from mlcourse.algorithms.inputs import as_choice
 
 OWN_DATA = "your data"
@@ -26,11 +27,22 @@ def data_menu(data: Any, presets: Sequence[str]) -> ui.Dropdown:
     return menu("Data", [OWN_DATA, *presets], OWN_DATA)
 
 
-def slider(label: str, values: Sequence[float], value: float, width: int = 190) -> ui.SelectionSlider:
+def linkage_menu(value: str) -> ui.Dropdown:
+    return menu("Linkage", {name: name for name in LINKAGES} | {"ward": "Ward"}, value)
+
+
+def slider(
+    label: str, values: Sequence[float], value: float, width: int = 190, *, live: bool = True
+) -> ui.SelectionSlider:
     """Slides through round values, and through the starting `value` wherever that falls."""
     options = [(f"{one:.3g}", one) for one in sorted({*values, value})]
     return ui.SelectionSlider(
-        options=options, value=value, description=label, style=SNUG, layout={"width": f"{width}px"}
+        options=options,
+        value=value,
+        continuous_update=live,
+        description=label,
+        style=SNUG,
+        layout={"width": f"{width}px"},
     )
 
 

@@ -37,7 +37,8 @@ class View:
 class Explorer(ui.VBox):
     """An explorer says how to `load` its data, `run` its algorithm and `view` a step. This does the rest."""
 
-    pace: int | None = None  # milliseconds between steps while playing; None for no player
+    pace = 500  # milliseconds between steps while playing
+    counts = ""  # what the player counts, if not steps
     own = OwnCode()
 
     def load(self) -> None:
@@ -45,7 +46,7 @@ class Explorer(ui.VBox):
 
     def run(self) -> list[Any]:
         """The steps, from the controls as they stand."""
-        return [None]
+        raise NotImplementedError
 
     def view(self, index: int) -> View:
         raise NotImplementedError
@@ -67,7 +68,7 @@ class Explorer(ui.VBox):
     def __init__(self) -> None:
         super().__init__()
         self._changing = True  # Until `begin`, controls can be set without anything answering.
-        self.player = Player(self.pace or 0, self.following)
+        self.player = Player(self.pace, self.following, self.counts)
         self.caption = ui.HTML().add_class("caption")
         self.message = ui.HTML(layout={"flex": "1"})
         self._show_me = button("Show me", lambda: self.player.go(self.best_step()))
@@ -85,7 +86,7 @@ class Explorer(ui.VBox):
             ui.HTML(f"<style>{style}</style>", layout={"display": "none"}),
             *(ui.Box(row).add_class("controls") for row in rows),
             *(self._banner, self._stage, self._key),
-            *([self.player] if self.pace else []),
+            self.player,
             self.caption,
         ]
         self.add_class("mlcourse-explorer")
@@ -110,13 +111,13 @@ class Explorer(ui.VBox):
 
     def on(self, control: ui.Widget, answer: Callable[[], object]) -> ui.Widget:
         """Call `answer` and redraw whenever the learner changes this control."""
-        control.observe(lambda _: self._answer(answer), "value")
+        control.observe(lambda _: self.answer(answer), "value")
         return control
 
     def button(self, label: str, answer: Callable[[], object], icon: str = "") -> ui.Button:
-        return button(label, lambda: self._answer(answer), icon)
+        return button(label, lambda: self.answer(answer), icon)
 
-    def _answer(self, answer: Callable[..., object], *arguments: Any) -> None:
+    def answer(self, answer: Callable[..., object], *arguments: Any) -> None:
         if not self._changing:  # An answer may set other controls, which must not answer in their turn.
             with self._showing_errors():
                 answer(*arguments)
@@ -152,8 +153,8 @@ class Explorer(ui.VBox):
         self.caption.value = f"<b>{escape(view.headline)}</b><br>{escape(view.detail)}"
 
     def _canvas(self, place: int, picture: Picture) -> Canvas:
-        clicked = functools.partial(self._answer, self.clicked, place)
-        return Canvas(picture, clicked, functools.partial(self._answer, self.dragged))
+        clicked = functools.partial(self.answer, self.clicked, place)
+        return Canvas(picture, clicked, functools.partial(self.answer, self.dragged))
 
     def _messages(self) -> list[tuple[str, str]]:
         own = self.own
@@ -172,10 +173,10 @@ class Explorer(ui.VBox):
         self._show_me.layout.display = None if parting else "none"
         self._show_me.disabled = parting is not None and parting.step == self.player.index
 
-    def wrong_at(self, index: int, name: str) -> np.ndarray | None:
+    def wrong_at(self, index: int, *names: str) -> np.ndarray | None:
         """Which of the values from the learner's function are wrong, if this is the step where it parts."""
         parting = self.own.parting
-        return parting.differs if parting and (parting.step, parting.name) == (index, name) else None
+        return parting.differs if parting and parting.step == index and parting.name in names else None
 
     def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
         """The live explorer, and a still picture for wherever that cannot run."""

@@ -5,15 +5,20 @@ from typing import Any
 
 import ipywidgets as ui
 
-from .controls import button
+from .controls import SNUG, button
 
 
 class Player(ui.HBox):
-    """While playing, it goes to step `following(index)` every `pace` milliseconds."""
+    """While playing, it goes to step `following(index)` every `pace` milliseconds.
 
-    def __init__(self, pace: int, following: Callable[[int], int]) -> None:
-        self._following = following
-        self.slider = ui.IntSlider(0, 0, 0, readout=False, layout={"flex": "1", "width": "auto"})
+    If the steps are the values 1, 2, 3, … of something, such as k, then `counts` names it.
+    """
+
+    def __init__(self, pace: int, following: Callable[[int], int], counts: str = "") -> None:
+        self._following, self._counts = following, counts
+        self.slider = ui.IntSlider(
+            0, 0, 0, description=counts, style=SNUG, readout=False, layout={"flex": "1", "width": "auto"}
+        )
         self._count = ui.Label(layout={"min_width": "115px"}).add_class("count")
         # The browser keeps time, so playing needs no thread and never runs ahead of the kernel.
         self.clock = ui.Play(interval=pace, max=10**9, layout={"display": "none"})
@@ -60,4 +65,5 @@ class Player(ui.HBox):
                 self.pause()
 
     def _recount(self, _: Any = None) -> None:
-        self._count.value = f"step {self.index:,} of {self.slider.max:,}"
+        steps = f"step {self.index:,} of {self.slider.max:,}"
+        self._count.value = f"{self._counts} = {self.index + 1}" if self._counts else steps

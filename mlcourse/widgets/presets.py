@@ -48,6 +48,14 @@ def two_classes(n: int, gap: float, seed: int, middle: tuple[float, float] = (0,
     return points((middle + np.outer(across, [0.8, 0.6]) + np.outer(along, [-0.6, 0.8])).round(1), c)
 
 
+def chain() -> Dataset:
+    """Two groups joined by stepping stones, and a third that is nearer but not joined."""
+    rng = np.random.default_rng(0)
+    groups = [rng.normal(middle, 0.4, (15, 2)) for middle in ([0, 0], [7, 0], [0, 3.6])]
+    stones = np.column_stack([np.linspace(1, 6, 10), rng.normal(0, 0.08, 10)])
+    return points(np.vstack([*groups, stones])[:, ::-1])
+
+
 def gentoo_or_not() -> Dataset:
     penguins = some(standardised(datasets.penguins().select("bill_depth_mm", "flipper_length_mm")), 100)
     return replace(penguins, labels=np.where(penguins.labels == "Gentoo", "Gentoo", "Adelie or Chinstrap"))

@@ -23,11 +23,12 @@ class TwoClasses:
     notes: tuple[str, ...]
 
 
-def two_classes(data: Any, labels: Any) -> TwoClasses:
+def two_classes(data: Any, labels: Any, *, scaled: bool = False) -> TwoClasses:
     labels = getattr(data, "labels", None) if labels is None else labels
     if labels is None:
         raise ValueError("A perceptron learns from labels. Give one for each row, after the data.")
     plane = plane_of(data, labels, most=MOST_POINTS)
+    plane = plane.standardised() if scaled else plane
     _, classes, c, _ = as_problem(plane.xy, plane.labels, None)
     named = ["", ""] if classes.tolist() == [-1, 1] else [f" ({name})" for name in classes]
     key = [("●", BLUE, f"−1{named[0]}"), ("▲", ORANGE, f"+1{named[1]}")]
