@@ -1,0 +1,139 @@
+"""The similarity explorer: who counts as a neighbour depends on the measure, and on the units."""
+
+from collections import Counter
+from typing import Any
+
+import ipywidgets as ui
+import numpy as np
+
+from mlcourse import datasets
+from mlcourse.algorithms import distances
+from mlcourse.algorithms.inputs import as_classes, as_count
+from mlcourse.plots import geometry, layers
+from mlcourse.plots.look import INK, RED, colour_of, number, shape_of
+from mlcourse.plots.picture import NOWHERE, Dots, Frame, Handles, Layer, Lines, Picture
+from mlcourse.plots.plane import plane_of
+
+from . import controls, presets
+from .explorer import Explorer, View, plain_errors
+
+MOST_POINTS, MOST_NEIGHBOURS, MOST_CLASSES = 600, 40, 10
+PRESETS: presets.Presets = {
+    "penguins": lambda: datasets.penguins().select("bill_length_mm", "body_mass_g"),
+    "body measurements": presets.people,
+    "even spread": presets.even_spread,
+}
+DIAMOND = np.array([[1, 0], [0, 1], [-1, 0], [0, -1], [1, 0]])
+
+
+@plain_errors
+def similarity_explorer(
+    data: Any = None, *, measure: str = "euclidean", scaled: bool = False, neighbours: int = 12
+) -> ui.Widget:
+    """Drag a probe, and see its nearest neighbours change with the measure and the scaling."""
+    return SimilarityExplorer(data, measure, scaled, neighbours)
+
+
+class SimilarityExplorer(Explorer):
+    pace, counts = 300, "Neighbours"
+
+    def __init__(self, data: Any, measure: str, scaled: bool, neighbours: int) -> None:
+        super().__init__()
+        self.given, neighbours = data, as_count(neighbours, "neighbours")
+        self.most = max(MOST_NEIGHBOURS, neighbours)
+        self.data = self.on(controls.data_menu(data, [*PRESETS]), self.reload)
+        measures = {"euclidean": "Euclidean", "manhattan": "Manhattan"}
+        self.measure = self.on(controls.menu("Measure", measures, measure), self.rerun)
+        self.scaled = self.on(controls.switch("Standardise", scaled), self.rerun)
+        self.load()
+        self.begin([self.data, self.measure, self.scaled], at=neighbours - 1)
+
+    def load(self) -> None:
+        data = PRESETS[self.data.value]() if self.data.value in PRESETS else self.given
+        self.plane = plane_of(data, getattr(data, "labels", None), most=MOST_POINTS)
+        X, labels = self.plane.X, self.plane.labels
+        self.probe = np.quantile(X, 0.3, axis=0)
+        self.classes, self.groups = (np.array([]), None) if labels is None else as_classes(labels)
+        if len(self.classes) > MOST_CLASSES:
+            self.classes, self.groups = np.array([]), None
+
+    def reload(self) -> None:
+        self.load()
+        self.rerun()
+
+    def dragged(self, name: str, index: int, xy: np.ndarray) -> None:
+        self.clicked(0, xy)
+
+    def clicked(self, picture: int, xy: np.ndarray) -> None:
+        if picture == 0:
+            self.probe = self.plane.moved(self.probe, xy)
+            self.rerun(self.player.index)
+
+    def best_step(self) -> int:
+        return self.player.index
+
+    def run(self) -> list[tuple[int, float]]:
+        """Each neighbour's row and distance, nearest first."""
+        X, scaled = self.plane.X, self.scaled.value
+        self.units = np.where(scaled & (np.ptp(X, axis=0) > 0), X.std(axis=0), 1)
+        self.seen = plane_of(distances.standardise(X) if scaled else X)
+        self.seen_probe = (self.probe - scaled * X.mean(axis=0)) / self.units
+        if self.measure.value == "manhattan":
+            gaps = np.array([distances.manhattan_distance(self.seen_probe, z) for z in self.seen.X])
+        else:
+            gaps = np.sqrt([distances.squared_distance(self.seen_probe, z) for z in self.seen.X])
+        return [(row, gaps[row]) for row in np.argsort(gaps, kind="stable")[: self.most].tolist()]
+
+    def view(self, index: int) -> View:
+        near, reach = [row for row, _ in self.steps[: index + 1]], self.steps[index][1]
+        plane, seen = self.plane, self.seen
+        unit = DIAMOND if self.measure.value == "manhattan" else geometry.circle(np.zeros(2), 1)
+        outline = reach * unit if plane.X.shape[1] == 2 else NOWHERE
+        probe, seen_probe = plane.project(self.probe), seen.project(self.seen_probe)
+        key = [(shape_of(i), colour_of(i), str(name)) for i, name in enumerate(self.classes)]
+        key += [
+            ("✚", RED, "probe (drag it)"),
+            ("○", INK, "neighbour"),
+            ("━", RED, "equally far from the probe"),
+        ]
+        drawn = self.drawn(plane.xy, near, probe, outline * self.units[:2])
+        usual = Picture(
+            plane.frame((400, 320)), [*drawn, Handles("probe", probe[None], RED)], "The data", key
+        )
+        # Always to scale, however flat that makes the data, because flat is how the measure sees it.
+        middle, half = (
+            (seen.xy.max(axis=0) + seen.xy.min(axis=0)) / 2,
+            0.58 * np.ptp(seen.xy, axis=0).max() or 1,
+        )
+        names = [f"{name} (standardised)" if name and self.scaled.value else name for name in plane.names]
+        x, y = ((m - half, m + half) for m in middle)
+        drawn = [*self.drawn(seen.xy, near, seen_probe, outline), Dots(seen_probe[None], RED, "✚", 6, 1)]
+        as_seen = Picture(Frame(x, y, (290, 290), *names), drawn, "As the measure sees it: to scale")
+        return View([usual, as_seen], *self.words(near, reach), plane.notes)
+
+    def drawn(self, xy: np.ndarray, near: list[int], probe: np.ndarray, outline: np.ndarray) -> list[Layer]:
+        return [
+            Lines([probe + outline], RED, fill=0.12),
+            layers.clustered(xy, self.groups),
+            Lines([geometry.segments(xy[near], probe)], width=1, opacity=0.45),
+            layers.rings(xy[near], INK, layers.radius_for(len(xy)) + 2.5),
+        ]
+
+    def words(self, near: list[int], reach: float) -> tuple[str, str]:
+        units = " standard deviations" if self.scaled.value else ""
+        who = f"The {len(near)} nearest points lie" if len(near) > 1 else "The nearest point lies"
+        headline = f"{who} within {self.measure.label} distance {number(reach)}{units} of the probe."
+        detail = ""
+        if self.groups is not None:
+            tally = Counter(self.classes[self.groups[near]].tolist()).most_common()
+            detail = f"Neighbours: {', '.join(f'{count} {name}' for name, count in tally)}. "
+        parts = np.sum(
+            np.abs(self.seen.X - self.seen_probe) ** (1 if self.measure.value == "manhattan" else 2), axis=0
+        )
+        if len(parts) == 2 and parts.any():
+            share = f"{parts.max() / parts.sum():.0%}".replace("100%", "over 99%")
+            summed = "distance" if self.measure.value == "manhattan" else "squared distance"
+            detail += (
+                f"Over all the points, {self.plane.names[parts.argmax()]} makes up {share} of the {summed}."
+            )
+        return headline, detail
