@@ -1,0 +1,128 @@
+"""The Game of Life explorer."""
+
+from collections.abc import Callable
+from typing import Any
+
+import ipywidgets as ui
+import numpy as np
+
+from mlcourse.algorithms import life
+from mlcourse.plots import geometry, layers
+from mlcourse.plots.look import BLUE, GREEN, GREY, RED, counted
+from mlcourse.plots.picture import NOWHERE, Dots, Lines, Picture
+
+from . import controls
+from .explorer import Explorer, View, plain_errors
+from .own_code import OwnCode
+
+SHAPE, GENERATIONS, LONGEST_SIDE = (24, 42), 120, 100
+PRESETS: dict[str, Callable[[], np.ndarray]] = {
+    "glider": lambda: life.pattern("glider", SHAPE, at=(2, 8)),
+    "blinker": lambda: life.pattern("blinker", SHAPE),
+    "gun": lambda: life.pattern("gun", SHAPE, at=(1, 1)),
+    "random": lambda: (np.random.default_rng(0).random(SHAPE) < 0.3).astype(int),
+    "empty": lambda: np.zeros(SHAPE, dtype=int),
+}
+
+
+@plain_errors
+def life_explorer(
+    data: Any = None, *, count_neighbours: Callable | None = None, next_generation: Callable | None = None
+) -> ui.Widget:
+    """Click cells and play the Game of Life. Pass your own `count_neighbours` or `next_generation` to run it."""
+    return LifeExplorer(
+        data, OwnCode(life, count_neighbours=count_neighbours, next_generation=next_generation)
+    )
+
+
+class LifeExplorer(Explorer):
+    pace = 140
+
+    def __init__(self, data: Any, own: OwnCode) -> None:
+        super().__init__()
+        self.own, self.given = own, data
+        self.data = self.on(controls.data_menu(data, [*PRESETS]), self.reload)
+        self.placing = controls.menu("Click places", ["cell", "blinker", "glider", "gun"], "cell")
+        self.load()
+        self.begin([self.data, self.placing])
+
+    def load(self) -> None:
+        board = PRESETS[self.data.value]() if self.data.value in PRESETS else self.given
+        if max(np.shape(board), default=0) > LONGEST_SIDE:
+            raise ValueError(
+                f"The explorer shows at most {LONGEST_SIDE} cells a side, not {np.shape(board)}."
+            )
+        self.board = next(life.steps(board)).board
+        self.frame, self.grid = (
+            layers.grid_frame(self.board.shape, (588, 336)),
+            layers.grid_lines(self.board.shape),
+        )
+
+    def clicked(self, picture: int, xy: np.ndarray) -> None:
+        if picture != 0:
+            return
+        board = self.steps[self.player.index].board.copy()
+        cell = np.clip(np.round([-xy[1], xy[0]]).astype(int), 0, np.array(board.shape) - 1)
+        if self.placing.value == "cell":
+            board[tuple(cell)] ^= 1
+        else:
+            size = np.array(life.pattern(self.placing.value).shape) - 4  # less its border
+            corner = np.maximum(0, np.minimum(cell - size // 2, board.shape - size))
+            board |= life.pattern(self.placing.value, board.shape, at=tuple(corner))
+        self.board = board
+        self.rerun(0)
+
+    def best_step(self) -> int:
+        return self.own.parting.step if self.own.parting else self.player.index
+
+    def run(self) -> list[life.Step]:
+        return self.own.run(lambda **own: life.steps(self.board, GENERATIONS, **own))
+
+    def view(self, index: int) -> View:
+        step, frame = self.steps[index], self.frame
+        cell = 1 / frame.pixel[0]  # in pixels
+        born, kept = layers.cell_centres(step.born), layers.cell_centres((step.board == 1) & ~step.born)
+        wrong = self.wrong_at(index, "count_neighbours", "next_generation")
+        drawn = [
+            self.grid,
+            Lines([geometry.squares(kept, 0.86)], BLUE, width=0, fill=1),
+            Dots(born, GREEN, "●", 0.46 * cell, opacity=1),
+            Dots(layers.cell_centres(step.died), GREY, "✖", 0.25 * cell, opacity=0.7),
+            Lines([NOWHERE if wrong is None else geometry.squares(layers.cell_centres(wrong))], RED, width=2),
+        ]
+        key = [("■", BLUE, "alive"), ("●", GREEN, "just born"), ("✖", GREY, "just died")]
+        key += [("□", RED, "where yours differs")] * (wrong is not None)
+        populations = [one.population for one in self.steps]
+        generations = np.arange(len(populations))
+        curve_frame = layers.curve_frame(
+            generations, populations, (140, 336), "generation", "live cells", whole=True
+        )
+        curve = Picture(
+            curve_frame, layers.curve(generations, populations, index), f"{step.population:,} alive"
+        )
+        return View([Picture(frame, drawn, f"Generation {index}", key), curve], *self.words(index))
+
+    def words(self, index: int) -> tuple[str, str]:
+        step = self.steps[index]
+        if index == 0:
+            return (
+                f"Start with {counted(step.population, 'live cell')}.",
+                "Click a cell to change it, then press Play.",
+            )
+        around = self.steps[index - 1].neighbours[step.died]
+        detail = (
+            f"Births come from exactly three neighbours. Of the deaths, {np.sum(around < 2)} had too few "
+            f"neighbours and {np.sum(around > 3)} had too many."
+        )
+        if self.own.parting and index >= self.own.parting.step:
+            detail = "These are your rules, not Conway's."
+        elif not step.population:
+            detail = "Nothing is left alive."
+        elif step.period == 1:
+            detail = "Nothing changes any more: this is a still life."
+        elif step.period:
+            detail += f" The board repeats every {step.period} generations."
+        return (
+            f"Generation {index}: {step.born.sum()} born, {step.died.sum()} died, {step.population} alive.",
+            detail,
+        )
