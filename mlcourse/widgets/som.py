@@ -1,0 +1,200 @@
+"""The self-organising map explorer."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import ipywidgets as ui
+import numpy as np
+from matplotlib import colormaps
+from matplotlib.colors import to_hex, to_rgba
+
+from mlcourse import datasets
+from mlcourse.algorithms import som
+from mlcourse.algorithms.inputs import as_count, as_positive
+from mlcourse.plots import geometry, layers
+from mlcourse.plots.look import BLUE, GREY, INK, ORANGE, RED, colour_of, counted, number
+from mlcourse.plots.picture import NOWHERE, Dots, Layer, Lines, Picture, Pixels, Words
+from mlcourse.plots.plane import plane_of
+
+from . import controls, presets
+from .explorer import Explorer, View, plain_errors
+from .own_code import OwnCode
+
+MOST_POINTS, MOST_UNITS, MOST_WEIGHTS, UPDATES = 500, 900, 10_000, 1500
+GRIDS = ((1, 30), (2, 2), (4, 4), (6, 6), (8, 8), (10, 10), (12, 12), (16, 16))
+ETAS, SIGMAS = (0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 1), (0.1, 0.3, 0.5, 1, 1.5, 2, 3, 4, 6, 8)
+LAST_ETA, LAST_SIGMA = 0.05, 0.5
+PRESETS: presets.Presets = {
+    "square": presets.even_spread,
+    "ring": lambda: datasets.rings(300, 1, noise=0.08),
+    "blobs": datasets.blobs,
+    "seven clusters": datasets.seven_clusters,
+    "colours": lambda: presets.points(np.random.default_rng(0).random((250, 3))),
+}
+USUAL_VIEW = {"colours": "colours"}
+# Looking down a cube's long diagonal keeps the seven clusters apart, and lays colours out as a wheel.
+CORNER_ON = np.array([[0, 2], [-(3**0.5), -1], [3**0.5, -1]]) / 6**0.5
+
+
+@plain_errors
+def som_explorer(
+    data: Any = None,
+    shape: tuple[int, int] | None = None,
+    *,
+    eta: float = 0.5,
+    sigma: float | None = None,
+    seed: int = 0,
+    best_matching_unit: Callable | None = None,
+    neighbourhood: Callable | None = None,
+    pull_towards: Callable | None = None,
+) -> ui.Widget:
+    """Watch a map unfold. η and σ start at `eta` and `sigma`, and shrink. Pass your own functions to run them."""
+    own = OwnCode(
+        som, best_matching_unit=best_matching_unit, neighbourhood=neighbourhood, pull_towards=pull_towards
+    )
+    return SomExplorer(data, (10, 10) if shape is None else shape, eta, sigma, seed, own)
+
+
+class SomExplorer(Explorer):
+    pace = 110
+
+    def __init__(
+        self, data: Any, shape: Any, eta: float, sigma: float | None, seed: int, own: OwnCode
+    ) -> None:
+        super().__init__()
+        self.own, self.given, self.seed = own, data, as_count(seed, "seed", least=0)
+        if np.shape(shape) != (2,):
+            raise ValueError(f"shape must be (rows, cols), such as (10, 10), not {shape!r}.")
+        shape = tuple(as_count(side, "Each side of shape") for side in shape)
+        if shape[0] * shape[1] > MOST_UNITS:
+            raise ValueError(f"The explorer shows at most {MOST_UNITS} units. For a larger map, use som.fit.")
+        self.shapes = {f"{rows} × {cols}": (rows, cols) for rows, cols in sorted({*GRIDS, shape})}
+        self.data = self.on(controls.data_menu(data, [*PRESETS]), self.reload)
+        self.grid = self.on(controls.menu("Grid", [*self.shapes], f"{shape[0]} × {shape[1]}"), self.rerun)
+        sigma = max(1, max(shape) // 3) if sigma is None else as_positive(sigma, "sigma")
+        self.eta = self.on(controls.slider("η", ETAS, as_positive(eta, "eta"), live=False), self.rerun)
+        self.sigma = self.on(controls.slider("σ", SIGMAS, sigma, live=False), self.rerun)
+        views = {"u-matrix": "U-matrix", "hits": "hits", "clusters": "clusters", "colours": "colours"}
+        self.showing = self.on(controls.menu("Map shows", views, "u-matrix"), lambda: None)
+        self.load()
+        new_start = self.button("New start", self.new_start, "random")
+        self.begin([self.data, self.grid, self.showing], [self.eta, self.sigma, new_start])
+
+    def load(self) -> None:
+        name = self.data.value
+        plane = plane_of(PRESETS[name]() if name in PRESETS else self.given, most=MOST_POINTS)
+        if name in ("seven clusters", "colours"):
+            note = "The data has three dimensions, and is seen from one corner."
+            plane = replace(plane, directions=CORNER_ON, names=("across", "up"), notes=(note,))
+        self.plane, self.frame = plane, plane.frame((400, 340))
+        colours = [to_hex(x) for x in plane.X] if name == "colours" else GREY
+        self.points = Dots(
+            plane.xy,
+            colours,
+            radius=layers.radius_for(len(plane.X)),
+            opacity=0.9 if name == "colours" else 0.55,
+        )
+        self.showing.value = "colours" if name == "colours" else "u-matrix"
+
+    def new_start(self) -> None:
+        self.seed += 1
+        self.restart()
+
+    def run(self) -> list[som.Step]:
+        X, shape, eta, sigma = self.plane.X, self.shapes[self.grid.value], self.eta.value, self.sigma.value
+        if shape[0] * shape[1] * X.shape[1] > MOST_WEIGHTS:
+            raise ValueError(
+                f"The explorer keeps at most {MOST_WEIGHTS:,} weights a step. Try a smaller grid, or fewer columns."
+            )
+        # A crumpled net in the middle is the easiest to watch unfold. Colours start anywhere, to be sorted.
+        scattered = X[np.random.default_rng(self.seed).integers(len(X), size=shape)]
+        spread = 1 if self.data.value == "colours" else 0.25
+        options = {
+            "weights": X.mean(axis=0) + spread * (scattered - X.mean(axis=0)),
+            "epochs": int(np.ceil(UPDATES / len(X))),
+            "eta": (eta, min(eta, LAST_ETA)),
+            "sigma": (sigma, min(sigma, LAST_SIGMA)),
+            "seed": self.seed,
+        }
+        return self.own.run(lambda **own: som.steps(X, **options, **own))
+
+    def following(self, index: int) -> int:
+        """Play gathers speed, because the later steps change less."""
+        return index + 1 + index // 25
+
+    def view(self, index: int) -> View:
+        step = self.steps[index]
+        return View([self.net(step), self.map(step)], *self.words(step), self.plane.notes)
+
+    def net(self, step: som.Step) -> Picture:
+        units = self.plane.project(step.weights)
+        h = np.zeros(units.shape[:2]) if step.neighbourhood is None else np.clip(step.neighbourhood, 0, 1)
+        winner = NOWHERE if step.winner is None else units[step.winner][None]
+        sample = NOWHERE if step.sample is None else self.plane.project(step.sample)[None]
+        drawn = [
+            self.points,
+            Lines([geometry.net(units)], BLUE, width=1.3),
+            Dots(units.reshape(-1, 2), BLUE, radius=2.6, opacity=1),
+            Dots(units[h > 0.05], ORANGE, radius=2.5 + 4 * h[h > 0.05], opacity=0.95),
+            Lines([geometry.segments(winner, sample)], RED),
+            layers.rings(winner, INK, 9),
+            Dots(sample, RED, "★", 7, opacity=1),
+        ]
+        key = [
+            ("●", BLUE, "unit"),
+            ("★", RED, "this sample"),
+            ("○", INK, "winner"),
+            ("●", ORANGE, "its neighbourhood (larger is pulled harder)"),
+        ]
+        return Picture(self.frame, drawn, "The net, among the data", key)
+
+    def map(self, step: som.Step) -> Picture:
+        trained, shape = som.Map(step.weights, self.plane.X), step.weights.shape[:2]
+        frame = layers.grid_frame(shape, (340, 340))
+        cells, side = layers.cell_centres(np.ones(shape, dtype=bool)), 1 / frame.pixel[0]
+        marks, counts = Dots(NOWHERE), Words(NOWHERE, [])
+        if self.showing.value == "u-matrix":
+            heights = trained.u_matrix
+            colours = colormaps["viridis"](heights / (heights.max() or 1))
+            title = f"U-matrix: from 0 (dark) to {number(heights.max(), 2)} (yellow)"
+        elif self.showing.value == "hits":
+            hits = trained.hits
+            colours = np.array(to_rgba(BLUE)) * np.dstack([np.ones((*shape, 3)), 0.75 * hits / hits.max()])
+            if side >= 18:
+                counts = Words(cells[hits.ravel() > 0], [str(n) for n in hits[hits > 0]])
+            title = f"Hits: {np.count_nonzero(hits)} of {hits.size} units win a point"
+        elif self.showing.value == "clusters":
+            regions = trained.regions.ravel()
+            colours = np.reshape([to_rgba(colour_of(region), 0.3) for region in regions], (*shape, 4))
+            marks = layers.clustered(cells, regions, min(0.22 * side, 9))
+            title = f"{counted(len(set(regions)), 'cluster')} found, with no k given"
+        else:
+            low, span = self.plane.X.min(axis=0), np.ptp(self.plane.X, axis=0)
+            shares = np.clip((step.weights - low) / np.where(span, span, 1), 0, 1)
+            colours = np.dstack([shares, np.full((*shape, 2), 0.6)])[:, :, :3]
+            title = "Each unit's weights as a colour"
+        winner = NOWHERE if step.winner is None else np.array([step.winner[1], -step.winner[0]])
+        ring = min(0.4 * side, 16)
+        drawn: list[Layer] = [
+            Pixels(colours),
+            marks,
+            counts,
+            layers.rings(winner, "white", ring - 1.5),
+            layers.rings(winner, "black", ring),
+        ]
+        return Picture(frame, drawn, title)
+
+    def words(self, step: som.Step) -> tuple[str, str]:
+        if step.winner is None or step.neighbourhood is None:
+            units = counted(step.weights[:, :, 0].size, "unit")
+            return (
+                f"Start with {units} in no order at all.",
+                "Press Step to show the map one sample, or Play to watch it unfold.",
+            )
+        followers = counted(max(0, int(np.sum(step.neighbourhood > 0.05)) - 1), "neighbour")
+        detail = f"It moves {step.eta:.0%} of the way to the sample, and pulls {followers} a shorter way. η = {number(step.eta, 2)} and σ = {number(step.sigma, 2)}."
+        if step is self.steps[-1]:
+            error = som.Map(step.weights, self.plane.X).quantisation_error()
+            detail += f" Training ends here, with a quantisation error of {number(error)}."
+        return f"Epoch {step.epoch}: unit {step.winner} wins sample {step.index}.", detail
