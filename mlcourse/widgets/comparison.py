@@ -1,0 +1,124 @@
+"""The comparison explorer: three ways to cluster one set of data."""
+
+from typing import Any
+
+import ipywidgets as ui
+import numpy as np
+
+from mlcourse import datasets
+from mlcourse.algorithms import ahc, evaluation, kmeans, som
+from mlcourse.algorithms.inputs import as_count
+from mlcourse.plots import layers
+from mlcourse.plots.look import counted, number
+from mlcourse.plots.picture import Picture
+from mlcourse.plots.plane import plane_of
+
+from . import controls, presets
+from .explorer import Explorer, View, plain_errors
+
+MOST_POINTS, MOST_K = 600, 30
+PRESETS: presets.Presets = {
+    "blobs": lambda: datasets.blobs(300, 4),
+    "rings": datasets.rings,
+    "moons": datasets.moons,
+    "penguins": datasets.penguins,
+    "wine": datasets.wine,
+    "digits": datasets.digits,
+}
+USUAL_K = {"blobs": 4, "rings": 2, "moons": 2, "digits": 10}
+SILHOUETTE, AGREEMENT, ERROR = "silhouette", "adjusted Rand", "error ΣEₖ"
+
+
+@plain_errors
+def comparison_explorer(
+    data: Any = None, k: int | None = None, *, linkage: str = "single", scaled: bool = False
+) -> ui.Widget:
+    """k-means, AHC and a SOM side by side, with their scores. The SOM is not told k."""
+    return ComparisonExplorer(data, k, linkage, scaled)
+
+
+class ComparisonExplorer(Explorer):
+    pace, counts = 900, "k"
+
+    def __init__(self, data: Any, k: int | None, linkage: str, scaled: bool) -> None:
+        super().__init__()
+        self.given = data
+        self.data = self.on(controls.data_menu(data, [*PRESETS]), self.reload)
+        self.linkage = self.on(controls.linkage_menu(linkage), self.rerun)
+        self.scaled = self.on(controls.switch("Standardise", scaled), self.rerun)
+        k = USUAL_K.get(self.data.value, 3) if k is None else as_count(k, "k")
+        if k > MOST_K:
+            raise ValueError(f"The explorer shows at most {MOST_K} clusters, not {k}.")
+        self.most = max(12, k)
+        self.load()
+        self.begin([self.data, self.linkage, self.scaled], at=k - 1)
+
+    def load(self) -> None:
+        data = PRESETS[self.data.value]() if self.data.value in PRESETS else self.given
+        self.sample = plane_of(data, getattr(data, "labels", None), most=MOST_POINTS)
+
+    def reload(self) -> None:
+        self.load()
+        self.rerun(USUAL_K.get(self.data.value, 3) - 1)
+
+    def best_step(self) -> int:
+        return self.player.index
+
+    def run(self) -> list[int]:
+        self.plane = self.sample.standardised() if self.scaled.value else self.sample
+        X = self.plane.X
+        self.tree = ahc.fit(X, self.linkage.value)
+        self.found = som.fit(X, seed=0).clusters()
+        self.found_scores = self.scores(self.found)
+        return list(range(1, min(self.most, len(X)) + 1))
+
+    def scores(self, labels: np.ndarray) -> dict[str, float]:
+        X, truth = self.plane.X, self.plane.labels
+        names, labels = np.unique(labels, return_inverse=True)
+        means = [kmeans.centroid(X[labels == cluster]) for cluster in range(len(names))]
+        scores = {ERROR: float(evaluation.cluster_errors(X, means, labels).sum())}
+        if len(names) > 1:
+            scores[SILHOUETTE] = evaluation.silhouette(X, labels)
+        if truth is not None and len(set(truth.tolist())) < len(X):  # Labels that all differ are only names.
+            scores[AGREEMENT] = evaluation.adjusted_rand_index(truth, labels)
+        return scores
+
+    def view(self, index: int) -> View:
+        k, plane = self.steps[index], self.plane
+        labels = {
+            "k-means": kmeans.fit(plane.X, k, seed=0).labels,
+            "AHC": self.tree.cut(k),
+            "SOM": self.found,
+        }
+        scores = {
+            name: self.found_scores if name == "SOM" else self.scores(one) for name, one in labels.items()
+        }
+        frame, pictures = plane.frame((200, 240)), []
+        for name, one in labels.items():
+            # Numbered as they first appear, so that the same cluster tends to have the same colour in each.
+            _, firsts, one = np.unique(one, return_index=True, return_inverse=True)
+            dots = layers.clustered(
+                plane.xy, firsts.argsort().argsort()[one], 0.85 * layers.radius_for(len(one))
+            )
+            lines = [
+                f"{score}: {number(value, 4) if score == ERROR else number(round(value, 2))}"
+                for score, value in scores[name].items()
+            ]
+            pictures.append(
+                Picture(frame, [dots], f"{name}: {counted(len(firsts), 'cluster')}", footer="\n".join(lines))
+            )
+        headline = f"k-means and AHC were told k = {k}. The SOM was not, and found {len(set(self.found))}."
+        detail = _best(scores, SILHOUETTE, "Most compact and well apart") + _best(
+            scores, AGREEMENT, "Closest to the true labels"
+        )
+        return View(pictures, headline, detail.strip(), plane.notes)
+
+
+def _best(scores: dict[str, dict[str, float]], score: str, meaning: str) -> str:
+    values = {name: round(theirs[score], 2) for name, theirs in scores.items() if score in theirs}
+    best = [name for name, value in values.items() if value == max(values.values())]
+    return (
+        f"{meaning} ({score}): {'all three alike' if len(best) == 3 else ' and '.join(best)}.\n"
+        if best
+        else ""
+    )
