@@ -1,0 +1,209 @@
+"""The hierarchical clustering explorer: points, dendrogram and distance table, moving together."""
+
+from collections.abc import Callable
+from typing import Any
+
+import ipywidgets as ui
+import numpy as np
+
+from mlcourse import datasets
+from mlcourse.algorithms import ahc
+from mlcourse.algorithms.inputs import as_positive
+from mlcourse.plots import geometry, layers
+from mlcourse.plots.look import GREY, INK, RED, colour_of, counted, number
+from mlcourse.plots.picture import NOWHERE, Frame, Handles, Lines, Picture, Words
+from mlcourse.plots.plane import plane_of
+
+from . import controls, presets
+from .distance_table import distance_table
+from .explorer import Explorer, View, plain_errors
+from .own_code import OwnCode
+
+MOST_POINTS, MOST_NAMED, HEIGHT = 100, 15, 280
+PRESETS: presets.Presets = {
+    "five students": datasets.student_marks,
+    "a dozen points": lambda: presets.points(datasets.blobs(12, 3, spread=1.7, seed=4).X.round(1)),
+    "blobs": lambda: datasets.blobs(60, 3),
+    "rings": lambda: datasets.rings(80),
+    "moons": lambda: datasets.moons(70, noise=0.03),
+    "chain": presets.chain,
+}
+
+
+@plain_errors
+def ahc_explorer(
+    data: Any = None,
+    linkage: str = "single",
+    *,
+    threshold: float | None = None,
+    closest_pair: Callable | None = None,
+    cluster_distance: Callable | None = None,
+) -> ui.Widget:
+    """Step through the merges, or drag the cut. Pass your own `closest_pair` or `cluster_distance` to run it."""
+    own = OwnCode(ahc, closest_pair=closest_pair, cluster_distance=cluster_distance)
+    return AhcExplorer(data, linkage, threshold, own)
+
+
+def lineage(merges: np.ndarray, n: int) -> list[int]:
+    """A colour for each merge's cluster. The larger of two that merge passes its colour on."""
+    sizes, colours, used = [1] * n + merges[:, 3].tolist(), {}, 0
+    for t in reversed(range(len(merges))):
+        if n + t not in colours:
+            colours[n + t], used = used, used + 1
+        larger = max(merges[t, :2].astype(int).tolist(), key=sizes.__getitem__)
+        colours[larger] = colours[n + t]
+    return [colours[n + t] for t in range(len(merges))]
+
+
+class AhcExplorer(Explorer):
+    pace = 600
+
+    def __init__(self, data: Any, linkage: str, threshold: float | None, own: OwnCode) -> None:
+        super().__init__()
+        self.own, self.given = own, data
+        self.data = self.on(controls.data_menu(data, [*PRESETS]), self.reload)
+        self.linkage = self.on(controls.linkage_menu(linkage), self.rerun)
+        self.load()
+        if threshold is not None:
+            threshold = as_positive(threshold, "threshold", or_zero=True)
+        self.begin([self.data, self.linkage])
+        if threshold is not None:
+            self.answer(self.cut_at, threshold)
+
+    def load(self) -> None:
+        data = PRESETS[self.data.value]() if self.data.value in PRESETS else self.given
+        self.plane = plane = plane_of(data, getattr(data, "labels", None), most=MOST_POINTS)
+        self.frame = Frame.around(plane.xy, (220, HEIGHT), plane.names, margin=0.1)
+        named = plane.labels is not None and len(set(plane.labels.tolist())) == len(plane.X)
+        self.names = [str(name)[:8] for name in (plane.labels if named else plane.rows)]
+
+    def run(self) -> list[ahc.Step]:
+        steps = self.own.run(lambda **own: ahc.steps(self.plane.X, self.linkage.value, **own))
+        n, merges = len(self.plane.X), steps[-1].merges
+        self.leaves, self.arches = geometry.branches(merges, n)
+        self.colours = lineage(merges, n)
+        # The cut passes a merge only once it has passed all the earlier ones, even where those are higher.
+        self.levels = np.maximum.accumulate(np.append(0, merges[:, 2]))
+        self.top, self.cut = 1.12 * self.levels[-1] or 1, None
+        return steps
+
+    def following(self, index: int) -> int:
+        """Play hurries while there are many clusters."""
+        return index + 1 + (len(self.steps) - index) // 12
+
+    def best_step(self) -> int:
+        if self.own.parting:
+            return self.own.parting.step
+        return self.player.index or max(0, len(self.steps) - 3)
+
+    def merges_below(self, threshold: float) -> int:
+        return int(np.sum(self.levels[1:] < threshold))
+
+    def cut_at(self, threshold: float) -> None:
+        self.cut = threshold
+        self.player.go(self.merges_below(threshold))
+
+    def dragged(self, name: str, index: int, xy: np.ndarray) -> None:
+        self.clicked(1, xy)
+
+    def clicked(self, picture: int, xy: np.ndarray) -> None:
+        if picture == 1:
+            self.cut_at(float(f"{max(xy[1], 0):.3g}"))
+
+    def view(self, index: int) -> View:
+        step = self.steps[index]
+        if self.cut is not None and self.merges_below(self.cut) != self.player.index:
+            self.cut = None  # The player has moved on, and the cut follows it.
+        groups = np.full(len(self.plane.X), -1)
+        for done, colour in zip(self.steps[1 : index + 1], self.colours, strict=False):
+            groups[list(done.members[done.pair[0]])] = colour
+        coming = self.steps[index + 1].pair if index + 1 < len(self.steps) else None
+        table = distance_table(step, coming, [*map(self.name, step.members)], groups, HEIGHT)
+        return View(
+            [self.points(step, groups), self.tree(index, groups), table], *self.words(index), self.plane.notes
+        )
+
+    def name(self, members: tuple[int, ...]) -> str:
+        whole = ",".join(self.names[row] for row in members)
+        return (
+            whole
+            if len(whole) <= 7 or len(members) == 1
+            else f"{self.names[members[0]][:4]}+{len(members) - 1}"
+        )
+
+    def points(self, step: ahc.Step, groups: np.ndarray) -> Picture:
+        xy, named = self.plane.xy, len(groups) <= MOST_NAMED
+        measured = self.measured(step)
+        drawn = [
+            Lines(
+                [measured],
+                RED,
+                width=2.5 if len(measured) <= 3 else 1,
+                opacity=min(1, 6 / (1 + len(measured)) ** 0.5),
+            ),
+            layers.clustered(xy, groups, 0.9 * layers.radius_for(len(xy))),
+            Words(xy + [0, 14] * self.frame.pixel if named else NOWHERE, self.names if named else []),
+        ]
+        key = [("●", GREY, "still alone"), ("━", RED, "what this merge measured")]
+        return Picture(self.frame, drawn, counted(len(step.members), "cluster"), key)
+
+    def measured(self, step: ahc.Step) -> np.ndarray:
+        """The lines whose lengths gave this merge its distance."""
+        if step.merged is None:
+            return NOWHERE
+        A, B = (self.plane.X[list(rows)] for rows in step.merged)
+        if self.linkage.value in ("centroid", "ward"):
+            A, B = A.mean(axis=0, keepdims=True), B.mean(axis=0, keepdims=True)
+        pairs = np.stack(np.broadcast_arrays(A[:, None], B), axis=2).reshape(-1, 2, A.shape[1])
+        pairs = pairs[np.linalg.norm(pairs[:, 0] - pairs[:, 1], axis=1).argsort()]
+        chosen = {"single": pairs[:1], "complete": pairs[-1:]}.get(self.linkage.value, pairs)
+        return geometry.strokes(self.plane.project(chosen))
+
+    def tree(self, index: int, groups: np.ndarray) -> Picture:
+        n = len(groups)
+        frame = Frame((-0.7 - 0.08 * n, n - 0.3), (0, self.top), (205, HEIGHT), None, "distance d")
+        between = np.append(self.levels, self.top)[index : index + 2].mean()
+        cut = min(between if self.cut is None else self.cut, self.top)
+        owners = np.array([groups[done.merged[0][0]] for done in self.steps[1 : index + 1]], dtype=int)
+        kinds = np.unique(owners).tolist()
+        named = n <= MOST_NAMED
+        below = np.column_stack([np.arange(n), np.full(n, -11 * frame.pixel[1])])
+        drawn = [
+            Lines([geometry.strokes(self.arches[index:])], GREY, width=1, opacity=0.6),
+            Lines(
+                [geometry.strokes(self.arches[:index][owners == g]) for g in kinds],
+                [*map(colour_of, kinds)],
+                width=2.5 if named else 1.5,
+            ),
+            Lines([np.column_stack([frame.x, [cut, cut]])], dashed=True),
+            Words(
+                below if named else NOWHERE,
+                [self.names[leaf][: 30 // n] for leaf in self.leaves] if named else [],
+                size=10,
+            ),
+            Handles("cut", np.array([[frame.x[0] + 12 * frame.pixel[0], cut]]), INK, "◆", 7, vertical=True),
+        ]
+        return Picture(frame, drawn, f"Cut at d = {number(cut)}", [("◆", INK, "the cut (drag it)")])
+
+    def words(self, index: int) -> tuple[str, str]:
+        step = self.steps[index]
+        left = counted(len(step.members), "cluster")
+        if step.merged is None or step.height is None:
+            return (
+                f"Start with {left}: every point is alone.",
+                "Find the smallest distance in the table. Then press Step, or drag the cut.",
+            )
+        a, b = (f"({self.name(rows)})" for rows in step.merged)
+        rule = {
+            "single": "the least distance between their points",
+            "complete": "the greatest distance between their points",
+            "average": "the mean distance between their points",
+            "centroid": "the distance between their means",
+            "ward": "how much inertia a merge would add, as √(2 × that)",
+        }[self.linkage.value]
+        detail = (
+            f"That leaves {left}. The new row of the table holds, for the new cluster and each other, {rule}."
+        )
+        if len(step.members) == 1:
+            detail = "Everything is now in one cluster. Drag the cut down to get more."
+        return f"Merge {a} with {b}, at distance {number(step.height, 4)}.", detail
