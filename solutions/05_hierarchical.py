@@ -12,7 +12,7 @@
 # - say when hierarchical clustering beats k-means, and what it costs.
 #
 # *About 90 minutes, 20 marks. Builds on distances from [lab 02](02_similarity.ipynb) and k-means from
-# [lab 03](03_kmeans.ipynb).*
+# [lab 03](03_kmeans.ipynb). An asterisk (\*) marks what goes beyond the lectures.*
 
 # %%
 import numpy as np
@@ -98,11 +98,11 @@ check("closest_pair", closest_pair)
 # hint("closest_pair")
 
 # %% [markdown]
-# ## 2. Linkage
+# ## 2. Linkage\*
 #
 # Students 1 and 2 are now one cluster, with the marks 10 and 7. How far is that cluster from student 3, who has 28?
-# One of them is 18 away and the other 21, so we need a rule. The rule is called the **linkage**, and choosing
-# between these three goes *beyond the lectures*. Each looks at every pair of points, one from each cluster.
+# One of them is 18 away and the other 21, so we need a rule. The rule is called the **linkage**. Here are three, and
+# each looks at every pair of points, one from each cluster.
 #
 # | Linkage | The distance between two clusters is | From {10, 7} to {28} |
 # |:--|:--|:-:|

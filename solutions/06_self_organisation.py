@@ -12,7 +12,7 @@
 # - explain what that has to do with clusters and with learning.
 #
 # *About 90 minutes, 20 marks. Builds on the NumPy of [lab 00](00_start_here.ipynb), and prepares for the
-# self-organising map of [lab 07](07_som.ipynb).*
+# self-organising map of [lab 07](07_som.ipynb). An asterisk (\*) marks what goes beyond the lectures.*
 
 # %%
 import numpy as np
@@ -218,7 +218,7 @@ check("next_generation", next_generation)
 widgets.life_explorer("blinker", count_neighbours=count_neighbours, next_generation=next_generation)
 
 # %% [markdown]
-# ## 5. Gliders and guns
+# ## 5. Gliders and guns\*
 #
 # No rule says anything about moving: a cell is born, survives or dies where it stands. Now watch these five cells,
 # which are called a **glider**.
@@ -309,7 +309,7 @@ if ready(next_generation=next_generation):
 # ## 7. From patterns to clusters
 #
 # Life's rules are not the only ones. Let 1 and 0 be two opinions, and give every cell a rule that is simpler still:
-# **side with the majority** of your 3 × 3 block, yourself included.
+# **side with the majority**\* of your 3 × 3 block, yourself included.
 #
 # ### Question: following the crowd (1 mark)
 #

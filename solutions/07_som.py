@@ -12,7 +12,7 @@
 # - read clusters off a trained map, and say when not to trust it.
 #
 # *About 90 minutes, 20 marks. Builds on prototypes from [lab 03](03_kmeans.ipynb) and local rules from
-# [lab 06](06_self_organisation.ipynb).*
+# [lab 06](06_self_organisation.ipynb). An asterisk (\*) marks what goes beyond the lectures.*
 
 # %%
 import numpy as np
@@ -239,7 +239,7 @@ widgets.som_explorer(
 )
 
 # %% [markdown]
-# ## 5. Cooling down
+# ## 5. Cooling down\*
 #
 # ### Question: no neighbours (1 mark)
 #
@@ -269,14 +269,14 @@ for (title, sigma), panel in zip(widths.items(), plots.row(3), strict=True):
 
 # %% [markdown]
 # A wide neighbourhood puts the net in order, but squeezes it. A narrow one fits the data, but cannot untangle it. So
-# we start wide and finish narrow, and we shrink $\eta$ too, so that the map settles. This **decay** goes *beyond the
-# lectures*. The usual schedule multiplies by the same factor at every step:
+# we start wide and finish narrow, and we shrink $\eta$ too, so that the map settles. This is called **decay**.
+# The usual schedule multiplies by the same factor at every step:
 #
 # $$\text{value at step } t = \text{start} \times \left(\frac{\text{end}}{\text{start}}\right)^{t / \text{steps}}$$
 #
 # From 8 down to 1 in three steps, it goes 8, 4, 2, 1.
 #
-# ### Exercise: `decay` (1 mark)
+# ### Exercise: `decay`\* (1 mark)
 
 
 # %% answer="decay"
@@ -367,10 +367,10 @@ if ready(decay=decay, train_map=train_map):
 # %% [markdown]
 # Units crowd where the data is crowded, and thin out where it is sparse.
 #
-# ## 7. The U-matrix
+# ## 7. The U-matrix\*
 #
 # That gives us a way to see clusters in any number of dimensions. Inside a cluster, neighbouring units have similar
-# weights. Between clusters, the net is stretched. The **U-matrix** (*beyond the lectures*) gives each unit the mean
+# weights. Between clusters, the net is stretched. The **U-matrix** gives each unit the mean
 # distance from its weights to those of the units above, below, left and right of it. Read it like a landscape:
 # **valleys are clusters, and ridges are the gaps between them**.
 #
@@ -397,7 +397,7 @@ u_by_hand = [3, 5, 6]
 check("u_by_hand", u_by_hand)
 
 # %% [markdown]
-# ### Exercise: `u_matrix` (3 marks)
+# ### Exercise: `u_matrix`\* (3 marks)
 #
 # As in lab 06, take care at the edges: row −1 is no error in Python, but it is not a neighbour.
 

@@ -12,7 +12,8 @@
 # - cluster a table of your own, and report honestly on what you find.
 #
 # *About 90 minutes, 20 marks. Builds on labs [03](03_kmeans.ipynb), [04](04_choosing_k.ipynb),
-# [05](05_hierarchical.ipynb) and [07](07_som.ipynb). Bring a spreadsheet that interests you, if you have one.*
+# [05](05_hierarchical.ipynb) and [07](07_som.ipynb). Bring a spreadsheet that interests you, if you have one.
+# An asterisk (\*) marks what goes beyond the lectures.*
 
 # %%
 import numpy as np
@@ -200,9 +201,9 @@ if ready(quantisation_error=quantisation_error):
 # keep some data back. And more prototypes lower the error whether or not they make better clusters: the SOM beats ten
 # centroids only because it has 100 units. To compare different numbers of clusters, we need another score.
 #
-# ## 3. The silhouette
+# ## 3. The silhouette\*
 #
-# The **silhouette** (*beyond the lectures*) rewards both of our wishes. For each point, find
+# The **silhouette** rewards both of our wishes. For each point, find
 #
 # - $a$, its mean distance to the *other* points of its own cluster;
 # - $b$, its mean distance to the points of the nearest other cluster, which is the one that makes this mean least.
@@ -233,7 +234,7 @@ silhouette_by_hand = 0.6
 check("silhouette_by_hand", silhouette_by_hand)
 
 # %% [markdown]
-# ### Exercise: `silhouette` (4 marks)
+# ### Exercise: `silhouette`\* (4 marks)
 #
 # `distances.pairwise_distances(X)` from lab 02 gives the table `D` of all the distances. Then `D[i, labels == k]`
 # holds those from point `i` to cluster `k`, and `np.unique(labels)` lists the clusters.

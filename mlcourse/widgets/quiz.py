@@ -10,6 +10,8 @@ from typing import Any
 
 import ipywidgets as ui
 
+from .explorer import plain_errors
+
 __all__ = ["quiz"]
 
 EVERYTHING = "All topics"
@@ -60,7 +62,7 @@ def explanation(card: Card, chosen: Option) -> str:
             f"<b>{mark} {escape(option.text)}</b>{yours}<br>{escape(option.why)}</div>"
         )
     verdict = "That's right." if chosen.right else "Not this time."
-    return f"<b>{verdict}</b>{''.join(rows)}See “{escape(card.section)}” in <b>{card.lab}</b>."
+    return f"<b>{verdict}</b>{''.join(rows)}See “{escape(card.section)}” in lab <b>{card.lab}</b>."
 
 
 def scoreboard(asked: list[Card], missed: list[Card]) -> str:
@@ -157,6 +159,7 @@ class Quiz(ui.VBox):
         }
 
 
+@plain_errors
 def quiz(topic: str | None = None, *, seed: int | None = None) -> ui.Widget:
     """The revision quiz, on one topic (such as "k-means") or on them all. `seed` fixes the options' order."""
     cards = read_cards()
