@@ -28,7 +28,7 @@ widgets.kmeans_explorer()
 # %% [markdown]
 # Python remembers what you have *run*, not what is on the page, so run a cell again after you change it. When you
 # come back another day, or if things get into a muddle, choose **Run ▸ Restart Kernel and Run All Cells**. That is
-# always safe: it keeps everything that you typed, and carries on past exercises that you have not done.
+# always safe, and keeps everything that you typed.
 #
 # ## 2. Tables of numbers
 #
@@ -87,6 +87,9 @@ def column_means(X: np.ndarray) -> np.ndarray:
 check("column_means", column_means)
 
 # %% [markdown]
+# A red line under a check only means "not yet". Nothing is broken, and Run All carries on past it. (It does stop at
+# a cell that Python cannot read, such as one with a bracket missing. Mend that cell, and run again.)
+#
 # Check as often as you like. Any function that does the job will pass, and plain loops are as welcome as clever
 # NumPy. The one thing that you may not do is call a ready-made version of the very algorithm that you are writing.
 #
@@ -127,8 +130,8 @@ if ready(column_means=column_means, row_lengths=row_lengths):
     print("Each row's distance from it is", row_lengths(table - column_means(table)).round(1))
 
 # %% [markdown]
-# The labs have two other kinds of task. In a **question**, you work something out on paper and type it in place of
-# the `...`, as in `answer = [1, 2]` or `answer = "B"`. In a **written answer**, which a person marks, you
+# The labs have two other kinds of task. In a **question**, you work something out on paper and type it, say
+# `[1, 2]` or `"B"`, in place of the `...`. In a **written answer**, which a person marks, you
 # double-click the cell that says YOUR ANSWER HERE, type over those words, and press Shift + Enter.
 #
 # `progress()` shows how your checks stand:
@@ -141,17 +144,12 @@ progress()
 #
 # 1. Choose **Run ▸ Restart Kernel and Run All Cells**, and look at `progress()` near the end.
 # 2. **Save**, with Ctrl + S (⌘ S on a Mac). Only what is saved gets marked.
-# 3. Open a terminal, with **File ▸ New ▸ Terminal**, and type the line below with your lab's file name. It marks
-#    the saved notebook just as the grader will. Try it now on this one.
-#
-#    ```text
-#    mlcourse check 00_start_here.ipynb
-#    ```
-#
+# 3. Open a terminal, with **File ▸ New ▸ Terminal**, and type `mlcourse check` and the lab's file name. This
+#    marks the saved notebook just as the grader will. Try it now: `mlcourse check 00_start_here.ipynb`.
 # 4. Upload that `.ipynb` file, **under the same name**, wherever your lecturer asks. A PDF cannot be marked.
 #
 # Unfinished work is worth handing in: each answer earns its own marks. You may add cells to experiment in, but
-# keep your answers, and anything that they need, in the cells provided.
+# keep your answers, and any helper functions that they need, in the answer cells.
 #
 # ## 5. NumPy to come back to
 #

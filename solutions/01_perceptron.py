@@ -19,8 +19,8 @@ import numpy as np
 from mlcourse import check, datasets, distances, hint, plots, progress, ready, widgets
 
 # %% [markdown]
-# Here are 342 real penguins from Antarctica. Where would you rule one straight line to separate the Gentoos
-# from the rest?
+# Here are 342 real penguins, measured in Antarctica by Kristen Gorman and the Palmer Station team. Where would you
+# rule one straight line to separate the Gentoos from the rest?
 
 # %% tags=["demo"]
 penguins = datasets.penguins().select("bill_depth_mm", "flipper_length_mm")
@@ -445,6 +445,9 @@ if ready(predict=predict, train_until_correct=train_until_correct):
         plots.boundary(points, targets, weights, title=name, ax=panel)
 
 # %% [markdown]
+# Neither converges. Worse, the weights that you are left with need not even be good ones, because they are always
+# chasing the latest mistake. On XOR, the line has wandered right out of the picture.
+#
 # **Try it.** Play XOR, and keep an eye on the mistakes per epoch. Then drag the points until the perceptron can
 # solve it.
 

@@ -70,7 +70,7 @@ which_are_clustering = "AD"
 check("which_are_clustering", which_are_clustering)
 
 # %% tags=["demo"]
-# Stuck on any exercise or question? Put its name here, remove the # and run the cell.
+# Stuck on any exercise or question? Put its name in the next line, remove that line's # and run the cell.
 # hint("which_are_clustering")
 
 # %% [markdown]

@@ -79,7 +79,7 @@ def centroid(points: np.ndarray) -> np.ndarray:
 check("centroid", centroid)
 
 # %% tags=["demo"]
-# Stuck on any exercise or question? Put its name here, remove the # and run the cell.
+# Stuck on any exercise or question? Put its name in the next line, remove that line's # and run the cell.
 # hint("centroid")
 
 # %% [markdown]
@@ -258,8 +258,9 @@ if ready(lloyd=lloyd):
 # %% [markdown]
 # ## 5. What k-means minimises
 #
-# Write $C_i$ for the centroid that point $x_i$ is assigned to. k-means looks for the centroids and labels that make
-# the **inertia**, or *distortion*, as small as it can:
+# Write $C_i$ for the centroid that point $x_i$ is assigned to. (The notes reuse the letter: in section 1, $C_j$ was
+# one coordinate of a centroid.) k-means looks for the centroids and labels that make the
+# **inertia**, or *distortion*, as small as it can:
 #
 # $$\sum_{i=1}^{N} \lVert x_i - C_i \rVert^2.$$
 #
@@ -302,8 +303,8 @@ check("final_inertia", final_inertia)
 # %% [markdown]
 # ## 6. Project: three sizes of T-shirt
 #
-# These are real measurements of adults in the United States. Centimetres and kilograms cannot be compared, so we
-# standardise as in lab 02, run your `lloyd` from a guess at small, medium and large, and then turn the centroids
+# These are real measurements of adults in the United States, from the NHANES health survey. Centimetres and
+# kilograms cannot be compared, so we standardise as in lab 02, run your `lloyd` from a guess at small, medium and large, and then turn the centroids
 # back into units that a tailor could use.
 #
 # **Predict.** Will the three sizes lie along a straight line, each taller and heavier than the last by about the
@@ -322,8 +323,8 @@ if ready(lloyd=lloyd):
     plots.clusters(people, size_of, sizes, title="Three sizes of T-shirt").autoscale()
 
 # %% [markdown]
-# Not quite small, medium and large! The second size is mostly *taller* than the first, and the third mostly
-# *heavier* than the second. Notice too that there are no gaps in this crowd. k-means has not discovered three
+# Not quite small, medium and large! Size 1 is mostly *taller* than size 0, and size 2 is mostly *heavier* than
+# size 1. Notice too that there are no gaps in this crowd. k-means has not discovered three
 # kinds of person: it has cut one cloud into three handy pieces.
 #
 # Everybody has a nearest size, but that does not mean that it fits. Suppose that a shirt suits anyone within 10 cm
@@ -343,11 +344,12 @@ if ready(lloyd=lloyd):
 # ### Written answer: are these the best sizes? (2 marks)
 #
 # The factory's owner says, "The computer minimised something, so these sizes must be optimal." Give two different
-# reasons to doubt that, using what you see in the pictures for at least one of them.
+# reasons to doubt that, using what you see in the pictures for at least one of them. (No pictures yet? Choose
+# *t-shirts* from the **Data** menu of an explorer above.)
 
 # %% [markdown] written="best_sizes" points=2
 # **Model answer.** k-means minimised the squared distance to the nearest size, which is not the same as fitting the
-# most people: 33% fit none, all round the edge of the cloud and between the sizes, and the third size is pulled
+# most people: 33% fit none, all round the edge of the cloud and between the sizes, and size 2 is pulled
 # upwards by a few very heavy people. Also, the distance treats too big and too small alike, although a loose shirt
 # can be worn and a tight one cannot.
 #
@@ -359,7 +361,7 @@ if ready(lloyd=lloyd):
 # ## 7. Point by point
 #
 # One figure in the lecture notes does things differently. After the first round it visits the points one at a time,
-# and whenever one changes cluster, it recomputes both centroids *at once*. To watch this, set **Method** to
+# and whenever one changes cluster, it recomputes both centroids *straight away*. To watch this, set **Method** to
 # *point by point* in an explorer above.
 #
 # That is a different algorithm, and it can reach a different answer. Here are both on six numbers, starting from
@@ -379,8 +381,8 @@ for method, called in [("lloyd", "All at once"), ("online", "Point by point")]:
 #
 # ### Question: two rings (1 mark)
 #
-# The data is two rings, one inside the other, and $k = 2$. What will k-means do? Decide first, then press **Play**,
-# and try a **New start** or two.
+# The data is two rings, one inside the other, and $k = 2$. What will k-means do? Decide first, then press **Play**
+# in the explorer below, and try a **New start** or two.
 #
 # - **A.** Find the two rings, from almost any start.
 # - **B.** Cut both rings in half with a straight line.

@@ -64,7 +64,7 @@ least_distortion = "C"
 check("least_distortion", least_distortion)
 
 # %% tags=["demo"]
-# Stuck on any exercise or question? Put its name here, remove the # and run the cell.
+# Stuck on any exercise or question? Put its name in the next line, remove that line's # and run the cell.
 # hint("least_distortion")
 
 # %% [markdown]
@@ -305,7 +305,8 @@ if ready(inertia=inertia, seeding_probabilities=seeding_probabilities):
 # ## 5. Project: emergency units
 #
 # If the points are places where accidents happen, the centroids are places to put emergency units. We let 865 real
-# towns stand in for the accident sites. Their positions are in kilometres on a flat map, since a degree of
+# towns, from [GeoNames](https://www.geonames.org) (CC BY 4.0), stand in for the accident sites.
+# Their positions are in kilometres on a flat map, since a degree of
 # longitude here is much shorter than one of latitude. Both features already share a unit, so this time we do *not*
 # standardise.
 #
@@ -352,7 +353,7 @@ if ready(inertia=inertia, best_of_restarts=best_of_restarts):
 #
 # The minister asks, "So this is the best possible plan for getting people to hospital quickly?" In four to six
 # sentences, say exactly what your code made small, and give two different reasons why the answer may be no. Use the
-# map or the table for at least one of them.
+# map or the table for at least one of them. (No map yet? Choose *towns* from the **Data** menu in section 2.)
 
 # %% [markdown] written="advise_the_minister" points=3
 # **Model answer.** The code kept the run with the least sum of squared straight-line distances from towns to their

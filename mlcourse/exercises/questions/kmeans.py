@@ -63,7 +63,7 @@ QUESTIONS = (
             "After the first move, one point changes its mind.",
             "Move again, then add the squared distances.",
         ],
-        explanation="It ends with {1, 3, 5} round 3 and {12, 16} round 14: 4 + 0 + 4 + 4 + 4.",
+        explanation="The clusters end as {1, 3, 5} and {12, 16}, with centroids 3 and 14: 4 + 0 + 4 + 4 + 4.",
     ),
     Question(
         "two_rings",
