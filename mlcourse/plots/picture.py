@@ -13,7 +13,7 @@ from .look import GREY, INK
 
 Size = tuple[int, int]
 NOWHERE = np.empty((0, 2))
-MOST_SQUASHED = 8  # Data that is this many times longer than it is wide is not drawn to scale.
+MOST_SQUASHED = 4.5  # Data that is this many times longer than it is wide is not drawn to scale.
 
 
 @dataclass(frozen=True)
@@ -36,12 +36,11 @@ class Frame:
         names: Sequence[str | None],
         *,
         margin: float = 0.08,
-        to_scale: bool = True,
     ) -> "Frame":
         """Room for these points, with a unit as long across as it is up unless that would squash them flat."""
         middle, span = (xy.max(axis=0) + xy.min(axis=0)) / 2, np.ptp(xy, axis=0)
         span = np.where(span > 1e-12 * np.abs(middle), span, 0)
-        if not span.all() or (to_scale and span.max() < MOST_SQUASHED * span.min()):
+        if not span.all() or span.max() < MOST_SQUASHED * span.min():
             span = ((span / size).max() or max(1, np.abs(middle).max()) / min(size)) * np.array(size)
         low, high = (middle - (0.5 + margin) * span).tolist(), (middle + (0.5 + margin) * span).tolist()
         return cls((low[0], high[0]), (low[1], high[1]), size, names[0], names[1])
@@ -69,7 +68,7 @@ class Dots:
     colour: str | Sequence[str] = GREY
     shape: str | Sequence[str] = "●"
     radius: ArrayLike = 3.5
-    opacity: float = 0.9
+    opacity: float = 0.85
     hollow: bool = False
 
     def groups(self) -> dict[tuple[str, str], list[int]]:

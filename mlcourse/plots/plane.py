@@ -1,5 +1,6 @@
 """Laying anyone's data out flat: named axes, a sample if it is long, a projection if it is wide."""
 
+import re
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -27,6 +28,12 @@ class Plane:
     def xy(self) -> np.ndarray:
         return self.project(self.X)
 
+    @cached_property
+    def caveats(self) -> tuple[str, ...]:
+        """The notes, and a warning if the picture would mislead about distances."""
+        squashed = not self.frame((100, 100)).to_scale
+        return self.notes + ("The axes have different scales, so distances are not as they look.",) * squashed
+
     def project(self, points: np.ndarray) -> np.ndarray:
         return (points - self.origin) @ self.directions
 
@@ -47,8 +54,8 @@ class Plane:
         return Frame.around(np.vstack([self.xy, *more]), size, self.names)
 
 
-def plane_of(data: Any, labels: Any = None, *, most: int | None = None) -> Plane:
-    """`data` is an array, a DataFrame or a Dataset. At `most` this many rows are kept."""
+def plane_of(data: Any, labels: Any = None, *, most: int | None = None, widest: int | None = None) -> Plane:
+    """`data` is an array, a DataFrame or a Dataset. At `most` this many rows are kept, and `widest` columns."""
     notes: list[str] = []
     if hasattr(data, "iloc"):
         given = len(data)
@@ -64,10 +71,16 @@ def plane_of(data: Any, labels: Any = None, *, most: int | None = None) -> Plane
     if labels is not None:
         classes, which = as_classes(labels, given)
         labels = classes[which[rows]]
+    if widest is not None and X.shape[1] > widest:
+        directions, share = _main_directions(X - X.mean(axis=0), widest)
+        notes.append(
+            f"Reduced {X.shape[1]:,} columns to {directions.shape[1]} directions ({share:.0%} of the variance)."
+        )
+        X = data = (X - X.mean(axis=0)) @ directions
     d = X.shape[1]
     if d > 2:
         origin = X.mean(axis=0)
-        directions, share = _main_directions(X - origin)
+        directions, share = _main_directions(X - origin, 2)
         notes.append(
             f"The {d} columns are drawn along their two main directions ({share:.0%} of the variance)."
         )
@@ -75,10 +88,14 @@ def plane_of(data: Any, labels: Any = None, *, most: int | None = None) -> Plane
             X, rows, labels, ("main direction", "second direction"), origin, directions, tuple(notes)
         )
     plain = {"0": "x₁", "1": "x₂", "x1": "x₁", "x2": "x₂"}
-    names = [plain.get(str(name), str(name).replace("_", " ")) for name in getattr(data, "columns", range(d))]
+    names = [plain.get(str(name), _in_words(str(name))) for name in getattr(data, "columns", range(d))]
     return Plane(
         X, rows, labels, (names[0], names[1] if d == 2 else None), np.zeros(d), np.eye(d, 2), tuple(notes)
     )
+
+
+def _in_words(column: str) -> str:
+    return re.sub(r"_(mm|cm|km|g|kg)$", r" (\1)", column).replace("_", " ")
 
 
 def _numbers_in(table: Any, notes: list[str]) -> tuple[Any, np.ndarray]:
@@ -95,11 +112,12 @@ def _numbers_in(table: Any, notes: list[str]) -> tuple[Any, np.ndarray]:
     return numbers[complete].astype(float), np.flatnonzero(complete)
 
 
-def _main_directions(centred: np.ndarray) -> tuple[np.ndarray, float]:
-    """The first two principal components, and their share of the variance."""
+def _main_directions(centred: np.ndarray, count: int) -> tuple[np.ndarray, float]:
+    """The first `count` principal components, and their share of the variance."""
     sample = centred[:: 1 + len(centred) // 2000]
     _, spreads, directions = np.linalg.svd(np.vstack([sample, 0 * sample[:1]]), full_matrices=False)
     # A direction's sign is arbitrary, so fix it: the picture then faces the same way on every computer.
-    signs = np.sign(directions[[0, 1], np.abs(directions[:2]).argmax(axis=1)])
-    share = np.sum(spreads[:2] ** 2) / np.sum(spreads**2) if spreads[0] else 1
-    return directions[:2].T * signs, float(share)
+    directions = directions[:count]
+    signs = np.sign(directions[np.arange(len(directions)), np.abs(directions).argmax(axis=1)])
+    share = np.sum(spreads[:count] ** 2) / np.sum(spreads**2) if spreads[0] else 1
+    return directions.T * signs, float(share)

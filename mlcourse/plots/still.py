@@ -13,9 +13,9 @@ from matplotlib.lines import Line2D
 from matplotlib.markers import MarkerStyle
 from matplotlib.patches import PathPatch
 from matplotlib.path import Path
-from matplotlib.ticker import MaxNLocator
+from matplotlib.ticker import EngFormatter, MaxNLocator
 
-from .look import GREY, INK, OUTLINES
+from .look import GREY, INK, OUTLINES, in_thousands
 from .picture import Dots, Frame, Handles, Layer, Lines, Picture, Pixels, Words
 
 DPI = 96
@@ -70,15 +70,17 @@ def _draw_frame(frame: Frame, ax: Axes) -> None:
     ax.set_box_aspect(frame.size[1] / frame.size[0])
     ax.tick_params(labelsize=9, color=GREY, labelcolor=INK)
     ax.spines[:].set_color("#cfd3d8")
-    for axis, label, whole in (
-        (ax.xaxis, frame.x_label, frame.whole_x),
-        (ax.yaxis, frame.y_label, frame.whole_y),
+    for axis, label, whole, (low, high) in (
+        (ax.xaxis, frame.x_label, frame.whole_x, frame.x),
+        (ax.yaxis, frame.y_label, frame.whole_y, frame.y),
     ):
         if label is None:
             axis.set_ticks([])
         else:
             axis.set_label_text(label, fontsize=10, color=INK, parse_math=False)
             axis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5, 10], integer=whole))
+            if in_thousands(low, high):
+                axis.set_major_formatter(EngFormatter(sep=""))
 
 
 def _draw_layer(layer: Layer, frame: Frame, ax: Axes, depth: int) -> None:

@@ -120,14 +120,16 @@ class AhcExplorer(Explorer):
         coming = self.steps[index + 1].pair if index + 1 < len(self.steps) else None
         table = distance_table(step, coming, [*map(self.name, step.members)], groups, HEIGHT)
         return View(
-            [self.points(step, groups), self.tree(index, groups), table], *self.words(index), self.plane.notes
+            [self.points(step, groups), self.tree(index, groups), table],
+            *self.words(index),
+            self.plane.caveats,
         )
 
     def name(self, members: tuple[int, ...]) -> str:
         whole = ",".join(self.names[row] for row in members)
         return (
             whole
-            if len(whole) <= 7 or len(members) == 1
+            if len(whole) <= 7 or len(members) == 1 or len(self.names) <= 5
             else f"{self.names[members[0]][:4]}+{len(members) - 1}"
         )
 
@@ -161,7 +163,7 @@ class AhcExplorer(Explorer):
 
     def tree(self, index: int, groups: np.ndarray) -> Picture:
         n = len(groups)
-        frame = Frame((-0.7 - 0.08 * n, n - 0.3), (0, self.top), (205, HEIGHT), None, "distance d")
+        frame = Frame((-0.7 - 0.08 * n, n - 0.3), (0, self.top), (190, HEIGHT), None, "distance d")
         between = np.append(self.levels, self.top)[index : index + 2].mean()
         cut = min(between if self.cut is None else self.cut, self.top)
         owners = np.array([groups[done.merged[0][0]] for done in self.steps[1 : index + 1]], dtype=int)
@@ -201,9 +203,7 @@ class AhcExplorer(Explorer):
             "centroid": "the distance between their means",
             "ward": "how much inertia a merge would add, as √(2 × that)",
         }[self.linkage.value]
-        detail = (
-            f"That leaves {left}. The new row of the table holds, for the new cluster and each other, {rule}."
-        )
+        detail = f"That leaves {left}. The table's new row measures the way to each other cluster: {rule}."
         if len(step.members) == 1:
             detail = "Everything is now in one cluster. Drag the cut down to get more."
         return f"Merge {a} with {b}, at distance {number(step.height, 4)}.", detail

@@ -9,6 +9,7 @@ import ipywidgets as ui
 import numpy as np
 from matplotlib.ticker import MaxNLocator
 
+from mlcourse.plots.look import in_thousands
 from mlcourse.plots.picture import Frame, Handles, Layer, Picture, Pixels, Words
 
 from . import marks
@@ -168,4 +169,4 @@ def _fit_axis(axis: bq.Axis, name: str, frame: Frame) -> None:
         axis.scale.min, axis.scale.max = low, high
     with axis.hold_sync():
         axis.label, axis.tick_values = label, ticks[(low <= ticks) & (ticks <= high)]
-        axis.tick_format = "~s" if high >= 1e4 and high - low > high / 100 else ",.12~g"
+        axis.tick_format = "~s" if in_thousands(low, high) else ".12~g"

@@ -1,5 +1,6 @@
 """The comparison explorer: three ways to cluster one set of data."""
 
+from dataclasses import replace
 from typing import Any
 
 import ipywidgets as ui
@@ -16,7 +17,7 @@ from mlcourse.plots.plane import plane_of
 from . import controls, presets
 from .explorer import Explorer, View, plain_errors
 
-MOST_POINTS, MOST_K = 600, 30
+MOST_POINTS, MOST_COLUMNS, MOST_K = 500, 64, 30
 PRESETS: presets.Presets = {
     "blobs": lambda: datasets.blobs(300, 4),
     "rings": datasets.rings,
@@ -55,7 +56,7 @@ class ComparisonExplorer(Explorer):
 
     def load(self) -> None:
         data = PRESETS[self.data.value]() if self.data.value in PRESETS else self.given
-        self.sample = plane_of(data, getattr(data, "labels", None), most=MOST_POINTS)
+        self.sample = plane_of(data, getattr(data, "labels", None), most=MOST_POINTS, widest=MOST_COLUMNS)
 
     def reload(self) -> None:
         self.load()
@@ -69,6 +70,7 @@ class ComparisonExplorer(Explorer):
         X = self.plane.X
         self.tree = ahc.fit(X, self.linkage.value)
         self.found = som.fit(X, seed=0).clusters()
+        self.views: dict[int, View] = {}
         self.found_scores = self.scores(self.found)
         return list(range(1, min(self.most, len(X)) + 1))
 
@@ -84,7 +86,12 @@ class ComparisonExplorer(Explorer):
         return scores
 
     def view(self, index: int) -> View:
-        k, plane = self.steps[index], self.plane
+        if index not in self.views:
+            self.views[index] = self.compare(self.steps[index])
+        return self.views[index]
+
+    def compare(self, k: int) -> View:
+        plane = self.plane
         labels = {
             "k-means": kmeans.fit(plane.X, k, seed=0).labels,
             "AHC": self.tree.cut(k),
@@ -93,7 +100,7 @@ class ComparisonExplorer(Explorer):
         scores = {
             name: self.found_scores if name == "SOM" else self.scores(one) for name, one in labels.items()
         }
-        frame, pictures = plane.frame((200, 240)), []
+        frame, pictures = plane.frame((236, 260)), []
         for name, one in labels.items():
             # Numbered as they first appear, so that the same cluster tends to have the same colour in each.
             _, firsts, one = np.unique(one, return_index=True, return_inverse=True)
@@ -107,11 +114,12 @@ class ComparisonExplorer(Explorer):
             pictures.append(
                 Picture(frame, [dots], f"{name}: {counted(len(firsts), 'cluster')}", footer="\n".join(lines))
             )
+            frame = replace(frame, y_label=None)  # All three share the first one's axis.
         headline = f"k-means and AHC were told k = {k}. The SOM was not, and found {len(set(self.found))}."
         detail = _best(scores, SILHOUETTE, "Most compact and well apart") + _best(
             scores, AGREEMENT, "Closest to the true labels"
         )
-        return View(pictures, headline, detail.strip(), plane.notes)
+        return View(pictures, headline, detail.strip(), plane.caveats)
 
 
 def _best(scores: dict[str, dict[str, float]], score: str, meaning: str) -> str:

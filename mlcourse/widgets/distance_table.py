@@ -18,7 +18,7 @@ def distance_table(
     """The table after this step, or the part that matters: the new cluster, the `coming` pair and those near."""
     wanted = [*(coming or ()), *(step.pair or ())[:1]] or [0]
     shown = sorted(list(dict.fromkeys([*wanted, *step.table[wanted[0]].argsort().tolist()]))[:MOST_ROWS])
-    m, side = len(shown), MOST_ROWS + 1
+    m, side = len(shown), max(len(shown), 3) + 1
     frame = Frame((-1.5, side - 1.5), (1.5 - side, 1.5), (WIDTH, height))
 
     def cells(*places: tuple[int, int]) -> np.ndarray:
@@ -43,5 +43,8 @@ def distance_table(
         Words(np.vstack(headings), [names[cluster] for cluster in shown for _ in "rc"], size=10.5),
         Words(cells(*body), [number(step.table[shown[r], shown[c]]) for r, c in body], size=11.5),
     ]
+    key = [("□", INK, "the next pair to merge")] + [("", INK, "3+9: point 3 and nine more")] * (
+        len(groups) > 5
+    )
     part = f": {m} of {len(step.members)} clusters" if m < len(step.members) else ""
-    return Picture(frame, drawn, f"Distances{part}", [("□", INK, "the next pair to merge")])
+    return Picture(frame, drawn, f"Distances{part}", key)

@@ -99,7 +99,7 @@ class ElbowExplorer(Explorer):
         clusters = Picture(
             self.plane.frame(SIZE), drawn, counted(index + 1, "cluster"), [("✚", INK, "centroid")]
         )
-        return View([curve, clusters], *self.words(index), self.plane.notes)
+        return View([curve, clusters], *self.words(index), self.plane.caveats)
 
     def recoloured(self, photo: np.ndarray, fit: kmeans.KMeans) -> Picture:
         height, width, _ = photo.shape

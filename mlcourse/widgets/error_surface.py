@@ -31,7 +31,7 @@ def error_surface_explorer(
     data: Any = None,
     labels: Any = None,
     *,
-    eta: float = 0.02,
+    eta: float = 0.05,
     weights: ArrayLike | None = None,
     regime: str = "batch",
 ) -> ui.Widget:
@@ -92,7 +92,7 @@ class ErrorSurfaceExplorer(Explorer):
         colours[:] = (*to_rgb(PURPLE), 0)
         colours[:, :, 3] = 0.85 * np.maximum(bands - 1, 0) / BANDS
         colours[errors == 0] = (*to_rgb(GREEN), 0.45)
-        self.surface = Pixels(colours, smooth=True)
+        self.surface, self.separable = Pixels(colours, smooth=True), not errors.all()
 
     def dragged(self, name: str, index: int, xy: np.ndarray) -> None:
         self.start[1:] = xy.round(2)
@@ -126,7 +126,10 @@ class ErrorSurfaceExplorer(Explorer):
         ]
         key = [("◆", INK, "start (drag it)"), ("●", RED, "now"), ("■", PURPLE, "stronger colour, more error")]
         surface = Picture(
-            self.frame, walk, f"The error surface: E = {number(step.error)}", [*key, ("■", GREEN, "no error")]
+            self.frame,
+            walk,
+            f"The error surface: E = {number(step.error)}",
+            key + [("■", GREEN, "no error")] * self.separable,
         )
         frame = Frame.around(problem.X, (SIDE, SIDE), problem.names)
         drawn = [
@@ -153,8 +156,11 @@ class ErrorSurfaceExplorer(Explorer):
         if (step.weights == step.before).all():
             return f"The walk ends at {place}.", ending(step)
         slope = "all the patterns together" if step.row is None else f"pattern {step.row} alone"
-        change = f"E {'rises' if step.error > last.error else 'falls'} from {number(last.error)} to {number(step.error)}"
-        if step.error > last.error:
+        way = "rises" if step.error > last.error else "falls"
+        change = f"E {way} from {number(last.error)} to {number(step.error)}"
+        if number(step.error) == number(last.error):
+            change = f"E stays at about {number(step.error)}"
+        elif step.error > last.error:
             change += (
                 ": the step was too long"
                 if step.row is None

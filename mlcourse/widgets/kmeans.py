@@ -133,7 +133,7 @@ class KMeansExplorer(Explorer):
         frame = layers.curve_frame(steps, inertias, (220, 340), "step", "inertia")
         now = f"Inertia: {number(inertias[index - 1], 4)}" if index else "Inertia"
         curve = Picture(frame, layers.curve(steps, inertias, index - 1), now)
-        return View([self.picture(index), curve], *self.words(index), self.plane.notes)
+        return View([self.picture(index), curve], *self.words(index), self.plane.caveats)
 
     def picture(self, index: int) -> Picture:
         step, flat = self.steps[index], self.plane.project

@@ -18,7 +18,7 @@ MARKERS = {"●": "circle", "▲": "triangle-up", "■": "square", "◆": "diamo
 def settings(layer: Layer, frame: Frame) -> dict[str, Any]:
     match layer:
         case Dots():
-            return settings(_outlines(layer, frame), frame) | _dot_edges(layer)
+            return _lines(_outlines(layer, frame), frame)
         case Lines():
             return _lines(layer, frame)
         case Words():
@@ -65,12 +65,7 @@ def _outlines(dots: Dots, frame: Frame) -> Lines:
         outline = OUTLINES["○" if shape == "●" and radii.max() > 5 else shape] * frame.pixel
         paths.append(geometry.strokes(dots.xy[rows, None] + radii[rows] * outline))
     colours = [colour for colour, _ in groups]
-    return Lines(paths, colours, 1.6 if dots.hollow else 0.6, dots.opacity, fill=float(not dots.hollow))
-
-
-def _dot_edges(dots: Dots) -> dict[str, Any]:
-    """A thin edge in the page's colour keeps dots apart where they overlap."""
-    return {} if dots.hollow else {"colors": themed(PAPER)}
+    return Lines(paths, colours, 1.5 * dots.hollow, dots.opacity, fill=float(not dots.hollow))
 
 
 def _lines(lines: Lines, frame: Frame) -> dict[str, Any]:

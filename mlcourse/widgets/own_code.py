@@ -1,7 +1,5 @@
 """Running an algorithm's steps with the learner's own functions, and finding where they part from ours."""
 
-import contextlib
-import io
 import traceback
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -11,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from mlcourse.algorithms.inputs import result_of
+from mlcourse.checking.quiet import AskedForInput, no_figures, quiet
 from mlcourse.checking.watching import OutOfTime, Stopwatch, Watch
 from mlcourse.plots.look import number, vector
 
@@ -37,7 +36,7 @@ class Parting:
         else:
             place = tuple(np.argwhere(self.differs)[0].tolist())
             detail = (
-                f"{self.differs.sum():,} of its {self.ours.size:,} values differ. At {list(place)} it has "
+                f"it differs in {self.differs.sum():,} of {self.ours.size:,} values. At {list(place)} it has "
                 f"{_written(self.theirs[place])} where the reference has {_written(self.ours[place])}"
             )
         return f"Your {self.name} first parts from the reference at step {self.step:,}: {detail}."
@@ -69,7 +68,7 @@ class OwnCode:
             except OutOfTime:
                 name = self._called[-1]
                 self._endless[name] = self.problems[name] = f"Your {name} did not finish. Does its loop end?"
-            except (Exception, SystemExit) as error:
+            except (Exception, SystemExit, AskedForInput) as error:
                 if not self._called:
                     raise
                 name = self._called[-1]
@@ -77,7 +76,8 @@ class OwnCode:
 
     def _run_theirs(self, steps: Callable[..., Iterator[Any]], names: list[str]) -> list[Any]:
         stopwatch, cut_short = Stopwatch(), ""
-        with Watch("", (), ()) as watch, contextlib.redirect_stdout(io.StringIO()), np.errstate(all="ignore"):
+        notebook = getattr(self._functions[names[0]], "__globals__", {})
+        with Watch("", (), ()) as watch, quiet(notebook), no_figures():
             for step in steps(**{name: self._compared(name, watch) for name in names}):
                 self._steps.append(step)
                 if stopwatch.seconds > SECONDS_FOR_A_RUN:

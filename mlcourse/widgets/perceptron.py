@@ -73,7 +73,7 @@ class PerceptronExplorer(Explorer):
         self.X, self.c = self.problem.X.copy(), self.problem.c
         room = [[-2, -2], [2, 3]] if name == "lecture step" else NOWHERE
         self.frame = Frame.around(np.vstack([self.X, room]), (460, 340), self.problem.names, margin=0.12)
-        self.set_weights(USUAL_WEIGHTS.get(name, (0, -0.5, 0.5)))
+        self.set_weights(USUAL_WEIGHTS.get(name, (0, 0.5, 0.2)))
 
     def set_weights(self, weights: Any) -> None:
         for box, weight in zip(self.weights, weights, strict=True):
@@ -155,7 +155,10 @@ class PerceptronExplorer(Explorer):
         if step.x is None or step.output is None or step.target is None:
             return epoch_words(step, self.eta.value, "Press Step, or drag a point.")
         x, y, c = np.append(1, step.x), signed(step.output), signed(step.target)
-        headline = f"Epoch {step.epoch}, pattern {step.row}: x = {vector(x)} gives w·x = {number(step.before @ x)}, so y = {y}."
+        headline = (
+            f"Epoch {step.epoch}, pattern {step.row}: x = {vector(x)} "
+            f"gives w·x = {number(step.before @ x)}, so y = {y}."
+        )
         if y == c and (step.weights == step.before).all():
             headline, detail = (
                 f"{headline} Right!",

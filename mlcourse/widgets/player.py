@@ -66,4 +66,4 @@ class Player(ui.HBox):
 
     def _recount(self, _: Any = None) -> None:
         steps = f"step {self.index:,} of {self.slider.max:,}"
-        self._count.value = f"{self._counts} = {self.index + 1}" if self._counts else steps
+        self._count.value = f"{self.index + 1} of {self.slider.max + 1}" if self._counts else steps

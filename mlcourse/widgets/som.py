@@ -21,7 +21,7 @@ from . import controls, presets
 from .explorer import Explorer, View, plain_errors
 from .own_code import OwnCode
 
-MOST_POINTS, MOST_UNITS, MOST_WEIGHTS, UPDATES = 500, 900, 10_000, 1500
+MOST_POINTS, MOST_COLUMNS, MOST_UNITS, UPDATES = 500, 16, 625, 1400
 GRIDS = ((1, 30), (2, 2), (4, 4), (6, 6), (8, 8), (10, 10), (12, 12), (16, 16))
 ETAS, SIGMAS = (0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 1), (0.1, 0.3, 0.5, 1, 1.5, 2, 3, 4, 6, 8)
 LAST_ETA, LAST_SIGMA = 0.05, 0.5
@@ -83,7 +83,9 @@ class SomExplorer(Explorer):
 
     def load(self) -> None:
         name = self.data.value
-        plane = plane_of(PRESETS[name]() if name in PRESETS else self.given, most=MOST_POINTS)
+        plane = plane_of(
+            PRESETS[name]() if name in PRESETS else self.given, most=MOST_POINTS, widest=MOST_COLUMNS
+        )
         if name in ("seven clusters", "colours"):
             note = "The data has three dimensions, and is seen from one corner."
             plane = replace(plane, directions=CORNER_ON, names=("across", "up"), notes=(note,))
@@ -103,10 +105,6 @@ class SomExplorer(Explorer):
 
     def run(self) -> list[som.Step]:
         X, shape, eta, sigma = self.plane.X, self.shapes[self.grid.value], self.eta.value, self.sigma.value
-        if shape[0] * shape[1] * X.shape[1] > MOST_WEIGHTS:
-            raise ValueError(
-                f"The explorer keeps at most {MOST_WEIGHTS:,} weights a step. Try a smaller grid, or fewer columns."
-            )
         # A crumpled net in the middle is the easiest to watch unfold. Colours start anywhere, to be sorted.
         scattered = X[np.random.default_rng(self.seed).integers(len(X), size=shape)]
         spread = 1 if self.data.value == "colours" else 0.25
@@ -125,7 +123,7 @@ class SomExplorer(Explorer):
 
     def view(self, index: int) -> View:
         step = self.steps[index]
-        return View([self.net(step), self.map(step)], *self.words(step), self.plane.notes)
+        return View([self.net(step), self.map(step)], *self.words(step), self.plane.caveats)
 
     def net(self, step: som.Step) -> Picture:
         units = self.plane.project(step.weights)
@@ -180,10 +178,11 @@ class SomExplorer(Explorer):
             Pixels(colours),
             marks,
             counts,
+            Lines([geometry.circle(winner, step.sigma) if len(winner) else NOWHERE], ORANGE, width=2.5),
             layers.rings(winner, "white", ring - 1.5),
             layers.rings(winner, "black", ring),
         ]
-        return Picture(frame, drawn, title)
+        return Picture(frame, drawn, title, [("◯", ORANGE, "σ from the winner")])
 
     def words(self, step: som.Step) -> tuple[str, str]:
         if step.winner is None or step.neighbourhood is None:
@@ -193,7 +192,10 @@ class SomExplorer(Explorer):
                 "Press Step to show the map one sample, or Play to watch it unfold.",
             )
         followers = counted(max(0, int(np.sum(step.neighbourhood > 0.05)) - 1), "neighbour")
-        detail = f"It moves {step.eta:.0%} of the way to the sample, and pulls {followers} a shorter way. η = {number(step.eta, 2)} and σ = {number(step.sigma, 2)}."
+        detail = (
+            f"It moves {step.eta:.0%} of the way to the sample, and pulls {followers} a shorter way. "
+            f"η = {number(step.eta, 2)} and σ = {number(step.sigma, 2)}."
+        )
         if step is self.steps[-1]:
             error = som.Map(step.weights, self.plane.X).quantisation_error()
             detail += f" Training ends here, with a quantisation error of {number(error)}."

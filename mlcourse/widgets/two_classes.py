@@ -32,7 +32,7 @@ def two_classes(data: Any, labels: Any, *, scaled: bool = False) -> TwoClasses:
     _, classes, c, _ = as_problem(plane.xy, plane.labels, None)
     named = ["", ""] if classes.tolist() == [-1, 1] else [f" ({name})" for name in classes]
     key = [("●", BLUE, f"−1{named[0]}"), ("▲", ORANGE, f"+1{named[1]}")]
-    notes = plane.notes + ("The perceptron sees only those two.",) * (plane.X.shape[1] > 2)
+    notes = plane.caveats + ("The perceptron sees only those two.",) * (plane.X.shape[1] > 2)
     return TwoClasses(plane.xy, c, (plane.names[0], plane.names[1] or "x₂"), key, notes)
 
 
@@ -58,5 +58,8 @@ def ending(step: Step) -> str:
     if step.stopped == "no mistakes":
         return "Every pattern is on its proper side, so there is nothing left to learn."
     if step.stopped:
-        return f"Stopped after {counted(step.epoch, 'epoch')} with {counted(step.mistakes, 'mistake')}. Could any line get them all right?"
+        return (
+            f"Stopped after {counted(step.epoch, 'epoch')} with {counted(step.mistakes, 'mistake')}. "
+            "Could any line get them all right?"
+        )
     return ""
