@@ -284,7 +284,7 @@ check("doubled_eta", doubled_eta)
 # - **Batch**: work out every pattern's change from the *same* weights, add the changes up, and update once.
 #
 # The explorer below shows the landscape itself: the error summed over all the patterns, for each $w_1$ and
-# $w_2$. (There is no room in the picture for $w_0$.)
+# $w_2$. (There is no room in the picture for $w_0$, so it is held still.)
 #
 # **Try it.** Which **Regime** do you expect to take the smoother path downhill? Play both. Then drag the start
 # far from the valley, and compare a tiny $\eta$ with a large one.

@@ -99,10 +99,11 @@ check("inertia", inertia)
 # **substantial gain**. Plot distortion against $k$, and look for the **elbow**, where the steep fall gives way to a
 # gentle slope.
 #
-# **Try it.** Start at $k = 1$, and go up one at a time.
+# **Try it.** Start at $k = 1$, and press **Step** to add one cluster at a time.
 #
 # 1. What does each new centroid do *before* the elbow? What is left for it to do *after*?
 # 2. Sketch the curve that you expect from data with no clusters. Then choose *even spread* from the **Data** menu.
+#    Its curve bends too! How does it differ from a real elbow?
 
 # %% tags=["demo"]
 widgets.elbow_explorer("blobs", k=1)

@@ -231,7 +231,7 @@ check("pull_towards", pull_towards)
 # reference. (Run the cell again after changing any of them.)
 #
 # 1. The data is a ring. Where will the middle of the net go? Guess, then press **Play**.
-# 2. Try a smaller **η**, and then a smaller **σ**. Which of them does more harm?
+# 2. The sliders set where **η** and **σ** start. What goes wrong with a tiny η? What goes wrong with a tiny σ?
 
 # %% tags=["demo"]
 widgets.som_explorer(

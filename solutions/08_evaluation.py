@@ -24,7 +24,7 @@ from mlcourse import ahc, check, datasets, distances, evaluation, hint, kmeans, 
 # We judged the perceptron by counting its mistakes. In unsupervised learning there are no labels, so there is nothing
 # to count. We have to judge the clusters themselves.
 #
-# **Try it.** Ignore the scores for now. Set **k** to 2, then 3, then 6. Which looks right? Try to put into words what
+# **Try it.** Ignore the scores for now. Set **k** to 2, then 4, then 8. Which looks right? Try to put into words what
 # your eye is looking for.
 
 # %% tags=["demo"]

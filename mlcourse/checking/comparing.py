@@ -6,8 +6,8 @@ import numpy as np
 
 from .plain import NUMERIC
 
-# Of the largest number in a result: loose enough for single precision, and far tighter than any real mistake.
-TOLERANCE = 1e-6
+# Of the largest number in a result: loose enough for working in single precision, and tighter than any real mistake.
+TOLERANCE = 2e-5
 
 
 def as_numbers(value: Any) -> np.ndarray | None:

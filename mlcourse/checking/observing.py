@@ -38,7 +38,9 @@ def observe(outcomes: Sequence[Outcome], shown: Outcome) -> list[Finding]:
     elif refusal := _refusal(shown):
         findings = [(None, refusal)]
     else:
-        findings = [(None, _relation(outcomes) or _difference(shown))]
+        wrong = [outcome for outcome in outcomes if not outcome.right]
+        relation = _relation(outcomes, "On every input that we tried") or _relation(wrong, "Whenever it is wrong")
+        findings = [(None, relation or _difference(shown))]
     if pattern := _pattern(outcomes):
         findings.append((None, pattern))
     return findings
@@ -98,7 +100,7 @@ def _shape(array: np.ndarray) -> str:
     return f"an array of shape {array.shape}" if array.ndim else "a single number"
 
 
-def _relation(outcomes: Sequence[Outcome]) -> str | None:
+def _relation(outcomes: Sequence[Outcome], when: str) -> str | None:
     """A simple rule that turns the expected result into the student's, on every case."""
     pairs = []
     for outcome in outcomes:
@@ -108,7 +110,7 @@ def _relation(outcomes: Sequence[Outcome]) -> str | None:
         pairs.append((values, target, outcome.case.slack))
     if len(pairs) < 4:
         return None
-    everywhere = "On every input that we tried, your result is"
+    everywhere = f"{when}, your result is"
     got, wanted = (np.concatenate([pair[side].ravel() for pair in pairs]) for side in (0, 1))
     if np.all(got == got[0]):
         return f"{everywhere} {'nothing but ' if len(got) > len(pairs) else ''}{got[0]:g}."

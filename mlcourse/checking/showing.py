@@ -24,7 +24,8 @@ def _written(value: Any, digits: int) -> str:
     if isinstance(value, list) and as_numbers(value) is None:
         return "[" + _written(tuple(value), digits)[1:-1].rstrip(",") + "]"
     if isinstance(value, float):
-        return repr(float(f"{value + 0.0:.{digits}g}"))  # Adding 0.0 turns -0.0 into 0.0.
+        exact = repr(value + 0.0)  # Adding 0.0 turns -0.0 into 0.0.
+        return exact if len(exact) <= 10 else repr(float(f"{value:.{digits}g}"))
     if not isinstance(value, list | np.ndarray):
         return repr(value)
     array = np.asarray(value)

@@ -164,6 +164,7 @@ SEEDING_PROBABILITIES = Exercise(
         (floats([0], [1], [3]), floats([0])),
         (floats([0], [1], [3], [5]), floats([0], [5])),
         (ints([0, 0], [1, 1], [2, 0]), ints([0, 0])),
+        *cases.NEAREST,
     ],
     random_case=_seeding_case,
     situations={"there is more than one centroid": lambda X, centroids: len(centroids) > 1},
@@ -246,6 +247,7 @@ QUANTISE_IMAGE = Exercise(
         (_bytes([[0, 0, 0]]), _bytes([255, 255, 255], [100, 100, 100])),
         (_bytes([[10, 0, 0]]), _bytes([20, 0, 0], [0, 0, 0])),  # a tie
         (_bytes([[0, 0, 0]]), _bytes([200, 1, 0], [200, 0, 0])),  # very nearly a tie
+        (_bytes([[1, 1, 1]]), _bytes([255, 255, 255], [0, 0, 0])),  # dark, not a picture on a scale of 0 to 1
     ],
     random_case=_image_case,
     canonical=_palette_rows,

@@ -73,7 +73,7 @@ CLUSTER_ERRORS = Exercise(
 QUANTISATION_ERROR = Exercise(
     "quantisation_error",
     evaluation.quantisation_error,
-    examples=[(X, centroids) for X, centroids, _ in cases.SCORED],
+    examples=[*((X, centroids) for X, centroids, _ in cases.SCORED), *cases.NEAREST],
     random_case=cases.points_and_centroids,
     slack=square_slack,
     mistakes=[

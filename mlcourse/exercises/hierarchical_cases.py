@@ -33,6 +33,7 @@ _POINTS = [
     floats([0, 0], [3, 4], [12, 4]),
     ints([0], [1], [9], [10]),  # two merges at one height
     floats([3]),
+    floats([0], [1], [4], [6], [16], [50]),  # two pairs unite, and then their size matters
 ]
 TREES = [(X, linkage) for X in _POINTS for linkage in LINKAGES] + [(floats([0], [1], [2], [3]), "single")]
 CUTS = [
@@ -44,6 +45,7 @@ CUTS = [
     (_POINTS[0], 7.0, "complete"),
     (_POINTS[0], 2.00001, "complete"),
     (_POINTS[1], 9.0, "average"),  # averaging two old distances would merge here
+    *((_POINTS[6], threshold, "average") for threshold in (44.5, 44.7)),
     (_POINTS[2], 0.0, "single"),
     (_POINTS[2], 1.0, "complete"),
     (floats([0, 0], [6, 0], [3, 6]), 6.5, "average"),  # the centroids are nearer than the points

@@ -24,6 +24,8 @@ class Draw:
         scales = {6: tiniest, 8: 1e6, 12: 10 ** rng.uniform(-2, 4)}
         self.scale = scales.get(size, 1.0)
         self._column_scales = 10 ** rng.uniform(-1.5, 2, 16) if size == 10 else np.ones(16)
+        self._whole = rng.random() < 0.5  # whether the latest array held integers, where they take turns
+        self._rows: list[np.ndarray] = []
 
     def count(self, least: int = 1, most: int = 260) -> int:
         """How many points, clusters or rows."""
@@ -40,15 +42,31 @@ class Draw:
 
     def array(self, *shape: int) -> np.ndarray:
         """Points, with their features along the last axis."""
+        values = self._numbers(shape)
+        rows = values.reshape(-1, shape[-1])
+        if self.size in (2, 11, 30):  # Real data repeats itself, and centroids often start on points.
+            for row in rows:
+                earlier = [other for other in self._rows if len(other) == len(row)]
+                if earlier and self.rng.random() < 0.3:
+                    row[:] = self.choice(*earlier)
+                self._rows.append(row)
+        return values
+
+    def _numbers(self, shape: tuple[int, ...]) -> np.ndarray:
         rng, size = self.rng, self.size
-        if size <= 3:  # for working by hand
+        self._whole = not self._whole
+        if size in (3, 5, 7):  # Integers meet fractions, so that storing one as the other shows.
+            if self._whole:
+                return rng.integers(-3, 4, shape)
+            return rng.integers(-10, 11, shape) / 4 if size == 3 else rng.normal(size=shape) * 1.5
+        if size <= 2:  # for working by hand
             return rng.integers(-3, 7, shape).astype(self.choice(float, float, float, np.int64))
-        if size == 4 or (size == 7 and rng.random() < 0.5):
+        if size == 4:
             return rng.integers(-20, 21, shape)
-        if size == 11:  # crowded, so that points coincide
+        if size == 11:  # crowded, so that distances tie
             return rng.integers(0, 4, shape).astype(self.choice(float, np.int64))
         values = rng.normal(size=shape) * self.scale * self._column_scales[: shape[-1]]
-        return values - 20 if size == 9 else values * 8 if size == 7 else values
+        return values - 20 if size == 9 else values
 
     def labels(self, n: int, k: int) -> np.ndarray:
         return self.rng.integers(0, k, n)
@@ -64,10 +82,11 @@ def magnitude(*arrays: np.ndarray) -> float:
 
 
 # Expanding ‖x − y‖² as x·x − 2 x·y + y·y is a right answer, and loses digits when x and y are close.
+# So does single precision.
 
 
 def square_slack(A: np.ndarray, B: np.ndarray, *_: Any) -> float:
-    return 1e-12 * magnitude(A, B) ** 2
+    return 1e-6 * magnitude(A, B) ** 2
 
 
 def root_slack(*arguments: Any) -> float:

@@ -10,7 +10,7 @@ from mlcourse.algorithms import kmeans
 from mlcourse.checking import Exercise, Mistake
 
 from . import kmeans_cases as cases
-from .inputs import TRUNCATES, as_indices, first_of_ties, floats, ints, squared_table
+from .inputs import TRUNCATES, as_indices, first_of_ties, floats, ints, root_slack, squared_table
 from .pictures import clusters
 
 _MEDIAN = "This is the median. It is the mean that makes the sum of squared distances least."
@@ -22,6 +22,7 @@ CENTROID = Exercise(
     kmeans.centroid,
     examples=[(floats([0, 1], [2, 1], [7, 4]),), (floats([3, 4]),), (ints([0, 1], [1, 4]),)],
     random_case=cases.points,
+    slack=root_slack,
     picture=lambda middle, points: clusters(points, [0] * len(points), [middle]),
     mistakes=[
         Mistake("no_axis", lambda points: points.mean(), _ONE_NUMBER),
@@ -70,7 +71,7 @@ ASSIGN = Exercise(
         (floats([0, 0]), floats([2, 2], [0, 2.5])),
         (floats([0, 0], [4, 1], [1, 3]), floats([5, 0], [0, 1])),
         (floats([1], [2]), floats([0], [2], [2])),  # ties
-        (floats([0]), floats([1.0001], [-1])),
+        *cases.NEAREST,
         (floats([298.2], [129.9]), np.arange(300.0)[:, np.newaxis]),
     ],
     random_case=cases.points_and_centroids,
@@ -154,6 +155,7 @@ UPDATE_CENTROIDS = Exercise(
     kmeans.update_centroids,
     examples=cases.LABELLED,
     random_case=cases.labelled,
+    slack=lambda X, *_: root_slack(X),
     situations={
         "a cluster is empty": lambda X, labels, centroids: cases.has_empty_cluster(labels, centroids)
     },
@@ -195,6 +197,7 @@ UPDATE_CENTROIDS = Exercise(
             "You assign the points afresh. This step takes `labels` as given, and only moves the centroids.",
         ),
         Mistake("truncates", lambda *case: _update(*case).astype(case[2].dtype), TRUNCATES),
+        Mistake("truncates", lambda *case: _update(*case).astype(case[0].dtype), TRUNCATES),
     ],
     hints=[
         "`X[labels == j]` picks out the points of cluster j.",
@@ -229,6 +232,7 @@ LLOYD = Exercise(
     kmeans.lloyd,
     examples=cases.RUNS,
     random_case=cases.run,
+    slack=lambda X, *_: root_slack(X),
     allowed=["mlcourse.algorithms.kmeans.inertia"],  # A fair way to see that nothing has changed.
     situations={
         "`max_iter` ends the run": lambda X, start, cap: (
@@ -280,6 +284,7 @@ LLOYD = Exercise(
             for extra in (1, -1)
         ),
         Mistake("truncates", lambda X, start, cap: _lloyd(X, start, cap, dtype=start.dtype), TRUNCATES),
+        Mistake("truncates", lambda X, start, cap: _lloyd(X, start, cap, dtype=X.dtype), TRUNCATES),
     ],
     hints=[
         "One round is your `assign`, followed by your `update_centroids`.",

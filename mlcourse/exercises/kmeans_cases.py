@@ -4,6 +4,16 @@ import numpy as np
 
 from .inputs import Draw, floats, has_clear_winners, ints, magnitude, squared_table
 
+# Close calls, which a random case seldom gives. The first point belongs to centroid 1.
+NEAREST = [
+    (floats([0], [3]), floats([1.0001], [-1])),
+    (floats([2], [7]), floats([5], [2], [3])),  # a distance of 0
+    (ints([1], [0]), floats([0.25], [1.5])),  # fractions matter, though the points have none
+    (ints([1], [0]), floats([1.75], [0.5])),
+    (floats([0.75], [-2]), ints([0], [1])),  # or the centroids
+    (ints([0, 0], [2, 1]), ints([1, 1], [1, 0])),  # or either
+]
+
 LABELLED = [
     (floats([0, 0], [2, 4], [7, 1]), ints(0, 0, 1), floats([1, 1], [5, 1])),
     (floats([0, 0], [2, 4]), ints(0, 0), floats([1, 1], [5, 3])),  # the last cluster is empty
@@ -15,6 +25,8 @@ LABELLED = [
     (ints([0, 0], [1, 3]), ints(0, 0), ints([2, 2])),
     (floats([-2], [2], [5]), ints(0, 0, 1), floats([1], [4])),  # a mean of 0 is not an empty cluster
     (floats([1], [1], [7]), ints(0, 0, 0), floats([2])),
+    (ints([0], [1]), ints(1, 1), floats([2.5], [0.25])),
+    (floats([0], [0], [4.5]), ints(0, 0, 1), ints([1], [4])),
 ]
 SCORED = [(X, centroids, labels) for X, labels, centroids in LABELLED]
 EMPTY_CLUSTER = {"a cluster is empty": lambda X, centroids, labels: has_empty_cluster(labels, centroids)}
@@ -27,7 +39,10 @@ RUNS = [
     (floats([0], [2], [3], [10], [50]), floats([0], [1], [50]), 10),  # one centroid never moves
     (floats([0, 1], [2, 1], [3, 1], [10, 1]), floats([0, 1], [1, 1]), 10),  # nor does one coordinate
     (floats([-3], [-1], [1], [3]), floats([-6], [6]), 10),  # the moves add up to 0
-    (floats([-9], [-2], [2], [9]), floats([-3], [0], [3]), 10),
+    (floats([-4], [-3], [3], [4]), floats([-8], [1], [6]), 10),  # a cluster empties on the way
+    (-_LINE, floats([0], [-1]), 10),  # every move is downwards
+    (floats([2, 5], [3, 1], [6, 0], [3, 4]), floats([6, 1], [1, 0]), 10),  # two points change places
+    (_LINE + 5000, floats([5000], [5001]), 10),  # moves are small beside the numbers
     (ints([0], [1], [5]), ints([0], [4]), 10),
     (_LINE / 4000, floats([0], [1]) / 4000, 10),  # small moves are still moves
 ]
@@ -35,11 +50,15 @@ SLOW_POINTS = np.arange(48.0)[:, np.newaxis] ** 1.1
 SLOW_START = SLOW_POINTS[:5] + 0.01  # The centroids creep along the line for over twenty rounds.
 
 _PAIRS = floats([0], [1], [5], [6], [12], [14])
+_TRIO = floats([0], [3], [7])
 _BEST, _FAIR, _POOR = [[0], [5], [12]], [[3], [12], [14]], [[0], [1], [9]]
 RESTARTS = [
     (floats([0], [2], [7]), floats([[0], [7]], [[2], [20]])),
     (floats([0], [2], [7]), floats([[2], [20]], [[0], [7]])),
     (_PAIRS, floats(_BEST, _POOR, _FAIR)),
+    (_TRIO, floats([[0], [7]], [[2], [20]], [[0], [5]])),  # the last beats the one before, but not the best
+    (_TRIO, floats([[0], [5]], [[2], [20]], [[0], [7]])),  # things get worse before they get better
+    (_LINE, floats([[0], [1]])),
     (_PAIRS, floats(*[_POOR] * 11, _BEST)),
     (_PAIRS / 100, floats(_FAIR, _BEST, _POOR) / 100),
     (floats([0], [2], [7]), floats([[3], [30]], [[-4], [12]])),  # the better start ends worse
@@ -76,6 +95,8 @@ def run(rng: np.random.Generator, size: int) -> tuple | None:
     draw = Draw(rng, size, tiniest=1e-2)
     n, k, d = draw.count(most=130), draw.count(most=3 if size > 12 else 4), draw.features()
     X, start = draw.array(n, d), draw.array(k, d)
+    if n > k and rng.random() < 0.5:
+        start = X[:k]
     cap = 2 if size > 12 else draw.choice(1, 2, 3, 20, 30)
     return (X, start, cap) if fair_run(X, start, cap) else None
 

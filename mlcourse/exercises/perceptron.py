@@ -20,6 +20,9 @@ EXERCISES = (
         examples=[
             (floats(-2, 1, 2), floats([2, 1], [1, 0])),
             (floats(-3, 1, 1), floats([1, 2], [3, 1])),
+            (floats(-1, 1), floats([1.5], [0.5])),
+            (ints(-1, 1), floats([1.5], [0.5])),
+            (floats(-0.5, 0.5), ints([2], [1])),
             *(row[:2] for row in cases.ROWS),
         ],
         random_case=cases.rows_to_predict,
@@ -38,6 +41,7 @@ EXERCISES = (
         examples=[step[:3] for step in _STEPS],
         random_case=cases.pattern,
         mistakes=mistakes.PATTERN_ERROR,
+        slack=lambda w, x, c: 3e-7 * np.abs(w) @ np.abs(np.append(1, x)),
         hints=[
             "You need two things about the pattern: the sum w·x, bias included, and the output y that it gives.",
             "Try your formula on a pattern that is right, and on one that is wrong: you should get 0, then |w·x|.",

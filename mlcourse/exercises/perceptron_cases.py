@@ -13,6 +13,8 @@ ROWS = [
     (floats(0, 0, 0), floats([1, 2], [2, 1]), ints(-1, -1), 2.0),
     (ints(1, 0, 1), ints([1, 2], [3, -2]), ints(-1, 1), 0.25),
     (floats(0, 2**-40), floats([1], [-1]), ints(1, 1), 0.5),  # a tiny sum is still above 0
+    (floats(-1, 2, 1), floats([1, 2], [1, -3]), ints(-1, 1), 0.5),  # a column of ones is not the bias input
+    (floats(2, 1), floats([0], [0]), ints(-1, -1), 0.5),  # a row comes twice, and only the bias can learn from it
 ]
 
 _CORNERS = floats([0, 0], [0, 1], [1, 0], [1, 1])
@@ -23,8 +25,9 @@ RUNS = [
     ),  # AND takes five epochs
     (floats(0, 0, 0), _CORNERS, ints(-1, 1, 1, -1), 1.0, 7),  # XOR: the weights come back to where they were
     (floats(0, 0), floats([1], [1]), ints(1, -1), 1.0, 3),
+    (floats(0, 4), np.ones((101, 1)), ints(-1, *[1] * 100), 0.25, 1),  # nearly all is not all
 ]
-LONG_RUN = (floats(0, 0), floats([9], [10]), ints(-1, 1), 1.0, 200)
+LONG_RUN = (floats(0, 0), floats([10], [11]), ints(-1, 1), 1.0, 120)  # It takes over a hundred epochs.
 
 
 def line(rng: np.random.Generator, size: int) -> tuple | None:

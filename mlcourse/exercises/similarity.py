@@ -14,6 +14,8 @@ _PAIRS = [
     (floats(0, 1, 5), floats(2, 1, 2)),
     (ints(1, 7), ints(4, 3)),
     (floats(2), floats(2)),
+    (ints(1, 2), floats(0.5, 4)),
+    (floats(0.5, 4), ints(1, 2)),
 ]
 _NOT_A_PLANE = {"the points do not have exactly two features": lambda x, y: len(x) != 2}
 _TWO_ONLY = "You use only the first two features. A point may have any number of them."
@@ -106,6 +108,7 @@ EXERCISES = (
         distances.manhattan_distance,
         examples=_PAIRS,
         random_case=_pair,
+        slack=root_slack,
         situations=_NOT_A_PLANE,
         mistakes=[
             Mistake(

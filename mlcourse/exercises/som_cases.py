@@ -3,6 +3,7 @@
 import numpy as np
 
 from .inputs import Draw, floats, has_clear_winners, ints, magnitude, squared_table
+from .kmeans_cases import NEAREST
 
 _STRIP, _MAP = floats([[0], [4], [8]]), floats([[0], [2], [9]], [[4], [6], [13]])
 
@@ -11,7 +12,8 @@ WINNERS = [
     (_MAP, floats(4)),
     (floats([[3, 0], [2, 2]]), floats(0, 0)),  # nearest in a straight line, but not along the streets
     (floats([[1], [3]], [[3], [1]]), floats(2)),  # a tie
-    (floats([[1.0001], [-1]]), floats(0)),
+    (floats([[5], [1]], [[3], [5]]), floats(2)),  # a tie, but not in the first row and column at once
+    *((units[np.newaxis], X[0]) for X, units in NEAREST),
 ]
 GRIDS = [((1, 3), (0, 0), 2.0), ((2, 3), (0, 1), 1.0), ((3, 2), (2, 0), 2), ((1, 1), (0, 0), 0.5)]
 PULLS = [
@@ -19,6 +21,8 @@ PULLS = [
     (floats([[0, 0], [4, 2]]), floats(4, 4), 0.5, 1.0),
     (_MAP, floats(8), 0.25, 0.5),
     (ints([[0], [5]]), ints(1), 0.5, 1),
+    (_STRIP, floats(4), 0.5, 1.0),  # the winner has nowhere to go, but its neighbours do
+    (ints([[0], [1]]), floats(0.75), 0.5, 1.0),
 ]
 DECAYS = [
     (8.0, 2.0, 1, 2),
@@ -34,6 +38,7 @@ TRAININGS = [
     (floats([[0], [8]]), floats([2]), floats(0.5, 0.5), floats(2, 1)),
     (floats([[0]]), floats([8], [0]), floats(0.5, 0.25), floats(1, 1)),
     (ints([[0], [5]]), ints([1]), floats(0.5), ints(1)),
+    (floats([[0], [8]]), floats([0], [0]), floats(0.5), floats(1)),
     (floats([[0], [8]]), floats([2]), np.linspace(0.1, 0.01, 24), np.linspace(2, 0.5, 24)),
 ]
 MAPS = [

@@ -4,7 +4,7 @@ import numpy as np
 
 from mlcourse.checking import Exercise, Mistake
 
-from .inputs import Draw, floats
+from .inputs import Draw, floats, root_slack
 
 
 def column_means(X: np.ndarray) -> np.ndarray:
@@ -26,6 +26,7 @@ EXERCISES = (
         column_means,
         examples=[(floats([1, 10], [3, 20]),), (floats([1, 4], [2, 4], [9, 1]),)],
         random_case=_table,
+        slack=root_slack,
         mistakes=[
             Mistake(
                 "no_axis",

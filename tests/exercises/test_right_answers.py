@@ -7,16 +7,14 @@ from pathlib import Path
 
 import pytest
 
-from mlcourse.checking import Exercise
 from mlcourse.checking.calling import perform
 from mlcourse.checking.cases import cases_of
 from mlcourse.checking.judging import judge
 from mlcourse.checking.trial import try_cases
-from mlcourse.exercises import LABS
+from tests.exercises.course import EXERCISES
 
 SEEDS = int(os.environ.get("MLCOURSE_SEEDS", 2))
 STYLES = sorted(path.stem for path in (Path(__file__).parent / "right_answers").glob("*.py"))
-EXERCISES = [task for lab in LABS.values() for task in lab if isinstance(task, Exercise)]
 
 
 @pytest.mark.parametrize("style", STYLES)

@@ -82,6 +82,7 @@ QUESTIONS = (
             "Play the explorer below to the end.",
             "Where are the points that are equally far from two centroids?",
         ],
-        explanation="The border between two centroids is always straight, so no start can put one cluster inside another.",
+        explanation="The border between two centroids is always straight, "
+        "so no start can put one cluster inside another.",
     ),
 )
