@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+import sysconfig
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -58,7 +59,9 @@ def open_in_jupyterlab(folder: Path) -> int:
     command.append(f"--LabApp.default_url=/lab/tree/{next(iter(notebooks()))}.ipynb")
     if hasattr(os, "geteuid") and os.geteuid() == 0:
         command.append("--allow-root")  # as in most containers
-    server = subprocess.Popen(command)
+    # The environment may not be activated, and `mlcourse check` must still work in JupyterLab's terminal.
+    path = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
+    server = subprocess.Popen(command, env=os.environ | {"PATH": path})
     while True:
         # Ctrl-C reaches JupyterLab too, which asks before it stops.
         with suppress(KeyboardInterrupt):

@@ -39,7 +39,9 @@ def observe(outcomes: Sequence[Outcome], shown: Outcome) -> list[Finding]:
         findings = [(None, refusal)]
     else:
         wrong = [outcome for outcome in outcomes if not outcome.right]
-        relation = _relation(outcomes, "On every input that we tried") or _relation(wrong, "Whenever it is wrong")
+        relation = _relation(outcomes, "On every input that we tried") or _relation(
+            wrong, "Whenever it is wrong"
+        )
         findings = [(None, relation or _difference(shown))]
     if pattern := _pattern(outcomes):
         findings.append((None, pattern))
@@ -111,7 +113,8 @@ def _relation(outcomes: Sequence[Outcome], when: str) -> str | None:
     if len(pairs) < 4:
         return None
     everywhere = f"{when}, your result is"
-    got, wanted = (np.concatenate([pair[side].ravel() for pair in pairs]) for side in (0, 1))
+    got = np.concatenate([values.ravel() for values, _, _ in pairs])
+    wanted = np.concatenate([target.ravel() for _, target, _ in pairs])
     if np.all(got == got[0]):
         return f"{everywhere} {'nothing but ' if len(got) > len(pairs) else ''}{got[0]:g}."
     relations = dict(RELATIONS)
@@ -130,9 +133,8 @@ def _difference(shown: Outcome) -> str:
     got, expected, slack = shown.result, shown.case.expected, shown.case.slack
     if shown.case.exercise.canonical is None:  # Otherwise a part may differ and still be right.
         if isinstance(expected, tuple):
-            wrong = [
-                nth for nth, *pair in zip(ORDINALS, got, expected, strict=False) if not same(*pair, slack)
-            ]
+            parts = zip(ORDINALS, got, expected, strict=False)
+            wrong = [nth for nth, part, want in parts if not same(part, want, slack)]
             if len(wrong) == 1 < len(expected):
                 return f"For this input, only the {wrong[0]} part of your result is wrong."
         elif (values := as_numbers(got)) is not None and as_numbers(expected) is not None and values.size > 1:

@@ -88,8 +88,9 @@ def habits(answer: Any) -> dict[str, Any]:
     used = _loaded(code, "LOAD_FAST") | _loaded(code, "LOAD_DEREF")
     data = (np.ndarray, np.number, list, int, float)
     variables = [name for name in _loaded(code, "LOAD_GLOBAL") if isinstance(notebook.get(name), data)]
+    constants = {name for name in variables if name.isupper() and len(name) > 2}
     return {
-        "variables": sorted(name for name in variables if not (name.isupper() and len(name) > 2)),  # not a CONSTANT
+        "variables": sorted(set(variables) - constants),
         "unused": [name for name in code.co_varnames[: code.co_argcount] if name not in used],
         "loop_runs_once": _has_loop_that_runs_once(code),
     }

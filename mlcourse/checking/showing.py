@@ -29,8 +29,8 @@ def _written(value: Any, digits: int) -> str:
     if not isinstance(value, list | np.ndarray):
         return repr(value)
     array = np.asarray(value)
-    written = {"all": lambda number: _written(np.asarray(number).item(), digits)}
-    text = np.array2string(array, 72, separator=", ", threshold=100, formatter=written)  # type: ignore[call-overload]
+    written: Any = {"all": lambda number: _written(np.asarray(number).item(), digits)}
+    text = np.array2string(array, 72, separator=", ", threshold=100, formatter=written)
     if array.dtype.kind in "iu" and array.itemsize < 4:  # These overflow, so it matters.
         text += f" as {array.dtype}"
     return text.replace("\n\n", "\n")

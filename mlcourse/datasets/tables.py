@@ -37,7 +37,7 @@ class Sheet:
     def to_bytes(self) -> bytes:
         """The rows as delimited text, saved as the file was. Change them with `dataclasses.replace`."""
         text = io.StringIO()
-        quoting = csv.QUOTE_ALL if self.quote_all else csv.QUOTE_MINIMAL
+        quoting: Any = csv.QUOTE_ALL if self.quote_all else csv.QUOTE_MINIMAL
         for row in self.rows:
             # Written with "\r\n", so that a cell holding either character is put in quotes.
             line = io.StringIO()

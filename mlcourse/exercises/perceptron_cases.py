@@ -14,7 +14,8 @@ ROWS = [
     (ints(1, 0, 1), ints([1, 2], [3, -2]), ints(-1, 1), 0.25),
     (floats(0, 2**-40), floats([1], [-1]), ints(1, 1), 0.5),  # a tiny sum is still above 0
     (floats(-1, 2, 1), floats([1, 2], [1, -3]), ints(-1, 1), 0.5),  # a column of ones is not the bias input
-    (floats(2, 1), floats([0], [0]), ints(-1, -1), 0.5),  # a row comes twice, and only the bias can learn from it
+    # A row comes twice, and only the bias can learn from it.
+    (floats(2, 1), floats([0], [0]), ints(-1, -1), 0.5),
 ]
 
 _CORNERS = floats([0, 0], [0, 1], [1, 0], [1, 1])

@@ -38,7 +38,7 @@ def clusters(X: np.ndarray, labels: Any, centroids: Any = None) -> str | None:
     if X.shape[1] > 2 or len(X) > MOST_POINTS or len(M) > MOST_POINTS or np.any(labels != np.round(labels)):
         return None
     X, M = (np.pad(points, ((0, 0), (0, 2 - X.shape[1]))) for points in (X, M))
-    drawn = np.isfinite(M).all(axis=1)
+    drawn = np.asarray(np.isfinite(M).all(axis=1))
     place, _ = _frame(np.vstack([X, M[drawn]]))
     lines, dots = [], []
     for point, label in zip(X, labels.astype(int), strict=True):

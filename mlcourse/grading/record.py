@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Literal
 
 Kind = Literal["check", "test", "written"]
-Status = Literal["passed", "failed", "not_attempted", "needs_marking"]
 
 
 @dataclass
@@ -19,7 +18,7 @@ class Answer:
     score: float | None  # the automatic mark, or None where a person must give one
     out_of: float
     source: str  # the student's code or words
-    status: Status
+    status: str  # a Report's status, or "needs_marking"
     mistake: str | None = None
     message: str = ""
     html: str = ""  # the card that a check shows, safe to put in a page

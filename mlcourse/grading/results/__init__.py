@@ -24,7 +24,9 @@ def write_results(
                     feedback.add(result, record)
                     report.add(result, record)
                     results.append(result)
-        upload = target and fill(target, results, marks.out_of, upload_path(course, lab, target.sheet))
+        upload = None
+        if target:
+            upload = fill(target, results, marks.out_of, upload_path(course, lab, target.sheet))
         loose_ends = _loose_ends(marks)
         write_whole(folder / "marks.csv", marks.as_csv(results))
         write_whole(folder / "report.html", report.page(results, loose_ends))

@@ -37,7 +37,7 @@ class Summary:
                 f"Nobody has handed in {self.lab} yet. Give the download: mlcourse grade {self.lab} FILE.zip"
             )
             return "\n".join([advice, *deadline, *map(one_line, self.loose_ends)])
-        statuses = Counter(result.status for result in self.results)
+        statuses: Counter[str] = Counter(result.status for result in self.results)
         counts = ", ".join(f"{statuses[key]} {words}" for key, words in STATUSES.items() if key in statuses)
         lines = [
             f"{self.lab}: {counts}.",
