@@ -157,7 +157,7 @@ def heatmap(values: ArrayLike, *, label: str = "", title: str = "", ax: Axes | N
     ax.figure.colorbar(shown, ax=ax, shrink=0.85).set_label(label, parse_math=False)
     if max(values.shape) <= 8:
         for (r, c), value in np.ndenumerate(values):
-            colour = INK if shown.norm(value) > 0.55 else "white"
+            colour = INK if value > values.min() + 0.55 * np.ptp(values) else "white"
             text = number(value if abs(value) >= 10 else round(value, 2))
             ax.text(c, r, text, ha="center", va="center", size=8, color=colour)
     for axis in ax.xaxis, ax.yaxis:
@@ -194,7 +194,7 @@ def _grid(values: ArrayLike, name: str) -> np.ndarray:
 
 
 def _name(label: Any) -> str:
-    return number(label, 6) if isinstance(label, np.number) else str(label)
+    return number(float(label), 6) if isinstance(label, np.number) else str(label)
 
 
 def _show(picture: Picture, ax: Axes | None, plane: Plane | None = None) -> Axes:
@@ -202,8 +202,6 @@ def _show(picture: Picture, ax: Axes | None, plane: Plane | None = None) -> Axes
     if 0 < len(picture.key) <= MOST_IN_A_KEY:
         still.draw_key(picture, ax)
     if plane and plane.notes:
-        below = {"xycoords": ax.xaxis.label, "xytext": (0, -3), "textcoords": "offset points"}
-        ax.annotate(
-            "\n".join(plane.notes), (0.5, 0), ha="center", va="top", size=7, parse_math=False, **below
-        )  # type: ignore[arg-type]
+        below = ax.annotate("\n".join(plane.notes), (0.5, 0), (0, -3), ax.xaxis.label, "offset points")
+        below.set(ha="center", va="top", size=7, parse_math=False)
     return ax

@@ -57,7 +57,8 @@ class Frame:
 
     @property
     def to_scale(self) -> bool:
-        return bool(np.isclose(*np.abs(self.pixel), rtol=1e-3, atol=0))
+        across, up = np.abs(self.pixel)
+        return bool(np.isclose(across, up, rtol=1e-3, atol=0))
 
 
 @dataclass(frozen=True, eq=False)

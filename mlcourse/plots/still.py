@@ -4,6 +4,7 @@ import io
 import textwrap
 import warnings
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -48,7 +49,8 @@ def png(pictures: Sequence[Picture], caption: str) -> bytes:
     footers = 56 * any(picture.footer for picture in pictures)
     top = 56 + footers + 17 * len(lines) + max(picture.frame.size[1] for picture in pictures)
     height, x = top + 30, 0
-    figure = Figure(figsize=(width / DPI, height / DPI), dpi=DPI, facecolor="white", layout="none")
+    figure = Figure(figsize=(width / DPI, height / DPI), dpi=DPI, facecolor="white")
+    figure.set_layout_engine("none")  # Whatever the notebook's own settings, we place the axes.
     for picture, left in zip(pictures, lefts, strict=True):
         w, h = picture.frame.size
         draw(picture, figure.add_axes(((x + left) / width, (top - h) / height, w / width, h / height)))
@@ -92,12 +94,12 @@ def _draw_layer(layer: Layer, frame: Frame, ax: Axes, depth: int) -> None:
                 rows, colours = zip(
                     *((r, c) for (c, s), rs in looks.items() if s == shape for r in rs), strict=True
                 )
-                paint = (
+                paint: dict[str, Any] = (
                     {"facecolors": "none", "edgecolors": colours} if layer.hollow else {"c": colours, "lw": 0}
                 )
                 sizes = areas[list(rows)] * np.abs(OUTLINES[shape]).max() ** 2
                 x, y = layer.xy[list(rows)].T
-                ax.scatter(x, y, sizes, marker=_marker(shape), alpha=layer.opacity, zorder=depth, **paint)  # type: ignore[arg-type]
+                ax.scatter(x, y, sizes, marker=_marker(shape), alpha=layer.opacity, zorder=depth, **paint)
         case Handles():
             _draw_layer(Dots(layer.xy, layer.colour, layer.shape, layer.radius, 1), frame, ax, depth)
             if layer.outlined:

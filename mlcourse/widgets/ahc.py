@@ -11,7 +11,7 @@ from mlcourse.algorithms import ahc
 from mlcourse.algorithms.inputs import as_positive
 from mlcourse.plots import geometry, layers
 from mlcourse.plots.look import GREY, INK, RED, colour_of, counted, number
-from mlcourse.plots.picture import NOWHERE, Frame, Handles, Lines, Picture, Words
+from mlcourse.plots.picture import NOWHERE, Frame, Handles, Layer, Lines, Picture, Words
 from mlcourse.plots.plane import plane_of
 
 from . import controls, presets
@@ -57,6 +57,7 @@ def lineage(merges: np.ndarray, n: int) -> list[int]:
 
 class AhcExplorer(Explorer):
     pace = 600
+    cut: float | None  # where the learner left the cut, or None while it follows the player
 
     def __init__(self, data: Any, linkage: str, threshold: float | None, own: OwnCode) -> None:
         super().__init__()
@@ -74,8 +75,10 @@ class AhcExplorer(Explorer):
         data = PRESETS[self.data.value]() if self.data.value in PRESETS else self.given
         self.plane = plane = plane_of(data, getattr(data, "labels", None), most=MOST_POINTS)
         self.frame = Frame.around(plane.xy, (220, HEIGHT), plane.names, margin=0.1)
-        named = plane.labels is not None and len(set(plane.labels.tolist())) == len(plane.X)
-        self.names = [str(name)[:8] for name in (plane.labels if named else plane.rows)]
+        names = plane.rows
+        if plane.labels is not None and len(set(plane.labels.tolist())) == len(plane.X):
+            names = plane.labels
+        self.names = [str(name)[:8] for name in names]
 
     def run(self) -> list[ahc.Step]:
         steps = self.own.run(lambda **own: ahc.steps(self.plane.X, self.linkage.value, **own))
@@ -136,7 +139,7 @@ class AhcExplorer(Explorer):
     def points(self, step: ahc.Step, groups: np.ndarray) -> Picture:
         xy, named = self.plane.xy, len(groups) <= MOST_NAMED
         measured = self.measured(step)
-        drawn = [
+        drawn: list[Layer] = [
             Lines(
                 [measured],
                 RED,
@@ -170,7 +173,7 @@ class AhcExplorer(Explorer):
         kinds = np.unique(owners).tolist()
         named = n <= MOST_NAMED
         below = np.column_stack([np.arange(n), np.full(n, -11 * frame.pixel[1])])
-        drawn = [
+        drawn: list[Layer] = [
             Lines([geometry.strokes(self.arches[index:])], GREY, width=1, opacity=0.6),
             Lines(
                 [geometry.strokes(self.arches[:index][owners == g]) for g in kinds],

@@ -7,7 +7,7 @@ import numpy as np
 from mlcourse.algorithms.ahc import Step
 from mlcourse.plots import geometry
 from mlcourse.plots.look import GREY, INK, colour_of, number
-from mlcourse.plots.picture import NOWHERE, Frame, Lines, Picture, Words
+from mlcourse.plots.picture import NOWHERE, Frame, Layer, Lines, Picture, Words
 
 WIDTH, MOST_ROWS = 255, 5
 
@@ -30,7 +30,7 @@ def distance_table(
     new = shown.index(step.pair[0]) if step.pair else None
     pair = [shown.index(cluster) for cluster in coming or ()]
     smallest = cells((pair[0], pair[1]), (pair[1], pair[0])) if pair else NOWHERE
-    drawn = [
+    drawn: list[Layer] = [
         Lines([geometry.squares(heading, 0.96) for heading in headings], colours, width=0, fill=0.35),
         Lines(
             [geometry.squares(cells(*(at for at in body if new in at)), 0.96)],

@@ -50,8 +50,8 @@ class ElbowExplorer(Explorer):
     def load(self) -> None:
         name = self.data.value
         data = datasets.photo(name) if name in PHOTOS else PRESETS[name]() if name in PRESETS else self.given
-        self.photo = None
-        if getattr(data, "ndim", 0) == 3:
+        self.photo: np.ndarray | None = None
+        if isinstance(data, np.ndarray) and data.ndim == 3:
             stride = int(np.ceil(max(data.shape[:2]) / 480)) or 1
             self.photo = np.round(255 * as_colours(data[::stride, ::stride]))
             self.plane = plane_of(self.photo.reshape(-1, 3), most=MOST_PIXELS)

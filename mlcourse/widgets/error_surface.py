@@ -12,7 +12,7 @@ from mlcourse.algorithms import perceptron
 from mlcourse.algorithms.inputs import as_numbers, as_positive
 from mlcourse.plots import layers
 from mlcourse.plots.look import GREEN, INK, PURPLE, RED, counted, number, vector
-from mlcourse.plots.picture import Dots, Frame, Handles, Lines, Picture, Pixels
+from mlcourse.plots.picture import Dots, Frame, Handles, Layer, Lines, Picture, Pixels
 
 from . import controls, presets
 from .explorer import Explorer, View, plain_errors
@@ -117,7 +117,7 @@ class ErrorSurfaceExplorer(Explorer):
     def view(self, index: int) -> View:
         step, problem = self.steps[index], self.problem
         path = np.array([s.weights[1:] for s in self.steps[: index + 1]])
-        walk = [
+        walk: list[Layer] = [
             self.surface,
             Lines([path], width=1.5),
             Dots(path[1:][-150:], INK, radius=2.2),

@@ -13,13 +13,14 @@ from mlcourse.algorithms import kmeans
 from mlcourse.algorithms.inputs import as_cluster_count, as_count, as_points
 from mlcourse.plots import geometry, layers
 from mlcourse.plots.look import INK, RED, counted, number
-from mlcourse.plots.picture import NOWHERE, Dots, Handles, Lines, Picture
+from mlcourse.plots.picture import NOWHERE, Dots, Handles, Layer, Lines, Picture
 from mlcourse.plots.plane import plane_of
 
 from . import controls, presets
 from .explorer import Explorer, View, plain_errors
 from .own_code import OwnCode
 
+SIZE = (460, 340)
 MOST_POINTS, MOST_K, MOST_STEPS, MOST_ROUNDS = 600, 30, 3000, 60
 PRESETS: presets.Presets = {
     "blobs": lambda: datasets.blobs(300, 3, spread=1.4),
@@ -75,16 +76,17 @@ class KMeansExplorer(Explorer):
                 raise ValueError(f"The explorer shows at most {MOST_K} clusters, not {k}. Use kmeans.fit.")
             self.k.max, self.k.value = max(self.k.max, k), k
             self.centroids = self.first_centroids() if centroids is None else centroids
-            self.frame = self.plane.frame(self.frame.size, self.plane.project(self.centroids))
+            self.frame = self.plane.frame(SIZE, self.plane.project(self.centroids))
         new_start = self.button("New start", self.new_start, "random")
         self.begin([self.data, self.k, self.start, new_start], [self.method, self.adding])
 
     def load(self) -> None:
         name = self.data.value
         self.plane = plane_of(PRESETS[name]() if name in PRESETS else self.given, most=MOST_POINTS)
-        self.X, self.frame = self.plane.X, self.plane.frame((460, 340))
+        self.X, self.frame = self.plane.X, self.plane.frame(SIZE)
         self.k.max, self.k.value = min(10, len(self.X)), USUAL_K.get(name, 3)
-        self.centroids, self.least = self.first_centroids(), {}
+        self.centroids = self.first_centroids()
+        self.least: dict[int, float] = {}  # the best inertia that we know of, for each k
         if name == "local minimum":
             # Two centroids share one group, which leaves a single centroid to cover two others.
             a, b, c, d = sorted(kmeans.fit(self.X, 4, seed=0).centroids, key=lambda m: (m[0] > 0, m[1]))
@@ -169,7 +171,7 @@ class KMeansExplorer(Explorer):
             about = "assigned wrongly" if self.own.parting.name == "assign" else "where a centroid should be"
             key.append(("□", RED, about))
         radius = layers.radius_for(len(xy))
-        drawn = [
+        drawn: list[Layer] = [
             Lines(regions, colours[: len(regions)], width=1, opacity=0.5, fill=0.2),
             Lines(spokes, colours[: len(spokes)], width=0.7, opacity=0.3),
             layers.clustered(xy, step.labels),

@@ -9,7 +9,7 @@ import numpy as np
 from mlcourse.algorithms import life
 from mlcourse.plots import geometry, layers
 from mlcourse.plots.look import BLUE, GREEN, GREY, RED, counted
-from mlcourse.plots.picture import NOWHERE, Dots, Lines, Picture
+from mlcourse.plots.picture import NOWHERE, Dots, Layer, Lines, Picture
 
 from . import controls
 from .explorer import Explorer, View, plain_errors
@@ -83,7 +83,7 @@ class LifeExplorer(Explorer):
         cell = 1 / frame.pixel[0]  # in pixels
         born, kept = layers.cell_centres(step.born), layers.cell_centres((step.board == 1) & ~step.born)
         wrong = self.wrong_at(index, "count_neighbours", "next_generation")
-        drawn = [
+        drawn: list[Layer] = [
             self.grid,
             Lines([geometry.squares(kept, 0.86)], BLUE, width=0, fill=1),
             Dots(born, GREEN, "●", 0.46 * cell, opacity=1),

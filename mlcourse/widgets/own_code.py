@@ -55,6 +55,8 @@ class OwnCode:
         self.parting: Parting | None = None
         self.problems: dict[str, str] = {}  # why each function that could not be used was left out
         self.verdict = ""
+        self._steps: list[Any] = []
+        self._called: list[str] = []  # their functions that this run has called, the latest last
 
     def run(self, steps: Callable[..., Iterator[Any]]) -> list[Any]:
         """All of `steps(**functions)`, with each of their functions that works."""

@@ -53,9 +53,10 @@ class SimilarityExplorer(Explorer):
         self.plane = plane_of(data, getattr(data, "labels", None), most=MOST_POINTS)
         X, labels = self.plane.X, self.plane.labels
         self.probe = np.quantile(X, 0.3, axis=0)
-        self.classes, self.groups = (np.array([]), None) if labels is None else as_classes(labels)
-        if len(self.classes) > MOST_CLASSES:
-            self.classes, self.groups = np.array([]), None
+        self.classes = np.array([])
+        self.groups: np.ndarray | None = None
+        if labels is not None and len(set(labels.tolist())) <= MOST_CLASSES:
+            self.classes, self.groups = as_classes(labels)
 
     def reload(self) -> None:
         self.load()
@@ -105,10 +106,12 @@ class SimilarityExplorer(Explorer):
             (seen.xy.max(axis=0) + seen.xy.min(axis=0)) / 2,
             0.58 * np.ptp(seen.xy, axis=0).max() or 1,
         )
-        names = [f"{name} (standardised)" if name and self.scaled.value else name for name in plane.names]
+        across, up = [
+            f"{name} (standardised)" if name and self.scaled.value else name for name in plane.names
+        ]
         x, y = ((m - half, m + half) for m in middle)
         drawn = [*self.drawn(seen.xy, near, seen_probe, outline), Dots(seen_probe[None], RED, "✚", 6, 1)]
-        as_seen = Picture(Frame(x, y, (290, 290), *names), drawn, "As the measure sees it: to scale")
+        as_seen = Picture(Frame(x, y, (290, 290), across, up), drawn, "As the measure sees it: to scale")
         return View([usual, as_seen], *self.words(near, reach), plane.notes)
 
     def drawn(self, xy: np.ndarray, near: list[int], probe: np.ndarray, outline: np.ndarray) -> list[Layer]:

@@ -130,7 +130,7 @@ class SomExplorer(Explorer):
         h = np.zeros(units.shape[:2]) if step.neighbourhood is None else np.clip(step.neighbourhood, 0, 1)
         winner = NOWHERE if step.winner is None else units[step.winner][None]
         sample = NOWHERE if step.sample is None else self.plane.project(step.sample)[None]
-        drawn = [
+        drawn: list[Layer] = [
             self.points,
             Lines([geometry.net(units)], BLUE, width=1.3),
             Dots(units.reshape(-1, 2), BLUE, radius=2.6, opacity=1),
