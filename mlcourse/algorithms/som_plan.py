@@ -80,6 +80,9 @@ def _flat_sheet(X: np.ndarray, shape: tuple[int, int]) -> np.ndarray:
     # A direction's sign is arbitrary, so fix it: the map then faces the same way on every computer.
     signs = np.sign(directions[np.arange(len(directions)), np.abs(directions).argmax(axis=1)])
     axes = (signs * spreads)[:, np.newaxis] * directions
+    if len(spreads) < 2 or spreads[1] < 1e-9 * spreads[0]:
+        # Data on a line would leave each row of units in a heap, so fan them out along it.
+        axes = np.array([axes[0], axes[0] / max(shape)])
     weights = np.zeros((*shape, 1)) + mean
     longer_side_first = (0, 1) if shape[0] >= shape[1] else (1, 0)
     for side, axis in zip(longer_side_first, axes, strict=False):

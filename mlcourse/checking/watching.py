@@ -133,9 +133,10 @@ class Watch:
         for frame in frames:
             if not isinstance(frame.f_trace, partial) and frame.f_globals is not globals():
                 frame.f_trace = partial(self._trip)
+                frame.f_trace_opcodes = True  # `while True: pass` never starts a new line.
 
     def _trip(self, frame: FrameType, event: str, arg: Any) -> None:
-        if event != "line" or self._call is None or time.monotonic() - self._stopped < GRACE:
+        if event not in ("line", "opcode") or self._call is None or time.monotonic() - self._stopped < GRACE:
             return
         if self.stopped_at is None:
             own = next((outer for outer in self._stack(frame) if not is_library(outer.f_code)), frame)

@@ -92,7 +92,8 @@ def _points(draw: Draw) -> tuple[np.ndarray, str]:
 
 def _fair_heights(X: np.ndarray, linkage: str) -> list[float] | None:
     D, near = np.sqrt(squared_table(X, X)).tolist(), 1e-5 * magnitude(X)
-    groups, heights = [(i,) for i in range(len(X))], []
+    groups: list[tuple[int, ...]] = [(i,) for i in range(len(X))]
+    heights = []
     while len(groups) > 1:
         pairs = [
             (LINKAGES[linkage]([D[i][j] for i in A for j in B]), A, B) for A, B in combinations(groups, 2)

@@ -12,7 +12,7 @@ from mlcourse.grading.choose import RECEIPTS, choose
 from mlcourse.grading.ordinary import run_cells
 from mlcourse.grading.outputs import error_output, marked_notebook
 from mlcourse.grading.process import Conditions, StudentProcess
-from mlcourse.grading.record import Answer, Kind, Record, Status
+from mlcourse.grading.record import Answer, Kind, Record
 from mlcourse.grading.repair import Repaired, repair
 from mlcourse.grading.template import Template
 
@@ -146,7 +146,7 @@ def _mark_as_absent(template: Template, marked: Marked, *, unreadable: bool) -> 
         f"{template.name}.ipynb {'could not be read' if unreadable else 'is missing'}"
     )
     blank = repair(template, [])
-    status: Status = "needs_marking" if unreadable else "not_attempted"
+    status = "needs_marking" if unreadable else "not_attempted"
     for cell in template.cells:
         if cell.is_graded:
             kind: Kind = "check" if cell in template.checks else "written" if cell.is_answer else "test"
