@@ -13,7 +13,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote
@@ -63,20 +63,25 @@ def isolated_environment(home):
 
 
 @contextmanager
-def jupyterlab(folder, python=sys.executable):
-    """Serve `folder` on a free loopback port, and stop the server and its kernels afterwards."""
+def jupyterlab(folder, command=(sys.executable, "-m", "jupyterlab", "--allow-root")):
+    """Run the command in `folder`, serving on a free loopback port. Stops it and its kernels afterwards."""
     token = secrets.token_hex(16)
-    command = [
-        *(python, "-m", "jupyterlab", "--no-browser", "--allow-root", "--ip=127.0.0.1", "--port=0"),
-        f"--ServerApp.root_dir={folder}",
-        f"--IdentityProvider.token={token}",
-        "--LabApp.expose_app_in_browser=True",
-        "--LabApp.extension_manager=readonly",
-        "--LabApp.news_url=None",
-        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
-    ]
+    config = {
+        "ServerApp": {"ip": "127.0.0.1", "port": 0, "open_browser": False},
+        "IdentityProvider": {"token": token},
+        "LabApp": {
+            "open_browser": False,
+            "expose_app_in_browser": True,
+            "extension_manager": "readonly",
+            "news_url": None,
+            "check_for_updates_class": "jupyterlab.NeverCheckForUpdate",
+        },
+    }
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as name:
         home = Path(name)
+        (home / "config").mkdir()
+        for app in ("server", "lab"):
+            (home / "config" / f"jupyter_{app}_config.json").write_text(json.dumps(config), encoding="utf-8")
         with (home / "log").open("wb") as log:
             server = psutil.Popen(
                 command, cwd=folder, env=isolated_environment(home), stdout=log, stderr=subprocess.STDOUT
@@ -101,7 +106,9 @@ def _port(server, home):
 def _stop(server):
     if server.poll() is None:
         family = [server, *server.children(recursive=True)]
-        server.terminate()
+        for process in family:
+            with suppress(psutil.NoSuchProcess):
+                process.terminate()
         for straggler in psutil.wait_procs(family, timeout=10)[1]:
             straggler.kill()
 
