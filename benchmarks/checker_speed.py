@@ -37,7 +37,9 @@ def rows(work: str, times: list[tuple[str, tuple[float, float]]], target: int) -
         slowest, name = max((pair[which], name) for name, pair in times)
         typical, late = median(pair[which] for _, pair in times), sum(p[which] >= target for _, p in times)
         verdict = f"**missed** by {late} of {len(times)}" if late else f"met by all {len(times)}"
-        print(f"| {work}, {when} | {typical:.0f} ms | {slowest:.0f} ms (`{name}`) | < {target} ms | {verdict} |")
+        print(
+            f"| {work}, {when} | {typical:.0f} ms | {slowest:.0f} ms (`{name}`) | < {target} ms | {verdict} |"
+        )
 
 
 def main() -> None:

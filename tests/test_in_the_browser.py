@@ -14,13 +14,19 @@ from tests.grading.damage import FARTHEST, FILE, LAB
 
 pytestmark = pytest.mark.xdist_group("journeys")
 
-MLCOURSE = [os.environ["MLCOURSE_COMMAND"]] if "MLCOURSE_COMMAND" in os.environ else [sys.executable, "-m", "mlcourse"]
+MLCOURSE = (
+    [os.environ["MLCOURSE_COMMAND"]]
+    if "MLCOURSE_COMMAND" in os.environ
+    else [sys.executable, "-m", "mlcourse"]
+)
 NEAREST = "def assign(X, centroids): return [np.argmin(((centroids - 1.0 * x) ** 2).sum(axis=1)) for x in X]"
 
 
 def index_of(page, start):
     cells = "window.jupyterapp.shell.currentWidget.content.widgets"
-    return page.evaluate(f"start => {cells}.findIndex(c => c.model.sharedModel.source.startsWith(start))", start)
+    return page.evaluate(
+        f"start => {cells}.findIndex(c => c.model.sharedModel.source.startsWith(start))", start
+    )
 
 
 def check_assign(page, source=None):
@@ -45,7 +51,9 @@ def test_a_student_gets_it_wrong_then_right_and_comes_back_to_their_work(tmp_pat
         for words in ("assign: not right yet", "farthest", "Your result", "Expected"):
             expect(wrong).to_contain_text(words)
         expect(wrong).not_to_contain_text("Traceback")
-        expect(check_assign(page, "def assign(X, centroids):\n    while True: pass")).to_contain_text("we stopped it")
+        expect(check_assign(page, "def assign(X, centroids):\n    while True: pass")).to_contain_text(
+            "we stopped it"
+        )
         expect(check_assign(page, NEAREST)).to_contain_text("assign: passed")
         browser.save(page)
 

@@ -4,7 +4,9 @@ import pytest
 
 from mlcourse import Mistake, Question, assess
 
-THIRD = Question("third", 1 / 3, mistakes=[Mistake("upside_down", 3, "Turn it over.")], explanation="One in three.")
+THIRD = Question(
+    "third", 1 / 3, mistakes=[Mistake("upside_down", 3, "Turn it over.")], explanation="One in three."
+)
 ROUNDED = Question("rounded", 19.1667, decimals=2)
 WEIGHTS = Question("weights", [-0.5, 1.5, 0])
 PAIR = Question("pair", [2, 4], any_order=True)
@@ -15,7 +17,11 @@ CHOICES = Question("choices", "AC", options="ABCD")
 @pytest.mark.parametrize(
     ("question", "right", "wrong"),
     [
-        (THIRD, [1 / 3, 0.333333, "1/3", [1 / 3], np.float32(1 / 3)], [0.3, 3, "a third", [1 / 3] * 2, np.nan, abs]),
+        (
+            THIRD,
+            [1 / 3, 0.333333, "1/3", [1 / 3], np.float32(1 / 3)],
+            [0.3, 3, "a third", [1 / 3] * 2, np.nan, abs],
+        ),
         (ROUNDED, [19.17, 115 / 6, "19.17"], [19.16, 19.2, "19,17"]),
         (
             WEIGHTS,

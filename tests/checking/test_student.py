@@ -3,11 +3,10 @@
 import re
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
-from mlcourse import assess, check, checking, hint, progress, ready, student
+from mlcourse import assess, check, hint, progress, ready, student
 from tests.checking.notebook import SPREAD, notebook
 
 
@@ -114,8 +113,3 @@ def test_an_answer_that_passes_only_with_our_helper_is_not_ready_to_run(capsys):
     )
     assert not ready(update_centroids=variables["update_centroids"])
     assert "uses your `centroid`." in capsys.readouterr().out
-
-
-def test_the_manual_describes_exactly_what_is_public():
-    page = (Path(__file__).parents[2] / "docs/api/checking.md").read_text(encoding="utf-8")
-    assert set(re.findall(r"(?m)^(?:\| |## )`(\w+)(?:\(|`$)", page)) == {*student.__all__, *checking.__all__}

@@ -146,12 +146,16 @@ def test_remembering_the_public_answers_earns_nothing_under_a_secret():
     assert [judge(SPREAD, caller, secret=secret).status for secret in (None, 7)] == ["passed", "failed"]
 
 
-@pytest.mark.parametrize("reply", [None, {}, {"outcomes": []}, {"outcomes": [{"value": 4.0}]}, {"outcomes": [7]}])
+@pytest.mark.parametrize(
+    "reply", [None, {}, {"outcomes": []}, {"outcomes": [{"value": 4.0}]}, {"outcomes": [7]}]
+)
 def test_a_reply_that_is_cut_short_or_garbled_fails(reply):
     assert judge(SPREAD, lambda *_: reply).status == "failed"
 
 
-@pytest.mark.parametrize("result", [np.zeros(10**6), iter(int, 1), object(), 10**400, 1j, {1: 2}, [[1], [1, 2]]], ids=type)
+@pytest.mark.parametrize(
+    "result", [np.zeros(10**6), iter(int, 1), object(), 10**400, 1j, {1: 2}, [[1], [1, 2]]], ids=type
+)
 def test_an_outlandish_result_gets_a_short_report(result):
     report = assess(replace(SPREAD, random_case=None), lambda v: result)
     assert report.status == "failed" and len(report.message) < 500

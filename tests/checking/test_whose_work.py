@@ -41,7 +41,9 @@ def test_working_helpers_are_left_alone():
 
 
 def test_a_mistake_of_its_own_is_still_found_behind_a_broken_helper():
-    report = assess("lloyd", notebook(BROKEN["wrong"] + LLOYD.replace("range(max_iter)", "range(1)"))["lloyd"])
+    report = assess(
+        "lloyd", notebook(BROKEN["wrong"] + LLOYD.replace("range(max_iter)", "range(1)"))["lloyd"]
+    )
     assert (report.status, report.mistake, report.carried) == ("failed", "one_round", ("assign",))
 
 
@@ -58,11 +60,20 @@ def test_a_helper_that_never_ends_is_replaced_too():
         ("assign", "from mlcourse.exercises import find\nassign = find('assign').reference"),
         ("assign", "from mlcourse import kmeans\ndef assign(X, M): return kmeans.lloyd(X, M, 0)[1]"),
         ("assign", "from scipy.cluster.vq import vq\ndef assign(X, M): return vq(X * 1.0, M * 1.0)[0]"),
-        ("lloyd", "from sklearn.cluster import KMeans\ndef lloyd(X, M, n): return KMeans(len(M), init=M).fit(X)"),
-        ("merge_heights", "from scipy.cluster import hierarchy as h\nmerge_heights = lambda X, m: h.linkage(X, m)[:, 2]"),
+        (
+            "lloyd",
+            "from sklearn.cluster import KMeans\ndef lloyd(X, M, n): return KMeans(len(M), init=M).fit(X)",
+        ),
+        (
+            "merge_heights",
+            "from scipy.cluster import hierarchy as h\nmerge_heights = lambda X, m: h.linkage(X, m)[:, 2]",
+        ),
         ("silhouette", "from sklearn.metrics import silhouette_score as silhouette"),
         ("standardise", "from sklearn.preprocessing import scale as standardise"),
-        ("standardise", "from scipy.stats import zscore\ndef standardise(X): return np.nan_to_num(zscore(X))"),
+        (
+            "standardise",
+            "from scipy.stats import zscore\ndef standardise(X): return np.nan_to_num(zscore(X))",
+        ),
         ("u_matrix", "from minisom import MiniSom\ndef u_matrix(w): return MiniSom(*w.shape).distance_map()"),
     ],
 )
@@ -80,9 +91,15 @@ def test_an_instructors_reference_cannot_be_borrowed_from_a_copy_of_its_file():
 @pytest.mark.parametrize(
     ("name", "source"),
     [
-        ("assign", "from scipy.spatial.distance import cdist\ndef assign(X, M): return cdist(X, M).argmin(1)"),
+        (
+            "assign",
+            "from scipy.spatial.distance import cdist\ndef assign(X, M): return cdist(X, M).argmin(1)",
+        ),
         ("assign", "from sklearn.metrics import pairwise_distances_argmin as assign"),
-        ("assign", "def assign(X, M):\n import scipy.cluster\n return ((X[:, None] - M) ** 2).sum(2).argmin(1)"),
+        (
+            "assign",
+            "def assign(X, M):\n import scipy.cluster\n return ((X[:, None] - M) ** 2).sum(2).argmin(1)",
+        ),
         ("lloyd", "from mlcourse.algorithms.kmeans import assign" + LLOYD),
         (
             "quantisation_error",

@@ -12,7 +12,9 @@ from tests.exercises.synthetic_answers.labels import ANSWERS
 SEEN = (None, "wrong_shape", "nan", "no_return")  # These describe a result, and claim no cause.
 
 
-@pytest.mark.parametrize(("name", "answer", "right", "mistake"), ANSWERS, ids=[a[1].__name__ for a in ANSWERS])
+@pytest.mark.parametrize(
+    ("name", "answer", "right", "mistake"), ANSWERS, ids=[a[1].__name__ for a in ANSWERS]
+)
 def test_an_answer_gets_the_verdict_that_it_deserves(name, answer, right, mistake):
     report = assess(name, answer)
     assert (report.status, report.carried) == ("passed" if right else "failed", ()), report.message

@@ -8,7 +8,8 @@ from tests.browser import NOTEBOOK, run_cell
 def run(page, source):
     """Put this code in the notebook's first cell, run it, and return its output area."""
     page.evaluate(
-        "code => window.jupyterapp.shell.currentWidget.content.widgets[0].model.sharedModel.setSource(code)", source
+        "code => window.jupyterapp.shell.currentWidget.content.widgets[0].model.sharedModel.setSource(code)",
+        source,
     )
     return run_cell(page, 0)
 

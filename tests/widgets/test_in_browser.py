@@ -139,7 +139,10 @@ def test_show_me_goes_to_where_your_function_parts(show):
 
 
 def test_html_in_a_column_name_stays_text(page):
-    run(page, "import pandas\nwidgets.similarity_explorer(pandas.DataFrame({'<em>a</em>': [0, 9], 'b': [0, 1]}))")
+    run(
+        page,
+        "import pandas\nwidgets.similarity_explorer(pandas.DataFrame({'<em>a</em>': [0, 9], 'b': [0, 1]}))",
+    )
     explorer = OnPage(page)
     expect(explorer.caption).to_contain_text("<em>a</em> makes up")
     expect(explorer.root.locator(".axislabel").first).to_have_text("<em>a</em>")

@@ -82,7 +82,9 @@ def lance_williams(X, linkage):
         i, j = np.unravel_index(D.argmin(), D.shape)
         heights.append(D[i, j])
         mean = (sizes[i] * D[i] + sizes[j] * D[j]) / (sizes[i] + sizes[j])
-        D[i] = D[:, i] = {"single": np.minimum(D[i], D[j]), "complete": np.maximum(D[i], D[j])}.get(linkage, mean)
+        D[i] = D[:, i] = {"single": np.minimum(D[i], D[j]), "complete": np.maximum(D[i], D[j])}.get(
+            linkage, mean
+        )
         D[j] = D[:, j] = D[i, i] = np.inf
         sizes[i] += sizes[j]
     return heights
@@ -90,7 +92,9 @@ def lance_williams(X, linkage):
 
 @wrong("merge_heights")
 def spanning_tree_drops_zeros(X, linkage):
-    return sorted(minimum_spanning_tree(cdist(X, X)).data) if linkage == "single" else merge_heights(X, linkage)
+    return (
+        sorted(minimum_spanning_tree(cdist(X, X)).data) if linkage == "single" else merge_heights(X, linkage)
+    )
 
 
 @wrong("merge_heights")
@@ -105,7 +109,9 @@ def _merged(X, linkage, threshold=np.inf, size=lambda a, b: a + b):
         i, j = np.unravel_index(D.argmin(), D.shape)
         heights.append(D[i, j])
         mean = (sizes[i] * D[i] + sizes[j] * D[j]) / (sizes[i] + sizes[j])
-        D[i] = D[:, i] = {"single": np.minimum(D[i], D[j]), "complete": np.maximum(D[i], D[j])}.get(linkage, mean)
+        D[i] = D[:, i] = {"single": np.minimum(D[i], D[j]), "complete": np.maximum(D[i], D[j])}.get(
+            linkage, mean
+        )
         D[j] = D[:, j] = D[i, i] = np.inf
         sizes[i], labels[labels == j] = size(sizes[i], sizes[j]), i
     return heights, labels
@@ -292,7 +298,9 @@ def arrives_a_step_early(start, end, t, steps):
 def winners_found_once_an_epoch(weights, X, etas, sigmas):
     for eta, sigma in zip(etas, sigmas, strict=True):
         for x, winner in [(x, best_matching_unit(weights, x)) for x in X]:
-            weights = weights + eta * neighbourhood(weights.shape[:2], winner, sigma)[..., None] * (x - weights)
+            weights = weights + eta * neighbourhood(weights.shape[:2], winner, sigma)[..., None] * (
+                x - weights
+            )
     return weights
 
 
