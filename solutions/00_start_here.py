@@ -34,13 +34,14 @@ widgets.kmeans_explorer()
 #
 # Our data is always a NumPy **array** called `X`, with a row for each example and a column for each **feature**
 # (something measured). Its **shape** is written (n, d), for n rows and d columns. A plain list of d numbers has
-# the shape (d,). Counting starts at 0.
+# the shape (d,). Counting starts at 0, and in square brackets a colon on its own means "all of them".
 
 # %% tags=["demo"]
 table = np.array([[1, 10], [2, 30], [6, 20]])
 
 print("shape:        ", table.shape)
 print("row 0:        ", table[0])
+print("row 2, col 1: ", table[2, 1])
 print("column 1:     ", table[:, 1])
 print("row 2 doubled:", table[2] * 2)  # arithmetic works on every number at once
 print("row 2 squared:", table[2] ** 2)
@@ -53,7 +54,7 @@ print("row totals:   ", table.sum(axis=1))
 #
 # An exercise is a function with its middle missing, followed by a **check** that tries your function on many
 # inputs. When something is wrong, the check finds a small example and, if it can, names the mistake. Here is what
-# it makes of a wrong attempt at the mean of each column:
+# it makes of a wrong attempt at the mean of each column. (`assess` is `check` without the red line at the end.)
 
 
 # %% tags=["demo"]
@@ -68,7 +69,8 @@ assess("column_means", wrong_attempt)
 #
 # Your turn. The text in triple quotes says exactly what is wanted, and ends with an example: a call after `>>>`,
 # and then its result. Replace the `raise NotImplementedError()` line with your code, and `return` the result. Run
-# that cell, then the check.
+# that cell, then the check. (`X: np.ndarray` and `-> np.ndarray` are only reminders that an array goes in and an
+# array comes out.)
 
 
 # %% answer="column_means"
@@ -122,7 +124,7 @@ hint("row_lengths")
 
 # %% [markdown]
 # Some cells put your own functions to work. They begin with `if ready(...)`, and wait politely until those
-# functions pass.
+# functions pass. You never need to follow the code that draws a picture: just run it and look.
 
 # %% tags=["demo"]
 if ready(column_means=column_means, row_lengths=row_lengths):
@@ -177,7 +179,7 @@ progress()
 # %% tags=["demo"]
 original = np.array([4, 1, 7])
 other_name = original  # Trap 1: this is no copy, just a second name for the same array.
-other_name[0] = 2.5  # Trap 2: an array of integers silently drops the fraction.
+other_name[0] = 2.5  # Trap 2: an array of integers (its `dtype`) silently drops the fraction.
 print("The original has changed:", original)
 
 safe_copy = original.astype(float)  # A new array, with room for fractions, avoids both.

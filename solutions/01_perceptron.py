@@ -42,8 +42,10 @@ plots.clusters(penguins, penguins.labels, title="Three species of penguin").auto
 # $$y = f\Big(w_0 + \sum_{i=1}^{d} w_i x_i\Big) = f(\mathbf{w}\cdot\mathbf{x}), \qquad
 # f(s) = \begin{cases} +1 & \text{if } s > 0 \\ -1 & \text{otherwise.} \end{cases}$$
 #
-# The short form $\mathbf{w}\cdot\mathbf{x}$ treats the bias as the weight on an extra input that is always 1.
-# Our data never stores that 1, so `w` is one longer than a row of `X`.
+# The sign $\sum$ means "add up", so with two features the sum is $w_0 + w_1 x_1 + w_2 x_2$. Its short form is the
+# **dot product** $\mathbf{w}\cdot\mathbf{x}$, which treats the bias as the weight on an extra input that is always 1.
+# So in formulas and explorers the point $(-1, 2)$ is $\mathbf{x} = (1, -1, 2)$. Our data never stores that 1, so in
+# code `w` is one longer than a row of `X`.
 #
 # For example, $\mathbf{w} = (0, 1, 1)$ and the point $(-1, 2)$ give the sum $0 - 1 + 2 = 1$, so $y = +1$.
 #
@@ -64,7 +66,8 @@ check("three_outputs", three_outputs)
 # ### Exercise: `predict` (2 marks)
 #
 # Now do that for every row of a table. In every exercise of the course, the arrays may hold integers, and
-# your function must leave its arguments as it found them. Plain loops are always welcome.
+# your function must leave its arguments as it found them. Plain loops are always welcome. For a shorter way, look up
+# `x[1:]`, `@` and `np.where` in the table at the end of [lab 00](00_start_here.ipynb).
 
 
 # %% answer="predict"
@@ -104,7 +107,7 @@ check("predict", predict)
 # So $\mathbf{w} = (0, 1, 1)$ draws the line $x_2 = -x_1$. The arrow $(w_1, w_2)$ stands at right angles to the
 # line, and points to the $+1$ side.
 #
-# **Try it.** Be the learning algorithm yourself, and leave **Play** alone for now.
+# **Try it.** Be the learning algorithm yourself, and leave **Play**, **η** and **Regime** alone for now.
 #
 # 1. Guess what changing only $w_0$ will do to the line. Then try it, with the **Start** controls.
 # 2. Find three weights that put every point on its proper side.
@@ -155,7 +158,8 @@ check("boundary_line", boundary_line)
 #
 # ### Exercise: `pattern_error` (2 marks)
 #
-# You may call your `predict`. It wants a table, so hand it a table of one row: `np.array([x])`.
+# You may call your `predict`. It takes a table and returns an array, so for one pattern write
+# `predict(w, np.array([x]))[0]`.
 
 
 # %% answer="pattern_error"
@@ -181,12 +185,14 @@ check("pattern_error", pattern_error)
 # ## 4. The learning rule
 #
 # Think of $E$ as the height of a landscape, with one direction for each weight. The **gradient** $\nabla E$
-# lists the slope in each direction, and points straight uphill. Adding 1 to $w_i$ adds $x_i$ to the sum, so
+# lists the slope in each direction, and points straight uphill. The slope along $w_i$ is written
+# $\partial E / \partial w_i$. Adding 1 to $w_i$ adds $x_i$ to the sum, so
 # for as long as $y$ does not flip,
 #
 # $$\frac{\partial E}{\partial w_i} = \tfrac12(y - c)\,x_i, \qquad \nabla E(\mathbf{w}) = \tfrac12(y - c)\,\mathbf{x}.$$
 #
-# **Gradient descent** takes a step the opposite way. The **learning rate** $\eta$ ("eta") sets its size:
+# **Gradient descent** takes a step the opposite way. The **learning rate** $\eta$ ("eta") sets its size, and $t$
+# counts the steps:
 #
 # $$\mathbf{w}(t+1) = \mathbf{w}(t) - \eta\,\tfrac12(y - c)\,\mathbf{x}.$$
 #
@@ -199,14 +205,14 @@ check("pattern_error", pattern_error)
 # | Its input | $1$ | $-1$ | $2$ |
 # | After | $-\eta$ | $1 + \eta$ | $1 - 2\eta$ |
 #
-# **Try it.** Press **Step** with $\eta = 0.1$. Does one step put the point right? Go **Back** and try 0.2, then
-# 0.5, then something larger.
+# **Try it.** Press **Step** with $\eta = 0.1$. Does one step put the point right? Go **Back** and slide **η** to 0.2,
+# then 0.5, then something larger.
 
 # %% tags=["demo"]
 widgets.perceptron_explorer("lecture step", eta=0.1)
 
 # %% [markdown]
-# The new sum is $1 - 6\eta$, so one step fixes the point only if $\eta \ge \tfrac16$. The line gets steeper and
+# The new sum is $-\eta - (1 + \eta) + 2(1 - 2\eta) = 1 - 6\eta$, so one step fixes the point only if $\eta \ge \tfrac16$. The line gets steeper and
 # moves up, as the lecture says, while $\eta < \tfrac12$. At $\tfrac12$ it is vertical, and after that it tips over.
 #
 # ### Question: one step by hand (1 mark)
@@ -232,7 +238,7 @@ def update_weights(w: np.ndarray, x: np.ndarray, c: int, eta: float) -> np.ndarr
     """Return the (d + 1,) weights after one step of w - eta ½ (y - c) x.
 
     x is (d,), without the leading 1, but the bias learns too. The target c is +1 or -1.
-    Return a new array and leave w alone. Even if w holds integers, the result may have fractions.
+    Do not change the w that was passed in. Even if w holds integers, the result may have fractions.
 
     >>> update_weights(np.array([0, 1, 1]), np.array([-1, 2]), -1, 0.25)
     array([-0.25,  1.25,  0.5 ])
@@ -363,13 +369,14 @@ check("batch_epoch", batch_epoch)
 # %% [markdown]
 # ## 6. When to stop
 #
-# The weights and the bias are the model's **parameters**: it learns them. (The notes list $f$ too, but ours is
+# The weights and the bias are the model's **parameters**: it learns them. (So is $f$, if you let it vary. Ours is
 # fixed.) The learning rate, the starting weights, the regime and the rule for stopping are **hyperparameters**: you
 # choose them.
 #
 # The lecture suggests stopping when the error falls below a threshold, or levels off (a *plateau*). Take care
 # with this particular error, though: at $\mathbf{w} = (0, 0, 0)$ it is 0 for every pattern, right or wrong! So we stop when
-# there are **no mistakes**, with a cap on the epochs in case that day never comes.
+# there are **no mistakes**, with a cap on the epochs in case that day never comes. If it does come, training has
+# **converged**, and further epochs would only waste time.
 #
 # ### Exercise: `train_until_correct` (2 marks)
 

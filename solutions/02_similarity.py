@@ -39,7 +39,8 @@ plots.clusters(two_features, title="Without", ax=right);
 #
 # $$D = \{\,(x, y) \mid x \in X,\; y \in \{\text{yes}, \text{no}\}\,\},$$
 #
-# which reads "pairs of an instance and its label". (This $y$ is what lab 01 called the target, $c$.)
+# which reads "the data $D$ is a set of pairs: an instance $x$ from among all the instances $X$, and a label $y$ that is
+# yes or no". (This $y$ is what lab 01 called the target, $c$. The lectures count points with $N$ or $n$ alike.)
 #
 # In **unsupervised** learning we get only the instances $x_1, x_2, \dots, x_N$, and look for structure in them.
 # That suits the times when you do not yet know what you are looking for. The commonest kind is **clustering**:
@@ -145,8 +146,8 @@ check("squared_distance", squared_distance)
 # From $(1, 2)$ to $(4, 6)$ that is $3 + 4 = 7$. Nothing is squared, so one big difference counts for no more than
 # several small ones with the same total.
 #
-# **Try it.** The outline joins up the places that are equally far from the probe. For Euclidean distance it is a
-# circle.
+# **Try it.** The orange cross is a **probe**, and the ringed points are its nearest **neighbours**. The outline joins
+# up the places that are equally far from the probe. For Euclidean distance it is a circle.
 #
 # 1. Guess its shape for Manhattan distance. Then change the **Measure**.
 # 2. Drag the probe to a place where changing the measure changes its neighbours.
@@ -247,7 +248,8 @@ def pairwise_distances(X: np.ndarray) -> np.ndarray:
 check("pairwise_distances", pairwise_distances)
 
 # %% [markdown]
-# Let us colour in your table for 60 penguins, using all four of their measurements. Rows 0 to 19 are Adelies, 20
+# Let us colour in your table for 60 penguins, using all four of their measurements: bill length, bill depth,
+# flipper length and body mass. Rows 0 to 19 are Adelies, 20
 # to 39 Chinstraps and 40 to 59 Gentoos. Dark means alike.
 #
 # **Predict.** If every penguin were most like its own species, what pattern would you see?
@@ -324,7 +326,8 @@ check("z_by_hand", z_by_hand)
 # %% [markdown]
 # ### Exercise: `standardise`\* (3 marks)
 #
-# `X.std(axis=0)` gives each column's $\sigma$. Take care: if a column's values are all the same, its $\sigma$ is 0.
+# `X.std(axis=0)` gives each column's $\sigma$. Take care: if a column's values are all the same, its $\sigma$ is 0. You
+# can treat such a column differently with `np.where`, or by looping over the columns.
 
 
 # %% answer="standardise"
@@ -332,13 +335,15 @@ def standardise(X: np.ndarray) -> np.ndarray:
     """Return a new (n, d) array in which each column of X has mean 0 and standard deviation 1.
 
     The standard deviation divides by n, not n - 1. A constant column becomes all 0, but any other
-    is scaled, however little it varies. Write it yourself, without a library's scaler, and leave X alone.
+    is scaled, even if it varies by only 0.00001.
+    Write it yourself, without a library's scaler, and leave X alone.
 
     >>> standardise(np.array([[1, 500, 7], [5, 100, 7]]))
     array([[-1.,  1.,  0.],
            [ 1., -1.,  0.]])
     """
     ### BEGIN SOLUTION
+    X = X - X[0]  # A constant column is now exactly 0. The mean of three 0.1s is not quite 0.1.
     spread = X.std(axis=0)
     return (X - X.mean(axis=0)) / np.where(spread == 0, 1, spread)
     ### END SOLUTION
@@ -378,6 +383,7 @@ def find_the_species(X, title, ax=None):
     found = kmeans.fit(X, 3, restarts=50, seed=0).labels
     score = evaluation.adjusted_rand_index(found, penguins.labels)
     print(f"{title}: {matches} of {len(X)} neighbours match, and the adjusted Rand index is {score:.2f}")
+    print("    Each cluster's mean mass in grams:", [round(penguins.X[found == k, 3].mean()) for k in range(3)])
     plots.clusters(two_features, found, title=f"{title}: the clusters found", ax=ax)
 
 
@@ -408,7 +414,8 @@ if ready(pairwise_distances=pairwise_distances, standardise=standardise):
     find_the_species(standardise(np.hstack([penguins.X, dice])), f"With {number_of_dice} dice")
 
 # %% [markdown]
-# With forty dice, only 237 neighbours match: fewer than before we scaled anything. No formula knows which features
+# With forty dice, only 237 neighbours match: fewer than before we scaled anything. (The index suffers less,
+# because a centroid averages many penguins' luck away, and the Gentoos still stand out.) No formula knows which features
 # matter, or what they mean. It thinks that 23:00 and 01:00 are 22 hours apart, and that bus 41 is very like bus 42.
 # Choosing the features and the measure is your job.
 #

@@ -29,7 +29,8 @@ from mlcourse import check, datasets, distances, hint, kmeans, plots, progress, 
 widgets.kmeans_explorer("blobs", start="random")
 
 # %% [markdown]
-# You have just seen the whole algorithm:
+# (The **inertia** on the right scores the clusters, and lower is better. Section 5 explains it.) You have just seen the
+# whole algorithm:
 #
 # ```text
 # choose k starting centroids
@@ -90,7 +91,7 @@ check("centroid", centroid)
 # $$\text{label of } x = \operatorname*{arg\,min}_j \; \lVert x - m_j \rVert.$$
 #
 # The *min* would be the smallest distance. The *arg min* is the index $j$ at which it occurs, and that is what we
-# want (and what the notes mean). Squared distances have the same winner, and save us the roots:
+# want. Squared distances have the same winner, and save us the roots:
 #
 # | Point | (1, 2) | (2, 1) | (3, 3) | (6, 5) | (7, 7) | (8, 6) |
 # |:--|:-:|:-:|:-:|:-:|:-:|:-:|
@@ -101,7 +102,7 @@ check("centroid", centroid)
 # ### Question: the nearest centroid (1 mark)
 #
 # The centroids are $m_0 = (0, 0)$, $m_1 = (5, 2)$ and $m_2 = (1, 6)$. What labels do the points $(3, 0)$, $(2, 4)$,
-# $(1, 2)$ and $(4, 5)$ get? In a tie, the lowest index wins.
+# $(1, 2)$ and $(4, 5)$ get? If there is a tie, take the lowest index here, so that we all agree.
 
 # %% question="nearest_by_hand"
 # Four labels in order, like [0, 0, 0, 0].
@@ -115,7 +116,7 @@ check("nearest_by_hand", nearest_by_hand)
 # %% [markdown]
 # ### Exercise: `assign` (3 marks)
 #
-# You may use `distances.squared_distance(x, y)` from lab 02. `np.argmin` gives the index of the smallest value.
+# You may use `distances.squared_distance(x, y)` from lab 02, on two single points. `np.argmin` gives the index of the smallest value.
 
 
 # %% answer="assign"
@@ -230,7 +231,7 @@ def lloyd(X: np.ndarray, centroids: np.ndarray, max_iter: int) -> tuple[np.ndarr
     A round is one assign and then one move. Stop when a round moves no centroid, or after max_iter
     rounds (1 or more). An empty cluster keeps its centroid. Leave the arguments alone.
     The (n,) labels must give each row's nearest among the centroids that you return, even when you run
-    out of rounds. Below, the point [4] helps to move centroid 1 to [10], and so ends up with label 0.
+    out of rounds, so assign once more before you return.
 
     >>> lloyd(np.array([[0], [4], [10], [16]]), np.array([[0], [5]]), 1)
     (array([[ 0.], [10.]]), array([0, 0, 1, 1]))
@@ -253,13 +254,13 @@ check("lloyd", lloyd)
 if ready(lloyd=lloyd):
     for rounds, panel in zip([1, 2], plots.row(2), strict=True):
         six_centroids, six_labels = lloyd(six_points, first_guess, rounds)
-        plots.clusters(six_points, six_labels, six_centroids, title=f"After round {rounds}", ax=panel)
+        plots.clusters(six_points, six_labels, six_centroids, title=f"After round {rounds}, reassigned", ax=panel)
 
 # %% [markdown]
 # ## 5. What k-means minimises
 #
-# Write $C_i$ for the centroid that point $x_i$ is assigned to. (The notes reuse the letter: in section 1, $C_j$ was
-# one coordinate of a centroid.) k-means looks for the centroids and labels that make the
+# Write $C_i$ for the centroid that point $x_i$ is assigned to: if its label is 2, then $C_i = m_2$. (We follow
+# the lectures in reusing the letter. In section 1, $C_j$ was one coordinate of a centroid.) k-means looks for the centroids and labels that make the
 # **inertia**, or *distortion*, as small as it can:
 #
 # $$\sum_{i=1}^{N} \lVert x_i - C_i \rVert^2.$$
@@ -402,14 +403,15 @@ check("two_rings", two_rings)
 widgets.kmeans_explorer("rings", k=2)
 
 # %% [markdown]
-# Now choose *local minimum* from the **Data** menu and play it. Can you rescue the result by dragging a single
+# Now choose *local minimum* from the **Data** menu and play it: k-means stops, although a much better clustering
+# exists. Can you rescue the result by dragging a single
 # centroid? Then try *even spread*, which has no clusters at all. Does k-means notice?
 #
 # | Strengths | Weaknesses |
 # |:--|:--|
 # | **Fast**: a round needs $N \times k$ distances, not one for every pair of points | **You must choose $k$**, and the answer depends heavily on it (lab 04) |
 # | **Quick to converge**, as a rule | It can stop at a **local minimum** (lab 04) |
-# | **Simple**: you wrote it in a few lines | It is **hard**: each point belongs wholly to one cluster, even on a border |
+# | **Simple**: you wrote it in a few lines | It is **hard**, meaning all or nothing: each point belongs wholly to one cluster, even on a border |
 # | **Intuitive**: a centroid is a typical member | It is **flat**, with no clusters within clusters, and it expects round ones (lab 05) |
 #
 # ## Summary

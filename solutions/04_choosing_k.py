@@ -134,7 +134,7 @@ check("elbow_by_hand", elbow_by_hand)
 shoppers = datasets.shoppers()
 scaled_shoppers = distances.standardise(shoppers.X)
 ks = range(1, 9)
-k_to_show = 2  # put your choice here, and run the cell again
+k_to_show = 2  # put your choice here, and run the cell again: the ring marks it
 
 if ready(inertia=inertia):
     fits = {k: kmeans.fit(scaled_shoppers, k, seed=0) for k in ks}
@@ -145,7 +145,7 @@ if ready(inertia=inertia):
     plots.clusters(shoppers, fits[k_to_show].labels, title=f"k = {k_to_show}", ax=right).autoscale()
 
 # %% [markdown]
-# The fourth cluster gains 80, and the fifth only 6. Set `k_to_show = 4`, and see if you can give each kind of
+# Three is a fair reading of the picture, but the fourth cluster still gains 80, and the fifth only 6. Set `k_to_show = 4`, and see if you can give each kind of
 # shopper a name.
 #
 # ## 3. Local minima and restarts
@@ -178,17 +178,18 @@ stuck_by_hand = 36.5
 check("stuck_by_hand", stuck_by_hand)
 
 # %% [markdown]
-# There are ten ways to start from three of those five marks, and they end in four different places. Only four of
+# There are ten ways to start from three of those five marks, and they end in four different places. Only five of
 # the ten reach the global minimum, 29, and the worst end at 112.67. (Even $k = 2$ has two endings, which happen to
 # tie: the 20 can settle with either pair.)
 #
 # The simplest cure is to **restart**: run k-means from several random starts, and keep the run with the least
-# distortion. If one start fails 6 times in 10, then ten starts all fail only $0.6^{10}$ of the time, or about 6 times
+# distortion. If one start fails 5 times in 10, then ten starts all fail only $0.5^{10}$ of the time, or about once
 # in 1,000. That makes a poor answer unlikely, but never impossible.
 #
 # ### Exercise: `best_of_restarts` (3 marks)
 #
-# Use `kmeans.lloyd` and your own `inertia`. (Do not call a variable `inertia`, or it will hide your function.)
+# Use `kmeans.lloyd` and your own `inertia`. `starts` is a stack of tables, and `for start in starts` gives one
+# table at a time. (Do not call a variable `inertia`, or it will hide your function.)
 
 
 # %% answer="best_of_restarts"
@@ -236,7 +237,7 @@ check("best_of_restarts", best_of_restarts)
 # ### Question: who is next? (1 mark)
 #
 # The points are 0, 1, 3, 6 and 10, and there are already centroids at 0 and 10. What is each point's chance of
-# being the third? Give two decimal places.
+# being the third? Round each to two decimal places, even if they then add up to a little over 1.
 
 # %% question="chances_by_hand"
 # Five numbers in order, like [0.2, 0.2, 0.2, 0.2, 0.2].
@@ -335,7 +336,8 @@ if ready(inertia=inertia, best_of_restarts=best_of_restarts):
 # The first start leaves Northern Ireland to share a unit across the sea. Restarting cuts the distortion from 3.6
 # million to 2.8 million, and even that is only a local minimum: try 100 starts.
 #
-# Millions of square kilometres mean little to a health minister, though. Here is the best plan in plainer terms:
+# A sum of squared distances means little to a health minister, though. Here is the best plan in plainer terms. (Take
+# "People" as a rough guide: some boroughs are listed as well as their city, so they count twice.)
 
 # %% tags=["demo"]
 if ready(inertia=inertia, best_of_restarts=best_of_restarts):
@@ -359,7 +361,7 @@ if ready(inertia=inertia, best_of_restarts=best_of_restarts):
 # %% [markdown] written="advise_the_minister" points=3
 # **Model answer.** The code kept the run with the least sum of squared straight-line distances from towns to their
 # nearest unit. That counts every town once, so London matters no more than a town of 15,000, and one unit is left
-# with over 20 million people while another has about one million. Nor is it travel time: a straight line ignores
+# with about twenty times as many people as another. Nor is it travel time: a straight line ignores
 # roads and water, and the Isle of Lewis is over 280 km from its unit, across the sea. So I would weight the towns by
 # their accidents, and measure journeys in minutes.
 #
@@ -375,7 +377,7 @@ if ready(inertia=inertia, best_of_restarts=best_of_restarts):
 # photo's pixels, and the centroids make a **palette**. Repainting each pixel in its nearest palette colour is called
 # **quantising**, and the distortion is now something that you can see.
 #
-# **Try it.** How few colours do you think it takes to recognise a cat? And how many before you stop noticing?
+# **Try it.** How few colours do you think it takes to recognise a cat? What is still missing at 16?
 
 # %% tags=["demo"]
 widgets.elbow_explorer("cat", k=2)
@@ -384,10 +386,11 @@ widgets.elbow_explorer("cat", k=2)
 # ### Exercise: `quantise_image` (3 marks)
 #
 # An image has the shape (height, width, 3). `image.reshape(-1, 3)` lays it out as a table with a row for each pixel
-# (the −1 means "as many rows as it takes"), and `.reshape(image.shape)` folds such a table up again.
+# (the −1 means "as many rows as it takes"), and `.reshape(image.shape)` folds such a table up again. An array of
+# indices picks many rows at once: `palette[[1, 0, 1]]` is colour 1, colour 0, then colour 1 again.
 #
 # Images hold `uint8` numbers, which wrap round like a clock: 90 − 100 comes out as 246. So use `.astype(float)`
-# before any subtracting of your own.
+# before any subtracting of your own. (`kmeans.assign` does that for you.)
 
 
 # %% answer="quantise_image"
@@ -430,7 +433,7 @@ if ready(quantise_image=quantise_image):
 #
 # ## 7. Where it fails
 #
-# The shoppers had a clear elbow because we made them that way. Here are the curves for two real data sets: the
+# The shoppers had an elbow because we made them that way. Here are the curves for two real data sets: the
 # towns, and the standardised penguins of lab 02, which we know to be of three species. Where are the elbows?
 
 # %% tags=["demo"]

@@ -26,7 +26,8 @@ from mlcourse import ahc, check, datasets, distances, hint, kmeans, plots, progr
 # |:--|:-:|:-:|:-:|:-:|:-:|
 # | Mark | 10 | 7 | 28 | 20 | 35 |
 #
-# **Try it.** Which two students would you put together first? And which two next? Decide, then press **Step** until
+# **Try it.** Which two students would you put together first? And which two next? Decide from the marks
+# alone, then press **Step** until
 # everybody is in one group.
 
 # %% tags=["demo"]
@@ -169,7 +170,7 @@ check("cluster_distance", cluster_distance)
 # **Try it.** This explorer runs *your* two functions, and marks the first step at which they part from the
 # reference. (Run the cell again after changing either.)
 #
-# 1. Before each **Step**, guess from the points which pair will merge. Then find that pair in the table.
+# 1. Before each **Step**, guess from the points alone which pair will merge. The table has the answer boxed.
 # 2. Change the **Linkage**. Why is the very first merge always the same?
 #
 # The menu has two more linkages, which you need not write. *Centroid* measures between the clusters' centroids, and
@@ -317,11 +318,11 @@ def threshold_clusters(X: np.ndarray, threshold: float, linkage: str) -> np.ndar
 check("threshold_clusters", threshold_clusters)
 
 # %% [markdown]
-# ## 5. Project: sets and leagues
+# ## 5. Project: groups and leagues
 #
-# The teacher settles on two sets. We cut each linkage's tree halfway between your last two merge heights.
+# The teacher settles on two teaching groups. We cut each linkage's tree halfway between your last two merge heights.
 #
-# **Predict.** Student 4, with 20 marks, is in the middle. Will all three linkages put them in the same set?
+# **Predict.** Student 4, with 20 marks, is in the middle. Will all three linkages put them in the same group?
 
 # %% tags=["demo"]
 if ready(merge_heights=merge_heights):
@@ -337,13 +338,13 @@ if ready(merge_heights=merge_heights):
 #
 # ### Written answer: where does student 4 belong? (2 marks)
 #
-# Single and complete linkage put student 4 in different sets. Explain why, quoting the distances that each one
-# compares. Then say which linkage you would advise the teacher to use, and give a reason to do with teaching a set.
+# Single and complete linkage put student 4 in different groups. Explain why, quoting the distances that each one
+# compares. Then say which linkage you would advise the teacher to use, and give a reason to do with teaching a group.
 
 # %% [markdown] written="student_four" points=2
 # **Model answer.** Single linkage looks at the nearest member of each pair: student 4 is 8 from (3, 5) and 10 from
-# (1, 2), so joins the upper set. Complete linkage looks at the farthest: 15 from (3, 5) and 13 from (1, 2), so they
-# join the lower set. I would use complete linkage, because one lesson has to suit everybody in a set, and it is the
+# (1, 2), so joins the upper group. Complete linkage looks at the farthest: 15 from (3, 5) and 13 from (1, 2), so they
+# join the lower group. I would use complete linkage, because one lesson has to suit everybody in a group, and it is the
 # linkage that keeps the gap between the strongest and the weakest small.
 #
 # **Marking guide.** One mark for both comparisons: 8 against 10, and 13 against 15. One mark for a choice whose
@@ -411,7 +412,8 @@ for linkage, panel in zip(["single", "complete"], plots.row(2), strict=True):
 
 # %% [markdown]
 # Creeping along a trail like this is called **chaining**, and it is the same habit that found the rings. It happens
-# in real data too. The penguins of lab 02 come in species of 151, 123 and 68 birds. Here they are in three clusters:
+# in real data too. The penguins of lab 02 come in species of 151, 123 and 68 birds. Here they are in three clusters,
+# whose members `np.bincount` counts:
 
 # %% tags=["demo"]
 penguins = distances.standardise(datasets.penguins().X)
@@ -419,9 +421,9 @@ for linkage in ["single", "complete", "average", "ward"]:
     print(f"{linkage:>8}: clusters of", np.bincount(ahc.fit(penguins, linkage).cut(k=3)))
 
 # %% [markdown]
-# Single linkage runs two species together and spends a whole cluster on one odd bird, and average linkage does much
-# the same. No linkage is best for everything: go back to an explorer, choose *rings*, and see what complete linkage
-# makes of them. And AHC never undoes a merge, so an early mistake stays in every cluster above it.
+# Single linkage runs two species together (151 + 68 = 219) and spends a whole cluster on one odd bird, and average
+# linkage does much the same. No linkage is best for everything: go back to an explorer, choose *rings* and complete
+# linkage, and drag the cut up until two clusters are left. And AHC never undoes a merge, so an early mistake stays in every cluster above it.
 #
 # ## 8. The cost
 #

@@ -96,7 +96,7 @@ check("top_row_counts", top_row_counts)
 # ### Exercise: `count_neighbours` (4 marks)
 #
 # Plain loops are fine. The edges are the hard part, because `board[-1]` is no error in Python: it is the *last* row.
-# Two tools may help. Run this cell to see what they do.
+# Two tools may help. Run this cell to see what they do, and notice that padding moves cell (r, c) to (r + 1, c + 1).
 
 # %% tags=["demo"]
 padded = np.pad(np.array([[1, 1], [0, 1]]), 1)  # a copy, with a ring of zeros round it
@@ -182,6 +182,9 @@ check("next_by_hand", next_by_hand)
 # ### Exercise: `next_generation` (4 marks)
 #
 # Call your `count_neighbours`. If it is still wrong, the check puts a correct one in its place.
+#
+# Python's `and` and `or` work on one cell at a time. For a whole board at once, write `&` and `|`, with brackets round
+# each comparison: `(board == 1) & (counts > 5)`.
 
 
 # %% answer="next_generation"
@@ -208,7 +211,8 @@ check("next_generation", next_generation)
 
 # %% [markdown]
 # **Try it.** This explorer runs *your* two functions, and marks the first generation at which they part from the
-# reference. (Run the cell again after changing either.) Step the blinker, then click cells to draw your own patterns.
+# reference. (Run the cell again after changing either.) Step the blinker, then choose *empty* from the **Data** menu
+# and click cells to draw your own patterns.
 # Guess what each will do before you press **Play**.
 #
 # 1. A 2 × 2 square. Why does nothing happen? A pattern that never changes is called a *still life*.
@@ -248,7 +252,8 @@ check("glider_journey", glider_journey)
 # return to their starting shape every 30 generations, having made one new glider.
 #
 # **Try it.** Play the gun until two or three gliders have left. Then pause, click one cell beside its moving parts,
-# and play on. How well does it put up with being disturbed?
+# and play on. How well does it put up with being disturbed? (Our board has an edge, where the gliders are wrecked, so
+# here the count of live cells stops growing.)
 
 # %% tags=["demo"]
 widgets.life_explorer("gun")
@@ -302,7 +307,7 @@ if ready(next_generation=next_generation):
         plots.board(last.board, title=f"Generation 150: {last.population} alive", ax=below)
 
 # %% [markdown]
-# Nearly all of the thin board dies of loneliness, and nearly all of the full one of overcrowding. The middle one is
+# Most of the thin board dies of loneliness, and nearly all of the full one of overcrowding. The middle one is
 # still busy. But on all three, the noise gives way to a few shapes that turn up again and again: look for 2 × 2
 # *blocks*, six-celled *beehives* and blinkers. They are the shapes that these rules make easily and then leave alone.
 #

@@ -24,7 +24,7 @@ from mlcourse import check, datasets, distances, hint, plots, progress, ready, s
 # way: the **self-organising map**, or SOM.
 #
 # **Try it.** The dots are data, and the tangle is a net with a neuron at each knot. Press **Step** a few times. Which
-# knots move, and where to? Then press **Play**.
+# knots move, and where to? Then press **Play**. (Leave the sliders and the right-hand picture for later.)
 
 # %% tags=["demo"]
 widgets.som_explorer("square")
@@ -98,6 +98,11 @@ check("winner_by_hand", winner_by_hand)
 # Loops are fine. Or, `weights - x` takes `x` from every unit at once, and `np.unravel_index(np.argmin(table),
 # table.shape)` finds the row and column of a table's least entry. As always, the arrays may hold integers, and your
 # function must leave its arguments as it found them.
+#
+# A map has three axes: 0 for rows, 1 for columns and 2 for features. Adding up along one of them makes it disappear:
+
+# %% tags=["demo"]
+print(small_map.sum(axis=2))  # one number for each unit: unit (0, 0) has 1 + 6
 
 
 # %% answer="best_matching_unit"
@@ -231,7 +236,7 @@ check("pull_towards", pull_towards)
 # reference. (Run the cell again after changing any of them.)
 #
 # 1. The data is a ring. Where will the middle of the net go? Guess, then press **Play**.
-# 2. The sliders set where **η** and **σ** start. What goes wrong with a tiny η? What goes wrong with a tiny σ?
+# 2. **η** and **σ** both shrink as training goes on, and the sliders set where they start. What goes wrong with a tiny η?
 
 # %% tags=["demo"]
 widgets.som_explorer(
@@ -243,7 +248,7 @@ widgets.som_explorer(
 #
 # ### Question: no neighbours (1 mark)
 #
-# A map starts with random weights, and $\sigma$ is kept so small that only the winner ever moves. How does it end up?
+# A map starts with its units scattered at random all over the data, and $\sigma$ is kept so small that only the winner ever moves. How does it end up?
 # Decide before you run the cell that shows it.
 #
 # - **A.** The units spread over the data, but the net stays tangled.
@@ -264,11 +269,13 @@ check("no_neighbours", no_neighbours)
 square = np.random.default_rng(0).random((300, 2))
 widths = {"σ stays at 0.1": 0.1, "σ stays at 4": 4, "σ shrinks from 4 to 0.5": (4, 0.5)}
 for (title, sigma), panel in zip(widths.items(), plots.row(3), strict=True):
+    # "online" is the row-by-row training that you are writing. The default is a quicker batch version.
     trained = som.fit(square, (7, 7), method="online", sigma=sigma, epochs=10, seed=0)
     plots.som_net(trained.weights, square, title=title, ax=panel)
 
 # %% [markdown]
-# A wide neighbourhood puts the net in order, but squeezes it. A narrow one fits the data, but cannot untangle it. So
+# A wide neighbourhood puts the net in order, but squeezes it. A narrow one fits the data, but cannot untangle it. (In
+# the explorers the units start in a knot, and with a tiny σ those that never win are left there. Try it.) So
 # we start wide and finish narrow, and we shrink $\eta$ too, so that the map settles. This is called **decay**.
 # The usual schedule multiplies by the same factor at every step:
 #
@@ -352,8 +359,8 @@ if ready(decay=decay, train_map=train_map):
 # Similar colours have found each other, and three dimensions have been laid out flat in two. That is what makes it a
 # *map*: units that are close on the grid are alike in the data.
 #
-# A trained map also **samples the data space**: its weights look like a small sample drawn from the same distribution
-# as the data. Here are a chain of 30 units on a ring, and a sheet of 100 on 400 of the people from lab 03.
+# A trained map also **samples the data space**: its weights look like a small sample of the data, spread out
+# just as the data is. Here are a chain of 30 units on a ring, and a sheet of 100 on 400 of the people from lab 03.
 
 # %% tags=["demo"]
 ring = datasets.rings(200, k=1).X
@@ -447,7 +454,9 @@ if ready(decay=decay, train_map=train_map, u_matrix=u_matrix):
 
 # %% [markdown]
 # The plain plot shows five, because three clusters lie one behind another. The map shows all **seven**, each a region
-# of the grid, and you never gave it a $k$. The course's `som.fit` can also do the counting for you:
+# of the grid, and you never gave it a $k$. The course's `som.fit` can also do the counting for you. Its
+# `clusters()` finds the places on the map where rows are thickest, and keeps two apart only if the data clearly thins
+# out between them:
 
 # %% tags=["demo"]
 found = som.fit(mystery, seed=0).clusters()
@@ -455,7 +464,7 @@ print(len(np.unique(found)), "clusters, of sizes", np.bincount(found))
 
 # %% [markdown]
 # **Try it.** Play this to the end, then change **Map shows**. *Hits* counts the rows that each unit wins: where do
-# the units that win nothing lie? How small can the **Grid** be before you can no longer count seven?
+# the units that win nothing lie? How small can the **Grid** be before you can no longer count seven valleys in the *U-matrix*?
 
 # %% tags=["demo"]
 widgets.som_explorer("seven clusters")
@@ -468,7 +477,7 @@ widgets.som_explorer("seven clusters")
 
 # %% tags=["demo"]
 blobs = datasets.blobs()
-for side, panel in zip([2, 4, 8], plots.row(3), strict=True):
+for side, panel in zip([3, 5, 8], plots.row(3), strict=True):
     trained = som.fit(blobs, (side, side), method="online", epochs=10, seed=0)
     winners = np.count_nonzero(trained.hits)
     plots.som_net(trained.weights, blobs, title=f"{side} × {side}: {winners} units win some data", ax=panel)

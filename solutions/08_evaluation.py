@@ -136,6 +136,7 @@ for title, pictures in [("unseen", newcomers), ("its centroid", nearest)]:
 #
 # $$\sum_{x \in X} \; \min_j \; \lVert x - m_j \rVert^2.$$
 #
+# In words: for each point $x$, take the squared distance to its nearest prototype $m_j$, and add them all up.
 # On the data that k-means was trained on, this is just the total of the $E_k$, and the lecture uses the name for
 # both. Training a SOM drives it down too. But it needs no labels, so we can also work it out for unseen points.
 #
@@ -158,7 +159,7 @@ check("newcomers_error", newcomers_error)
 # %% [markdown]
 # ### Exercise: `quantisation_error` (3 marks)
 #
-# You may use the references for earlier labs' exercises, such as `kmeans.assign(X, prototypes)`.
+# You may call the course's versions of earlier labs' exercises, such as `kmeans.assign(X, prototypes)`.
 
 
 # %% answer="quantisation_error"
@@ -310,10 +311,14 @@ clusterings = {
 }
 print("                silhouette   Rand   sizes")
 for name, labels in clusterings.items():
-    score = evaluation.silhouette(wines, labels) if labels.max() > 0 else np.nan  # one cluster has no silhouette
-    print(f"{name:<16}{score:10.3f}{evaluation.adjusted_rand_index(labels, wine.labels):7.2f}  ", np.bincount(labels))
+    score = f"{evaluation.silhouette(wines, labels):.3f}" if labels.max() > 0 else "none"
+    print(f"{name:<16}{score:>10}{evaluation.adjusted_rand_index(labels, wine.labels):7.2f}  ", np.bincount(labels))
 
 # %% [markdown]
+# The SOM reports a single cluster, which has no silhouette. It was not told to find three, and it splits the data only
+# where it sees a clear thinning out. These groups touch, and 178 wines are too few to show it one. The other methods
+# were told to make three pieces, and would have done so whatever the data.
+#
 # ### Written answer: close on one score (2 marks)
 #
 # Complete and single linkage have similar silhouettes here. Are they about equally good? Give your evidence. Which
@@ -355,7 +360,8 @@ widgets.comparison_explorer("rings", k=2, linkage="single")
 
 # %% [markdown]
 # Every score has its own idea of a good cluster, and both of ours like them compact and round. Go through the **Data**
-# menu, trying each **Linkage**. Does any one method win everywhere?
+# menu, trying each **Linkage**. Does any one method win everywhere? (**Standardise** ticks itself for the penguins and
+# the wines, whose features have different units.)
 #
 # A score can also look respectable when there is nothing to find. These points are spread evenly at random:
 
@@ -377,16 +383,24 @@ plots.clusters(nothing, pieces, title=f"No clusters at all: silhouette {evaluati
 # %% tags=["demo"]
 my_file = ""  # such as "players.csv"
 
-table = datasets.read_table(my_file) if my_file else datasets.iris()
-# To keep only some columns: table = table.select("one column", "another")
-table
+my_columns = None  # or only some, such as ["height", "weight"]
+
+table = datasets.read_table(my_file, columns=my_columns) if my_file else datasets.iris()
+print(table)
+for column, least, most in zip(table.columns, table.X.min(axis=0), table.X.max(axis=0), strict=True):
+    print(f"    {column}: from {least:g} to {most:g}")
 
 # %% [markdown]
-# Is every column a measurement that should count towards "similar"? If not, select those that are. Then gather the
+# A tinted note is no error: it says what was left out or assumed. If it suggests an option, such as `decimal=","`, that
+# goes inside the brackets of `read_table`. A column of names or kinds is kept aside as the *labels*.
+#
+# Does each range look right? Is every column a measurement that should count towards "similar"? If not, list those that
+# are in `my_columns`. Then gather the
 # evidence on how many clusters there are. (To keep this quick, a large table is sampled down to 500 rows.)
 
 # %% tags=["demo"]
-sample = np.random.default_rng(0).permutation(table.X)[:500]
+rows = np.random.default_rng(0).permutation(len(table))[:500]
+sample = table.X[rows]
 scaled = distances.standardise(sample)
 
 for k in range(2, min(7, len(np.unique(scaled, axis=0)))):
@@ -409,6 +423,8 @@ errors = evaluation.cluster_errors(scaled, chosen.centroids, chosen.labels)
 for k in np.unique(chosen.labels):
     members = sample[chosen.labels == k]
     print(f"Cluster {k}: {len(members)} rows, error per row {errors[k] / len(members):.2f}")
+    if table.labels is not None:
+        print("    Among them:", ", ".join(str(label) for label in table.labels[rows][chosen.labels == k][:6]))
     for column, mean in zip(table.columns, members.mean(axis=0), strict=True):
         print(f"{mean:14,.2f}  {column}")
 plots.clusters(scaled, chosen.labels, chosen.centroids, title="Your clusters, on the standardised data");

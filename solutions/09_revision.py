@@ -49,7 +49,7 @@ widgets.quiz()
 #
 # ## 3. If you have ten minutes more
 #
-# The surest test is to do it. Take the numbers 1, 3, 8, 9 and 17, and on paper:
+# The surest test is to do it. Take the numbers 1, 3, 8, 12 and 18, and on paper:
 #
 # 1. run k-means from the centroids 1 and 3 until it stops, and find the inertia;
 # 2. draw their dendrogram under single linkage, and again under complete linkage;
@@ -60,7 +60,7 @@ widgets.quiz()
 # %% tags=["demo"]
 from mlcourse import ahc, kmeans, plots
 
-numbers = [1, 3, 8, 9, 17]
+numbers = [1, 3, 8, 12, 18]
 
 for step in kmeans.steps(numbers, 2, centroids=numbers[:2]):
     if step.kind == "move":

@@ -23,7 +23,7 @@ import psutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-PATIENCE = 120  # seconds: generous, because the machine may be busy
+PATIENCE = 60  # seconds: generous, because the machine may be busy
 NOTEBOOK = ".jp-NotebookPanel:not(.lm-mod-hidden)"
 SETTINGS = {
     "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},

@@ -72,9 +72,10 @@ def test_a_mark_given_in_formgrader_outlives_grading_again(course):
         notebook = gradebook.find_submission_notebook(LAB, LAB, "s1").id
 
     with browser.jupyterlab(course.root) as lab, browser.chromium() as page:
-        page.goto(f"{lab.url}/formgrader/submissions/{notebook}/?token={lab.token}")
+        page.goto(f"{lab.url}/lab?token={lab.token}")  # This signs in.
+        page.goto(f"{lab.url}/formgrader/submissions/{notebook}/")
         expect(page.get_by_text("assign: not right yet").first).to_be_visible()
-        page.wait_for_function("window.formgrader?.loaded")
+        page.wait_for_function("window.formgrader?.grades?.loaded && formgrader.comments.loaded")
         for field, text in [("input#best_sizes", "2.5"), ("textarea#best_sizes-comment", "Who fits none?")]:
             page.locator(field).fill(text)
             with page.expect_response(lambda response: response.request.method == "PUT"):

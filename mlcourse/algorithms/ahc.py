@@ -35,9 +35,9 @@ MOST_FOR_STEPS = 2_000
 
 
 def closest_pair(D: ArrayLike) -> tuple[int, int]:
-    """The row and column of the smallest distance off the diagonal. The first pair wins a tie."""
+    """The row and column of the smallest distance above the diagonal. The first pair wins a tie."""
     D = np.array(D, dtype=float)
-    np.fill_diagonal(D, np.inf)
+    D[np.tril_indices(len(D))] = np.inf  # The lower half mirrors the upper, give or take rounding.
     i, j = np.unravel_index(np.argmin(D), D.shape)
     return int(i), int(j)
 

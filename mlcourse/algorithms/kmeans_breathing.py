@@ -32,16 +32,16 @@ def breaths(
         change = fewer.inertia / best.inertia - 1
         if change > -GAIN:
             # Ending somewhere worse shows that there are other minima about, so this depth gets more tries.
-            depth -= 0.25 if change > GAIN else 1
+            depth -= 0.25 if change > GAIN else 0.5
         if change < 0:
             best = fewer
     yield "best", best if best.converged else run_lloyd(points, best.centroids, max_iter)
 
 
 def _with_more(X: np.ndarray, run: KMeans, count: int, rng: np.random.Generator) -> np.ndarray:
-    """Put a new centroid beside each of those with most error. A little luck makes each try different."""
+    """Put a new centroid beside each of those with most error. Luck makes each try different."""
     errors = np.bincount(run.labels, squared_errors(X, run.centroids, run.labels), len(run.centroids))
-    worst = run.centroids[np.argsort(-errors * rng.uniform(0.5, 1, len(errors)), kind="stable")[:count]]
+    worst = run.centroids[np.argsort(-errors * rng.uniform(0, 1, len(errors)), kind="stable")[:count]]
     nudge = 0.01 * np.sqrt(run.inertia / len(X))
     return np.vstack([run.centroids, worst + nudge * rng.uniform(-0.5, 0.5, worst.shape)])
 

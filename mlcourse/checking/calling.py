@@ -111,7 +111,7 @@ def _call(answer: Callable, arguments: list, watch: Watch, seconds: float | None
                 raise  # Someone has pressed the stop button.
             outcome = {"error": _describe(error, answer)}
     if watch.stopped_at:
-        return {"error": {"kind": "time", **_place(*watch.stopped_at)}}
+        return {"error": {"kind": "time", **_where(watch.stopped_at)}}
     if changed := [i for i, argument in enumerate(arguments) if _snapshot(argument) != before[i]]:
         outcome["changed"] = changed
     return outcome
@@ -134,7 +134,14 @@ def _describe(error: BaseException, answer: Callable) -> dict:
     except Exception:
         text = ""
     name = next(sort.__name__ for sort in type(error).__mro__ if not sort.__name__.startswith("_"))
-    return {"kind": kind, "type": name, "text": text, **(_place(*theirs[-1]) if theirs else {})}
+    return {"kind": kind, "type": name, "text": text, **(_where(theirs) if theirs else {})}
+
+
+def _where(places: list[tuple[CodeType, int]]) -> dict:
+    """The innermost line. If that is in a helper, the fault may well be in the line that called it."""
+    outermost, innermost = _place(*places[0]), _place(*places[-1])
+    in_a_helper = outermost["function"] != innermost["function"]
+    return innermost | {"called_from": outermost["source"] if in_a_helper else ""}
 
 
 def _place(code: CodeType, line: int | None) -> dict:

@@ -65,6 +65,8 @@ def diagnose(exercise: Exercise, trial: Trial, smaller: Trial, habits: dict) -> 
             findings.append(
                 (None, f"There is something else to look at too, where {listed(elsewhere, 'or')}.")
             )
+    if line := shown.error.get("called_from"):
+        findings.append((None, f"It reached `{shown.error['function']}` from your line `{line}`."))
     name = next((name for name, _ in findings if name), None)
     report = Report(exercise.name, "failed", tuple(text for _, text in findings), mistake=name)
     return _with_example(report, shown)

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from .comparing import as_numbers, close, parts_of, same
+from .errors import meaning_of
 from .plain import Opaque
 from .report import counted
 from .trial import Outcome
@@ -61,11 +62,7 @@ def _error(shown: Outcome) -> str:
     )
     if not error["line"]:
         return f"We could not call it as `{exercise.name}({', '.join(exercise._parameters)})`: {said}"
-    if error["type"] == "NameError":
-        return (
-            f"Your code raised {said}. Check the spelling, and that the cell which defines it has been run."
-        )
-    return f"Your code raised {said}"
+    return f"Your code raised {said}. {meaning_of(error['type'], error['text'])}".strip()
 
 
 def _form(got: Any, expected: Any, subject: str) -> Finding | None:
@@ -89,7 +86,8 @@ def _form(got: Any, expected: Any, subject: str) -> Finding | None:
     if values.shape != target.shape:
         if same(values.T, expected):
             return "transposed", f"{subject} has the right numbers, but its rows and columns are swapped."
-        return "wrong_shape", f"{subject} is {_shape(values)}, but it should be {_shape(target)}."
+        just_one = " `[0]` takes the number out." if values.shape == (1,) and not target.ndim else ""
+        return "wrong_shape", f"{subject} is {_shape(values)}, but it should be {_shape(target)}.{just_one}"
     if np.isfinite(target).all() and not np.isfinite(values).all():
         if not np.isnan(values).any():
             return None, f"{subject} contains `inf`, infinity."

@@ -115,7 +115,7 @@ def _outcome(data: dict, case: Case) -> Outcome:
     changed = tuple(parameters[min(i, len(parameters) - 1)] for i in data.get("changed", ())[:20])
     borrowed, printed = data.get("borrowed", "")[:200] + "", data.get("printed", "")[:200] + ""
     if "error" in data:
-        keys = ("kind", "type", "text", "function", "line", "source")
+        keys = ("kind", "type", "text", "function", "line", "source", "called_from")
         error = {key: str(data["error"].get(key, ""))[:300] for key in keys}
         return Outcome(case, RAISES, False, error, changed, printed, borrowed)
     if data["value"] == case.encoded_expected:  # Most right answers agree to the last bit.

@@ -51,7 +51,7 @@ class Watch:
 
     def __init__(self, reference: str, forbidden: Sequence[str], allowed: Sequence[str]) -> None:
         self.borrowed: str | None = None  # the first forbidden function that ran
-        self.stopped_at: tuple[CodeType, int] | None = None  # where a call was when its time ran out
+        self.stopped_at: list[tuple[CodeType, int]] = []  # their lines when time ran out, outermost first
         self._reference, self._forbidden, self._allowed = reference, forbidden, allowed
         self._verdicts: dict[int, tuple[str, CodeType]] = {}
         self._thread = threading.get_ident()
@@ -138,9 +138,10 @@ class Watch:
     def _trip(self, frame: FrameType, event: str, arg: Any) -> None:
         if event not in ("line", "opcode") or self._call is None or time.monotonic() - self._stopped < GRACE:
             return
-        if self.stopped_at is None:
-            own = next((outer for outer in self._stack(frame) if not is_library(outer.f_code)), frame)
-            self.stopped_at, self._stopped = (own.f_code, own.f_lineno), time.monotonic()
+        if not self.stopped_at:
+            own = [outer for outer in self._stack(frame) if not is_library(outer.f_code)] or [frame]
+            self.stopped_at = [(outer.f_code, outer.f_lineno) for outer in reversed(own)]
+            self._stopped = time.monotonic()
         # When a trace function raises, Python turns tracing off and drops the tripwire, so a bare `except:`
         # could carry on for ever. The dropping is our cue to turn it on again.
         self._cue = weakref.ref(frame.f_trace, lambda _: self._trace_again(frame))  # type: ignore[arg-type]

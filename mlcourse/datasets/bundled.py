@@ -32,7 +32,10 @@ def body_measurements() -> Dataset:
 
 
 def towns() -> Dataset:
-    """Kilometres east and north, and population, of 865 UK towns, labelled by name, the largest first."""
+    """Kilometres east and north, and population, of 865 UK towns, labelled by name, the largest first.
+
+    Some boroughs are listed as well as their city, so their people count twice.
+    """
     return _load("towns", f"GeoNames, https://www.geonames.org, projected on to a flat map. {CC_BY}")
 
 

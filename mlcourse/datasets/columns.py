@@ -13,6 +13,8 @@ DATE_NAME = re.compile(r"(.* )?(date|datum|fecha|dob|timestamp)( .*)?")
 DATE = re.compile(
     r"\d{1,4}[-/. ](\d\d?|[^\W\d]{3,9})[-/. ]\d{1,4}([ T].*)?|\d\d?:\d\d.*|\w{3,9} \d\d?, \d{4}"
 )
+DURATION = re.compile(r"\d\d?:\d\d(:\d\d)?")
+WITH_UNIT = re.compile(r"-?[\d.,]+ ?([^\W\d][^\d\s]{0,5})")
 PACKED_DATE = re.compile(r"(19|20)\d\d(0[1-9]|1[0-2])[0-3]\d")
 LABEL_NAME = re.compile(r"labels?|class|target|species|cluster|category|group")
 
@@ -42,7 +44,16 @@ def objection(column: Column, *, has_header: bool) -> str:
     if not filled:
         return "empty"
     if 2 * len(numbers) < len(filled):
-        return "dates or times" if all(map(DATE.fullmatch, filled[:20])) else "text"
+        if all(map(DURATION.fullmatch, filled[:20])):
+            return "dates or times; to use a duration, give it in minutes"
+        if all(map(DATE.fullmatch, filled[:20])):
+            return "dates or times"
+        units = {match and match[1] for match in map(WITH_UNIT.fullmatch, filled[:20])}
+        return (
+            "has a unit; to use it, move the unit to the heading"
+            if len(units) == 1 and all(units)
+            else "text"
+        )
     if DATE_NAME.fullmatch(column.words) or all(map(PACKED_DATE.fullmatch, filled)):
         return "dates or times"
     whole = all(cell.isdecimal() for cell in filled)
@@ -52,9 +63,9 @@ def objection(column: Column, *, has_header: bool) -> str:
         return "identifiers"
     if 2 * len(numbers) < len(column.cells):
         return "mostly empty"
-    units = {number.unit for number in numbers}
+    signs = {number.unit for number in numbers}
     # 5 beside £5 is surely pounds, but 0.5 beside 50% may or may not be the same thing.
-    return "mixed units" if len(units if "%" in units else units - {""}) > 1 else ""
+    return "mixed units" if len(signs if "%" in signs else signs - {""}) > 1 else ""
 
 
 def choose_label(columns: list[Column], objections: dict[str, str]) -> Column | None:

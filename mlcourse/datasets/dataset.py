@@ -36,5 +36,5 @@ class Dataset:
 
     def __repr__(self) -> str:
         shown = self.columns if len(self.columns) <= 16 else [*self.columns[:3], "...", self.columns[-1]]
-        lines = [f"{len(self):,} rows of {', '.join(shown)}", *self.notes, self.credit]
+        lines = [f"{len(self):,} rows of {', '.join(shown)}", self.credit]
         return "\n".join(line for line in lines if line)

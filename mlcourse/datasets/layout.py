@@ -154,4 +154,6 @@ def _adds_up(last: Row, above: list[Row], numeric: list[int]) -> bool:
     stands_apart = last.after_gap or not last.cells[0] or len(above) * len(totals) >= 6
     if len(above) < 2 or not totals or not (stands_apart or last.first_cell.lower().startswith("total")):
         return False
-    return any(all(is_sum(*total, decimal) for total in totals.items()) for decimal in ".,")
+    # Other columns may hold an average, so two sums are enough in a long table.
+    enough = min(len(totals), 2) if len(above) >= 6 else len(totals)
+    return any(sum(is_sum(*total, decimal) for total in totals.items()) >= enough for decimal in ".,")

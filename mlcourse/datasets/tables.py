@@ -8,6 +8,7 @@ import warnings
 import zipfile
 from dataclasses import dataclass
 from datetime import datetime
+from difflib import get_close_matches
 from itertools import islice
 from os import PathLike
 from pathlib import Path
@@ -55,7 +56,11 @@ def read_sheet(path: str | PathLike[str], tab: str | None = None) -> Sheet:
         with path.open("rb") as file:
             data = file.read(MOST_BYTES + 1)
     except FileNotFoundError:
-        raise ValueError(f"There is no file {path.name} in {path.parent.resolve()}.") from None
+        beside = {other.name.casefold(): other.name for other in path.parent.glob("*")}
+        near = "".join(
+            f' Did you mean "{beside[name]}"?' for name in get_close_matches(path.name.casefold(), beside, 1)
+        )
+        raise ValueError(f"There is no file {path.name} in {path.parent.resolve()}.{near}") from None
     except OSError as error:
         raise ValueError(f"Could not open {path}: {error.strerror}. Is it open in Excel?") from None
     if len(data) > MOST_BYTES:

@@ -17,6 +17,10 @@ def _errors(X: np.ndarray, centroids: np.ndarray, labels: np.ndarray, total: Cal
     return np.array([total(squared[labels == k, k]) for k in range(len(centroids))])
 
 
+_WHOLE_TOTALS = (
+    "Your totals have lost their fractions. An array of integers stays one: start from `np.zeros`."
+)
+
 CLUSTER_ERRORS = Exercise(
     "cluster_errors",
     evaluation.cluster_errors,
@@ -52,6 +56,20 @@ CLUSTER_ERRORS = Exercise(
             "last_empty_vanishes",
             lambda X, centroids, labels: _errors(X, centroids, labels)[: labels.max() + 1],
             "You work out k from the labels, so an empty cluster at the end is lost. `centroids` knows what k is.",
+        ),
+        Mistake(
+            "sums_then_squares",
+            lambda X, centroids, labels: np.bincount(
+                labels, (X - centroids[labels]).sum(axis=1) ** 2, len(centroids)
+            ),
+            "You add a point's differences and then square, so a +3 and a -3 cancel. Look at your brackets.",
+        ),
+        *(
+            Mistake("truncates", wrong, _WHOLE_TOTALS)
+            for wrong in (
+                lambda *case: np.trunc(_errors(*case)),
+                partial(_errors, total=lambda squares: np.trunc(squares).sum()),
+            )
         ),
         Mistake(
             "one_total",

@@ -243,7 +243,7 @@ THRESHOLD_CLUSTERS = Exercise(
     ],
     hints=[
         "This is the loop of `merge_heights`, with a second reason to stop.",
-        "Once you have the clusters as lists of row numbers, `enumerate` can give each of them a label.",
+        "The result is a label for each row, not the clusters themselves. `enumerate` can number your clusters.",
     ],
 )
 

@@ -27,7 +27,7 @@ EXERCISES = (
         ],
         random_case=cases.rows_to_predict,
         mistakes=mistakes.PREDICT,
-        situations=_ON_THE_BOUNDARY,
+        situations={**_ON_THE_BOUNDARY, "`X` does not have exactly two columns": lambda w, X: len(w) != 3},
         picture=lambda y, w, X: boundary(w, X, y),
         hints=[
             "`w` has one more entry than a row of `X`. Which entry has no feature to multiply?",
@@ -75,8 +75,8 @@ EXERCISES = (
         mistakes=mistakes.BOUNDARY_LINE,
         slack=lambda w: 1e-12 * magnitude(w) / abs(w[2]),
         hints=[
-            "The boundary is where the sum is exactly 0. Write that down as an equation in x₁ and x₂.",
-            "Rearrange it into the form x₂ = slope · x₁ + intercept.",
+            "The formula at the top of section 2 already has x₂ alone on the left.",
+            "The slope is what multiplies x₁ there, and the intercept is the rest. Each keeps its minus sign.",
         ],
     ),
     Exercise(

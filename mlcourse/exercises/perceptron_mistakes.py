@@ -29,6 +29,7 @@ ON_THE_LINE = "You treat a sum of exactly 0 as +1. The unit fires only above 0, 
 NO_BIAS = (
     "The bias `w[0]` is missing from your sum. Without it the boundary can only pass through the origin."
 )
+ZERO_OR_ONE = "Your y is 0 or 1, but ½ (y − c) needs it to be -1 or +1, like the target."
 NO_HALF = "When the output is wrong, y − c is ±2, so your {} is twice the size it should be. Look for the ½."
 
 PREDICT = [
@@ -85,6 +86,7 @@ PATTERN_ERROR = [
         lambda w, x, c: (_output(_sum(w, x)) - c) / 2,
         "Your error says whether the output is wrong, but not by how far. The formula has another factor.",
     ),
+    Mistake("zero_one_outputs", lambda w, x, c: (int(_sum(w, x) > 0) - c) * _sum(w, x) / 2, ZERO_OR_ONE),
     Mistake("no_bias", lambda w, x, c: (_output(_sum(w, x)) - c) * (x @ w[1:]) / 2, NO_BIAS),
     Mistake("no_bias", lambda w, x, c: (_output(x @ w[1:]) - c) * (x @ w[1:]) / 2, NO_BIAS),
 ]
@@ -126,6 +128,20 @@ STEP = [
         "updates_when_correct",
         lambda w, x, c, eta: w + eta * c * np.append(1, x),
         "You move the weights even for a pattern that they already get right. What is y − c for such a pattern?",
+    ),
+    Mistake("zero_one_outputs", partial(_step, output=lambda total: int(total > 0)), ZERO_OR_ONE),
+    *(
+        Mistake(
+            "bias_at_end",
+            lambda w, x, c, eta, total=total: w - eta * (_output(total(w, x)) - c) / 2 * np.append(x, 1),
+            "You put the bias's input of 1 after `x`, so each weight meets the wrong input. The bias is `w[0]`.",
+        )
+        for total in (_sum, lambda w, x: w @ np.append(x, 1))
+    ),
+    Mistake(
+        "steps_by_the_error",
+        lambda w, x, c, eta: _step(w, x, c, eta * _sum(w, x)),
+        "Your step is scaled by the error E itself. The rule follows E's slope, which has no w·x in it.",
     ),
     Mistake("fires_at_zero", partial(_step, output=_generous), ON_THE_LINE),
     Mistake("zero_on_boundary", partial(_step, output=np.sign), SIGN),

@@ -43,6 +43,13 @@ def _wrapping_backwards(board: np.ndarray) -> np.ndarray:
     return _count(behind)[1:, 1:]
 
 
+def _block_sums(board: np.ndarray, pad: int, start: int, stop: int) -> np.ndarray:
+    """Each cell's count, from the slice [row + start : row + stop, col + start : col + stop]."""
+    padded = np.pad(board, pad)
+    sums = [padded[r + start : r + stop, c + start : c + stop].sum() for r, c in np.ndindex(board.shape)]
+    return np.reshape(sums, board.shape) - board
+
+
 def _inside_only(values: np.ndarray, border: Any = 0) -> np.ndarray:
     inside = np.zeros(values.shape, dtype=bool)
     inside[1:-1, 1:-1] = True
@@ -104,6 +111,21 @@ EXERCISES = (
         picture=lambda counts, board: grid(counts, board, most=8),
         mistakes=[
             *_COUNTING,
+            Mistake(
+                "slice_from_minus_one",
+                partial(_block_sums, pad=0, start=-1, stop=2),
+                "In the top row and left column your slice starts at -1. That means the far end of the board.",
+            ),
+            Mistake(
+                "padding_not_allowed_for",
+                partial(_block_sums, pad=1, start=-1, stop=2),
+                "Your blocks are one row too high and one column too far left. Padding moves every cell along by one.",
+            ),
+            Mistake(
+                "slice_one_short",
+                partial(_block_sums, pad=1, start=0, stop=2),
+                "Your blocks are 2 × 2. A slice stops just before its second number, so `0:2` has only two rows.",
+            ),
             Mistake("skips_border", lambda board: _inside_only(_count(board)), _SKIPS_BORDER),
         ],
         hints=[

@@ -33,6 +33,19 @@ BEST_MATCHING_UNIT = [
         "You turn the flat index into a place using the number of rows, which works only on a square map. "
         "How many units does each row hold?",
     ),
+    *(
+        Mistake(
+            "wrong_axis",
+            lambda weights, x, axis=axis: _least(((weights - x) ** 2).sum(axis=axis)),
+            "You add up along the grid. A unit's distance adds up over its features, which are the last axis.",
+        )
+        for axis in (0, 1)
+    ),
+    Mistake(
+        "three_indices",
+        lambda weights, x: np.unravel_index(_squares(weights, x).argmin(), weights.shape),
+        "You unravel with the shape of `weights`, which has three axes. Your table of distances has only two.",
+    ),
     Mistake(
         "flat_index",
         lambda weights, x: _squares(weights, x).argmin(),
@@ -89,7 +102,7 @@ NEIGHBOURHOOD = [
         Mistake(
             "wrong_denominator",
             _bell(lambda g, sigma, below=below: np.exp(-(g**2) / below(sigma))),
-            "Your bell has the right shape but the wrong width. Compare what you divide by with 2σ².",
+            "Your shares fade in the right way, but with the wrong width. Compare what you divide by with 2σ².",
         )
         for below in (lambda s: s**2, lambda s: 2 * s, lambda s: (2 * s) ** 2)
     ),
@@ -97,7 +110,7 @@ NEIGHBOURHOOD = [
         Mistake(
             "normalised",
             _bell(lambda g, sigma, area=area: _gaussian(g, sigma) / area(g, sigma)),
-            "You scale the bell as if it were a probability. Here the winner itself gets exactly 1.",
+            "You scale the shares as if they were probabilities. Here the winner itself gets exactly 1.",
         )
         for area in (
             lambda g, s: s * np.sqrt(2 * np.pi),
@@ -113,7 +126,7 @@ NEIGHBOURHOOD = [
     Mistake(
         "winner_swapped",
         lambda shape, winner, sigma: _bell(_gaussian)(shape, winner[::-1], sigma),
-        "Your bell is centred on (col, row). `winner` gives the row first.",
+        "Your shares are centred on (col, row). `winner` gives the row first.",
     ),
 ]
 

@@ -74,7 +74,7 @@ def plane_of(data: Any, labels: Any = None, *, most: int | None = None, widest: 
     if widest is not None and X.shape[1] > widest:
         directions, share = _main_directions(X - X.mean(axis=0), widest)
         notes.append(
-            f"Reduced {X.shape[1]:,} columns to {directions.shape[1]} directions ({share:.0%} of the variance)."
+            f"Reduced {X.shape[1]:,} columns to {directions.shape[1]} directions ({share:.0%} of their spread)."
         )
         X = data = (X - X.mean(axis=0)) @ directions
     d = X.shape[1]
@@ -82,7 +82,8 @@ def plane_of(data: Any, labels: Any = None, *, most: int | None = None, widest: 
         origin = X.mean(axis=0)
         directions, share = _main_directions(X - origin, 2)
         notes.append(
-            f"The {d} columns are drawn along their two main directions ({share:.0%} of the variance)."
+            f"The {d} columns are drawn along their two main directions: the flat view that keeps most of their "
+            f"spread ({share:.0%})."
         )
         return Plane(
             X, rows, labels, ("main direction", "second direction"), origin, directions, tuple(notes)

@@ -133,7 +133,7 @@ class AhcExplorer(Explorer):
         return (
             whole
             if len(whole) <= 7 or len(members) == 1 or len(self.names) <= 5
-            else f"{self.names[members[0]][:4]}+{len(members) - 1}"
+            else f"{self.names[members[0]][:4]}…+{len(members) - 1}"
         )
 
     def points(self, step: ahc.Step, groups: np.ndarray) -> Picture:
@@ -204,7 +204,7 @@ class AhcExplorer(Explorer):
             "complete": "the greatest distance between their points",
             "average": "the mean distance between their points",
             "centroid": "the distance between their means",
-            "ward": "how much inertia a merge would add, as √(2 × that)",
+            "ward": "the square root of twice the inertia that a merge would add",
         }[self.linkage.value]
         detail = f"That leaves {left}. The table's new row measures the way to each other cluster: {rule}."
         if len(step.members) == 1:

@@ -26,6 +26,7 @@ PRESETS: presets.Presets = {
     "wine": datasets.wine,
     "digits": datasets.digits,
 }
+MIXED_UNITS = ("penguins", "wine")
 USUAL_K = {"blobs": 4, "rings": 2, "moons": 2, "digits": 10}
 SILHOUETTE, AGREEMENT, ERROR = "silhouette", "adjusted Rand", "error ΣEₖ"
 
@@ -60,6 +61,8 @@ class ComparisonExplorer(Explorer):
 
     def reload(self) -> None:
         self.load()
+        if self.data.value in PRESETS:
+            self.scaled.value = self.data.value in MIXED_UNITS
         self.rerun(USUAL_K.get(self.data.value, 3) - 1)
 
     def best_step(self) -> int:

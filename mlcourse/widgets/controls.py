@@ -43,7 +43,7 @@ def slider(
         description=label,
         style=SNUG,
         layout={"width": f"{width}px"},
-    )
+    ).add_class("round-values")
 
 
 def counter(label: str, value: int, least: int, most: int, width: int = 160) -> ui.IntSlider:

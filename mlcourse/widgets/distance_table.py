@@ -43,7 +43,7 @@ def distance_table(
         Words(np.vstack(headings), [names[cluster] for cluster in shown for _ in "rc"], size=10.5),
         Words(cells(*body), [number(step.table[shown[r], shown[c]]) for r, c in body], size=11.5),
     ]
-    key = [("□", INK, "the next pair to merge")] + [("", INK, "3+9: point 3 and nine more")] * (
+    key = [("□", INK, "the next pair to merge")] + [("", INK, "3…+9: point 3 and nine more")] * (
         len(groups) > 5
     )
     part = f": {m} of {len(step.members)} clusters" if m < len(step.members) else ""

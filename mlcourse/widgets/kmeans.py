@@ -25,7 +25,7 @@ MOST_POINTS, MOST_K, MOST_STEPS, MOST_ROUNDS = 600, 30, 3000, 60
 PRESETS: presets.Presets = {
     "blobs": lambda: datasets.blobs(300, 3, spread=1.4),
     "local minimum": lambda: datasets.blobs(200, 4),
-    "t-shirts": presets.people,
+    "t-shirts": lambda: presets.standardised(presets.people()),
     "penguins": lambda: presets.standardised(
         datasets.penguins().select("bill_length_mm", "flipper_length_mm")
     ),

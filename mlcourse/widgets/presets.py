@@ -1,5 +1,6 @@
 """The data that explorers offer in their Data menus."""
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -67,4 +68,4 @@ def adelie_or_chinstrap() -> Dataset:
 
 
 def _bare(name: str) -> str:
-    return name.removesuffix("_mm").removesuffix("_g")
+    return re.sub(r"_(mm|cm|g|kg)$", "", name)

@@ -35,6 +35,57 @@ def test_a_broken_helper_is_replaced_for_the_check_and_the_report_says_so(assign
     assert variables == before
 
 
+LISTED_ASSIGN = ASSIGN.replace("argmin(axis=1)", "argmin(axis=1).tolist()")
+LLOYD_FOR_LISTS = LLOYD.replace(
+    "assign(X, centroids), centroids", "np.array(assign(X, centroids) + []), centroids"
+)
+BACKWARDS_PAIR = """
+def closest_pair(D):
+    return min(((i, j) for i in range(len(D)) for j in range(i)), key=lambda pair: D[pair])
+def merge_heights(X, linkage):
+    groups, heights = [[row] for row in range(len(X))], []
+    measure = {"single": np.min, "complete": np.max, "average": np.mean}[linkage]
+    table = np.linalg.norm(X[:, None] - X, axis=2)
+    while len(groups) > 1:
+        D = np.array([[measure(table[a][:, b]) * (a != b) for b in groups] for a in groups])
+        i, j = closest_pair(D)
+        heights.append(D[i, j])
+        groups.append(groups.pop(i) + groups.pop(j))
+    return np.array(heights)
+"""
+
+
+@pytest.mark.parametrize(
+    ("name", "source", "helper", "slip"),
+    [
+        ("lloyd", LISTED_ASSIGN + LLOYD_FOR_LISTS, "assign", ("argmin", "argmax")),
+        ("merge_heights", BACKWARDS_PAIR, "closest_pair", ("return min(", "return max(")),
+    ],
+    ids=["a list", "a pair in the other order"],
+)
+def test_an_answer_that_relies_on_its_helpers_habits_does_not_pay_for_its_slip(name, source, helper, slip):
+    assert assess(name, notebook(source)[name]).carried == ()
+    report = assess(name, notebook(source.replace(*slip))[name])
+    assert (report.status, report.carried) == ("passed", (helper,))
+
+
+@pytest.mark.parametrize(
+    ("assign", "use", "advice"),
+    [
+        (LISTED_ASSIGN, "assign(X, centroids).ravel()", "`np.array(...)`"),
+        (ASSIGN.replace("axis=1)", "axis=1) * 1.0"), "np.arange(99)[assign(X, centroids)]", "`dtype=int`"),
+    ],
+    ids=["a list", "floats"],
+)
+def test_a_helper_that_passes_in_a_loose_form_costs_nothing(assign, use, advice):
+    variables = notebook(assign + LLOYD.replace("assign(X, centroids), centroids", f"{use}, centroids"))
+    helper = assess("assign", variables["assign"])
+    assert helper.status == "passed" and advice in helper.message
+    report = assess("lloyd", variables["lloyd"])
+    assert (report.status, report.carried) == ("passed", ("assign",))
+    assert "not in the form" in report.message
+
+
 def test_working_helpers_are_left_alone():
     report = assess("lloyd", notebook(ASSIGN + LLOYD)["lloyd"])
     assert (report.status, report.carried) == ("passed", ())

@@ -136,3 +136,22 @@ def test_a_missing_or_huge_file_is_explained(read, tmp_path):
         read_table(tmp_path / "absent.csv")
     with pytest.raises(ValueError, match="the limit is 50 MB"):
         read(b"1" * (tables.MOST_BYTES + 1))
+
+
+def test_an_unlabelled_last_row_of_totals_and_an_average_is_left_out(tmp_path):
+    rows = [f"{km},{60 * km + 7},{140 + km}" for km in range(3, 11)]
+    (tmp_path / "runs.csv").write_text("\n".join(["km,kcal,pulse", *rows, "52,3176,146.5"]), encoding="utf-8")
+    assert read_table(tmp_path / "runs.csv").column("km").max() == 10
+
+
+def test_a_column_with_units_or_durations_is_left_out_with_a_remedy(tmp_path):
+    rows = [f"{n}.5 km,0:2{n}:10,{n * n}" for n in range(4)]
+    (tmp_path / "runs.csv").write_text("\n".join(["length,time,climb", *rows]), encoding="utf-8")
+    notes = " ".join(read_table(tmp_path / "runs.csv").notes)
+    assert "move the unit to the heading" in notes and "in minutes" in notes
+
+
+def test_a_near_miss_of_a_name_gets_a_suggestion(tmp_path):
+    (tmp_path / "My runs.xlsx").touch()
+    with pytest.raises(ValueError, match='Did you mean "My runs.xlsx"'):
+        read_table(tmp_path / "my runs")

@@ -1,4 +1,6 @@
-"""The figures that labs 05 to 08 quote from their data are the ones that their cells compute."""
+"""The figures that the labs quote from their data are the ones that their cells compute."""
+
+from itertools import combinations
 
 import numpy as np
 
@@ -9,6 +11,18 @@ from tests.labs.reading import prose
 def assert_says(lab, *claims):
     text = " ".join(prose(lab).split())
     assert [claim for claim in claims if claim not in text] == []
+
+
+def test_the_starts_among_five_marks():
+    marks = [7, 10, 20, 28, 35]
+    ends = [round(kmeans.fit(marks, 3, centroids=start).inertia, 2) for start in combinations(marks, 3)]
+    words = {4: "four", 5: "five"}
+    assert_says(
+        "04_choosing_k",
+        f"end in {words[len(set(ends))]} different places",
+        f"Only {words[ends.count(min(ends))]} of the ten reach the global minimum, {min(ends):g}",
+        f"the worst end at {max(ends)}",
+    )
 
 
 def test_the_penguins_linkages():
@@ -38,8 +52,10 @@ def test_the_wines():
     X = distances.standardise(wine.X)
     peak, k = max((evaluation.silhouette(X, kmeans.fit(X, k, seed=0).labels), k) for k in range(2, 7))
     complete, single = (ahc.fit(X, linkage).cut(k=3) for linkage in ("complete", "single"))
+    assert set(som.fit(X, seed=0).clusters()) == {0}
     assert_says(
         "08_evaluation",
+        "The SOM reports a single cluster",
         f"It peaks at $k = {k}$",
         f"A peak of {peak:.2f}",
         f"are {evaluation.silhouette(X, complete):.2f} and {evaluation.silhouette(X, single):.2f}",

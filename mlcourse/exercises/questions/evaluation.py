@@ -11,6 +11,7 @@ QUESTIONS = (
         evaluation.cluster_errors(_POINTS, [[3, 4], [12, 2]], [0, 0, 1, 1, 1, 1]),
         mistakes=[
             Mistake("averaged", [25, 5], "Those are per point. Eₖ is the sum over the cluster's points."),
+            Mistake("unsquared", [10, 8.94], "Those add up plain distances. Eₖ adds up their squares."),
             Mistake(
                 "first_feature",
                 [18, 16],
@@ -29,6 +30,8 @@ QUESTIONS = (
         evaluation.quantisation_error([0, 7, 11], [2, 14]),
         mistakes=[
             Mistake("unsquared", 10, "Square each distance before you add."),
+            Mistake("averaged", 38 / 3, "That is the mean. This error is the total."),
+            Mistake("averaged", 12.67, "That is the mean. This error is the total."),
             Mistake("squares_the_sum", 100, "Square each distance first, and then add."),
             Mistake("wrong_prototype", 62, "Look again at 7. Which prototype is it nearer to?"),
             Mistake(

@@ -14,6 +14,7 @@ QUESTIONS = (
             Mistake("gave_the_sums", [3, 0, -1], "Those are the sums. Now pass each one through f."),
             Mistake("zero_is_positive", [1, 1, -1], "One of the sums is exactly 0. Is that above 0?"),
             Mistake("zero_output", [1, 0, -1], "The output is never 0. Look at what f does with a sum of 0."),
+            Mistake("zero_one_outputs", [1, 0, 0], "The two outputs here are +1 and −1, never 0."),
             Mistake("no_bias", [1, 1, 1], "It looks as if the bias is missing. Every sum starts with w₀."),
         ],
         hints=[

@@ -207,7 +207,7 @@ def any_on_the_row_numbers(X, labels, centroids):
     return [X[own].mean(axis=0) if own.any() else m for own, m in zip(rows, centroids, strict=True)]
 
 
-@wrong("update_centroids")
+@wrong("update_centroids", "truncates")
 def result_typed_like_x(X, labels, centroids):
     return np.array(update_centroids(X, labels, centroids), dtype=X.dtype)
 
@@ -434,7 +434,7 @@ def weighted_bincount(X, centroids, labels):
     return np.bincount(labels, ((X - centroids[labels]) ** 2).sum(axis=1), len(centroids))
 
 
-@wrong("cluster_errors")
+@wrong("cluster_errors", "truncates")
 def errors_typed_like_the_labels(X, centroids, labels):
     errors = np.array([0] * len(centroids))
     for x, label in zip(X, labels, strict=True):

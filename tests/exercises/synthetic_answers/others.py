@@ -176,7 +176,7 @@ def convolves_with_reflection(board):
     return ndimage.convolve(board, np.ones((3, 3), int)) - board
 
 
-@wrong("count_neighbours")
+@wrong("count_neighbours", "slice_from_minus_one")
 def slice_from_minus_one(board):
     counts = [board[r - 1 : r + 2, c - 1 : c + 2].sum() - board[r, c] for r, c in np.ndindex(board.shape)]
     return np.reshape(counts, board.shape)

@@ -1,0 +1,37 @@
+"""Python's and NumPy's commonest error messages, put into plain words."""
+
+import re
+
+# A pattern to look for in "ErrorType: message", and what such an error means.
+MEANINGS = {
+    r"^NameError": "Check the spelling, and that the cell which defines it has been run. A function from an "
+    "earlier lab needs its module in front, as in `distances.squared_distance`.",
+    r"^UnboundLocalError": "A name is read before it has a value. If you give a variable the name of a function, "
+    "as in `f = f(x)`, it hides that function.",
+    r"bitwise_xor|for \^": "In Python `^` is not a power. A power is `**`.",
+    r"matmul: Input operand|shapes .* not aligned": "A dot product needs two things of the same length, and these "
+    "differ. Print each one's `.shape`.",
+    r"could not be broadcast|could not broadcast": "Arithmetic on two arrays needs shapes that fit together, and "
+    "these do not. Print each one's `.shape`.",
+    r"truth value of an array": "`if`, `while`, `and`, `or`, `min` and `max` need one True or False, and were given a "
+    "whole array. To decide for each number, use a loop, or `np.where` with `&` and `|`, as in `(a > 0) & (b > 0)`. "
+    "To ask about them all at once, use "
+    "`np.all` or `np.any`.",
+    r"object is not callable": "Brackets straight after a value try to call it. Is a `*` missing, or does a "
+    "variable have the name of a function?",
+    r"unsupported operand .*'list'|can't multiply sequence": "Arithmetic does not work on the numbers in a plain "
+    "list. `np.array(...)` turns one into an array.",
+    r"converted to Python scalars": "A single number was needed, and this is an array. If it holds just one, "
+    "`[0]` takes it out.",
+    r"Cannot cast ufunc|convert float (infinity|NaN) to int": "An array of integers has no room for fractions or "
+    "`np.inf`. `.astype(float)` makes a copy that has.",
+    r"used as indices must be of integer|only integers, slices": "An index must be an integer, and even 2.0 is "
+    "not one. Use `int(...)`, or `.astype(int)` for an array.",
+    r"is out of bounds|index out of range": "That index is past the end. Counting starts at 0, and the inputs "
+    "come in many sizes.",
+}
+
+
+def meaning_of(kind: str, text: str) -> str:
+    """Empty if we have nothing to add."""
+    return next((words for pattern, words in MEANINGS.items() if re.search(pattern, f"{kind}: {text}")), "")

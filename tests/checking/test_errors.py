@@ -1,0 +1,36 @@
+"""Python's own messages, as this version really words them, are put into plain words."""
+
+import pytest
+
+from mlcourse import assess
+from tests.checking.notebook import SPREAD, notebook
+
+
+@pytest.mark.parametrize(
+    ("body", "words"),
+    [
+        ("return sqared(v)", "Check the spelling"),
+        ("max = max(v)", "hides that function"),
+        ("return v ^ 2", "A power is `**`"),
+        ("return 2.0 ^ 2", "A power is `**`"),
+        ("return v @ np.ones(999)", "same length"),
+        ("return np.dot(v, np.ones(999))", "same length"),
+        ("return v + np.ones(999)", "shapes that fit"),
+        ("return 1 if v > 0 else 0", "`np.where`"),
+        ("half = 0.5; return half(v)", "Is a `*` missing"),
+        ("return [1, 2] / 2", "plain list"),
+        ("return float(v)", "`[0]` takes it out"),
+        ("a = np.arange(2); a += 0.5", "`.astype(float)`"),
+        ("a = np.arange(2); a[0] = np.inf", "`.astype(float)`"),
+        ("return v[1.0]", "must be an integer"),
+        ("return v[len(v)]", "past the end"),
+    ],
+)
+def test_an_error_is_explained(body, words):
+    assert words in assess(SPREAD, notebook(f"def spread(v): {body}")["spread"]).message
+
+
+@pytest.mark.parametrize("helper", ["return v[0]", "\n while True: pass"], ids=["raises", "never ends"])
+def test_trouble_inside_a_helper_also_shows_the_line_that_called_it(helper):
+    source = f"def first(v): {helper}\ndef spread(v):\n return first(3)"
+    assert "from your line `return first(3)`" in assess(SPREAD, notebook(source)["spread"]).message
