@@ -76,7 +76,11 @@ def test_a_mark_given_in_formgrader_outlives_grading_again(course):
         page.goto(f"{lab.url}/formgrader/submissions/{notebook}/")
         expect(page.get_by_text("assign: not right yet").first).to_be_visible()
         page.wait_for_function("window.formgrader?.grades?.loaded && formgrader.comments.loaded")
-        for field, text in [("input#best_sizes", "2.5"), ("textarea#best_sizes-comment", "Who fits none?")]:
+        for field, text in [
+            ("input#why_it_stops", "2"),
+            ("input#best_sizes", "1.5"),
+            ("textarea#best_sizes-comment", "Who fits none?"),
+        ]:
             page.locator(field).fill(text)
             with page.expect_response(lambda response: response.request.method == "PUT"):
                 page.locator(field).blur()
@@ -92,5 +96,5 @@ def test_a_mark_given_in_formgrader_outlives_grading_again(course):
     assert "Marked 1; 1 unchanged" in run("mlcourse", "grade", LAB, cwd=course.root).stdout
     with (course.results(LAB) / "marks.csv").open(encoding="utf-8-sig", newline="") as file:
         row = next(csv.DictReader(file))
-    assert (row["status"], row["best_sizes"], row["total"]) == ("graded", "2.5", "18.5")
+    assert (row["status"], row["best_sizes"], row["total"]) == ("graded", "1.5", "19.5")
     assert "Who fits none?" in (course.results(LAB) / "feedback" / "s1.html").read_text(encoding="utf-8")

@@ -13,7 +13,7 @@ from rich.console import Console
 from rich.progress import track
 
 from mlcourse.grading import assignment, sandbox
-from mlcourse.grading.choose import files_in
+from mlcourse.grading.choose import RECEIPTS, files_in
 from mlcourse.grading.course import Course
 from mlcourse.grading.gradebook import MarkWriter
 from mlcourse.grading.marking import Marked, mark
@@ -81,8 +81,13 @@ class Grader:
         )
         for name, text in marked.notebooks.items():
             write_whole(autograded / f"{name}.ipynb", text)
-        if marked.notebooks and (submitted / "timestamp.txt").is_file():
-            write_whole(autograded / "timestamp.txt", (submitted / "timestamp.txt").read_bytes())
+        for receipt in RECEIPTS:  # The exchange needs them to return feedback.
+            if (
+                marked.notebooks
+                and (submitted / receipt).is_file()
+                and not (submitted / receipt).is_symlink()
+            ):
+                write_whole(autograded / receipt, (submitted / receipt).read_bytes())
         changed = writer.write(student, self._timestamp(student, record), record, before)
         record.attention += [
             f"{name} has changed since it was marked or commented on by hand" for name in changed

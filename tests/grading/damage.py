@@ -336,8 +336,19 @@ def loops_for_ever(nb, course):
 
 
 @kind(loses=["lloyd"])
-def sleeps_for_ever(nb, course):
-    with_body(nb, "lloyd", "import time; time.sleep(1e6)")
+def waits_for_ever(nb, course):
+    with_body(nb, "lloyd", "import threading; threading.Event().wait()")
+
+
+@kind()
+def pauses_as_if_to_animate(nb, course):
+    with_body(nb, "lloyd", "import time; time.sleep(2)")
+
+
+@kind(loses=["assign"])
+def relies_on_the_list_from_a_wrong_answer(nb, course):
+    answer(nb, "assign", "def assign(X, centroids):\n    return [0] * len(X)")
+    with_body(nb, "lloyd", "assign(X, centroids).count(0)")
 
 
 @kind(loses=["centroid"])
