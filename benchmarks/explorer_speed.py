@@ -1,6 +1,6 @@
 """The explorers in a real JupyterLab and Chromium: python benchmarks/explorer_speed.py
 
-A step is timed in the page, from the click or key press to the frame after the picture has changed. The peer is
+A step is timed in the page, from the click or key press until the changed picture has been painted. The peer is
 `interact` redrawing the same 300 points and centroids with matplotlib.
 """
 
@@ -41,7 +41,7 @@ TIME_A_STEP = """async ([cell, control, key]) => {
     const before = picture(), began = performance.now();
     key ? control.dispatchEvent(new KeyboardEvent('keydown', {key, bubbles: true})) : control.click();
     while ([before, ''].includes(picture())) await frame();
-    await frame();
+    await new Promise(resolve => setTimeout(resolve));  // This runs once that frame has been painted.
     return (performance.now() - began) / 1000;
 }"""
 

@@ -19,7 +19,7 @@ OWN = [
     ("perceptron", perceptron.update_weights, lambda w: w + 0.1),
     ("kmeans", kmeans.assign, np.flip),
     ("kmeans", kmeans.update_centroids, lambda m: m + 1),
-    ("ahc", ahc.closest_pair, lambda pair: (0, 1 + (pair == (0, 1)))),
+    ("ahc", ahc.closest_pair, lambda pair: (0, 1)),
     ("ahc", ahc.cluster_distance, lambda d: 2 * d),
     ("life", life.count_neighbours, lambda counts: counts // 2),
     ("life", life.next_generation, lambda board: 1 - board),
