@@ -5,7 +5,8 @@
 {"ask": "habits"}                 -> see `reading.habits`
 {"ask": "calls", "cases": [...]}  -> {"outcomes": one per case, up to the first that is fatal}, or {"instead": ...}
 
-A request with a "helper" is about the student's function of that name, as the answer sees it.
+A request with a "helper" is about the student's function of that name, as the answer sees it. Its "forms"
+name the form in which a stand-in gives its results.
 """
 
 import linecache
@@ -17,6 +18,7 @@ from typing import Any
 
 import numpy as np
 
+from .forms import giving
 from .plain import decode, encode
 from .quiet import AskedForInput, Printed, no_figures, quiet, replaced
 from .reading import cells_of, function_in, habits, is_library, names_reached, notebook_of
@@ -44,6 +46,8 @@ def perform(
         answer = cells[name].cell_contents if name in cells else notebook.get(name)
     with quiet(notebook) as printed:
         if request["ask"] == "calls":
+            forms = request.get("forms", {})
+            stand_ins = {name: giving(forms.get(name), function) for name, function in stand_ins.items()}
             with replaced(notebook, stand_ins), _enclosed(cells, stand_ins):
                 return _call_each(answer, request, printed, seconds, before_call)
         if answer is ...:

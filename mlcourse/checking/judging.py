@@ -37,7 +37,7 @@ def _judge_function(exercise: Exercise, caller: Caller, secret: int | None) -> R
         advice = "Write your function in place of `raise NotImplementedError`, run its cell, and check again."
         return Report(exercise.name, "not_attempted", (advice,))
 
-    helpers, stand_ins = Helpers(), {}
+    helpers, stand_ins = Helpers(), StandIns()
     if not trial.passed and exercise.builds_on:
         helpers = examine_helpers(exercise, caller, secret, trial.hung)
         trial, stand_ins = _best_with_stand_ins(exercise, cases, caller, helpers, trial)
@@ -50,17 +50,17 @@ def _judge_function(exercise: Exercise, caller: Caller, secret: int | None) -> R
     else:
         habits = ask(caller, {"ask": "habits"}) if trial.outcomes else {}
         report = diagnose(exercise, trial, _smaller(exercise, trial, caller, stand_ins), habits)
-    return replace(report, notes=helpers.notes(exercise, stand_ins), carried=tuple(stand_ins))
+    return replace(report, notes=helpers.notes(exercise, stand_ins), carried=tuple(stand_ins.references))
 
 
 def _best_with_stand_ins(
     exercise: Exercise, cases: Sequence[Case], caller: Caller, helpers: Helpers, alone: Trial
 ) -> tuple[Trial, StandIns]:
     """The trial that goes best for the student, and what stood in. A broken helper is never left in place."""
-    tried: list[tuple[Trial, StandIns]] = [] if helpers.broken else [(alone, {})]
+    tried: list[tuple[Trial, StandIns]] = [] if helpers.broken else [(alone, StandIns())]
     for stand_ins in helpers.ways_to_stand_in():
         patience = SECOND_PATIENCE if helpers.hung else 1
-        trial = try_cases(exercise, cases, caller, stand_ins, patience=patience)
+        trial = stand_ins.trial(exercise, cases, caller, patience)
         tried.append((trial, stand_ins))
         if trial.passed or trial.hung or trial.stopped:
             break
@@ -75,4 +75,4 @@ def _smaller(exercise: Exercise, trial: Trial, caller: Caller, stand_ins: StandI
     if shown.effort <= BY_HAND or trial.outcomes[-1].error.get("kind") == "memory":
         return Trial()
     cases = [case for case in tiny_cases(exercise) if case.effort < shown.effort]
-    return try_cases(exercise, cases, caller, stand_ins, patience=HELPER_PATIENCE) if cases else Trial()
+    return stand_ins.trial(exercise, cases, caller, HELPER_PATIENCE) if cases else Trial()

@@ -4,21 +4,30 @@ A reference stands in for an earlier answer that is wrong. But the later one was
 version, which may have returned a list, say. So if it fails, the references are tried in other right forms too.
 """
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
 from statistics import mode
 from typing import Any
 
 import numpy as np
 
-from .cases import cases_of
+from .cases import Case, cases_of
 from .exercise import Exercise
+from .forms import FORMS
+from .plain import encode
 from .report import listed
 from .trial import Caller, Trial, ask, strings, try_cases
 
 HELPER_PATIENCE = 0.08  # the share of the usual time that a call gets, once another has hung
 
-StandIns = dict[str, Callable]
+
+@dataclass(frozen=True)
+class StandIns:
+    references: dict[str, Callable] = field(default_factory=dict)
+    forms: dict[str, str] = field(default_factory=dict)  # for any that give their results in another form
+
+    def trial(self, exercise: Exercise, cases: Sequence[Case], caller: Caller, patience: float) -> Trial:
+        return try_cases(exercise, cases, caller, self.references, forms=self.forms, patience=patience)
 
 
 @dataclass(frozen=True)
@@ -33,12 +42,12 @@ class Helpers:
         """The plainest first."""
         exact = {helper.name: helper.reference for helper in self.broken}
         if exact:
-            yield exact
+            yield StandIns(exact)
         if self.loose:
-            yield exact | {helper.name: helper.reference for helper in self.loose}
-        for form in (_as_lists, _reversed):
-            if others := {one.name: _giving(form, one) for one in self.broken if _is_also_right(form, one)}:
-                yield exact | others
+            yield StandIns(exact | {helper.name: helper.reference for helper in self.loose})
+        for name, form in FORMS.items():
+            if forms := {helper.name: name for helper in self.broken if _is_also_right(form, helper)}:
+                yield StandIns(exact, forms)
 
     def notes(self, exercise: Exercise, stand_ins: StandIns) -> tuple[str, ...]:
         checked = f"we checked `{exercise.name}` with the course's"
@@ -46,7 +55,7 @@ class Helpers:
             f"Your `{helper.name}` gives the right numbers, but not in the form that its text describes, so "
             f"{checked} instead."
             for helper in self.loose
-            if helper.name in stand_ins
+            if helper.name in stand_ins.references
         ]
         if self.broken:
             names = listed([f"`{helper.name}`" for helper in self.broken])
@@ -95,22 +104,8 @@ def _kind(value: Any) -> str:
     return np.asarray(value).dtype.kind if isinstance(value, np.ndarray | int | float) else ""
 
 
-def _as_lists(result: Any) -> Any:
-    if isinstance(result, tuple):
-        return tuple(map(_as_lists, result))
-    return result.tolist() if isinstance(result, np.ndarray) else result
-
-
-def _reversed(result: Any) -> Any:
-    return result[::-1] if isinstance(result, tuple) else result
-
-
 def _is_also_right(form: Callable, helper: Exercise) -> bool:
     """Whether results in this form are a real change, and one that the helper's own check accepts."""
     cases = cases_of(helper, None)
-    changes = any(form(case.expected) is not case.expected for case in cases)
+    changes = any(encode(form(case.expected)) != case.encoded_expected for case in cases)
     return changes and all(case.accepts(form(case.expected)) for case in cases)
-
-
-def _giving(form: Callable, helper: Exercise) -> Callable:
-    return lambda *arguments, **keywords: form(helper.reference(*arguments, **keywords))

@@ -19,6 +19,7 @@ import psutil
 
 from mlcourse.checking import plain
 from mlcourse.checking.judging import Stopped
+from mlcourse.checking.quiet import no_warnings
 from mlcourse.grading import sandbox
 from mlcourse.grading.limits import POLL_SECONDS, Limits, Meter, family
 from mlcourse.problem import Problem
@@ -186,7 +187,9 @@ def _called(references: Mapping[str, Callable[..., Any]], message: dict[str, Any
         values = [plain.decode(value) for value in message["values"]]
         by_position = len(values) - len(message["keywords"])
         keywords = dict(zip(message["keywords"], values[by_position:], strict=True))
-        reply = {"value": plain.encode(references[message["stand_in"]](*values[:by_position], **keywords))}
+        with no_warnings():
+            result = references[message["stand_in"]](*values[:by_position], **keywords)
+        reply = {"value": plain.encode(result)}
     except Exception:
         reply = {"error": True}
     return json.dumps(reply).encode() + b"\n"

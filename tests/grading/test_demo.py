@@ -6,11 +6,12 @@ from tests.grading.damage import LAB
 from tests.grading.downloads import configure, export, grade, marks, table
 
 
-def test_the_demonstration_class_gets_the_marks_that_its_mistakes_deserve(course):
+def test_the_demonstration_class_gets_the_marks_that_its_mistakes_deserve(course, recwarn):
     demo.add_class(course)
     configure(course, "c.Limits.seconds = 1")
     grade(course)
     export(course, gradebook=course.root / "demo" / "worksheet.csv", auto_only=True)
+    assert not [warning for warning in recwarn if warning.category is RuntimeWarning]
     rows = marks(course)
     assert Counter(row["status"] for row in rows.values()) == {"graded": 26, "unreadable": 2, "missing": 2}
 

@@ -137,6 +137,5 @@ def _digest_of(folder: Path) -> str:
 
 def _digest(contents: Iterable[bytes]) -> str:
     """Of the contents alone: the same work under another name is the same work."""
-    return hashlib.sha256(b"".join(sorted(hashlib.sha256(data).digest() for data in contents))).hexdigest()[
-        :16
-    ]
+    each = sorted(hashlib.sha256(data).digest() for data in contents)
+    return hashlib.sha256(b"".join(each)).hexdigest()[:16]
