@@ -348,7 +348,13 @@ def pauses_as_if_to_animate(nb, course):
 @kind(loses=["assign"])
 def relies_on_the_list_from_a_wrong_answer(nb, course):
     answer(nb, "assign", "def assign(X, centroids):\n    return [0] * len(X)")
-    with_body(nb, "lloyd", "assign(X, centroids).count(0)")
+    answer(
+        nb,
+        "lloyd",
+        code(nb, "lloyd").replace(
+            "labels = assign(X, centroids)", "labels = np.array(assign(X, centroids) + [])"
+        ),
+    )
 
 
 @kind(loses=["centroid"])
