@@ -4,11 +4,11 @@ import os
 import shutil
 import subprocess
 import sys
-import sysconfig
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from mlcourse import programs
 from mlcourse.problem import Problem
 
 _PACKAGE = Path(__file__).parent
@@ -59,9 +59,8 @@ def open_in_jupyterlab(folder: Path) -> int:
     command.append(f"--LabApp.default_url=/lab/tree/{next(iter(notebooks()))}.ipynb")
     if hasattr(os, "geteuid") and os.geteuid() == 0:
         command.append("--allow-root")  # as in most containers
-    # The environment may not be activated, and `mlcourse check` must still work in JupyterLab's terminal.
-    path = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
-    server = subprocess.Popen(command, env=os.environ | {"PATH": path})
+    programs.put_on_the_path()  # for `mlcourse check` in JupyterLab's terminal
+    server = subprocess.Popen(command)
     while True:
         # Ctrl-C reaches JupyterLab too, which asks before it stops.
         with suppress(KeyboardInterrupt):

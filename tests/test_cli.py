@@ -25,6 +25,11 @@ def test_start_copies_the_labs_and_never_overwrites_work(tmp_path):
     assert b"BEGIN SOLUTION" in (labs / "solutions" / FILE).read_bytes()
 
 
+def test_init_works_where_the_environment_has_not_been_activated(tmp_path):
+    run("mlcourse", "init", "course", cwd=tmp_path, PATH=str(tmp_path))
+    assert (tmp_path / "course" / "release" / LAB / FILE).exists()
+
+
 @pytest.mark.parametrize("typed", [LAB, "3", "03", "03_KMeans", FILE, f"{LAB}/"])
 def test_a_lab_can_be_named_in_several_ways(typed):
     assert bundled.lab_called(typed, list(bundled.notebooks())) == LAB

@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING
 from filelock import FileLock, Timeout
 from traitlets.config import Config, PyFileConfigLoader
 
-from mlcourse import bundled
+from mlcourse import bundled, programs
 from mlcourse.grading.record import Record, write_whole
 from mlcourse.problem import Problem
 
@@ -42,6 +42,7 @@ class Course:
             raise Problem(
                 f"{self.root} is not a course: name one with --course, or make one with mlcourse init."
             )
+        programs.put_on_the_path()  # nbgrader runs `alembic` to make a gradebook
         self.config = self._read_config() if config is None else config
         self.config.CourseDirectory.root = str(self.root)
         if (self.root / STAMP).exists() and self._read_stamp()["format"] > FORMAT:

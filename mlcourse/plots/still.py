@@ -94,8 +94,9 @@ def _draw_layer(layer: Layer, frame: Frame, ax: Axes, depth: int) -> None:
                 rows, colours = zip(
                     *((r, c) for (c, s), rs in looks.items() if s == shape for r in rs), strict=True
                 )
+                inks = list(colours)  # Some versions of matplotlib read a pair as (colour, opacity).
                 paint: dict[str, Any] = (
-                    {"facecolors": "none", "edgecolors": colours} if layer.hollow else {"c": colours, "lw": 0}
+                    {"facecolors": "none", "edgecolors": inks} if layer.hollow else {"c": inks, "lw": 0}
                 )
                 sizes = areas[list(rows)] * np.abs(OUTLINES[shape]).max() ** 2
                 x, y = layer.xy[list(rows)].T
