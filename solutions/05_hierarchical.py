@@ -421,8 +421,8 @@ for linkage in ["single", "complete", "average", "ward"]:
     print(f"{linkage:>8}: clusters of", np.bincount(ahc.fit(penguins, linkage).cut(k=3)))
 
 # %% [markdown]
-# Single linkage runs two species together (151 + 68 = 219) and spends a whole cluster on one odd bird, and average
-# linkage does much the same. No linkage is best for everything: go back to an explorer, choose *rings* and complete
+# Single linkage runs two species together (151 + 68 = 219), all but one odd bird that gets a cluster to itself.
+# Average linkage does much the same. No linkage is best for everything: go back to an explorer, choose *rings* and complete
 # linkage, and drag the cut up until two clusters are left. And AHC never undoes a merge, so an early mistake stays in every cluster above it.
 #
 # ## 8. The cost

@@ -18,7 +18,8 @@
 # %%
 import numpy as np
 
-from mlcourse import ahc, check, datasets, distances, evaluation, hint, kmeans, plots, progress, ready, som, widgets  # isort: skip
+from mlcourse import ahc, datasets, distances, evaluation, kmeans, plots, som, widgets
+from mlcourse import check, hint, progress, ready
 
 # %% [markdown]
 # We judged the perceptron by counting its mistakes. In unsupervised learning there are no labels, so there is nothing
@@ -382,7 +383,6 @@ plots.clusters(nothing, pieces, title=f"No clusters at all: silhouette {evaluati
 
 # %% tags=["demo"]
 my_file = ""  # such as "players.csv"
-
 my_columns = None  # or only some, such as ["height", "weight"]
 
 table = datasets.read_table(my_file, columns=my_columns) if my_file else datasets.iris()

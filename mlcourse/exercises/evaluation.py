@@ -142,7 +142,7 @@ def _scores(
     labels: np.ndarray,
     *,
     power: float = 1,
-    own_zero: bool = False,
+    counted: Callable = lambda own: len(own) - 1,
     rival: Callable = lambda others: min(map(np.mean, others)),
     score: Callable = lambda a, b: (b - a) / max(a, b),
     alone: float = 0,
@@ -150,7 +150,7 @@ def _scores(
     scores = []
     for row, label in zip(squared_table(X, X) ** (power / 2), labels, strict=True):
         own, others = row[labels == label], [row[labels == other] for other in set(labels) - {label}]
-        scores.append(score(own.sum() / (len(own) - 1 + own_zero), rival(others)) if len(own) > 1 else alone)
+        scores.append(score(own.sum() / counted(own), rival(others)) if len(own) > 1 else alone)
     return np.array(scores)
 
 
@@ -180,10 +180,15 @@ SILHOUETTE = Exercise(
         *(
             Mistake(
                 "counts_itself",
-                _mean_score(own_zero=True, alone=alone),
+                _mean_score(counted=len, alone=alone),
                 "Each point is counted in its own a, and that 0 makes its cluster look tighter than it is.",
             )
             for alone in (0, 1)
+        ),
+        Mistake(
+            "drops_duplicates",
+            _mean_score(counted=lambda own: np.count_nonzero(own) or 1),
+            "You leave every distance of 0 out of a, and so lose a point's duplicates along with the point itself.",
         ),
         Mistake(
             "all_other_points",

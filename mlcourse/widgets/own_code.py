@@ -10,6 +10,7 @@ import numpy as np
 
 from mlcourse.algorithms.inputs import result_of
 from mlcourse.checking.quiet import AskedForInput, no_figures, quiet
+from mlcourse.checking.report import listed
 from mlcourse.checking.watching import OutOfTime, Stopwatch, Watch
 from mlcourse.plots.look import number, vector
 
@@ -90,9 +91,9 @@ class OwnCode:
             self.verdict = f"{self.parting}{cut_short}"
         elif used:
             agree = "agree" if len(used) > 1 else "agrees"
-            self.verdict = f"Your {' and '.join(used)} {agree} with the reference at every step.{cut_short}"
+            self.verdict = f"Your {listed(used)} {agree} with the reference at every step.{cut_short}"
         if unused := [name for name in names if name not in used]:
-            self.verdict += f" This run does not call your {' or '.join(unused)}."
+            self.verdict += f" This run does not call your {listed(unused, 'or')}."
         return self._steps
 
     def _compared(self, name: str, watch: Watch) -> Callable:

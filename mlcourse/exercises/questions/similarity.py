@@ -71,6 +71,10 @@ QUESTIONS = (
             Mistake(
                 "always_manhattan", [1, 1], "For Euclidean distance, square the differences before adding."
             ),
+            *(
+                Mistake("gave_distances", [far, 5], "Those are the distances. Give the numbers of the cafés.")
+                for far in (4.2, 4.24, 18**0.5, 18)
+            ),
             Mistake("swapped", [1, 0], "Check the order: Euclidean comes first."),
             Mistake("no_absolute", [0, 2], "Going four blocks west is still four blocks. Drop the signs."),
         ],
