@@ -60,7 +60,12 @@ def open_in_jupyterlab(folder: Path) -> int:
     if hasattr(os, "geteuid") and os.geteuid() == 0:
         command.append("--allow-root")  # as in most containers
     programs.put_on_the_path()  # for `mlcourse check` in JupyterLab's terminal
-    server = subprocess.Popen(command)
+    if os.name == "posix" and not (sys.stdin and sys.stdin.isatty()):
+        # JupyterLab would otherwise start a login shell, which may set the path afresh.
+        command.append(
+            f"--ServerApp.terminado_settings={ {'shell_command': [os.environ.get('SHELL', 'sh')]} }"
+        )
+    server = subprocess.Popen(command, cwd=folder)
     while True:
         # Ctrl-C reaches JupyterLab too, which asks before it stops.
         with suppress(KeyboardInterrupt):

@@ -16,6 +16,8 @@
 # An asterisk (\*) marks what goes beyond the lectures.*
 
 # %%
+from collections import Counter
+
 import numpy as np
 
 from mlcourse import ahc, datasets, distances, evaluation, kmeans, plots, som, widgets
@@ -424,7 +426,8 @@ for k in np.unique(chosen.labels):
     members = sample[chosen.labels == k]
     print(f"Cluster {k}: {len(members)} rows, error per row {errors[k] / len(members):.2f}")
     if table.labels is not None:
-        print("    Among them:", ", ".join(str(label) for label in table.labels[rows][chosen.labels == k][:6]))
+        commonest = Counter(table.labels[rows][chosen.labels == k]).most_common(5)
+        print("    Among them:", ", ".join(f"{label} × {count}" for label, count in commonest))
     for column, mean in zip(table.columns, members.mean(axis=0), strict=True):
         print(f"{mean:14,.2f}  {column}")
 plots.clusters(scaled, chosen.labels, chosen.centroids, title="Your clusters, on the standardised data");

@@ -4,7 +4,7 @@ import pytest
 
 from mlcourse import bundled
 from mlcourse.grading.course import Course
-from mlcourse.grading.synthetic import answer, as_bytes, blank, finished, hand_in
+from mlcourse.grading.synthetic import answer, as_bytes, blank, cell, finished, hand_in
 from tests.commands import run
 from tests.grading.damage import FARTHEST, FILE, LAB, strip
 
@@ -120,3 +120,10 @@ def test_check_gives_the_graders_view(course, tmp_path):
     assert {check["status"] for check in untouched["checks"]} == {"not_attempted"}
     assert "cut short" in cut["unreadable"] and cut["total"] is None
     assert "no file" in absent["unreadable"]
+
+
+def test_check_uses_the_marks_that_the_instructor_released(course, tmp_path):
+    notebook = finished(course, LAB)
+    cell(notebook, "lloyd")["metadata"]["nbgrader"]["points"] = 6
+    (tmp_path / FILE).write_bytes(as_bytes(notebook))
+    assert "18 of 18" in run("mlcourse", "check", FILE, cwd=tmp_path).stdout

@@ -3,6 +3,7 @@
 import csv
 import os
 import sys
+import time
 
 import pytest
 from playwright.sync_api import expect
@@ -61,12 +62,21 @@ def test_a_student_gets_it_wrong_then_right_and_comes_back_to_their_work(tmp_pat
         expect(check_assign(page, NEAREST)).to_contain_text("assign: passed")
         browser.save(page)
 
+        # The terminal starts among the labs, and knows the command.
+        browser.command(page, "terminal:create-new")
+        page.locator(".jp-Terminal .xterm-screen").click()
+        page.keyboard.type(f"mlcourse check {FILE} > checked.txt; mv checked.txt done.txt\n")
+        done = tmp_path / "mes révisions" / "done.txt"
+        deadline = time.monotonic() + browser.PATIENCE
+        while not done.exists() and time.monotonic() < deadline:
+            page.wait_for_timeout(200)
+        assert "passed         3/3   assign" in done.read_text(encoding="utf-8")
+
     work = tmp_path / "mes révisions" / FILE
     saved = work.read_bytes()
     assert NEAREST.encode() in saved
     run("mlcourse", "start", "mes révisions", "--no-launch", cwd=tmp_path)
     assert work.read_bytes() == saved
-    assert "passed         3/3   assign" in run("mlcourse", "check", work, cwd=tmp_path, expect=1).stdout
 
 
 def test_a_mark_given_in_formgrader_outlives_grading_again(course):

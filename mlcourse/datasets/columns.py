@@ -59,7 +59,8 @@ def objection(column: Column, *, has_header: bool) -> str:
     whole = all(cell.isdecimal() for cell in filled)
     serial = whole and has_header and len(set(filled)) == len(filled) and SERIAL.fullmatch(column.words)
     padded = whole and any(len(cell) > 2 and cell.startswith("0") for cell in filled)
-    if serial or padded or IDENTIFIER.fullmatch(column.words):
+    numbered = whole and column.heading.endswith("#") and len(set(filled)) == len(filled)
+    if serial or numbered or padded or IDENTIFIER.fullmatch(column.words):
         return "identifiers"
     if 2 * len(numbers) < len(column.cells):
         return "mostly empty"
@@ -92,6 +93,8 @@ def values(column: Column, decimal: str, notes: list[str]) -> np.ndarray:
     if any(number and number.unit == "%" for number in column.numerals):
         notes.append(f"Read {column.name!r} in per cent, so 50% is 50.")
     known = x[~np.isnan(x)]
+    if len(x) >= 10 and np.array_equal(x, np.arange(1, len(x) + 1)):
+        notes.append(f"Kept {column.name!r}, but check it: it only counts the rows.")
     if len(known) and np.all((known > 40_000) & (known < 50_000) & (known % 1 == 0)):
         notes.append(f"Kept {column.name!r}, but check it: a spreadsheet stores dates as numbers like these.")
     return x

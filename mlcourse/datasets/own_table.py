@@ -38,6 +38,11 @@ def read_table(
     features, labels = _choose(_columns(header, body), columns, label, header is not None, notes)
     if not features:
         raise ValueError(" ".join([f"{name} has no column of measurements.", *notes]))
+    for column in features:
+        if not any(column.numerals):
+            raise ValueError(
+                f"The column {column.name!r} holds no numbers ({objection(column, has_header=True)})."
+            )
     in_file = set().union(*(column.marks for column in features))
     marks = [decimal or _decimal_mark(column, in_file, source, body, notes) for column in features]
     X = np.column_stack([values(column, mark, notes) for column, mark in zip(features, marks, strict=True)])

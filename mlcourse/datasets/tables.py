@@ -56,7 +56,9 @@ def read_sheet(path: str | PathLike[str], tab: str | None = None) -> Sheet:
         with path.open("rb") as file:
             data = file.read(MOST_BYTES + 1)
     except FileNotFoundError:
+        above = [Path("..", path.name)] if (path.parent / ".." / path.name).is_file() else []
         beside = {other.name.casefold(): other.name for other in path.parent.glob("*")}
+        beside |= {other.name.casefold(): other.as_posix() for other in above}
         near = "".join(
             f' Did you mean "{beside[name]}"?' for name in get_close_matches(path.name.casefold(), beside, 1)
         )

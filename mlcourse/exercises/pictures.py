@@ -115,5 +115,6 @@ def _text(at: np.ndarray, text: str, colour: str) -> str:
 
 def _svg(parts: list[str], label: str, width: float = SIDE, height: float = SIDE) -> str:
     style = "display:block;margin:4px 0;font:600 11px sans-serif;text-anchor:middle;outline:1px solid #8886"
-    opening = f'<svg width="{width}" height="{height}" role="img" aria-label="A picture of {label}" style="{style}">'
+    size = f'width="{width}" height="{height}" viewBox="0 0 {width} {height}"'
+    opening = f'<svg {size} role="img" aria-label="A picture of {label}" style="{style}">'
     return f"{opening}{''.join(parts)}</svg>"

@@ -20,7 +20,9 @@ PRACTICE_SEED = 1
 def check_notebook(path: Path) -> Record:
     if not path.is_file():
         return Record(
-            unreadable=f"{path} is not a file" if path.exists() else f"there is no file called {path}"
+            unreadable=f"{path} is not a file"
+            if path.exists()
+            else f"there is no file called {path.resolve()}"
         )
     try:
         cells = read_cells(path)
@@ -53,6 +55,7 @@ def _template_for(cells: list[Cell], name: str) -> Template:
         if not any(cell.is_graded for cell in cells):
             raise Unreadable("has no checks or answers from any lab in it")
         best, added = Template(name, []), [cell for cell in cells if cell.is_graded or cell.is_answer]
+    _take_their_points(best, cells)
     own = {cell.grade_id: cell for cell in added}
     best.cells += [_blanked(cell) for cell in own.values() if not _is_private(cell)]
     try:
@@ -60,6 +63,18 @@ def _template_for(cells: list[Cell], name: str) -> Template:
     except Problem as problem:
         raise Unreadable(f"cannot be checked. {problem}") from None
     return best
+
+
+def _take_their_points(template: Template, cells: list[Cell]) -> None:
+    """The instructor may have changed the marks, and the student's copy is all that we have to go by."""
+    points = {cell.grade_id: cell.nbgrader.get("points") for cell in cells if cell.is_graded}
+    for cell in template.cells:
+        if (
+            cell.is_graded
+            and isinstance(theirs := points.get(cell.grade_id), int | float)
+            and 0 <= theirs < 1e6
+        ):
+            cell.nbgrader["points"] = theirs
 
 
 def _blanked(cell: Cell) -> Cell:

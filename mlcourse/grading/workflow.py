@@ -77,7 +77,8 @@ class Run:
             target.owners = take_in_sheet(self.course, self.lab, self.sheet)
         if self.options.due is not None:
             deadlines.set_due_date(self.course, self.lab, self.due)
-        deadlines.extend(self.course, self.lab, self.extensions)
+        for granted in deadlines.extend(self.course, self.lab, self.extensions):
+            print(granted)
         return target
 
     def _report(self, target: "Target | None") -> None:

@@ -182,6 +182,7 @@ class Explorer(ui.VBox):
         """The live explorer, and a still picture for wherever that cannot run."""
         view = self.view(self.best_step())
         words = [f"{view.headline} {view.detail}", *view.notes, *(text for _, text in self._messages())]
+        words.append("This is a still picture. Run the cell to play with it.")
         picture = base64.b64encode(still.png(view.pictures, "\n".join(words))).decode()
         return super()._repr_mimebundle_(**options) | {"image/png": picture}
 

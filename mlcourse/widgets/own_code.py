@@ -91,7 +91,10 @@ class OwnCode:
             self.verdict = f"{self.parting}{cut_short}"
         elif used:
             agree = "agree" if len(used) > 1 else "agrees"
-            self.verdict = f"Your {listed(used)} {agree} with the reference at every step.{cut_short}"
+            self.verdict = (
+                f"Your {listed(used)} {agree} with the reference at every step of this run.{cut_short}"
+            )
+            self.verdict += " A check also tries more awkward inputs."
         if unused := [name for name in names if name not in used]:
             self.verdict += f" This run does not call your {listed(unused, 'or')}."
         return self._steps

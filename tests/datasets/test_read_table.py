@@ -155,3 +155,16 @@ def test_a_near_miss_of_a_name_gets_a_suggestion(tmp_path):
     (tmp_path / "My runs.xlsx").touch()
     with pytest.raises(ValueError, match='Did you mean "My runs.xlsx"'):
         read_table(tmp_path / "my runs")
+
+
+def test_a_column_that_counts_the_rows_is_left_out_or_questioned(tmp_path):
+    rows = [f"{n},{n},{n * n % 7}" for n in range(1, 12)]
+    (tmp_path / "runs.csv").write_text("\n".join(["Run #,Day,km", *rows]), encoding="utf-8")
+    table = read_table(tmp_path / "runs.csv")
+    assert table.columns == ["Day", "km"] and "only counts the rows" in table.notes[-1]
+
+
+def test_asking_for_a_column_with_no_numbers_names_it(tmp_path):
+    (tmp_path / "runs.csv").write_text("km,time\n5,0:24:10\n6,0:31:00\n", encoding="utf-8")
+    with pytest.raises(ValueError, match="'time' holds no numbers.*in minutes"):
+        read_table(tmp_path / "runs.csv", columns=["km", "time"])

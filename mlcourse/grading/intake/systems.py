@@ -120,17 +120,23 @@ def _blackboard(found: Found, zone: tzinfo) -> list[Submission]:
         person = Person((username,), *split_name(name), system=BLACKBOARD, key=username)
         *earlier, latest = _attempts(person, title, by_time, zone)
         latest.earlier = earlier
-        if earlier and not any(entry.suffix in (".ipynb", ".zip") for entry in latest.files):
-            latest.notes.append("their latest attempt has no notebook; the earlier ones are in superseded/")
+        if _worth(by_time[max(by_time)]) == 1 < max(map(_worth, by_time.values())):
+            latest.notes.append(
+                "marked an earlier attempt: the latest has no notebook, and is in superseded/"
+            )
         submissions.append(latest)
     return submissions
 
 
+def _worth(attempt: Found) -> int:
+    """2 with a notebook or a zip, 1 with some other file, and 0 with only a comment."""
+    files = [entry for match, entry in attempt if match["file"]]
+    return bool(files) + any("ipynb" in entry.path.lower() or entry.suffix == ".zip" for entry in files)
+
+
 def _attempts(person: Person, title: str, by_time: dict[str, Found], zone: tzinfo) -> Iterator[Submission]:
-    """In order, except that an attempt with only a comment does not displace one with work in it."""
-    for stamp in sorted(
-        by_time, key=lambda stamp: (any(match["file"] for match, _ in by_time[stamp]), stamp)
-    ):
+    """In order, except that an attempt does not displace one with more in it that can be marked."""
+    for stamp in sorted(by_time, key=lambda stamp: (_worth(by_time[stamp]), stamp)):
         files = [entry.at("receipt.txt") if match["receipt"] else entry for match, entry in by_time[stamp]]
         try:
             time = to_utc(datetime.strptime(stamp, "%Y-%m-%d-%H-%M-%S"), zone)

@@ -33,6 +33,23 @@ def to_utc(time: datetime, zone: tzinfo) -> datetime:
     return time.replace(tzinfo=time.tzinfo or zone).astimezone(UTC).replace(tzinfo=None)
 
 
+def on_the_clock(time: datetime, zone: tzinfo) -> datetime:
+    """What the course's clocks read. When they change, a day by them is not 24 hours."""
+    return time.replace(tzinfo=UTC).astimezone(zone).replace(tzinfo=None)
+
+
+def later_by(length: timedelta, time: datetime, zone: tzinfo) -> datetime:
+    """Whole days end at the same time on the clock."""
+    return time + length if length.seconds else to_utc(on_the_clock(time, zone) + length, zone)
+
+
+def seconds_late(time: datetime, due: datetime, zone: tzinfo) -> float:
+    """By the clock, once it is near enough a day for a change of the clocks to alter the count of days."""
+    if time - due > timedelta(hours=22):
+        time, due = on_the_clock(time, zone), on_the_clock(due, zone)
+    return max(0.0, (time - due).total_seconds())
+
+
 def shown(time: datetime, zone: tzinfo) -> str:
     local = time.replace(tzinfo=UTC).astimezone(zone)
     return f"{local:%a} {local.day} {local:%b %Y, %H:%M %Z}"

@@ -15,7 +15,7 @@ from mlcourse.grading.course import Course
 from mlcourse.grading.gradebook import SUBMISSIONS
 from mlcourse.grading.intake.names import Person, split_name
 from mlcourse.grading.intake.roll import Roll
-from mlcourse.grading.intake.times import Extension, course_zone, shown
+from mlcourse.grading.intake.times import Extension, course_zone, later_by, shown
 from mlcourse.grading.record import write_whole
 from mlcourse.problem import Problem
 
@@ -32,10 +32,11 @@ def set_due_date(course: Course, lab: str, due: datetime | None) -> None:
         gradebook.db.commit()
 
 
-def extend(course: Course, lab: str, extensions: Sequence[Extension]) -> None:
-    """Grant all of them or none. Each student is given by an id, an email address or a name."""
+def extend(course: Course, lab: str, extensions: Sequence[Extension]) -> list[str]:
+    """Grant all of them or none, and say what was granted. A student is given by id, email address or name."""
     if not extensions:
-        return
+        return []
+    zone, said = course_zone(course), []
     with course.lock(), course.gradebook() as gradebook:
         assignment = gradebook.update_or_create_assignment(lab)
         if (due := assignment.duedate) is None:
@@ -43,20 +44,21 @@ def extend(course: Course, lab: str, extensions: Sequence[Extension]) -> None:
         roll, labs = Roll(course, lab, gradebook), _load(course)
         granted = {_find(roll, who) or who: hours for who, hours in labs.get(lab, {}).items()}
         for who, when in extensions:
-            length = when if isinstance(when, timedelta) else when - due
+            length = (later_by(when, due, zone) if isinstance(when, timedelta) else when) - due
             if length < timedelta():
-                raise Problem(
-                    f"The extension for {who} ends before {lab} is due, on {shown(due, course_zone(course))}."
-                )
+                raise Problem(f"The extension for {who} ends before {lab} is due, on {shown(due, zone)}.")
             student = _find(roll, who)
             if student is None and roll.knows(_person(who)):
                 raise Problem(f"{who!r} could be more than one student, so please give their id.")
+            unknown = "" if student else " The course knows nobody by that name yet, so check the spelling."
+            said.append(f"The work of {who} is now due on {shown(due + length, zone)}.{unknown}")
             granted[student or who] = length / timedelta(hours=1)
             theirs = (SUBMISSIONS.c.assignment_id == assignment.id) & (SUBMISSIONS.c.student_id == student)
             gradebook.db.execute(update(SUBMISSIONS).where(theirs).values(extension=length or None))
         labs[lab] = {who: hours for who, hours in granted.items() if hours}
         write_whole(course.root / FILE, json.dumps(labs, indent=1, ensure_ascii=False) + "\n")
         gradebook.db.commit()
+    return said
 
 
 def grant_waiting_extensions(course: Course, lab: str, gradebook: Gradebook) -> list[str]:

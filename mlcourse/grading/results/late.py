@@ -13,6 +13,7 @@ from traitlets.config import Config
 
 from mlcourse.grading.course import CONFIG, QUIET, Course
 from mlcourse.grading.gradebook import NOTEBOOKS
+from mlcourse.grading.intake.times import course_zone
 from mlcourse.grading.results.deadlines import grant_waiting_extensions
 from mlcourse.grading.results.ledger import Ledger, Sitting
 from mlcourse.problem import Problem
@@ -79,7 +80,7 @@ def apply_late_penalties(course: Course, lab: str, students: Iterable[str] | Non
 def settle(course: Course, lab: str, gradebook: Gradebook, students: Iterable[str] | None = None) -> Ledger:
     plugin = policy(course)
     unmatched = grant_waiting_extensions(course, lab, gradebook)
-    ledger = Ledger.read(gradebook, lab, students)
+    ledger = Ledger.read(gradebook, lab, course_zone(course), students)
     ledger.unmatched_extensions = unmatched
     changes = [
         change

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from datetime import datetime, timedelta
+from datetime import datetime, timedelta, tzinfo
 from typing import NamedTuple
 
 from nbgrader.api import Gradebook, MissingEntry, Notebook, TaskCell
 from sqlalchemy import select
 
 from mlcourse.grading.gradebook import COMMENTS, GRADES, NOTEBOOKS, SUBMISSIONS
+from mlcourse.grading.intake.times import seconds_late
 from mlcourse.problem import Problem
 
 
@@ -45,7 +46,9 @@ class Ledger:
     unmatched_extensions: list[str] = field(default_factory=list)
 
     @classmethod
-    def read(cls, gradebook: Gradebook, lab: str, students: Iterable[str] | None = None) -> "Ledger":
+    def read(
+        cls, gradebook: Gradebook, lab: str, zone: tzinfo, students: Iterable[str] | None = None
+    ) -> "Ledger":
         try:
             assignment = gradebook.find_assignment(lab)
         except MissingEntry:
@@ -64,10 +67,8 @@ class Ledger:
             chosen &= SUBMISSIONS.c.student_id.in_(list(students))
         run, student = gradebook.db.execute, SUBMISSIONS.c.student_id
         for row in run(select(SUBMISSIONS).where(chosen)):
-            late = (
-                row.timestamp and ledger.due and row.timestamp - ledger.due - (row.extension or timedelta())
-            )
-            seconds = max(0.0, late.total_seconds()) if late else 0.0
+            due = ledger.due and ledger.due + (row.extension or timedelta())
+            seconds = seconds_late(row.timestamp, due, zone) if row.timestamp and due else 0.0
             ledger.sittings[row.student_id] = Sitting(row.timestamp, row.extension, seconds)
         notebooks = SUBMISSIONS.join(NOTEBOOKS)
         for row in run(select(student, NOTEBOOKS).select_from(notebooks).where(chosen)):

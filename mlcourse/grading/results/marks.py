@@ -154,7 +154,8 @@ class ClassMarks:
                 if origin.system == CANVAS
                 else "but there is no due date or time to go by"
             )
-            result.flag(f"{origin.system} says it was late, {how}, so no penalty was applied")
+            remedy = ": to apply one, put the time in their timestamp.txt" if self.ledger.due else ""
+            result.flag(f"{origin.system} says it was late, {how}, so no penalty was applied{remedy}")
         elif origin.system == MOODLE and self.ledger.due and not timed and result.total is not None:
             result.flag("lateness is unknown until you give Moodle's grading worksheet with --gradebook")
 

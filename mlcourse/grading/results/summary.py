@@ -48,9 +48,10 @@ class Summary:
             *self._files(),
         ]
         if any(result.status == "needs_marking" and result.marks for result in self.results):
+            sheet = " --gradebook FILE" if self.upload else ""
             lines += [
                 "",
-                f"Mark the written answers in formgrader, then run mlcourse export {self.lab}.",
+                f"Mark the written answers in formgrader, then run mlcourse export {self.lab}{sheet}.",
                 "Until then those marks are left out of any upload. To skip them, add --auto-only.",
             ]
         return "\n".join(lines)
@@ -60,17 +61,17 @@ class Summary:
         for result in sorted(self.results, key=lambda result: result.status != "unreadable"):
             for index, reason in enumerate(result.attention):
                 cause = result.status == "unreadable" and index == 0
-                reasons[f"unreadable: {reason}" if cause else reason].append(result.student)
+                reasons[f"unreadable: {reason}" if cause else reason].append(_who(result))
         lines = [f"{some(students)}: {reason}" for reason, students in reasons.items()]
         if len(lines) > MOST_LINES:
             lines[MOST_LINES - 1 :] = [f"and {len(lines) - MOST_LINES + 1} more, in report.html"]
         for words, students in (
-            ("late, with a penalty", [r.student for r in self.results if r.lateness and r.penalty]),
-            ("late, with no penalty", [r.student for r in self.results if r.lateness and not r.penalty]),
-            ("nothing handed in", [r.student for r in self.results if r.status == "missing"]),
+            ("late, with a penalty", [_who(r) for r in self.results if r.lateness and r.penalty]),
+            ("late, with no penalty", [_who(r) for r in self.results if r.lateness and not r.penalty]),
+            ("nothing handed in", [_who(r) for r in self.results if r.status == "missing"]),
         ):
             lines += [f"{some(students)}: {words}"] if students else []
-        lines = [f"  {one_line(line)[:240]}" for line in lines + self.loose_ends]
+        lines = [f"  {one_line(line)[:400]}" for line in lines + self.loose_ends]
         return ["", "Needs attention:", *lines] if lines else []
 
     def _files(self) -> list[str]:
@@ -83,6 +84,12 @@ class Summary:
             filled = f"to upload: {counted(upload.filled, 'mark')} in {upload.heading!r}"
             files[upload.path.name] = ", ".join([filled, *upload.remarks])
         return [f"  {name:<{max(map(len, files))}}  {what}" for name, what in files.items()]
+
+
+def _who(result: Result) -> str:
+    return (
+        f"{result.student} ({result.name:.40})" if result.name not in ("", result.student) else result.student
+    )
 
 
 def arrivals(intake: Intake) -> str:

@@ -2,11 +2,11 @@ import csv
 
 import pytest
 
-from mlcourse.grading.synthetic import finished, hand_in
+from mlcourse.grading.synthetic import as_bytes, finished, hand_in
 from mlcourse.problem import Problem
 from tests.commands import run
 from tests.grading.damage import LAB
-from tests.grading.downloads import configure, export, grade, marks
+from tests.grading.downloads import configure, export, grade, marks, saved
 
 DUE = "2026-03-02 17:00"
 
@@ -66,3 +66,26 @@ def test_nbgrader_export_agrees_after_marking_by_hand(marked):
     export(marked)
     assert (marks(marked)["103"]["status"], marks(marked)["103"]["total"]) == ("graded", "14")
     assert (theirs["103"]["score"], theirs["104"]["score"]) == ("14.0", "")
+
+
+def test_days_are_counted_on_the_clock_when_it_changes(marked, capsys):
+    configure(marked, "c.LatePenalty.percent_per_day = 10", "c.Exchange.timezone = 'Europe/London'")
+    hand_in(marked, LAB, "105", finished(marked, LAB), time="2026-10-25 16:30:00")
+    grade(marked, due="2026-10-23 17:00")
+    assert marks(marked)["105"]["late_penalty"] == "3.2"
+    export(marked, extensions=["105=2 days", "nobdy=1 day"])
+    assert marks(marked)["105"]["late_penalty"] == "0"
+    said = capsys.readouterr().out
+    assert "105 is now due on Sun 25 Oct 2026, 17:00 GMT." in said and "check the spelling" in said
+
+
+def test_a_notebook_in_on_time_is_not_displaced_by_a_late_pdf(course, tmp_path):
+    configure(course, "c.LatePenalty.percent_per_day = 10")
+    files = {
+        "Lab_kit_attempt_2026-03-02-12-00-00_work.ipynb": as_bytes(finished(course, LAB)),
+        "Lab_kit_attempt_2026-03-02-18-05-00_work.pdf": b"%PDF-1.7",
+    }
+    grade(course, saved(tmp_path, "gradebook.zip", files), due=DUE)
+    assert marks(course)["kit"]["total"] == "16"
+    assert "marked an earlier attempt" in marks(course)["kit"]["notes"]
+    assert list((course.root / "superseded").rglob("*.pdf"))
