@@ -55,7 +55,8 @@ def copy_labs(folder: Path, *, solutions: bool = False) -> list[Path]:
 
 def open_in_jupyterlab(folder: Path) -> int:
     """Run JupyterLab until it is shut down, and return its exit code."""
-    command = [sys.executable, "-m", "jupyterlab", f"--ServerApp.root_dir={folder.resolve()}"]
+    # With -P, a student's own random.py cannot take the place of Python's.
+    command = [sys.executable, "-P", "-m", "jupyterlab", f"--ServerApp.root_dir={folder.resolve()}"]
     command.append(f"--LabApp.default_url=/lab/tree/{next(iter(notebooks()))}.ipynb")
     if hasattr(os, "geteuid") and os.geteuid() == 0:
         command.append("--allow-root")  # as in most containers

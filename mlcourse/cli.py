@@ -15,6 +15,7 @@ app = typer.Typer(
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
+    rich_markup_mode=None,
 )
 
 LabName = Annotated[
@@ -61,7 +62,7 @@ Extend = Annotated[
     _option(
         "--extend",
         "WHO=WHEN",
-        'An extension, as "s1234=2 days", "Jane Doe=2026-03-04 17:00" or s1234=none. Repeat it for others. '
+        'An extension, as "s1234=2 days", "Full Name=2026-03-04 17:00" or s1234=none. Repeat it for others. '
         "Remembered.",
     ),
 ]
@@ -77,7 +78,7 @@ def start(
     ] = False,
     no_launch: Annotated[bool, typer.Option("--no-launch", help="Only copy the labs.")] = False,
 ) -> None:
-    """Copy the labs, never over your own work, and open them in JupyterLab."""
+    """Copy the labs and open them in JupyterLab. Your own work is never overwritten."""
     new = bundled.copy_labs(folder, solutions=solutions)
     print(
         f"Your labs are in {folder.resolve()}: {len(new)} copied, and any already there left as they were.",
@@ -89,7 +90,7 @@ def start(
 
 @app.command()
 def check(
-    notebooks: Annotated[list[Path], typer.Argument(metavar="NOTEBOOK...", help="Saved lab notebooks.")],
+    notebooks: Annotated[list[Path], typer.Argument(metavar="NOTEBOOK", help="Saved lab notebooks.")],
     as_json: Annotated[bool, typer.Option("--json", help="Print the results as JSON.")] = False,
 ) -> None:
     """Mark your notebook as the grader will. Exits with 1 unless every check passes."""
@@ -142,7 +143,7 @@ def grade(
         bool, typer.Option("--require-sandbox", help="Refuse to run students' code without bubblewrap.")
     ] = False,
 ) -> None:
-    """Mark new and changed work, and write the marks, feedback and class report to results/LAB/."""
+    """Mark new and changed work. The marks, feedback and class report go in results/LAB/."""
     from mlcourse.grading.workflow import Options, Run
 
     options = Options(gradebook, column, class_list, due, extend or (), auto_only)
@@ -160,7 +161,7 @@ def export(
     due: Due = None,
     extend: Extend = None,
 ) -> None:
-    """Write results/LAB/ again after marking by hand, and fill in the LMS's own sheet. No code is run."""
+    """Write the results again, after marking by hand. It can fill in the LMS's own sheet. No code is run."""
     from mlcourse.grading.workflow import Options, Run
 
     Run(folder, lab, Options(gradebook, column, class_list, due, extend or (), auto_only)).export()

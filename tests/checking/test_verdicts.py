@@ -207,3 +207,8 @@ def test_a_students_text_stays_text_in_the_card():
 def test_an_author_is_told_what_is_wrong_with_an_exercise(fields, words):
     with pytest.raises((TypeError, ValueError), match=words):
         assess(Exercise("size", abs, **fields), abs)
+
+
+def test_a_cards_pictures_can_be_scaled_down_for_a_phone():
+    html = assess("next_generation", lambda board: board).html
+    assert html.count("<svg") == html.count("viewBox") == 2

@@ -40,7 +40,7 @@ def on_the_clock(time: datetime, zone: tzinfo) -> datetime:
 
 def later_by(length: timedelta, time: datetime, zone: tzinfo) -> datetime:
     """Whole days end at the same time on the clock."""
-    return time + length if length.seconds else to_utc(on_the_clock(time, zone) + length, zone)
+    return time + length if length.seconds or not length else to_utc(on_the_clock(time, zone) + length, zone)
 
 
 def seconds_late(time: datetime, due: datetime, zone: tzinfo) -> float:
