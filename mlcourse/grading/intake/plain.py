@@ -124,7 +124,7 @@ def _add(submission: Submission, entry: Entry) -> None:
 
 
 def _person(owner: str) -> Person:
-    # In `s1234_Jane_Doe`, the class list may know s1234.
+    # In `s1234_Their_Name`, the class list may know s1234.
     numbers = [word for word in re.split(r"[ _-]+", owner) if len(word) > 3 and re.search(r"\d", word)]
     ids = tuple(dict.fromkeys([safe_id(owner), *numbers]))
     return Person(ids, *split_name(owner), system=PLAIN, key=ids[0].casefold())
