@@ -45,13 +45,14 @@ def closest_pair(D: ArrayLike) -> tuple[int, int]:
 def cluster_distance(A: ArrayLike, B: ArrayLike, linkage: str) -> float:
     """The least ("single"), greatest ("complete") or mean ("average") distance between A and B's points."""
     A, B = np.asarray(A, dtype=float), np.asarray(B, dtype=float)
-    between = [np.sqrt(np.sum((B - a).reshape(len(B), -1) ** 2, axis=1)) for a in A]
+    B = B.reshape(len(B), -1)  # A plain list of numbers is a column.
+    between = np.sqrt([((B - a) ** 2).sum(axis=1) for a in A])
     if linkage == "single":
-        return float(np.min(between))
+        return float(between.min())
     if linkage == "complete":
-        return float(np.max(between))
+        return float(between.max())
     if linkage == "average":
-        return float(np.mean(between))
+        return float(between.mean())
     raise ValueError(f"linkage must be 'single', 'complete' or 'average' here, not {linkage!r}.")
 
 
