@@ -96,7 +96,7 @@ def test_a_moved_course_grades_without_a_warning(course, tmp_path):
     )
     moved = course.root.rename(tmp_path / "next year [2]")
     done = run("mlcourse", "grade", "3", "--course", moved, cwd=tmp_path)
-    assert len(done.stderr.strip().splitlines()) == (0 if sandbox.available() else 1)
+    assert done.stderr.count("\n") == (0 if sandbox.available() else 1)
     assert "s1" in (moved / "results" / LAB / "marks.csv").read_text(encoding="utf-8")
     assert not course.root.exists()
 

@@ -11,12 +11,11 @@ MEANINGS = {
     r"bitwise_xor|for \^": "In Python `^` is not a power. A power is `**`.",
     r"matmul: Input operand|shapes .* not aligned": "A dot product needs two things of the same length, and these "
     "differ. Print each one's `.shape`.",
-    r"could not be broadcast|could not broadcast": "Arithmetic on two arrays needs shapes that fit together, and "
+    r"could not (be )?broadcast": "Arithmetic on two arrays needs shapes that fit together, and "
     "these do not. Print each one's `.shape`.",
     r"truth value of an array": "`if`, `while`, `and`, `or`, `min` and `max` need one True or False, and were given a "
     "whole array. To decide for each number, use a loop, or `np.where` with `&` and `|`, as in `(a > 0) & (b > 0)`. "
-    "To ask about them all at once, use "
-    "`np.all` or `np.any`.",
+    "To ask about them all at once, use `np.all` or `np.any`.",
     r"object is not callable": "Brackets straight after a value try to call it. Is a `*` missing, or does a "
     "variable have the name of a function?",
     r"unsupported operand .*'list'|can't multiply sequence": "Arithmetic does not work on the numbers in a plain "

@@ -43,10 +43,8 @@ def _judge_function(exercise: Exercise, caller: Caller, secret: int | None) -> R
         trial, stand_ins = _best_with_stand_ins(exercise, cases, caller, helpers, trial)
 
     if trial.passed:
-        tidy = tuple(filter(None, [looseness(trial)]))
-        report = Report(
-            exercise.name, "passed", (f"Right on all {len(cases) - 1} inputs that we tried.", *tidy)
-        )
+        findings = (f"Right on all {len(cases) - 1} inputs that we tried.", looseness(trial))
+        report = Report(exercise.name, "passed", tuple(filter(None, findings)))
     else:
         habits = ask(caller, {"ask": "habits"}) if trial.outcomes else {}
         report = diagnose(exercise, trial, _smaller(exercise, trial, caller, stand_ins), habits)

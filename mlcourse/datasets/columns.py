@@ -44,29 +44,29 @@ def objection(column: Column, *, has_header: bool) -> str:
     if not filled:
         return "empty"
     if 2 * len(numbers) < len(filled):
-        if all(map(DURATION.fullmatch, filled[:20])):
-            return "dates or times; to use a duration, give it in minutes"
-        if all(map(DATE.fullmatch, filled[:20])):
-            return "dates or times"
-        units = {match and match[1] for match in map(WITH_UNIT.fullmatch, filled[:20])}
-        return (
-            "has a unit; to use it, move the unit to the heading"
-            if len(units) == 1 and all(units)
-            else "text"
-        )
+        return _kind_of_text(filled[:20])
     if DATE_NAME.fullmatch(column.words) or all(map(PACKED_DATE.fullmatch, filled)):
         return "dates or times"
     whole = all(cell.isdecimal() for cell in filled)
-    serial = whole and has_header and len(set(filled)) == len(filled) and SERIAL.fullmatch(column.words)
+    named_as_serial = SERIAL.fullmatch(column.words) or column.heading.endswith("#")
+    serial = whole and has_header and len(set(filled)) == len(filled) and named_as_serial
     padded = whole and any(len(cell) > 2 and cell.startswith("0") for cell in filled)
-    numbered = whole and column.heading.endswith("#") and len(set(filled)) == len(filled)
-    if serial or numbered or padded or IDENTIFIER.fullmatch(column.words):
+    if serial or padded or IDENTIFIER.fullmatch(column.words):
         return "identifiers"
     if 2 * len(numbers) < len(column.cells):
         return "mostly empty"
-    signs = {number.unit for number in numbers}
+    units = {number.unit for number in numbers}
     # 5 beside £5 is surely pounds, but 0.5 beside 50% may or may not be the same thing.
-    return "mixed units" if len(signs if "%" in signs else signs - {""}) > 1 else ""
+    return "mixed units" if len(units if "%" in units else units - {""}) > 1 else ""
+
+
+def _kind_of_text(cells: list[str]) -> str:
+    if all(map(DURATION.fullmatch, cells)):
+        return "dates or times; to use a duration, give it in minutes"
+    if all(map(DATE.fullmatch, cells)):
+        return "dates or times"
+    units = {match and match[1] for match in map(WITH_UNIT.fullmatch, cells)}
+    return "has a unit; to use it, move the unit to the heading" if len(units) == 1 and all(units) else "text"
 
 
 def choose_label(columns: list[Column], objections: dict[str, str]) -> Column | None:

@@ -56,13 +56,9 @@ def read_sheet(path: str | PathLike[str], tab: str | None = None) -> Sheet:
         with path.open("rb") as file:
             data = file.read(MOST_BYTES + 1)
     except FileNotFoundError:
-        above = [Path("..", path.name)] if (path.parent / ".." / path.name).is_file() else []
-        beside = {other.name.casefold(): other.name for other in path.parent.glob("*")}
-        beside |= {other.name.casefold(): other.as_posix() for other in above}
-        near = "".join(
-            f' Did you mean "{beside[name]}"?' for name in get_close_matches(path.name.casefold(), beside, 1)
-        )
-        raise ValueError(f"There is no file {path.name} in {path.parent.resolve()}.{near}") from None
+        raise ValueError(
+            f"There is no file {path.name} in {path.parent.resolve()}.{_suggestion(path)}"
+        ) from None
     except OSError as error:
         raise ValueError(f"Could not open {path}: {error.strerror}. Is it open in Excel?") from None
     if len(data) > MOST_BYTES:
@@ -170,3 +166,12 @@ def _as_text(value: object) -> str:
 
 def _too_many_cells(name: str) -> ValueError:
     return ValueError(f"{name} is too large: the limit is {MOST_CELLS:,} cells.")
+
+
+def _suggestion(missing: Path) -> str:
+    """A file with nearly that name beside it, or with that very name in the folder above."""
+    files = {other.name.casefold(): other.name for other in missing.parent.glob("*")}
+    if (missing.parent / ".." / missing.name).is_file():
+        files[missing.name.casefold()] = f"../{missing.name}"
+    near = get_close_matches(missing.name.casefold(), files, 1)
+    return f' Did you mean "{files[near[0]]}"?' if near else ""

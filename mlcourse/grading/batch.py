@@ -81,13 +81,9 @@ class Grader:
         )
         for name, text in marked.notebooks.items():
             write_whole(autograded / f"{name}.ipynb", text)
-        for receipt in RECEIPTS:  # The exchange needs them to return feedback.
-            if (
-                marked.notebooks
-                and (submitted / receipt).is_file()
-                and not (submitted / receipt).is_symlink()
-            ):
-                write_whole(autograded / receipt, (submitted / receipt).read_bytes())
+        for receipt in (submitted / name for name in RECEIPTS):  # The exchange needs them to return feedback.
+            if marked.notebooks and receipt.is_file() and not receipt.is_symlink():
+                write_whole(autograded / receipt.name, receipt.read_bytes())
         changed = writer.write(student, self._timestamp(student, record), record, before)
         record.attention += [
             f"{name} has changed since it was marked or commented on by hand" for name in changed
@@ -129,13 +125,12 @@ def grade(course: Course, lab: str, *, require_sandbox: bool = False, show_progr
             batch.warnings = [] if sandbox.available() else [f"{NO_SANDBOX}."]
             batch.warnings += grader.rehearse()
             console = Console(stderr=True)
-            hidden = not (show_progress and console.is_terminal)
             with ThreadPoolExecutor(_cores()) as pool:
                 try:
                     finished = _as_finished(pool, grader.mark, batch.graded)
-                    for student, marked in track(
-                        finished, "Marking", len(batch.graded), console=console, disable=hidden
-                    ):
+                    if show_progress and console.is_terminal:
+                        finished = iter(track(finished, "Marking", len(batch.graded), console=console))
+                    for student, marked in finished:
                         grader.store(student, marked, writer)
                 finally:
                     grader.lab.conditions.cancelled.set()
