@@ -130,8 +130,8 @@ def _blackboard(found: Found, zone: tzinfo) -> list[Submission]:
 
 def _worth(attempt: Found) -> int:
     """2 with a notebook or a zip, 1 with some other file, and 0 with only a comment."""
-    files = [entry for match, entry in attempt if match["file"]]
-    return bool(files) + any("ipynb" in entry.path.lower() or entry.suffix == ".zip" for entry in files)
+    names = [match["file"].lower() for match, _ in attempt if match["file"]]
+    return bool(names) + any("ipynb" in name or name.endswith(".zip") for name in names)
 
 
 def _attempts(person: Person, title: str, by_time: dict[str, Found], zone: tzinfo) -> Iterator[Submission]:

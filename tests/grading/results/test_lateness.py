@@ -79,11 +79,12 @@ def test_days_are_counted_on_the_clock_when_it_changes(marked, capsys):
     assert "105 is now due on Sun 25 Oct 2026, 17:00 GMT." in said and "check the spelling" in said
 
 
-def test_a_notebook_in_on_time_is_not_displaced_by_a_late_pdf(course, tmp_path):
+@pytest.mark.parametrize("title", ["Lab", "Hand in kmeans.ipynb"])
+def test_a_notebook_in_on_time_is_not_displaced_by_a_late_pdf(course, tmp_path, title):
     configure(course, "c.LatePenalty.percent_per_day = 10")
     files = {
-        "Lab_kit_attempt_2026-03-02-12-00-00_work.ipynb": as_bytes(finished(course, LAB)),
-        "Lab_kit_attempt_2026-03-02-18-05-00_work.pdf": b"%PDF-1.7",
+        f"{title}_kit_attempt_2026-03-02-12-00-00_work.ipynb": as_bytes(finished(course, LAB)),
+        f"{title}_kit_attempt_2026-03-02-18-05-00_work.pdf": b"%PDF-1.7",
     }
     grade(course, saved(tmp_path, "gradebook.zip", files), due=DUE)
     assert marks(course)["kit"]["total"] == "16"
