@@ -120,7 +120,7 @@ class CheckMarker:
         self._last_stop = ""
         report = judge(check.exercise, caller, secret=self.secret)
         if not _passed(report):
-            if self._last_stop:
+            if self._last_stop in report.findings:  # A helper that was stopped is not why this failed.
                 self.attention.append(f"{check.exercise.name} was stopped: {self._last_stop}")
             self.process.close_if_bloated()
         return report

@@ -172,3 +172,13 @@ def test_waiting_for_a_busy_machine_is_not_counted():
         for hog in hogs:
             hog.kill()
             hog.wait()
+
+
+def test_only_the_answer_that_hangs_is_reported_as_stopped(course):
+    course.config.Limits.seconds = 1
+    notebook = answer(finished(course, LAB), "centroid", "def centroid(points):\n    while True: pass")
+    wrong = "def update_centroids(X, labels, centroids):\n    return centroids + centroid(X)"
+    hand_in(course, LAB, "s1", answer(notebook, "update_centroids", wrong))
+    batch.grade(course, LAB)
+    stopped = [line.split()[0] for line in course.record(LAB, "s1").attention if "was stopped" in line]
+    assert stopped == ["centroid"]
