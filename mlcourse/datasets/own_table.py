@@ -14,8 +14,10 @@ from mlcourse.datasets.columns import Column, choose_label, objection, values
 from mlcourse.datasets.dataset import Dataset
 from mlcourse.datasets.layout import Row
 from mlcourse.datasets.tables import MOST_CELLS, Sheet, read_sheet
+from mlcourse.refusal import plain_errors
 
 
+@plain_errors
 def read_table(
     path: str | PathLike[str],
     *,

@@ -13,10 +13,11 @@ from mlcourse.plots import geometry, layers
 from mlcourse.plots.look import GREY, INK, RED, colour_of, counted, number
 from mlcourse.plots.picture import NOWHERE, Frame, Handles, Layer, Lines, Picture, Words
 from mlcourse.plots.plane import plane_of
+from mlcourse.refusal import plain_errors
 
 from . import controls, presets
 from .distance_table import distance_table
-from .explorer import Explorer, View, plain_errors
+from .explorer import Explorer, View
 from .own_code import OwnCode
 
 MOST_POINTS, MOST_NAMED, HEIGHT = 100, 15, 280

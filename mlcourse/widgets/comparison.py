@@ -13,9 +13,10 @@ from mlcourse.plots import layers
 from mlcourse.plots.look import counted, number
 from mlcourse.plots.picture import Picture
 from mlcourse.plots.plane import plane_of
+from mlcourse.refusal import plain_errors
 
 from . import controls, presets
-from .explorer import Explorer, View, plain_errors
+from .explorer import Explorer, View
 
 MOST_POINTS, MOST_COLUMNS, MOST_K = 500, 64, 30
 PRESETS: presets.Presets = {

@@ -13,9 +13,10 @@ from mlcourse.plots.charts import as_colours
 from mlcourse.plots.look import INK, RED, counted, number
 from mlcourse.plots.picture import Dots, Picture, Pixels
 from mlcourse.plots.plane import plane_of
+from mlcourse.refusal import plain_errors
 
 from . import controls, presets
-from .explorer import Explorer, View, plain_errors
+from .explorer import Explorer, View
 
 SIZE = (400, 320)
 MOST_POINTS, MOST_PIXELS, MOST_K = 1000, 1500, 32

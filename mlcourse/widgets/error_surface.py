@@ -13,9 +13,10 @@ from mlcourse.algorithms.inputs import as_numbers, as_positive
 from mlcourse.plots import layers
 from mlcourse.plots.look import GREEN, INK, PURPLE, RED, counted, number, vector
 from mlcourse.plots.picture import Dots, Frame, Handles, Layer, Lines, Picture, Pixels
+from mlcourse.refusal import plain_errors
 
 from . import controls, presets
-from .explorer import Explorer, View, plain_errors
+from .explorer import Explorer, View
 from .two_classes import ETAS, ending, two_classes
 
 SIDE, BANDS, MOST_EPOCHS, MOST_STEPS = 340, 12, 60, 1200

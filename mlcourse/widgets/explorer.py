@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from html import escape
 from importlib.resources import files
-from typing import Any, ParamSpec
+from typing import Any
 
 import ipywidgets as ui
 import numpy as np
@@ -20,8 +20,6 @@ from .controls import button
 from .marks import themed
 from .own_code import OwnCode
 from .player import Player
-
-Arguments = ParamSpec("Arguments")
 
 
 @dataclass(frozen=True)
@@ -197,20 +195,3 @@ def _key(view: View) -> str:
         for shape, colour, text in entries
     ]
     return " ".join(marks) + "".join(f"<div>{escape(note)}</div>" for note in view.notes)
-
-
-class Refusal(ValueError):
-    def _render_traceback_(self) -> list[str]:
-        """A notebook shows this in place of a traceback through our code."""
-        return [str(self)]
-
-
-def plain_errors(make: Callable[Arguments, ui.Widget]) -> Callable[Arguments, ui.Widget]:
-    @functools.wraps(make)
-    def checked(*arguments: Arguments.args, **options: Arguments.kwargs) -> ui.Widget:
-        try:
-            return make(*arguments, **options)
-        except ValueError as error:
-            raise Refusal(str(error)) from error
-
-    return checked

@@ -15,9 +15,10 @@ from mlcourse.plots import geometry, layers
 from mlcourse.plots.look import INK, RED, counted, number
 from mlcourse.plots.picture import NOWHERE, Dots, Handles, Layer, Lines, Picture
 from mlcourse.plots.plane import plane_of
+from mlcourse.refusal import plain_errors
 
 from . import controls, presets
-from .explorer import Explorer, View, plain_errors
+from .explorer import Explorer, View
 from .own_code import OwnCode
 
 SIZE = (460, 340)

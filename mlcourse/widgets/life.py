@@ -10,9 +10,10 @@ from mlcourse.algorithms import life
 from mlcourse.plots import geometry, layers
 from mlcourse.plots.look import BLUE, GREEN, GREY, RED, counted
 from mlcourse.plots.picture import NOWHERE, Dots, Layer, Lines, Picture
+from mlcourse.refusal import plain_errors
 
 from . import controls
-from .explorer import Explorer, View, plain_errors
+from .explorer import Explorer, View
 from .own_code import OwnCode
 
 SHAPE, GENERATIONS, LONGEST_SIDE = (24, 42), 120, 100

@@ -14,9 +14,10 @@ from mlcourse.algorithms.perceptron_training import as_problem
 from mlcourse.plots import geometry, layers
 from mlcourse.plots.look import BLUE, GREY, INK, ORANGE, RED, number, vector
 from mlcourse.plots.picture import NOWHERE, Frame, Handles, Lines, Picture
+from mlcourse.refusal import plain_errors
 
 from . import controls, presets
-from .explorer import Explorer, View, plain_errors
+from .explorer import Explorer, View
 from .own_code import OwnCode
 from .two_classes import ETAS, ending, epoch_words, signed, two_classes
 

@@ -10,7 +10,7 @@ from typing import Any
 
 import ipywidgets as ui
 
-from .explorer import plain_errors
+from mlcourse.refusal import plain_errors
 
 __all__ = ["quiz"]
 

@@ -13,9 +13,10 @@ from mlcourse.plots import geometry, layers
 from mlcourse.plots.look import INK, RED, colour_of, number, shape_of
 from mlcourse.plots.picture import NOWHERE, Dots, Frame, Handles, Layer, Lines, Picture
 from mlcourse.plots.plane import plane_of
+from mlcourse.refusal import plain_errors
 
 from . import controls, presets
-from .explorer import Explorer, View, plain_errors
+from .explorer import Explorer, View
 
 MOST_POINTS, MOST_NEIGHBOURS, MOST_CLASSES = 600, 40, 10
 PRESETS: presets.Presets = {

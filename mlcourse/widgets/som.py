@@ -16,9 +16,10 @@ from mlcourse.plots import geometry, layers
 from mlcourse.plots.look import BLUE, GREY, INK, ORANGE, RED, colour_of, counted, number
 from mlcourse.plots.picture import NOWHERE, Dots, Layer, Lines, Picture, Pixels, Words
 from mlcourse.plots.plane import plane_of
+from mlcourse.refusal import plain_errors
 
 from . import controls, presets
-from .explorer import Explorer, View, plain_errors
+from .explorer import Explorer, View
 from .own_code import OwnCode
 
 MOST_POINTS, MOST_COLUMNS, MOST_UNITS, UPDATES = 500, 16, 625, 1400

@@ -153,8 +153,9 @@ def test_a_column_with_units_or_durations_is_left_out_with_a_remedy(tmp_path):
 
 def test_a_near_miss_of_a_name_gets_a_suggestion(tmp_path):
     (tmp_path / "My runs.xlsx").touch()
-    with pytest.raises(ValueError, match='Did you mean "My runs.xlsx"'):
+    with pytest.raises(ValueError, match='Did you mean "My runs.xlsx"') as raised:
         read_table(tmp_path / "my runs")
+    assert raised.value._render_traceback_() == [str(raised.value)]
 
 
 def test_a_column_that_counts_the_rows_is_left_out_or_questioned(tmp_path):
