@@ -144,7 +144,7 @@ class CheckMarker:
                 "line": statement.line,
             }
             try:
-                # A first import can be slow through no fault of the student's.
+                # A module of the student's own may run its demonstrations as it loads.
                 self._errors[index] = str(
                     self.process.ask(order, seconds * (6 if statement.kind == "import" else 1))
                 )

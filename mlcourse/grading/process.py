@@ -129,7 +129,7 @@ class StudentProcess:
     ) -> dict[str, Any]:
         self._outbox.put(json.dumps(order).encode() + b"\n")
         self._meter.restart()
-        call_began = 0.0
+        call_began, new_call = 0.0, False
         while True:
             with suppress(Empty):
                 message = self._understood(self._inbox.get(timeout=POLL_SECONDS))
@@ -138,10 +138,12 @@ class StudentProcess:
                 if "stand_in" in message:
                     self._outbox.put(_called(references, message))
                 else:
-                    call_began = self._meter.seconds
+                    new_call = True
                     self._outbox.put(b"")
             if self._meter.is_due():
                 self._meter.read()
+                if new_call:  # It began between two readings, and the doubt goes to the student.
+                    call_began, new_call = self._meter.seconds, False
                 self._enforce(min(call_began + seconds, SLOW_CALLS * seconds), seconds)
 
     def _understood(self, line: bytes) -> dict[str, Any]:

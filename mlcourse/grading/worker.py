@@ -34,6 +34,20 @@ class _Ignored:
         return self
 
 
+class _NewModules:
+    """Reports each module that Python looks for, so that loading a library is not taken for an endless loop."""
+
+    def __init__(self, report: Callable[[], None]) -> None:
+        self.report, self.pid = report, os.getpid()
+        self.seen: set[str] = set()
+
+    def find_spec(self, name: str, path: object = None, target: object = None) -> None:
+        # A process that the answer has forked shares our pipe, and must not write into the middle of a reply.
+        if name not in self.seen and os.getpid() == self.pid:
+            self.seen.add(name)
+            self.report()
+
+
 class Worker:
     def __init__(self) -> None:
         self.orders, self.replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
@@ -46,6 +60,7 @@ class Worker:
         self.last_tick = 0.0
         sys.path.append(str(Path.cwd()))
         sys.modules["mlcourse.student"] = _Ignored()  # type: ignore[assignment]
+        sys.meta_path.insert(0, _NewModules(self._tick))
 
     def serve(self) -> None:
         for line in self.orders:
@@ -113,7 +128,7 @@ class Worker:
         return self.kernel.run(source, seconds)  # type: ignore[no-any-return]
 
     def _tick(self) -> None:
-        """Tell the grader that another call is starting, so a slow answer is not taken for an endless one."""
+        """Tell the grader that another call or import is starting, and so has the whole time limit."""
         if time.monotonic() - self.last_tick > 0.1:
             self.last_tick = time.monotonic()
             self.send({"tick": True})
