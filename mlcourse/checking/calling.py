@@ -35,11 +35,12 @@ def perform(
     stand_ins: Mapping[str, Callable],
     *,
     seconds: float | None = SECONDS,
-    before_call: Callable[[], None] | None = None,
+    before_call: Callable[[float], None] | None = None,
 ) -> dict:
     """Carry out one request, with `stand_ins` in place of the student's functions of those names.
 
-    A grader that keeps time from outside gives `seconds=None`, and restarts its clock in `before_call`.
+    A grader that keeps time from outside gives `seconds=None`, and restarts its clock in `before_call`, which is
+    told how many seconds the answer has earned for that call.
     """
     notebook, cells = notebook_of(answer), cells_of(answer)
     if name := request.get("helper"):
@@ -83,15 +84,15 @@ def _call_each(
     outcomes, spent, latest, latest_rows = [], 0.0, 0.0, SMALL
     with Watch(request["reference"], request["forbidden"], request["allowed"]) as watch:
         for case in request["cases"]:
-            if before_call:
-                before_call()
             arguments = decode(case)
             rows = max(
                 (max(np.shape(a), default=0) for a in arguments if isinstance(a, np.ndarray)), default=0
             )
             # An answer that has been slow but has finished so far earns longer, as if its time grew like n³.
-            earned = max(2 * spent, latest * (rows / latest_rows) ** 3)
-            limit = seconds and max(seconds * request.get("patience", 1), min(earned, MOST_SECONDS))
+            earned = min(max(2 * spent, latest * (rows / latest_rows) ** 3), MOST_SECONDS)
+            limit = seconds and max(seconds * request.get("patience", 1), earned)
+            if before_call:
+                before_call(earned)
             outcomes.append(outcome := _call(answer, arguments, watch, limit))
             latest, latest_rows = watch.stopwatch.seconds, max(rows, SMALL)
             spent += latest

@@ -129,7 +129,7 @@ class StudentProcess:
     ) -> dict[str, Any]:
         self._outbox.put(json.dumps(order).encode() + b"\n")
         self._meter.restart()
-        call_began, new_call = 0.0, False
+        call_began, earned, new_call = 0.0, 0.0, False
         while True:
             with suppress(Empty):
                 message = self._understood(self._inbox.get(timeout=POLL_SECONDS))
@@ -138,13 +138,13 @@ class StudentProcess:
                 if "stand_in" in message:
                     self._outbox.put(_called(references, message))
                 else:
-                    new_call = True
+                    new_call, earned = True, _earned(message)
                     self._outbox.put(b"")
             if self._meter.is_due():
                 self._meter.read()
                 if new_call:  # It began between two readings, and the doubt goes to the student.
                     call_began, new_call = self._meter.seconds, False
-                self._enforce(min(call_began + seconds, SLOW_CALLS * seconds), seconds)
+                self._enforce(min(call_began + max(seconds, earned), SLOW_CALLS * seconds), seconds)
 
     def _understood(self, line: bytes) -> dict[str, Any]:
         if len(line) >= self.limits.output_mb * 2**20:
@@ -182,6 +182,12 @@ def _relay(
             process.stdin.flush()
             inbox.put(process.stdout.readline(most))
     inbox.put(b"")
+
+
+def _earned(message: dict[str, Any]) -> float:
+    """Twice what a slow answer earns in the lab, so that a narrow pass there is a pass here. It may be forged."""
+    claimed = message.get("earned")
+    return 2 * claimed if isinstance(claimed, float) and claimed > 0 else 0.0
 
 
 def _called(references: Mapping[str, Callable[..., Any]], message: dict[str, Any]) -> bytes:

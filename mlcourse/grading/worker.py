@@ -22,6 +22,7 @@ import numpy as np
 from mlcourse.checking import calling, plain
 
 LAZY_ANNOTATIONS = 0x1000000  # the compiler's flag for `from __future__ import annotations`
+TICK_SECONDS = 0.1  # anything quicker is not worth telling the grader about
 
 
 class _Ignored:
@@ -57,14 +58,14 @@ class Worker:
         self.namespace: dict[str, Any] = {}
         self.answer: object = None
         self.kernel: Any = None
-        self.last_tick = 0.0
+        self.last_tick = self.earned = 0.0
         sys.path.append(str(Path.cwd()))
         sys.modules["mlcourse.student"] = _Ignored()  # type: ignore[assignment]
         sys.meta_path.insert(0, _NewModules(self._tick))
 
     def serve(self) -> None:
         for line in self.orders:
-            order = json.loads(line)
+            order, self.earned = json.loads(line), 0.0
             self.send({"done": getattr(self, order.pop("do"))(**order)})
 
     def send(self, message: dict[str, Any]) -> None:
@@ -119,7 +120,7 @@ class Worker:
             name: getattr(import_module(place[0]), place[1]) if place else self._asking_the_grader(name)
             for name, place in stand_ins.items()
         }
-        return calling.perform(self.answer, request, references, seconds=None, before_call=self._tick)
+        return calling.perform(self.answer, request, references, seconds=None, before_call=self._new_call)
 
     def run_cell(self, source: str, kernel_name: str, seconds: float) -> list[dict[str, Any]]:
         from mlcourse.grading.kernel import Kernel
@@ -127,11 +128,15 @@ class Worker:
         self.kernel = self.kernel or Kernel(kernel_name)
         return self.kernel.run(source, seconds)  # type: ignore[no-any-return]
 
+    def _new_call(self, earned: float) -> None:
+        self.earned = earned
+        self._tick()
+
     def _tick(self) -> None:
         """Tell the grader that another call or import is starting, and so has the whole time limit."""
-        if time.monotonic() - self.last_tick > 0.1:
+        if time.monotonic() - self.last_tick > TICK_SECONDS or self.earned > TICK_SECONDS:
             self.last_tick = time.monotonic()
-            self.send({"tick": True})
+            self.send({"earned": self.earned})
 
     def _asking_the_grader(self, name: str) -> Callable[..., Any]:
         """An instructor's own reference stays outside, and is called from here."""

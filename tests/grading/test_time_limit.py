@@ -2,6 +2,8 @@
 
 import pytest
 
+from mlcourse.checking.cases import cases_of
+from mlcourse.exercises import find
 from mlcourse.grading import batch
 from mlcourse.grading.limits import POLL_SECONDS
 from mlcourse.grading.synthetic import answer, finished, hand_in
@@ -21,6 +23,13 @@ def working_for(seconds, work="pass"):
 
 def centroid_that(does):
     return "def centroid(points):\n" + "".join(f"    {line}\n" for line in does.splitlines()) + MEAN
+
+
+def only_centroid(course, source):
+    notebook = answer(finished(course, LAB), "centroid", source)
+    for name in ("assign", "update_centroids", "lloyd"):  # The last two would wait for `centroid` again.
+        answer(notebook, name, "")
+    return notebook
 
 
 # Its parts are timed by the processor, so it takes over twice the limit on any machine.
@@ -48,10 +57,7 @@ def graded(copy_of_a_course):
     course = copy_of_a_course()
     course.config.Limits.seconds = SECONDS
     for student, source in (RIGHT | TOO_SLOW).items():
-        notebook = answer(finished(course, LAB), "centroid", source)
-        for name in ("update_centroids", "lloyd"):  # Each would wait for `centroid` again.
-            answer(notebook, name, "")
-        hand_in(course, LAB, student, notebook)
+        hand_in(course, LAB, student, only_centroid(course, source))
         for name, text in LIBRARY.items():
             hand_in(course, LAB, student, text.encode(), name=name)
     batch.grade(course, LAB)
@@ -71,9 +77,15 @@ def test_importing_does_not_lift_the_limit(graded, student):
 
 def test_a_call_is_not_charged_for_the_calls_before_it(course):
     course.config.Limits.seconds = 0.9 * POLL_SECONDS  # Any mix-up between two readings is then enough.
-    notebook = answer(finished(course, LAB), "centroid", centroid_that(working_for(0.02)))
-    for name in ("assign", "update_centroids", "lloyd"):
-        answer(notebook, name, "")
-    hand_in(course, LAB, "s1", notebook)
+    hand_in(course, LAB, "s1", only_centroid(course, centroid_that(working_for(0.02))))
+    batch.grade(course, LAB)
+    assert automatic_marks(course, LAB)["s1"]["centroid"] > 0
+
+
+def test_a_slow_answer_earns_longer_for_a_large_case_as_it_does_in_the_lab(course):
+    course.config.Limits.seconds = SECONDS
+    largest = max(len(case.arguments[0]) for case in cases_of(find("centroid"), None))
+    slow = centroid_that(working_for(f"({2 * SECONDS} if len(points) == {largest} else 0.04)"))
+    hand_in(course, LAB, "s1", only_centroid(course, slow))
     batch.grade(course, LAB)
     assert automatic_marks(course, LAB)["s1"]["centroid"] > 0
