@@ -7,8 +7,9 @@ from typing import Any
 from .checking import Exercise, Question, Report
 from .checking.calling import perform
 from .checking.judging import judge
-from .checking.report import LOOKS, card, listed, marked_up, paragraphs
+from .checking.report import LOOKS, card, marked_up, paragraphs
 from .exercises import LABS, UnknownName, find, find_lab
+from .words import listed
 
 __all__ = ["check", "assess", "hint", "progress", "ready"]
 
@@ -91,6 +92,8 @@ def ready(**answers: Any) -> bool:
     if names := [f"`{name}`" for name in dict.fromkeys(waiting)]:
         when = "that passes" if len(names) == 1 else "those pass"
         line = f"This cell uses your {listed(names)}. Run it again once {when}."
+        if any(report.carried for report in reports):  # A helper may have passed, but as a list, say.
+            line += " If a check has already passed with some advice, follow that advice."
         _show(line, paragraphs([line]))
     return not waiting
 

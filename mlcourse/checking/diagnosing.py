@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from mlcourse.words import listed
+
 from .cases import RAISES, Case
 from .exercise import Exercise, Mistake
 from .observing import INTEGERS, Finding, observe
-from .report import Report, listed
+from .report import Report
 from .showing import show
 from .trial import Outcome, Trial, strings
 

@@ -5,10 +5,11 @@ from typing import Any
 
 import numpy as np
 
+from mlcourse.words import counted
+
 from .comparing import as_numbers, close, parts_of, same
 from .errors import meaning_of
 from .plain import Opaque
-from .report import counted
 from .trial import Outcome
 
 Finding = tuple[str | None, str]  # the name of a mistake, if it has one, and what to say

@@ -8,10 +8,12 @@ from typing import Any
 
 import numpy as np
 
+from mlcourse.words import counted, listed
+
 from .comparing import as_numbers
 from .exercise import Mistake
 from .plain import decode
-from .report import Report, counted, listed
+from .report import Report
 from .showing import show
 
 

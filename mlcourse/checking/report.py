@@ -96,12 +96,3 @@ def _row(panels: Sequence[tuple[str, str, str]]) -> str:
         for title, text, picture in panels
     )
     return boxes and f'<div style="display:flex;flex-wrap:wrap;gap:8px;margin:8px 0 4px">{boxes}</div>'
-
-
-def listed(words: Sequence[str], joiner: str = "and") -> str:
-    """a, b and c."""
-    return f"{', '.join(words[:-1])} {joiner} {words[-1]}" if len(words) > 1 else "".join(words)
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"

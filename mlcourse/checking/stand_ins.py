@@ -11,11 +11,12 @@ from typing import Any
 
 import numpy as np
 
+from mlcourse.words import listed
+
 from .cases import Case, cases_of
 from .exercise import Exercise
 from .forms import FORMS
 from .plain import encode
-from .report import listed
 from .trial import Caller, Trial, ask, strings, try_cases
 
 HELPER_PATIENCE = 0.08  # the share of the usual time that a call gets, once another has hung

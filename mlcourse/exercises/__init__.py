@@ -4,6 +4,7 @@ from dataclasses import replace
 from difflib import get_close_matches
 
 from mlcourse.checking import Exercise, Question
+from mlcourse.refusal import Refusal
 
 from . import (
     choosing_k,
@@ -44,11 +45,8 @@ _READY_MADE = (
 )
 
 
-class UnknownName(ValueError):
+class UnknownName(Refusal):
     """There is no exercise, question or lab of that name."""
-
-    def _render_traceback_(self) -> list[str]:
-        return [str(self)]
 
 
 def _assemble() -> dict[str, tuple[Exercise | Question, ...]]:

@@ -226,7 +226,7 @@ class _Repairer:
 
     def _restore(self, ours: Cell) -> None:
         if ours not in self.matched:
-            self._note("put back missing cells", ours)
+            self._note(f"put back missing {'checks' if ours in self.template.checks else 'cells'}", ours)
             self._insert(ours)
         cell = self.matched[ours]
         if cell.kind != ours.kind:

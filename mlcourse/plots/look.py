@@ -60,7 +60,3 @@ def vector(values: Iterable[float], digits: int = 3) -> str:
 def in_thousands(low: float, high: float) -> bool:
     """Whether an axis reads better as 20k, 40k or 2M, 4M."""
     return high >= 1e4 and high - low > high / 100
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -10,10 +10,11 @@ from mlcourse import datasets
 from mlcourse.algorithms import ahc, evaluation, kmeans, som
 from mlcourse.algorithms.inputs import as_count
 from mlcourse.plots import layers
-from mlcourse.plots.look import counted, number
+from mlcourse.plots.look import number
 from mlcourse.plots.picture import Picture
 from mlcourse.plots.plane import plane_of
 from mlcourse.refusal import plain_errors
+from mlcourse.words import counted
 
 from . import controls, presets
 from .explorer import Explorer, View

@@ -8,9 +8,10 @@ import numpy as np
 
 from mlcourse.algorithms import life
 from mlcourse.plots import geometry, layers
-from mlcourse.plots.look import BLUE, GREEN, GREY, RED, counted
+from mlcourse.plots.look import BLUE, GREEN, GREY, RED
 from mlcourse.plots.picture import NOWHERE, Dots, Layer, Lines, Picture
 from mlcourse.refusal import plain_errors
+from mlcourse.words import counted
 
 from . import controls
 from .explorer import Explorer, View

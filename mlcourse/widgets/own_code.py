@@ -10,9 +10,9 @@ import numpy as np
 
 from mlcourse.algorithms.inputs import result_of
 from mlcourse.checking.quiet import AskedForInput, no_figures, quiet
-from mlcourse.checking.report import listed
 from mlcourse.checking.watching import OutOfTime, Stopwatch, Watch
 from mlcourse.plots.look import number, vector
+from mlcourse.words import listed
 
 SECONDS_FOR_A_CALL = 2.0
 SECONDS_FOR_A_RUN = 4.0

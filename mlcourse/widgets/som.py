@@ -13,10 +13,11 @@ from mlcourse import datasets
 from mlcourse.algorithms import som
 from mlcourse.algorithms.inputs import as_count, as_positive
 from mlcourse.plots import geometry, layers
-from mlcourse.plots.look import BLUE, GREY, INK, ORANGE, RED, colour_of, counted, number
+from mlcourse.plots.look import BLUE, GREY, INK, ORANGE, RED, colour_of, number
 from mlcourse.plots.picture import NOWHERE, Dots, Layer, Lines, Picture, Pixels, Words
 from mlcourse.plots.plane import plane_of
 from mlcourse.refusal import plain_errors
+from mlcourse.words import counted
 
 from . import controls, presets
 from .explorer import Explorer, View
@@ -33,7 +34,6 @@ PRESETS: presets.Presets = {
     "seven clusters": datasets.seven_clusters,
     "colours": lambda: presets.points(np.random.default_rng(0).random((250, 3))),
 }
-USUAL_VIEW = {"colours": "colours"}
 # Looking down a cube's long diagonal keeps the seven clusters apart, and lays colours out as a wheel.
 CORNER_ON = np.array([[0, 2], [-(3**0.5), -1], [3**0.5, -1]]) / 6**0.5
 

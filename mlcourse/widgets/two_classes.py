@@ -7,8 +7,9 @@ import numpy as np
 
 from mlcourse.algorithms.perceptron import Step
 from mlcourse.algorithms.perceptron_training import as_problem
-from mlcourse.plots.look import BLUE, ORANGE, counted, number, vector
+from mlcourse.plots.look import BLUE, ORANGE, number, vector
 from mlcourse.plots.plane import plane_of
+from mlcourse.words import counted
 
 MOST_POINTS = 200
 ETAS = (0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.7, 1, 2)

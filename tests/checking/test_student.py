@@ -113,3 +113,17 @@ def test_an_answer_that_passes_only_with_our_helper_is_not_ready_to_run(capsys):
     )
     assert not ready(update_centroids=variables["update_centroids"])
     assert "uses your `centroid`." in capsys.readouterr().out
+
+
+def test_a_helper_that_passed_in_a_loose_form_is_pointed_to_its_advice(capsys):
+    variables = notebook(
+        """
+        def centroid(points): return points.mean(axis=0).tolist()
+        def update_centroids(X, labels, old):
+            return [centroid(X[labels == j]).astype(float) if j in labels else m for j, m in enumerate(old)]
+        """
+    )
+    check("centroid", variables["centroid"])
+    assert "np.array" in capsys.readouterr().out
+    assert not ready(update_centroids=variables["update_centroids"])
+    assert "follow that advice" in capsys.readouterr().out

@@ -165,7 +165,7 @@ def handed_in_with_another_lab_and_a_pdf(nb, course):
     return {FILE: nb, "01_perceptron.ipynb": finished(course, "01_perceptron"), "notes.pdf": b"%PDF-1.4"}
 
 
-@kind(note="missing")
+@kind(note="missing checks: assign")
 def check_deleted(nb, course):
     nb["cells"].remove(cell(nb, "assign"))
 

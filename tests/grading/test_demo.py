@@ -14,6 +14,7 @@ def test_the_demonstration_class_gets_the_marks_that_its_mistakes_deserve(course
     assert not [warning for warning in recwarn if warning.category is RuntimeWarning]
     rows = marks(course)
     assert Counter(row["status"] for row in rows.values()) == {"graded": 26, "unreadable": 2, "missing": 2}
+    assert "still running" in rows["s24"]["notes"] and ".;" not in rows["s24"]["notes"] + ";"
 
     lost = {(f"s{n:02}", name) for name, _, students in demo.MISTAKES for n in students}
     lost |= {(f"s{n:02}", name) for name, students in demo.UNANSWERED.items() for n in students}

@@ -1,6 +1,5 @@
 """From the gradebook to results/LAB/: marks, feedback, the class report and what the LMS takes back."""
 
-from mlcourse.checking.report import counted
 from mlcourse.grading.course import Course
 from mlcourse.grading.record import write_whole
 from mlcourse.grading.results.feedback import Feedback
@@ -8,6 +7,7 @@ from mlcourse.grading.results.marks import ClassMarks
 from mlcourse.grading.results.report import ClassReport
 from mlcourse.grading.results.summary import Summary, some
 from mlcourse.grading.results.upload import Target, fill, upload_path
+from mlcourse.words import counted
 
 
 def write_results(

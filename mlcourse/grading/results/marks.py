@@ -10,7 +10,6 @@ from typing import Literal
 
 from nbgrader.api import Gradebook
 
-from mlcourse.checking.report import counted, listed
 from mlcourse.grading.course import Course
 from mlcourse.grading.intake.names import CANVAS, MOODLE
 from mlcourse.grading.intake.roll import Roll
@@ -22,6 +21,7 @@ from mlcourse.grading.results import late
 from mlcourse.grading.results.ledger import Cell, Mark, Sitting
 from mlcourse.grading.results.outline import outline, title
 from mlcourse.problem import Problem
+from mlcourse.words import counted, listed
 
 COLUMNS = ["student_id", "name", "status", "total", "out_of", "late_penalty", "notes"]
 
@@ -165,7 +165,8 @@ class ClassMarks:
             scores = [result.marks[cell].score if result.marks else None for cell in self.cells]
             who = [as_text(result.student), as_text(result.name), result.status]
             sums = map(number, (result.total, self.out_of, result.penalty))
-            rows.append([*who, *sums, as_text("; ".join(result.notes)), *map(number, scores)])
+            notes = "; ".join(note.removesuffix(".") for note in result.notes)
+            rows.append([*who, *sums, as_text(notes), *map(number, scores)])
         return csv_text(rows)
 
 

@@ -8,9 +8,9 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
-from mlcourse.checking.report import counted
 from mlcourse.grading.results.marks import number
 from mlcourse.grading.results.outline import prose
+from mlcourse.words import counted
 
 MOST_SHOWN = 20_000  # characters of one answer
 MOST_COLOURED = 4000

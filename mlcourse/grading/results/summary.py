@@ -4,11 +4,11 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
-from mlcourse.checking.report import counted, listed
 from mlcourse.grading.intake import Intake
 from mlcourse.grading.intake.names import PLAIN
 from mlcourse.grading.results.marks import Result, one_line
 from mlcourse.grading.results.upload import Upload
+from mlcourse.words import counted, listed
 
 MOST_LINES = 12
 STATUSES = {

@@ -4,7 +4,6 @@ import re
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from mlcourse.checking.report import counted, listed
 from mlcourse.grading.course import Course
 from mlcourse.grading.intake.class_list import columns_in
 from mlcourse.grading.intake.gradesheet import BLACKBOARD_COLUMN, CANVAS_COLUMN, NUMBER, GradeSheet
@@ -13,6 +12,7 @@ from mlcourse.grading.intake.submission import load_origins
 from mlcourse.grading.record import write_whole
 from mlcourse.grading.results.marks import Result, is_formula, number
 from mlcourse.problem import Problem
+from mlcourse.words import counted, listed
 
 
 @dataclass
