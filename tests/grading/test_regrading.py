@@ -108,7 +108,12 @@ def test_interrupted_killed_and_simultaneous_runs_end_with_every_mark_right(cour
 
     def start():
         return subprocess.Popen(
-            command("mlcourse", "grade", LAB), cwd=course.root, stderr=subprocess.PIPE, text=True
+            command("mlcourse", "grade", LAB),
+            cwd=course.root,
+            stderr=subprocess.PIPE,
+            text=True,
+            # If a shell runs the tests in the background, whatever they start ignores Ctrl-C.
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
         )
 
     def done():
