@@ -1,6 +1,7 @@
 """A code cell as separate statements, each with the names that it reads and writes. Nothing here runs them."""
 
 import ast
+import gc
 import re
 import symtable
 import threading
@@ -17,7 +18,7 @@ _AFFECTS_EVERYTHING = re.compile(r"\bimport\s*\*|\bsys\.(?:path|setrecursionlimi
 _MAX_BLOCKS = 500
 _UNPARSABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
 _FILE = "<answer>"
-_one_parser = threading.Lock()  # some Python versions corrupt the parser's state when threads share it
+_one_parser = threading.Lock()
 warnings.filterwarnings("ignore", module=_FILE)
 
 
@@ -35,11 +36,22 @@ class Statement:
 
 @lru_cache(maxsize=2048)  # most cells are the same for the whole class
 def statements_of(source: str) -> tuple[Statement, ...]:
+    try:
+        return tuple(_parsed(source, 1))
+    except _UNPARSABLE:
+        return tuple(_salvaged(_without_magics(source)))
+
+
+def parse(source: str) -> list[ast.stmt]:
+    """`ast.parse`, safe in threads. In Python 3.11 it fails if collecting garbage lets another parse cut in."""
     with _one_parser:
+        was_collecting = gc.isenabled()
+        gc.disable()
         try:
-            return tuple(_parsed(source, 1))
-        except _UNPARSABLE:
-            return tuple(_salvaged(_without_magics(source)))
+            return ast.parse(source, _FILE).body
+        finally:
+            if was_collecting:
+                gc.enable()
 
 
 def _without_magics(source: str) -> str:
@@ -87,7 +99,7 @@ def _broken(source: str, line: int) -> Statement:
 def _parsed(source: str, first_line: int) -> list[Statement]:
     lines = [line.encode(errors="replace") for line in source.split("\n")]  # columns are counted in bytes
     found = []
-    for node in ast.parse(source, _FILE).body:
+    for node in parse(source):
         start = min([node.lineno, *(mark.lineno for mark in getattr(node, "decorator_list", []))])
         if isinstance(node, ast.Import | ast.ImportFrom):
             found += [_one_import(node, alias, first_line + start - 1) for alias in node.names]
