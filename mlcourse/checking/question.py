@@ -12,6 +12,7 @@ from mlcourse.words import counted, listed
 
 from .comparing import as_numbers
 from .exercise import Mistake
+from .parsing import parse
 from .plain import decode
 from .report import Report
 from .showing import show
@@ -129,6 +130,6 @@ def _typed_numbers(text: str) -> np.ndarray | None:
     text = re.sub(r"(?<=[\d.\])])\s+(?=[-+]?[\d.]|[\[(])", ",", text)
     try:
         text = re.sub(r"(\d+)\s*/\s*(\d+)", lambda over: repr(int(over[1]) / int(over[2])), text)
-        return as_numbers(ast.literal_eval(text))
+        return as_numbers(ast.literal_eval(parse(text, "eval")))
     except (ValueError, TypeError, SyntaxError, ArithmeticError, MemoryError, RecursionError):
         return None

@@ -8,7 +8,7 @@ from nbformat import NotebookNode
 from nbgrader.preprocessors import ClearSolutions
 from nbgrader.utils import is_grade, is_solution
 
-from mlcourse.grading.statements import parse
+from mlcourse.checking.parsing import parse
 
 
 class ClearAnswers(ClearSolutions):  # type: ignore[misc]
@@ -21,7 +21,7 @@ class ClearAnswers(ClearSolutions):  # type: ignore[misc]
         cell, resources = super().preprocess_cell(cell, resources, cell_index)
         tags = cell.metadata.get("tags", [])
         if "question" in tags:
-            assignment = [node for node in parse(worked) if isinstance(node, ast.Assign)][-1]
+            assignment = [node for node in parse(worked).body if isinstance(node, ast.Assign)][-1]
             blank = f"{ast.unparse(assignment.targets[0])} = ...  # your answer goes in place of the dots"
             cell.source = cell.source.replace(self.code_stub["python"], blank)
         elif is_grade(cell) and not is_solution(cell) and "check(" in cell.source:

@@ -1,14 +1,13 @@
 """A code cell as separate statements, each with the names that it reads and writes. Nothing here runs them."""
 
 import ast
-import gc
 import re
 import symtable
-import threading
-import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+
+from mlcourse.checking.parsing import FILE, parse
 
 ANY_NAME = "*"  # what `from x import *` and `exec` may write
 
@@ -17,9 +16,6 @@ _BLOCK_START = re.compile(r"^(?=[^\s#)\]}])(?!(?:else|elif|except|finally)\b)", 
 _AFFECTS_EVERYTHING = re.compile(r"\bimport\s*\*|\bsys\.(?:path|setrecursionlimit)\b")
 _MAX_BLOCKS = 500
 _UNPARSABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
-_FILE = "<answer>"
-_one_parser = threading.Lock()
-warnings.filterwarnings("ignore", module=_FILE)
 
 
 @dataclass(frozen=True)
@@ -40,18 +36,6 @@ def statements_of(source: str) -> tuple[Statement, ...]:
         return tuple(_parsed(source, 1))
     except _UNPARSABLE:
         return tuple(_salvaged(_without_magics(source)))
-
-
-def parse(source: str) -> list[ast.stmt]:
-    """`ast.parse`, safe in threads. In Python 3.11 it fails if collecting garbage lets another parse cut in."""
-    with _one_parser:
-        was_collecting = gc.isenabled()
-        gc.disable()
-        try:
-            return ast.parse(source, _FILE).body
-        finally:
-            if was_collecting:
-                gc.enable()
 
 
 def _without_magics(source: str) -> str:
@@ -99,7 +83,7 @@ def _broken(source: str, line: int) -> Statement:
 def _parsed(source: str, first_line: int) -> list[Statement]:
     lines = [line.encode(errors="replace") for line in source.split("\n")]  # columns are counted in bytes
     found = []
-    for node in parse(source):
+    for node in parse(source).body:
         start = min([node.lineno, *(mark.lineno for mark in getattr(node, "decorator_list", []))])
         if isinstance(node, ast.Import | ast.ImportFrom):
             found += [_one_import(node, alias, first_line + start - 1) for alias in node.names]
@@ -120,7 +104,7 @@ def _one_import(node: ast.Import | ast.ImportFrom, alias: ast.alias, line: int) 
 
 def _described(node: ast.stmt, source: str, line: int) -> Statement:
     # Annotations are never evaluated, so a type that was not imported does no harm.
-    top = symtable.symtable(f"from __future__ import annotations\n{source}", _FILE, "exec")
+    top = symtable.symtable(f"from __future__ import annotations\n{source}", FILE, "exec")
     binds = {s.get_name() for s in top.get_symbols() if s.is_assigned() or s.is_imported()} - {"annotations"}
     reads = {s.get_name() for s in top.get_symbols() if s.is_referenced()}
     changes: set[str] = set()

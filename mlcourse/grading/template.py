@@ -10,9 +10,10 @@ from typing import Any
 
 from mlcourse import exercises
 from mlcourse.checking import Exercise, Question
+from mlcourse.checking.parsing import parse
 from mlcourse.grading.cells import Cell
 from mlcourse.grading.program import Program
-from mlcourse.grading.statements import parse, statements_of
+from mlcourse.grading.statements import statements_of
 from mlcourse.problem import Problem
 
 
@@ -55,7 +56,7 @@ def check_call(source: str) -> tuple[ast.expr, ast.expr] | None:
     statements = [one for one in statements_of(source) if one.kind != "import"]
     if len(statements) != 1 or statements[0].kind != "value" or "check" not in statements[0].source:
         return None
-    match parse(statements[0].source)[0]:
+    match parse(statements[0].source).body[0]:
         case ast.Expr(ast.Call(ast.Name("check") | ast.Attribute(attr="check"), [exercise, answer], [])):
             return exercise, answer
     return None

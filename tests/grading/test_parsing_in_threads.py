@@ -8,6 +8,7 @@ from contextlib import suppress
 
 import pytest
 
+from mlcourse import Question, assess
 from mlcourse.grading.statements import statements_of
 from mlcourse.grading.template import check_call
 
@@ -28,8 +29,13 @@ def as_a_library_might(source):
         ast.parse(source)
 
 
-@pytest.mark.parametrize("read", [check_call, statements_of])
-def test_reading_a_cell_is_not_upset_by_other_threads(frequent_interruptions, read):
+def a_typed_answer_passes(_):
+    numbers = list(range(60))
+    return assess(Question("numbers", numbers), str(numbers)).status == "passed"
+
+
+@pytest.mark.parametrize("read", [check_call, statements_of, a_typed_answer_passes])
+def test_reading_is_not_upset_by_other_threads(frequent_interruptions, read):
     sources = [f"check('{read.__name__}{n}', {list(range(60))})" for n in range(100)]
     with ThreadPoolExecutor(4) as pool:
         jobs = [(pool.submit(read, source), pool.submit(as_a_library_might, source)) for source in sources]
