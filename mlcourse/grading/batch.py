@@ -13,11 +13,11 @@ from rich.console import Console
 from rich.progress import track
 
 from mlcourse.grading import assignment, sandbox
-from mlcourse.grading.choose import RECEIPTS, files_in
+from mlcourse.grading.choose import files_in
 from mlcourse.grading.course import Course
 from mlcourse.grading.gradebook import MarkWriter
 from mlcourse.grading.marking import Marked, mark
-from mlcourse.grading.record import Record, write_whole
+from mlcourse.grading.record import RECEIPTS, TIMESTAMP, Record, write_whole
 from mlcourse.problem import Problem
 
 NO_SANDBOX = (
@@ -93,7 +93,7 @@ class Grader:
         record.save(self.course.record_path(self.name, student))
 
     def _timestamp(self, student: str, record: Record) -> datetime | None:
-        path = self.course.submitted(self.name, student) / "timestamp.txt"
+        path = self.course.submitted(self.name, student) / TIMESTAMP
         text = path.read_text(encoding="utf-8-sig", errors="replace").strip() if path.is_file() else ""
         try:
             return parse_utc(text) if text else None  # type: ignore[no-any-return]

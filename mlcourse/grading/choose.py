@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from mlcourse.grading.cells import Cell, Unreadable, read_cells
+from mlcourse.grading.record import RECEIPTS
 from mlcourse.grading.repair import Repaired, repair
 from mlcourse.grading.template import Template
 
 MAX_FILES = 1000
 MAX_NOTEBOOKS = 50
-RECEIPTS = ("timestamp.txt", "submission_secret.txt")
 # Files that may well be the work itself, in a form that cannot be marked.
 DOCUMENTS = (".ipynb", ".pdf", ".html", ".htm", ".doc", ".docx", ".zip", ".rar", ".7z", ".py")
 

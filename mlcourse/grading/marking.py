@@ -8,11 +8,11 @@ from pathlib import Path
 from mlcourse.grading import sandbox
 from mlcourse.grading.cells import Cell
 from mlcourse.grading.checks import CheckMarker
-from mlcourse.grading.choose import RECEIPTS, choose
+from mlcourse.grading.choose import choose
 from mlcourse.grading.ordinary import run_cells
 from mlcourse.grading.outputs import error_output, marked_notebook
 from mlcourse.grading.process import Conditions, StudentProcess
-from mlcourse.grading.record import Answer, Kind, Record
+from mlcourse.grading.record import RECEIPTS, Answer, Kind, Record
 from mlcourse.grading.repair import Repaired, repair
 from mlcourse.grading.template import Template
 

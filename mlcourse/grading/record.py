@@ -7,6 +7,9 @@ from typing import Literal
 
 Kind = Literal["check", "test", "written"]
 
+# What nbgrader keeps beside a student's own files.
+RECEIPTS = TIMESTAMP, SECRET = "timestamp.txt", "submission_secret.txt"
+
 
 @dataclass
 class Answer:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from mlcourse.grading.course import Course
+from mlcourse.grading.record import TIMESTAMP
 
 Json = dict[str, Any]
 
@@ -65,7 +66,7 @@ def hand_in(
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(work if isinstance(work, bytes) else as_bytes(work))
     if time:
-        (course.submitted(lab, student) / "timestamp.txt").write_text(f"{time} UTC", encoding="utf-8")
+        (course.submitted(lab, student) / TIMESTAMP).write_text(f"{time} UTC", encoding="utf-8")
     return path
 
 

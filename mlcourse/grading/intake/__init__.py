@@ -16,7 +16,7 @@ from mlcourse.grading.intake.plain import PlainLayout
 from mlcourse.grading.intake.roll import Roll
 from mlcourse.grading.intake.submission import Origin, Submission, save_origins
 from mlcourse.grading.intake.times import course_zone
-from mlcourse.grading.record import write_whole
+from mlcourse.grading.record import TIMESTAMP, write_whole
 from mlcourse.problem import Problem
 
 
@@ -170,6 +170,6 @@ def _file(
             sheet_note=before.sheet_note,
         )
         if origin.time != before.time:
-            write_whole(course.submitted(lab, student) / store.TIMESTAMP, origin.time)
+            write_whole(course.submitted(lab, student) / TIMESTAMP, origin.time)
     origins[student] = origin
     return outcome

@@ -11,10 +11,10 @@ from mlcourse.grading.intake.class_list import listed_in, read_table
 from mlcourse.grading.intake.gradesheet import GradeSheet, as_gradesheet
 from mlcourse.grading.intake.names import MOODLE, Person, squashed
 from mlcourse.grading.intake.roll import Roll
-from mlcourse.grading.intake.store import TIMESTAMP, stamp
+from mlcourse.grading.intake.store import stamp
 from mlcourse.grading.intake.submission import save_origins
 from mlcourse.grading.intake.times import course_zone, read_time
-from mlcourse.grading.record import write_whole
+from mlcourse.grading.record import TIMESTAMP, write_whole
 from mlcourse.problem import Problem
 
 if TYPE_CHECKING:

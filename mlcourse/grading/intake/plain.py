@@ -12,6 +12,7 @@ from mlcourse.grading.intake.download import Entry
 from mlcourse.grading.intake.names import PLAIN, Person, safe_id, split_name, squashed
 from mlcourse.grading.intake.submission import Submission
 from mlcourse.grading.intake.times import read_time
+from mlcourse.grading.record import SECRET, TIMESTAMP
 from mlcourse.problem import Problem
 
 WORK = {".ipynb", ".zip"}
@@ -111,9 +112,9 @@ class PlainLayout:
 
 def _add(submission: Submission, entry: Entry) -> None:
     small = entry.size < 1000 and not entry.link
-    if small and entry.parts == ("submission_secret.txt",):
+    if small and entry.parts == (SECRET,):
         submission.secret = entry.read()
-    elif small and entry.parts == ("timestamp.txt",):
+    elif small and entry.parts == (TIMESTAMP,):
         text = entry.read().decode("utf-8-sig", errors="replace").strip()
         try:
             submission.time = read_time(text, UTC) if text else None

@@ -14,9 +14,8 @@ from mlcourse.grading.course import Course
 from mlcourse.grading.intake.download import Entry, unpacked
 from mlcourse.grading.intake.names import safe_file_name
 from mlcourse.grading.intake.submission import Origin, Submission
-from mlcourse.grading.record import write_whole
+from mlcourse.grading.record import RECEIPTS, SECRET, TIMESTAMP, write_whole
 
-TIMESTAMP, SECRET = "timestamp.txt", "submission_secret.txt"
 SUPERSEDED = "superseded"  # as a record's fingerprint: its marks are for work that has since been replaced
 
 
@@ -109,9 +108,7 @@ def _paths(entries: list[Entry]) -> dict[PurePosixPath, Entry]:
     """A safe path for each, distinct even where the disk ignores case. No student's file is the timestamp."""
     names = [[safe_file_name(part) for part in entry.parts] for entry in entries]
     wanted = [PurePosixPath(*parts if len("/".join(parts)) < 150 else parts[-1:]) for parts in names]
-    wanted = [
-        PurePosixPath(f"_{path}") if path.parts[0].lower() in (TIMESTAMP, SECRET) else path for path in wanted
-    ]
+    wanted = [PurePosixPath(f"_{path}") if path.parts[0].lower() in RECEIPTS else path for path in wanted]
     taken = {str(parent).casefold() for path in wanted for parent in path.parents}
     paths = {}
     numbers: dict[str, Iterator[int]] = defaultdict(lambda: count(1))
