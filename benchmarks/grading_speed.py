@@ -18,10 +18,10 @@ from subprocess import DEVNULL
 
 import psutil
 
-from mlcourse.grading import sandbox
-from mlcourse.grading.course import CONFIG, Course
-from mlcourse.grading.limits import family
-from mlcourse.grading.synthetic import answer, cell, finished, hand_in
+from mlcourse.grading.demo.synthetic import answer, cell, finished, hand_in
+from mlcourse.grading.runner import sandbox
+from mlcourse.grading.runner.limits import family
+from mlcourse.grading.store.course import CONFIG, Course
 
 LAB = "03_kmeans"
 WRONG = {

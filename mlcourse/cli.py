@@ -7,8 +7,8 @@ from typing import Annotated, Any
 
 import typer
 
-from mlcourse import bundled
-from mlcourse.problem import Problem
+from mlcourse import labs
+from mlcourse.errors import Problem
 
 app = typer.Typer(
     help="Learn and teach the perceptron, k-means, hierarchical clustering and self-organising maps.",
@@ -79,13 +79,13 @@ def start(
     no_launch: Annotated[bool, typer.Option("--no-launch", help="Only copy the labs.")] = False,
 ) -> None:
     """Copy the labs and open them in JupyterLab. Your own work is never overwritten."""
-    new = bundled.copy_labs(folder, solutions=solutions)
+    new = labs.copy_labs(folder, solutions=solutions)
     print(
         f"Your labs are in {folder.resolve()}: {len(new)} copied, and any already there left as they were.",
         flush=True,
     )
     if not no_launch:
-        raise typer.Exit(bundled.open_in_jupyterlab(folder))
+        raise typer.Exit(labs.open_in_jupyterlab(folder))
 
 
 @app.command()
@@ -94,7 +94,7 @@ def check(
     as_json: Annotated[bool, typer.Option("--json", help="Print the results as JSON.")] = False,
 ) -> None:
     """Mark your notebook as the grader will. Exits with 1 unless every check passes."""
-    from mlcourse.grading import selfcheck
+    from mlcourse.grading.marking import selfcheck
 
     results = [selfcheck.as_data(path, selfcheck.check_notebook(path)) for path in notebooks]
     print(json.dumps(results, indent=1) if as_json else "\n\n".join(map(selfcheck.as_text, results)))
@@ -109,13 +109,13 @@ def init(
     ] = False,
 ) -> None:
     """Make an nbgrader course with every lab in it."""
-    from mlcourse.grading.course import Course
+    from mlcourse.grading.store.course import Course
 
     course = Course.create(folder)
     print(f"Made a course of {len(course.labs())} labs in {course.root}.")
     print("The notebooks to give your students are in release/.")
     if demo:
-        from mlcourse.grading.demo import NEXT_STEPS, add_class
+        from mlcourse.grading.demo.demo import NEXT_STEPS, add_class
 
         add_class(course)
         print(NEXT_STEPS)

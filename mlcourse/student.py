@@ -4,12 +4,12 @@ import sys
 from functools import partial
 from typing import Any
 
-from .checking import Exercise, Question, Report
-from .checking.calling import perform
-from .checking.judging import judge
-from .checking.report import LOOKS, card, marked_up, paragraphs
-from .exercises import LABS, UnknownName, find, find_lab
-from .words import listed
+from mlcourse.checking import Exercise, Question, Report
+from mlcourse.checking.call.calling import perform
+from mlcourse.checking.judging import judge
+from mlcourse.checking.report import LOOKS, card, marked_up, paragraphs
+from mlcourse.exercises import LABS, UnknownName, find, find_lab
+from mlcourse.words import listed
 
 __all__ = ["check", "assess", "hint", "progress", "ready"]
 

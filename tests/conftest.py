@@ -12,7 +12,7 @@ for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
 @pytest.fixture(scope="session")
 def copy_of_a_course(tmp_path_factory):
     """Makes copies of one newly initialised course, which all of xdist's workers share."""
-    from mlcourse.grading.course import Course
+    from mlcourse.grading.store.course import Course
 
     base = tmp_path_factory.getbasetemp()
     original = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "original-course"

@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from mlcourse import bundled
-from mlcourse.grading.course import Course
-from mlcourse.grading.synthetic import answer, as_bytes, blank, cell, finished, hand_in
+from mlcourse import labs
+from mlcourse.grading.demo.synthetic import answer, as_bytes, blank, cell, finished, hand_in
+from mlcourse.grading.store.course import Course
 from tests.commands import run
 from tests.grading.damage import FARTHEST, FILE, LAB, strip
 
@@ -14,15 +14,15 @@ def contents(folder):
 
 
 def test_start_copies_the_labs_and_never_overwrites_work(tmp_path):
-    labs = tmp_path / "mes révisions"
-    run("mlcourse", "start", labs, "--no-launch", cwd=tmp_path)
-    assert sorted(path.stem for path in labs.iterdir()) == list(bundled.notebooks())
-    (labs / FILE).write_text("my work", encoding="utf-8")
-    (labs / "01_perceptron.ipynb").unlink()
-    run("mlcourse", "start", labs, "--no-launch", "--solutions", cwd=tmp_path)
-    assert (labs / FILE).read_text(encoding="utf-8") == "my work"
-    assert (labs / "01_perceptron.ipynb").exists()
-    assert b"BEGIN SOLUTION" in (labs / "solutions" / FILE).read_bytes()
+    folder = tmp_path / "mes révisions"
+    run("mlcourse", "start", folder, "--no-launch", cwd=tmp_path)
+    assert sorted(path.stem for path in folder.iterdir()) == list(labs.notebooks())
+    (folder / FILE).write_text("my work", encoding="utf-8")
+    (folder / "01_perceptron.ipynb").unlink()
+    run("mlcourse", "start", folder, "--no-launch", "--solutions", cwd=tmp_path)
+    assert (folder / FILE).read_text(encoding="utf-8") == "my work"
+    assert (folder / "01_perceptron.ipynb").exists()
+    assert b"BEGIN SOLUTION" in (folder / "solutions" / FILE).read_bytes()
 
 
 def test_init_works_where_the_environment_has_not_been_activated(tmp_path):
@@ -32,7 +32,7 @@ def test_init_works_where_the_environment_has_not_been_activated(tmp_path):
 
 @pytest.mark.parametrize("typed", [LAB, "3", "03", "03_KMeans", FILE, f"{LAB}/"])
 def test_a_lab_can_be_named_in_several_ways(typed):
-    assert bundled.lab_called(typed, list(bundled.notebooks())) == LAB
+    assert labs.lab_called(typed, list(labs.notebooks())) == LAB
 
 
 @pytest.mark.parametrize(
@@ -60,7 +60,7 @@ def test_an_interrupted_init_leaves_the_folder_as_it_was(tmp_path, monkeypatch):
         raise KeyboardInterrupt
 
     (tmp_path / ".git").mkdir()
-    monkeypatch.setattr(bundled, "notebooks", interrupt)
+    monkeypatch.setattr(labs, "notebooks", interrupt)
     with pytest.raises(KeyboardInterrupt):
         Course.create(tmp_path)
     assert [path.name for path in tmp_path.iterdir()] == [".git"]
@@ -86,7 +86,7 @@ def test_a_damaged_course_is_explained(course, file, text, said):
 
 
 def test_a_moved_course_grades_without_a_warning(course, tmp_path):
-    from mlcourse.grading import sandbox
+    from mlcourse.grading.runner import sandbox
 
     hand_in(
         course,

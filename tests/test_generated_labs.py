@@ -5,16 +5,16 @@ import re
 import nbformat
 import pytest
 
-from mlcourse import bundled, exercises
+from mlcourse import exercises, labs
 from scripts.build_labs import ROOT, generated
 
 SOURCES = sorted((ROOT / "solutions").glob("*.py"))
 
 
 def test_every_notebook_has_a_source():
-    labs = [source.stem for source in SOURCES]
-    assert list(bundled.notebooks()) == list(bundled.notebooks(solutions=True)) == labs
-    assert len(labs) == 10
+    stems = [source.stem for source in SOURCES]
+    assert list(labs.notebooks()) == list(labs.notebooks(solutions=True)) == stems
+    assert len(stems) == 10
 
 
 @pytest.mark.parametrize("source", SOURCES, ids=lambda source: source.stem)
@@ -23,10 +23,10 @@ def test_is_up_to_date(source):
         assert path.read_text(encoding="utf-8") == text, "run python scripts/build_labs.py"
 
 
-@pytest.mark.parametrize("lab", bundled.notebooks())
+@pytest.mark.parametrize("lab", labs.notebooks())
 def test_no_solution_leaks(lab):
-    released = nbformat.read(bundled.notebooks()[lab], as_version=4)
-    worked = nbformat.read(bundled.notebooks(solutions=True)[lab], as_version=4)
+    released = nbformat.read(labs.notebooks()[lab], as_version=4)
+    worked = nbformat.read(labs.notebooks(solutions=True)[lab], as_version=4)
     text = "".join("".join(cell.source.split()) for cell in released.cells)
     assert not re.search("BEGINSOLUTION|Modelanswer|Markingguide", text)
     assert not any(cell.get("outputs") for cell in released.cells)
@@ -38,9 +38,9 @@ def test_no_solution_leaks(lab):
             assert "".join(solution.split()) not in text
 
 
-@pytest.mark.parametrize("lab", bundled.notebooks())
+@pytest.mark.parametrize("lab", labs.notebooks())
 def test_checks_every_exercise_of_the_lab_under_its_own_name(lab):
-    cells = nbformat.read(bundled.notebooks()[lab], as_version=4).cells
+    cells = nbformat.read(labs.notebooks()[lab], as_version=4).cells
     checks = {
         cell.metadata.nbgrader.grade_id: cell.source
         for cell in cells

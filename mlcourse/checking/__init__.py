@@ -1,13 +1,10 @@
 """Checking a function against a reference, and explaining what went wrong. It knows no machine learning.
 
-exercise, question   what an author writes
-calling              runs the answer on inputs and returns plain data; the only part that meets student code
-judging              compares that data with the reference's, and diagnoses it
-report               what the student reads
+An author writes an `exercise` or a `question`, and the student reads a `report`. Between them, start at `judging`.
 """
 
-from .exercise import Exercise, Mistake
-from .question import Question
-from .report import Report
+from mlcourse.checking.exercise import Exercise, Mistake
+from mlcourse.checking.question import Question
+from mlcourse.checking.report import Report
 
 __all__ = ["Exercise", "Mistake", "Question", "Report"]

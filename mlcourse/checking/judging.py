@@ -5,13 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from .cases import Case, cases_of, tiny_cases
-from .diagnosing import diagnose, is_stub, simplest_failure
-from .exercise import Exercise
-from .question import Question, judge_question
-from .report import Report
-from .stand_ins import HELPER_PATIENCE, Helpers, StandIns, examine_helpers, looseness
-from .trial import Caller, Stopped, Trial, ask, try_cases
+from mlcourse.checking.exercise import Exercise
+from mlcourse.checking.explain.diagnosing import diagnose, is_stub, simplest_failure
+from mlcourse.checking.question import Question, judge_question
+from mlcourse.checking.report import Report
+from mlcourse.checking.trials.cases import Case, cases_of, tiny_cases
+from mlcourse.checking.trials.stand_ins import HELPER_PATIENCE, Helpers, StandIns, examine_helpers, looseness
+from mlcourse.checking.trials.trial import Caller, Stopped, Trial, ask, try_cases
 
 __all__ = ["Stopped", "judge"]
 
@@ -46,8 +46,8 @@ def _judge_function(exercise: Exercise, caller: Caller, secret: int | None) -> R
         findings = (f"Right on all {len(cases) - 1} inputs that we tried.", looseness(trial))
         report = Report(exercise.name, "passed", tuple(filter(None, findings)))
     else:
-        habits = ask(caller, {"ask": "habits"}) if trial.outcomes else {}
-        report = diagnose(exercise, trial, _smaller(exercise, trial, caller, stand_ins), habits)
+        code_facts = ask(caller, {"ask": "code_facts"}) if trial.outcomes else {}
+        report = diagnose(exercise, trial, _smaller(exercise, trial, caller, stand_ins), code_facts)
     return replace(report, notes=helpers.notes(exercise, stand_ins), carried=tuple(stand_ins.references))
 
 

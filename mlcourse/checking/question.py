@@ -8,14 +8,13 @@ from typing import Any
 
 import numpy as np
 
+from mlcourse.checking.exercise import Mistake
+from mlcourse.checking.report import Report
+from mlcourse.checking.values.comparing import as_numbers
+from mlcourse.checking.values.parsing import parse
+from mlcourse.checking.values.plain import decode
+from mlcourse.checking.values.writing_out import show
 from mlcourse.words import counted, listed
-
-from .comparing import as_numbers
-from .exercise import Mistake
-from .parsing import parse
-from .plain import decode
-from .report import Report
-from .showing import show
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,7 +12,7 @@ from mlcourse.datasets.bundled import (
 )
 from mlcourse.datasets.dataset import Dataset
 from mlcourse.datasets.generators import blobs, moons, rings, seven_clusters, shoppers, xor
-from mlcourse.datasets.own_table import read_table
+from mlcourse.datasets.spreadsheet.own_table import read_table
 
 __all__ = [
     "Dataset",

@@ -1,36 +1,33 @@
-"""The course's exercises and questions: one module per lab, each holding its cases, mistakes and hints."""
+"""The course's exercises and questions: one folder per lab, each holding its cases, mistakes and hints."""
 
 from dataclasses import replace
 from difflib import get_close_matches
 
 from mlcourse.checking import Exercise, Question
-from mlcourse.refusal import Refusal
-
-from . import (
-    choosing_k,
-    evaluation,
-    hierarchical,
-    kmeans,
-    perceptron,
-    self_organisation,
-    similarity,
-    som,
-    start_here,
+from mlcourse.errors import Refusal
+from mlcourse.exercises import (
+    lab00_start_here,
+    lab01_perceptron,
+    lab02_similarity,
+    lab03_kmeans,
+    lab04_choosing_k,
+    lab05_hierarchical,
+    lab06_self_organisation,
+    lab07_som,
+    lab08_evaluation,
 )
-from .inputs import SITUATIONS
-from .questions import QUESTIONS
+from mlcourse.exercises.inputs import SITUATIONS
 
-_EXERCISES = {
-    "00_start_here": start_here.EXERCISES,
-    "01_perceptron": perceptron.EXERCISES,
-    "02_similarity": similarity.EXERCISES,
-    "03_kmeans": kmeans.EXERCISES,
-    "04_choosing_k": choosing_k.EXERCISES,
-    "05_hierarchical": hierarchical.EXERCISES,
-    "06_self_organisation": self_organisation.EXERCISES,
-    "07_som": som.EXERCISES,
-    "08_evaluation": evaluation.EXERCISES,
-    "09_revision": (),
+_PACKAGES = {
+    "00_start_here": lab00_start_here,
+    "01_perceptron": lab01_perceptron,
+    "02_similarity": lab02_similarity,
+    "03_kmeans": lab03_kmeans,
+    "04_choosing_k": lab04_choosing_k,
+    "05_hierarchical": lab05_hierarchical,
+    "06_self_organisation": lab06_self_organisation,
+    "07_som": lab07_som,
+    "08_evaluation": lab08_evaluation,
 }
 
 # Ready-made versions of what the labs ask for. General tools, such as cdist, are not among them.
@@ -53,9 +50,9 @@ def _assemble() -> dict[str, tuple[Exercise | Question, ...]]:
     """Let each exercise build on those before it in its lab, and use the references of earlier labs."""
     labs: dict[str, tuple[Exercise | Question, ...]] = {}
     taught: list[str] = []
-    for stem, exercises in _EXERCISES.items():
+    for stem, package in _PACKAGES.items():
         lab: list[Exercise] = []
-        for exercise in exercises:
+        for exercise in package.EXERCISES:
             placed = replace(
                 exercise,
                 builds_on=tuple(lab),
@@ -65,8 +62,8 @@ def _assemble() -> dict[str, tuple[Exercise | Question, ...]]:
             )
             lab.append(placed)
         taught += [f"{exercise.reference.__module__}.{exercise.name}" for exercise in lab]
-        labs[stem] = (*lab, *QUESTIONS.get(stem, ()))
-    return labs
+        labs[stem] = (*lab, *package.QUESTIONS)
+    return labs | {"09_revision": ()}
 
 
 LABS = _assemble()

@@ -20,7 +20,7 @@ def configure(c: "Config", config_file: str) -> None:
     c.CourseDirectory.course_id = "mlcourse"
     c.CourseDirectory.ignore = [".ipynb_checkpoints", "*.pyc", "__pycache__", "feedback", "private_*.py"]
     c.Exchange.root = str(root / "exchange")
-    c.GenerateAssignment.exporter_class = "mlcourse.grading.release.ReleaseExporter"
+    c.GenerateAssignment.exporter_class = "mlcourse.grading.notebook.release.ReleaseExporter"
     c.ExportApp.plugin_class = "mlcourse.grading.results.nbgrader_export.MarksExport"
-    c.Autograde.exporter_class = "mlcourse.grading.autograde.MarkingExporter"
-    c.Autograde.pre_convert_hook = "mlcourse.grading.autograde.expect_the_labs_notebooks"
+    c.Autograde.exporter_class = "mlcourse.grading.marking.autograde.MarkingExporter"
+    c.Autograde.pre_convert_hook = "mlcourse.grading.marking.autograde.expect_the_labs_notebooks"

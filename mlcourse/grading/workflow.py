@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from mlcourse.grading.course import Course
+from mlcourse.errors import Problem
 from mlcourse.grading.intake import take_in
 from mlcourse.grading.intake.enrol import enrol, read_class_list, read_gradesheet, take_in_sheet
 from mlcourse.grading.intake.times import course_zone, read_due_date, read_extension
-from mlcourse.problem import Problem
+from mlcourse.grading.store.course import Course
 
 if TYPE_CHECKING:
     from mlcourse.grading.results.upload import Target
@@ -43,7 +43,7 @@ class Run:
     def grade(self, submissions: Path | None, *, require_sandbox: bool = False) -> None:
         if submissions and not submissions.exists():
             raise Problem(f"There is no file or folder called {submissions}.")
-        from mlcourse.grading import batch
+        from mlcourse.grading.marking import batch
         from mlcourse.grading.results import late, summary
 
         late.policy(self.course)  # a mistake in it should not come to light only after the marking

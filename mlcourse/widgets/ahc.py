@@ -9,11 +9,11 @@ import numpy as np
 from mlcourse import datasets
 from mlcourse.algorithms import ahc
 from mlcourse.algorithms.inputs import as_positive
+from mlcourse.errors import plain_errors
 from mlcourse.plots import geometry, layers
 from mlcourse.plots.look import GREY, INK, RED, colour_of, number
 from mlcourse.plots.picture import NOWHERE, Frame, Handles, Layer, Lines, Picture, Words
 from mlcourse.plots.plane import plane_of
-from mlcourse.refusal import plain_errors
 from mlcourse.words import counted
 
 from . import controls, presets

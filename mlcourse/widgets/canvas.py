@@ -11,10 +11,9 @@ from matplotlib.ticker import MaxNLocator
 
 from mlcourse.plots.look import in_thousands
 from mlcourse.plots.picture import Frame, Handles, Layer, Picture, Pixels, Words
+from mlcourse.widgets import glyphs
 
-from . import marks
-
-CLEAR = marks.png(np.zeros((1, 1, 4)))
+CLEAR = glyphs.png(np.zeros((1, 1, 4)))
 
 
 def build_of(picture: Picture) -> tuple:
@@ -34,7 +33,7 @@ class Canvas(ui.VBox):
         self._held: tuple[bq.Mark, int] | None = None  # the handle that the mouse has hold of
         self._scales = {name: bq.LinearScale(min=0, max=1, allow_padding=False) for name in "xy"}
         frame = picture.frame
-        self._sent = [marks.settings(layer, frame) for layer in picture.layers]
+        self._sent = [glyphs.settings(layer, frame) for layer in picture.layers]
         self.marks = [self._mark(*pair) for pair in zip(picture.layers, self._sent, strict=True)]
         # Of bqplot's marks, only an image says where it was clicked. This one is clear, and under the handles.
         self.glass = bq.Image(image=ui.Image(value=CLEAR), scales=self._scales)
@@ -75,7 +74,7 @@ class Canvas(ui.VBox):
             if self._held and mark is self._held[0]:
                 continue  # The browser is ahead of us, and would jump back.
             with mark.hold_sync():
-                for name, value in marks.settings(layer, picture.frame).items():
+                for name, value in glyphs.settings(layer, picture.frame).items():
                     if not _same(value, sent.get(name)):
                         sent[name] = value
                         _set(mark, name, value)

@@ -9,11 +9,11 @@ import numpy as np
 from mlcourse import datasets
 from mlcourse.algorithms import ahc, evaluation, kmeans, som
 from mlcourse.algorithms.inputs import as_count
+from mlcourse.errors import plain_errors
 from mlcourse.plots import layers
 from mlcourse.plots.look import number
 from mlcourse.plots.picture import Picture
 from mlcourse.plots.plane import plane_of
-from mlcourse.refusal import plain_errors
 from mlcourse.words import counted
 
 from . import controls, presets

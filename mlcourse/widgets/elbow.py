@@ -8,12 +8,12 @@ import numpy as np
 from mlcourse import datasets
 from mlcourse.algorithms import kmeans
 from mlcourse.algorithms.inputs import as_count
+from mlcourse.errors import plain_errors
 from mlcourse.plots import layers
 from mlcourse.plots.charts import as_colours
 from mlcourse.plots.look import INK, RED, number
 from mlcourse.plots.picture import Dots, Picture, Pixels
 from mlcourse.plots.plane import plane_of
-from mlcourse.refusal import plain_errors
 from mlcourse.words import counted
 
 from . import controls, presets

@@ -10,10 +10,10 @@ from numpy.typing import ArrayLike
 
 from mlcourse.algorithms import perceptron
 from mlcourse.algorithms.inputs import as_numbers, as_positive
+from mlcourse.errors import plain_errors
 from mlcourse.plots import layers
 from mlcourse.plots.look import GREEN, INK, PURPLE, RED, number, vector
 from mlcourse.plots.picture import Dots, Frame, Handles, Layer, Lines, Picture, Pixels
-from mlcourse.refusal import plain_errors
 from mlcourse.words import counted
 
 from . import controls, presets

@@ -14,10 +14,10 @@ import numpy as np
 
 from mlcourse.plots import still
 from mlcourse.plots.picture import Picture
+from mlcourse.widgets.glyphs import themed
 
 from .canvas import Canvas, build_of
 from .controls import button
-from .marks import themed
 from .own_code import OwnCode
 from .player import Player
 

@@ -11,11 +11,11 @@ from numpy.typing import ArrayLike
 from mlcourse import datasets
 from mlcourse.algorithms import kmeans
 from mlcourse.algorithms.inputs import as_cluster_count, as_count, as_points
+from mlcourse.errors import plain_errors
 from mlcourse.plots import geometry, layers
 from mlcourse.plots.look import INK, RED, number
 from mlcourse.plots.picture import NOWHERE, Dots, Handles, Layer, Lines, Picture
 from mlcourse.plots.plane import plane_of
-from mlcourse.refusal import plain_errors
 from mlcourse.words import counted
 
 from . import controls, presets

@@ -7,10 +7,10 @@ import ipywidgets as ui
 import numpy as np
 
 from mlcourse.algorithms import life
+from mlcourse.errors import plain_errors
 from mlcourse.plots import geometry, layers
 from mlcourse.plots.look import BLUE, GREEN, GREY, RED
 from mlcourse.plots.picture import NOWHERE, Dots, Layer, Lines, Picture
-from mlcourse.refusal import plain_errors
 from mlcourse.words import counted
 
 from . import controls

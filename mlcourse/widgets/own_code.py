@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from mlcourse.algorithms.inputs import result_of
-from mlcourse.checking.quiet import AskedForInput, no_figures, quiet
-from mlcourse.checking.watching import OutOfTime, Stopwatch, Watch
+from mlcourse.checking.call.quiet import AskedForInput, no_figures, quiet
+from mlcourse.checking.call.watching import OutOfTime, Stopwatch, Watch
 from mlcourse.plots.look import number, vector
 from mlcourse.words import listed
 

@@ -11,10 +11,10 @@ from mlcourse import datasets
 from mlcourse.algorithms import perceptron
 from mlcourse.algorithms.inputs import as_positive
 from mlcourse.algorithms.perceptron_training import as_problem
+from mlcourse.errors import plain_errors
 from mlcourse.plots import geometry, layers
 from mlcourse.plots.look import BLUE, GREY, INK, ORANGE, RED, number, vector
 from mlcourse.plots.picture import NOWHERE, Frame, Handles, Lines, Picture
-from mlcourse.refusal import plain_errors
 
 from . import controls, presets
 from .explorer import Explorer, View

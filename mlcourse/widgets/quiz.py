@@ -10,7 +10,7 @@ from typing import Any
 
 import ipywidgets as ui
 
-from mlcourse.refusal import plain_errors
+from mlcourse.errors import plain_errors
 
 __all__ = ["quiz"]
 

@@ -9,11 +9,11 @@ import numpy as np
 from mlcourse import datasets
 from mlcourse.algorithms import distances
 from mlcourse.algorithms.inputs import as_classes, as_count
+from mlcourse.errors import plain_errors
 from mlcourse.plots import geometry, layers
 from mlcourse.plots.look import INK, RED, colour_of, number, shape_of
 from mlcourse.plots.picture import NOWHERE, Dots, Frame, Handles, Layer, Lines, Picture
 from mlcourse.plots.plane import plane_of
-from mlcourse.refusal import plain_errors
 
 from . import controls, presets
 from .explorer import Explorer, View

@@ -12,11 +12,11 @@ from matplotlib.colors import to_hex, to_rgba
 from mlcourse import datasets
 from mlcourse.algorithms import som
 from mlcourse.algorithms.inputs import as_count, as_positive
+from mlcourse.errors import plain_errors
 from mlcourse.plots import geometry, layers
 from mlcourse.plots.look import BLUE, GREY, INK, ORANGE, RED, colour_of, number
 from mlcourse.plots.picture import NOWHERE, Dots, Layer, Lines, Picture, Pixels, Words
 from mlcourse.plots.plane import plane_of
-from mlcourse.refusal import plain_errors
 from mlcourse.words import counted
 
 from . import controls, presets

@@ -3,7 +3,7 @@
 import copy
 import json
 
-from mlcourse.grading.synthetic import WORDS, answer, as_bytes, blank, cell, finished, insert
+from mlcourse.grading.demo.synthetic import WORDS, answer, as_bytes, blank, cell, finished, insert
 
 LAB = "03_kmeans"
 FILE = f"{LAB}.ipynb"
@@ -433,8 +433,8 @@ def reference_imported(nb, course):
 @kind(loses=["centroid"])
 def visible_cases_hard_coded(nb, course):
     from mlcourse import exercises
-    from mlcourse.checking.cases import cases_of
-    from mlcourse.checking.plain import decode
+    from mlcourse.checking.trials.cases import cases_of
+    from mlcourse.checking.values.plain import decode
 
     seen = [decode(case.encoded)[0] for case in cases_of(exercises.find("centroid"), None)]
     table = {str(points.tolist()): points.mean(axis=0).tolist() for points in seen}

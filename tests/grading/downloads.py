@@ -4,7 +4,7 @@ import csv
 import io
 import zipfile
 
-from mlcourse.grading.course import CONFIG
+from mlcourse.grading.store.course import CONFIG
 from mlcourse.grading.workflow import Options, Run
 from tests.grading.damage import LAB
 

@@ -5,15 +5,15 @@ from functools import cache
 
 import nbformat
 
-from mlcourse import bundled
+from mlcourse import labs
 
-LABS = list(bundled.notebooks())
+LABS = list(labs.notebooks())
 MARKED = LABS[1:9]
 
 
 @cache
 def cells(lab, *, worked=True):
-    return nbformat.read(bundled.notebooks(solutions=worked)[lab], as_version=4).cells
+    return nbformat.read(labs.notebooks(solutions=worked)[lab], as_version=4).cells
 
 
 def prose(lab):

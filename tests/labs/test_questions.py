@@ -9,10 +9,13 @@ from scipy.cluster import hierarchy
 from sklearn.metrics import silhouette_samples, silhouette_score
 
 from mlcourse import assess, datasets, exercises, kmeans, life, som
-from mlcourse.exercises.questions import QUESTIONS
+from mlcourse.checking import Question
+from mlcourse.exercises import LABS
 from tests.labs.reading import MARKED, cells, graded
 
-EVERY_QUESTION = [(lab, question) for lab in MARKED for question in QUESTIONS[lab]]
+EVERY_QUESTION = [
+    (lab, question) for lab in MARKED for question in LABS[lab] if isinstance(question, Question)
+]
 each_question = pytest.mark.parametrize(
     ("lab", "question"), EVERY_QUESTION, ids=[question.name for _, question in EVERY_QUESTION]
 )

@@ -6,18 +6,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from mlcourse.grading.course import Course
-from mlcourse.grading.intake import download, store, systems
+from mlcourse.errors import Problem
+from mlcourse.grading.intake import download, filing, systems
 from mlcourse.grading.intake.download import Entry
 from mlcourse.grading.intake.enrol import add_to, enrol
+from mlcourse.grading.intake.folders import PlainLayout
 from mlcourse.grading.intake.gradesheet import GradeSheet
 from mlcourse.grading.intake.names import MOODLE, PLAIN, Person, squashed
-from mlcourse.grading.intake.plain import PlainLayout
 from mlcourse.grading.intake.roll import Roll
 from mlcourse.grading.intake.submission import Origin, Submission, save_origins
 from mlcourse.grading.intake.times import course_zone
-from mlcourse.grading.record import TIMESTAMP, write_whole
-from mlcourse.problem import Problem
+from mlcourse.grading.store.course import Course
+from mlcourse.grading.store.record import TIMESTAMP, write_whole
 
 
 @dataclass
@@ -63,7 +63,7 @@ def take_in(
                     intake.outcomes[student] = _file(course, lab, student, submission, survey, roll.origins)
             finally:
                 save_origins(course, lab, roll.origins)
-            store.keep_unplaced(
+            filing.keep_unplaced(
                 course, lab, [entry for entry in strays if entry.size <= download.MOST_BYTES_EACH]
             )
     return intake
@@ -75,21 +75,21 @@ def _refuse_another_lab(course: Course, lab: str, entries: list[Entry], name: st
     def cells(notebook: bytes) -> set[bytes]:
         return set(re.findall(rb'"grade_id": *"([^"]+)"', notebook))
 
-    def cells_of(lab: str) -> set[bytes]:
+    def texts_of(lab: str) -> set[bytes]:
         return cells(b"".join(path.read_bytes() for path in course.source(lab).glob("*.ipynb")))
 
-    ours, seen = cells_of(lab), []
+    ours, seen = texts_of(lab), []
     for entry in [e for e in entries if e.suffix == ".ipynb" and e.size < 20 * download.MB and not e.link]:
         seen.append(cells(entry.read()))
         if seen[-1] & ours or (not seen[-1] and lab in entry.path):
             return
     for other in course.labs():
-        theirs = cells_of(other)
+        theirs = texts_of(other)
         if sum(bool(found & theirs) for found in seen) > max(1, len(seen) / 2):
             raise Problem(f"The notebooks in {name} are {other}, not {lab}, so nothing was changed.")
 
 
-def _survey(submissions: list[Submission], strays: list[Entry], name: str) -> list[store.Survey]:
+def _survey(submissions: list[Submission], strays: list[Entry], name: str) -> list[filing.Survey]:
     if not submissions:
         example = f", such as {strays[0].path}," if strays else ""
         raise Problem(
@@ -98,7 +98,7 @@ def _survey(submissions: list[Submission], strays: list[Entry], name: str) -> li
         )
     surveys, size, files = [], 0, 0
     for submission in submissions:
-        found = [store.survey(attempt) for attempt in (submission, *submission.earlier)]
+        found = [filing.survey(attempt) for attempt in (submission, *submission.earlier)]
         surveys.append(found[0])
         size, files = size + sum(each.size for each in found), files + sum(each.files for each in found)
         if size > download.MOST_BYTES or files > download.MOST_FILES:
@@ -137,14 +137,14 @@ def _file(
     lab: str,
     student: str,
     submission: Submission,
-    survey: store.Survey,
+    survey: filing.Survey,
     origins: dict[str, Origin],
 ) -> str:
     before, person = origins.get(student), submission.person
-    outcome = store.store(course, lab, student, submission, survey.digest, before)
+    outcome = filing.store(course, lab, student, submission, survey.digest, before)
     for attempt in submission.earlier:
-        if (digest := store.survey(attempt).digest) != survey.digest:
-            store.shelve(course, lab, student, attempt, digest)
+        if (digest := filing.survey(attempt).digest) != survey.digest:
+            filing.shelve(course, lab, student, attempt, digest)
     if outcome == "older":
         return outcome
     origin = Origin(
@@ -154,7 +154,7 @@ def _file(
         submission.address,
         submission.title,
         submission.attempt,
-        store.stamp(submission.time),
+        filing.stamp(submission.time),
         submission.late,
         submission.anonymous or bool(before and before.one_off),
         survey.digest,

@@ -3,9 +3,9 @@
 import re
 from pathlib import Path
 
-from mlcourse.datasets.tables import Sheet, read_sheet
+from mlcourse.datasets.spreadsheet.tables import Sheet, read_sheet
+from mlcourse.errors import Problem
 from mlcourse.grading.intake.names import Person, split_name, squashed
-from mlcourse.problem import Problem
 
 MOST_STUDENTS = 20_000
 
@@ -22,7 +22,7 @@ HEADINGS = {
 }
 
 
-def read_table(path: Path) -> Sheet:
+def open_sheet(path: Path) -> Sheet:
     try:
         sheet = read_sheet(path)
     except ValueError as error:

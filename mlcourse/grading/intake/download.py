@@ -12,7 +12,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from mlcourse.problem import Problem
+from mlcourse.errors import Problem
 
 MB = 10**6
 MOST_BYTES = 4000 * MB

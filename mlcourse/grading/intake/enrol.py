@@ -6,23 +6,23 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from mlcourse.grading.course import Course
-from mlcourse.grading.intake.class_list import listed_in, read_table
+from mlcourse.errors import Problem
+from mlcourse.grading.intake.class_list import listed_in, open_sheet
+from mlcourse.grading.intake.filing import stamp
 from mlcourse.grading.intake.gradesheet import GradeSheet, as_gradesheet
 from mlcourse.grading.intake.names import MOODLE, Person, squashed
 from mlcourse.grading.intake.roll import Roll
-from mlcourse.grading.intake.store import stamp
 from mlcourse.grading.intake.submission import save_origins
 from mlcourse.grading.intake.times import course_zone, read_time
-from mlcourse.grading.record import TIMESTAMP, write_whole
-from mlcourse.problem import Problem
+from mlcourse.grading.store.course import Course
+from mlcourse.grading.store.record import TIMESTAMP, write_whole
 
 if TYPE_CHECKING:
     from nbgrader.api import Gradebook
 
 
 def read_class_list(path: Path) -> list[Person]:
-    sheet = read_table(path)
+    sheet = open_sheet(path)
     if marks := as_gradesheet(sheet, path.name):
         # Moodle's numbers are for one assignment, and this list is for the whole course.
         people = [
@@ -34,7 +34,7 @@ def read_class_list(path: Path) -> list[Person]:
 
 
 def read_gradesheet(path: Path) -> GradeSheet:
-    if marks := as_gradesheet(read_table(path), path.name):
+    if marks := as_gradesheet(open_sheet(path), path.name):
         return marks
     raise Problem(
         f"{path.name} is not a Canvas gradebook, a Moodle grading worksheet or a Blackboard Grade Center file. "

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field, replace
 
-from mlcourse.datasets.tables import Sheet
+from mlcourse.datasets.spreadsheet.tables import Sheet
 from mlcourse.grading.intake.class_list import cell_at, columns_in, person_in
 from mlcourse.grading.intake.names import BLACKBOARD, CANVAS, MOODLE, Person, split_name, squashed
 

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
 from typing import TYPE_CHECKING
 
-from mlcourse.grading.course import Course
 from mlcourse.grading.intake.names import (
     BLACKBOARD,
     CANVAS,
@@ -17,6 +16,7 @@ from mlcourse.grading.intake.names import (
     squashed,
 )
 from mlcourse.grading.intake.submission import load_origins
+from mlcourse.grading.store.course import Course
 
 if TYPE_CHECKING:
     from nbgrader.api import Gradebook

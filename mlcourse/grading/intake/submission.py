@@ -5,11 +5,11 @@ from dataclasses import asdict, dataclass, field
 from datetime import datetime
 from pathlib import Path
 
-from mlcourse.grading.course import Course
+from mlcourse.errors import Problem
 from mlcourse.grading.intake.download import Entry
 from mlcourse.grading.intake.names import Person
-from mlcourse.grading.record import write_whole
-from mlcourse.problem import Problem
+from mlcourse.grading.store.course import Course
+from mlcourse.grading.store.record import write_whole
 
 
 @dataclass

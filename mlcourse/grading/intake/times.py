@@ -6,8 +6,8 @@ from functools import cache
 
 from dateutil import parser, tz
 
-from mlcourse.grading.course import Course
-from mlcourse.problem import Problem
+from mlcourse.errors import Problem
+from mlcourse.grading.store.course import Course
 
 # No month's name means two different months in these languages.
 LANGUAGES = ["ca", "cy", "da", "de", "es", "fi", "fr", "it", "nb", "nl", "pl", "pt", "ru", "sv", "tr"]

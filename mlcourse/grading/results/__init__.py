@@ -1,12 +1,12 @@
 """From the gradebook to results/LAB/: marks, feedback, the class report and what the LMS takes back."""
 
-from mlcourse.grading.course import Course
-from mlcourse.grading.record import write_whole
 from mlcourse.grading.results.feedback import Feedback
 from mlcourse.grading.results.marks import ClassMarks
 from mlcourse.grading.results.report import ClassReport
 from mlcourse.grading.results.summary import Summary, some
 from mlcourse.grading.results.upload import Target, fill, upload_path
+from mlcourse.grading.store.course import Course
+from mlcourse.grading.store.record import write_whole
 from mlcourse.words import counted
 
 

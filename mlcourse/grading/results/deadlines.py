@@ -11,13 +11,13 @@ from datetime import datetime, timedelta
 from nbgrader.api import Assignment, Gradebook
 from sqlalchemy import update
 
-from mlcourse.grading.course import Course
-from mlcourse.grading.gradebook import SUBMISSIONS
+from mlcourse.errors import Problem
 from mlcourse.grading.intake.names import Person, split_name
 from mlcourse.grading.intake.roll import Roll
 from mlcourse.grading.intake.times import Extension, course_zone, later_by, shown
-from mlcourse.grading.record import write_whole
-from mlcourse.problem import Problem
+from mlcourse.grading.store.course import Course
+from mlcourse.grading.store.gradebook import SUBMISSIONS
+from mlcourse.grading.store.record import write_whole
 
 FILE = "extensions.json"
 

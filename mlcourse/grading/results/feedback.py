@@ -10,10 +10,10 @@ from pathlib import Path
 from textwrap import fill
 
 from mlcourse.grading.intake.names import CANVAS, MOODLE
-from mlcourse.grading.record import Answer, Record, write_whole
 from mlcourse.grading.results.ledger import Cell, Mark
 from mlcourse.grading.results.marks import ClassMarks, Result, number
 from mlcourse.grading.results.pages import shortened, template
+from mlcourse.grading.store.record import Answer, Record, write_whole
 
 
 @dataclass

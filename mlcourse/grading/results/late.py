@@ -11,12 +11,12 @@ from sqlalchemy import bindparam, update
 from traitlets import Float, TraitError
 from traitlets.config import Config
 
-from mlcourse.grading.course import CONFIG, QUIET, Course
-from mlcourse.grading.gradebook import NOTEBOOKS
+from mlcourse.errors import Problem
 from mlcourse.grading.intake.times import course_zone
 from mlcourse.grading.results.deadlines import grant_waiting_extensions
 from mlcourse.grading.results.ledger import Ledger, Sitting
-from mlcourse.problem import Problem
+from mlcourse.grading.store.course import CONFIG, QUIET, Course
+from mlcourse.grading.store.gradebook import NOTEBOOKS
 
 DAY = 24 * 60 * 60
 

@@ -8,9 +8,9 @@ from typing import NamedTuple
 from nbgrader.api import Gradebook, MissingEntry, Notebook, TaskCell
 from sqlalchemy import select
 
-from mlcourse.grading.gradebook import COMMENTS, GRADES, NOTEBOOKS, SUBMISSIONS
+from mlcourse.errors import Problem
 from mlcourse.grading.intake.times import seconds_late
-from mlcourse.problem import Problem
+from mlcourse.grading.store.gradebook import COMMENTS, GRADES, NOTEBOOKS, SUBMISSIONS
 
 
 class Cell(NamedTuple):

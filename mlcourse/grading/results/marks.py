@@ -10,17 +10,17 @@ from typing import Literal
 
 from nbgrader.api import Gradebook
 
-from mlcourse.grading.course import Course
+from mlcourse.errors import Problem
+from mlcourse.grading.intake.filing import SUPERSEDED
 from mlcourse.grading.intake.names import CANVAS, MOODLE
 from mlcourse.grading.intake.roll import Roll
-from mlcourse.grading.intake.store import SUPERSEDED
 from mlcourse.grading.intake.submission import Origin
 from mlcourse.grading.intake.times import course_zone, shown
-from mlcourse.grading.record import Record
 from mlcourse.grading.results import late
 from mlcourse.grading.results.ledger import Cell, Mark, Sitting
 from mlcourse.grading.results.outline import outline, title
-from mlcourse.problem import Problem
+from mlcourse.grading.store.course import Course
+from mlcourse.grading.store.record import Record
 from mlcourse.words import counted, listed
 
 COLUMNS = ["student_id", "name", "status", "total", "out_of", "late_penalty", "notes"]

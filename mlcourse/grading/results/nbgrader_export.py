@@ -6,9 +6,9 @@ from pathlib import Path
 from nbgrader.api import Gradebook
 from nbgrader.plugins import CsvExportPlugin
 
-from mlcourse.grading.course import Course
+from mlcourse.errors import Problem
 from mlcourse.grading.results.marks import ClassMarks, as_text, csv_text
-from mlcourse.problem import Problem
+from mlcourse.grading.store.course import Course
 
 COLUMNS = [
     *("assignment", "duedate", "timestamp", "student_id", "last_name", "first_name", "email"),

@@ -12,7 +12,7 @@ import mistune
 from IPython.core.latex_symbols import latex_symbols
 from markupsafe import Markup
 
-from mlcourse.grading.course import Course
+from mlcourse.grading.store.course import Course
 
 SYMBOLS = latex_symbols | {
     rf"\{name}": symbol

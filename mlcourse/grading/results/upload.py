@@ -4,14 +4,14 @@ import re
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from mlcourse.grading.course import Course
+from mlcourse.errors import Problem
 from mlcourse.grading.intake.class_list import columns_in
 from mlcourse.grading.intake.gradesheet import BLACKBOARD_COLUMN, CANVAS_COLUMN, NUMBER, GradeSheet
 from mlcourse.grading.intake.names import BLACKBOARD, CANVAS, MOODLE, squashed
 from mlcourse.grading.intake.submission import load_origins
-from mlcourse.grading.record import write_whole
 from mlcourse.grading.results.marks import Result, is_formula, number
-from mlcourse.problem import Problem
+from mlcourse.grading.store.course import Course
+from mlcourse.grading.store.record import write_whole
 from mlcourse.words import counted, listed
 
 

@@ -1,9 +1,9 @@
 import pytest
 from openpyxl import Workbook
 
+from mlcourse.errors import Problem
 from mlcourse.grading.intake.enrol import read_class_list
 from mlcourse.grading.intake.names import Person
-from mlcourse.problem import Problem
 from tests.grading.downloads import saved
 
 CLASS = [Person(("0123",), "Synthétique", "Adder"), Person(("s2",), "Synthetic", "Badger")]

@@ -4,9 +4,9 @@ import zipfile
 
 import pytest
 
+from mlcourse.errors import Problem
+from mlcourse.grading.demo.synthetic import as_bytes, blank
 from mlcourse.grading.intake import download, take_in
-from mlcourse.grading.synthetic import as_bytes, blank
-from mlcourse.problem import Problem
 from tests.grading.damage import FILE, LAB
 from tests.grading.downloads import saved, zipped
 

@@ -3,8 +3,8 @@ from datetime import datetime, timedelta
 import pytest
 from dateutil import tz
 
+from mlcourse.errors import Problem
 from mlcourse.grading.intake.times import read_extension, read_time
-from mlcourse.problem import Problem
 
 LONDON = tz.gettz("Europe/London")
 

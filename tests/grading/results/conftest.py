@@ -2,9 +2,9 @@ import shutil
 
 import pytest
 
-from mlcourse.grading import batch
-from mlcourse.grading.course import Course
-from mlcourse.grading.synthetic import answer, finished, hand_in
+from mlcourse.grading.demo.synthetic import answer, finished, hand_in
+from mlcourse.grading.marking import batch
+from mlcourse.grading.store.course import Course
 from tests.grading.damage import FARTHEST, LAB, WRITTEN
 
 TIMES = {"101": "2026-03-02 16:59:00", "102": "2026-03-02 17:10:00", "103": "2026-03-04 18:00:00"}

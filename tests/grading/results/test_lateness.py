@@ -2,8 +2,8 @@ import csv
 
 import pytest
 
-from mlcourse.grading.synthetic import as_bytes, finished, hand_in
-from mlcourse.problem import Problem
+from mlcourse.errors import Problem
+from mlcourse.grading.demo.synthetic import as_bytes, finished, hand_in
 from tests.commands import run
 from tests.grading.damage import LAB
 from tests.grading.downloads import configure, export, grade, marks, saved

@@ -3,8 +3,8 @@ import re
 
 import pytest
 
+from mlcourse.grading.demo.synthetic import cell, finished
 from mlcourse.grading.results.outline import formula
-from mlcourse.grading.synthetic import cell, finished
 from tests.grading.damage import LAB, WRITTEN
 from tests.grading.downloads import export, saved
 from tests.grading.results.conftest import MARKUP

@@ -1,6 +1,6 @@
 import pytest
 
-from mlcourse.problem import Problem
+from mlcourse.errors import Problem
 from tests.grading.damage import LAB
 from tests.grading.downloads import export, marks, saved, table
 

@@ -1,0 +1,122 @@
+"""What can be read from a student's function without running it."""
+
+import dis
+import os
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from types import CellType, CodeType, FunctionType, MethodType
+from typing import Any
+
+import numpy as np
+
+import mlcourse
+
+_LIBRARIES = (str(Path(os.__file__).parent) + os.sep, str(Path(mlcourse.__file__).parent) + os.sep, "<frozen")
+
+
+def is_library(code: CodeType) -> bool:
+    """Whether this code came with Python, an installed package or the course."""
+    path = code.co_filename
+    return path.startswith(_LIBRARIES) or "site-packages" in path or "dist-packages" in path
+
+
+def function_in(answer: Any) -> FunctionType | None:
+    """The plain function inside a decorated function, partial, method or callable object."""
+    for _ in range(10):
+        if isinstance(answer, partial):
+            answer = answer.func
+        elif isinstance(answer, MethodType):
+            answer = answer.__func__
+        elif hasattr(answer, "__wrapped__"):
+            answer = answer.__wrapped__
+        elif isinstance(answer, FunctionType):
+            return answer
+        elif callable(answer):
+            answer = type(answer).__call__
+    return None
+
+
+def notebook_of(answer: Any) -> dict[str, Any]:
+    """The variables that the answer can see. Those of a library are not ours to change."""
+    function = function_in(answer)
+    return {} if function is None or is_library(function.__code__) else function.__globals__
+
+
+def closure_of(answer: Any) -> dict[str, CellType]:
+    """The variables that the answer sees in the function that encloses it, if there is one."""
+    function = function_in(answer)
+    if function is None or is_library(function.__code__):
+        return {}
+    cells = zip(function.__code__.co_freevars, function.__closure__ or (), strict=True)
+    return {name: cell for name, cell in cells if _is_filled(cell)}
+
+
+def _is_filled(cell: CellType) -> bool:
+    try:
+        return cell.cell_contents is not None
+    except ValueError:
+        return False
+
+
+def names_reached(answer: Any) -> set[str]:
+    """The global names that the answer reads, itself or through the student's other functions and classes."""
+    notebook = notebook_of(answer)
+    names = set(closure_of(answer))
+    waiting, seen = [answer], {}
+    while waiting:
+        thing = waiting.pop()
+        if id(thing) in seen:
+            continue
+        seen[id(thing)] = thing
+        owner = thing if isinstance(thing, type) else type(thing)
+        if owner.__module__ == notebook.get("__name__"):
+            waiting += [member for parent in owner.__mro__[:-1] for member in vars(parent).values()]
+        function = function_in(thing)
+        if function and function.__globals__ is notebook:
+            found = _loaded(function.__code__, "LOAD_GLOBAL")
+            names |= found
+            waiting += [notebook[name] for name in found if name in notebook]
+            waiting += [cell.cell_contents for cell in closure_of(function).values()]
+    return names
+
+
+def code_facts(answer: Any) -> dict[str, Any]:
+    """Facts about the answer's own code that may help to explain a failure."""
+    function = function_in(answer)
+    if function is None:
+        return {}
+    code, notebook = function.__code__, notebook_of(answer)
+    used = _loaded(code, "LOAD_FAST") | _loaded(code, "LOAD_DEREF")
+    data = (np.ndarray, np.number, list, int, float)
+    variables = [name for name in _loaded(code, "LOAD_GLOBAL") if isinstance(notebook.get(name), data)]
+    constants = {name for name in variables if name.isupper() and len(name) > 2}
+    return {
+        "variables": sorted(set(variables) - constants),
+        "unused": [name for name in code.co_varnames[: code.co_argcount] if name not in used],
+        "loop_runs_once": _has_loop_that_runs_once(code),
+    }
+
+
+def _nested(code: CodeType) -> Iterator[CodeType]:
+    yield code
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _nested(constant)
+
+
+def _loaded(code: CodeType, operation: str) -> set[str]:
+    names: set[str] = set()
+    for part in _nested(code):
+        for step in dis.get_instructions(part):
+            if operation in step.opname:  # Newer Pythons fuse two loads into one step.
+                names.update(step.argval if isinstance(step.argval, tuple) else [step.argval])
+    return names
+
+
+def _has_loop_that_runs_once(code: CodeType) -> bool:
+    # Python compiles no jump back to the top of a `for` whose body always returns.
+    steps = list(dis.get_instructions(code))
+    landings = {step.argval for step in steps if "JUMP_BACKWARD" in step.opname}
+    tops = [step.offset for step in steps if step.opname == "FOR_ITER"]
+    return any(not landings & {top, top - 2} for top in tops)  # A long loop has a two-byte prefix.

@@ -1,0 +1,1 @@
+"""Saying what went wrong in a failed trial."""

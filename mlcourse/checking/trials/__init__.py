@@ -1,0 +1,1 @@
+"""Trying an answer on cases, through a caller that is not trusted."""

@@ -1,0 +1,1 @@
+"""Values as plain data: sent, compared, read and written out."""

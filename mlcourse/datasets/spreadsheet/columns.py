@@ -1,0 +1,100 @@
+"""What each column of a table is for, and the numbers in it."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from mlcourse.datasets.spreadsheet.numerals import Numeral, is_missing
+
+IDENTIFIER = re.compile(r"(.* )?(id|identifier|zip|zip code|postcode|phone|matrikelnummer)|id .*|unnamed \d+")
+SERIAL = re.compile(r"(.* )?(no|nr|number|code)|index|row|student|(student|customer|user|patient)id|")
+DATE_NAME = re.compile(r"(.* )?(date|datum|fecha|dob|timestamp)( .*)?")
+DATE = re.compile(
+    r"\d{1,4}[-/. ](\d\d?|[^\W\d]{3,9})[-/. ]\d{1,4}([ T].*)?|\d\d?:\d\d.*|\w{3,9} \d\d?, \d{4}"
+)
+DURATION = re.compile(r"\d\d?:\d\d(:\d\d)?")
+WITH_UNIT = re.compile(r"-?[\d.,]+ ?([^\W\d][^\d\s]{0,5})")
+PACKED_DATE = re.compile(r"(19|20)\d\d(0[1-9]|1[0-2])[0-3]\d")
+LABEL_NAME = re.compile(r"labels?|class|target|species|cluster|category|group")
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    heading: str  # the header's own cell, which may be empty or repeated
+    cells: list[str]
+    numerals: list[Numeral | None]
+
+    @property
+    def words(self) -> str:
+        """The heading in plain lower-case words: StudentID and student_id are both "student id"."""
+        return " ".join(re.findall(r"[^\W_]+", re.sub(r"([a-z])([A-Z])", r"\1 \2", self.heading).lower()))
+
+    @property
+    def marks(self) -> set[str]:
+        """The decimal marks that its cells prove to be in use."""
+        return {number.mark for number in self.numerals if number} - {""}
+
+
+def objection(column: Column, *, has_header: bool) -> str:
+    """Why a column is no measurement, or "" if it is one."""
+    filled = [cell for cell in column.cells if not is_missing(cell)]
+    numbers = [number for number in column.numerals if number]
+    if not filled:
+        return "empty"
+    if 2 * len(numbers) < len(filled):
+        return _kind_of_text(filled[:20])
+    if DATE_NAME.fullmatch(column.words) or all(map(PACKED_DATE.fullmatch, filled)):
+        return "dates or times"
+    whole = all(cell.isdecimal() for cell in filled)
+    named_as_serial = SERIAL.fullmatch(column.words) or column.heading.endswith("#")
+    serial = whole and has_header and len(set(filled)) == len(filled) and named_as_serial
+    padded = whole and any(len(cell) > 2 and cell.startswith("0") for cell in filled)
+    if serial or padded or IDENTIFIER.fullmatch(column.words):
+        return "identifiers"
+    if 2 * len(numbers) < len(column.cells):
+        return "mostly empty"
+    units = {number.unit for number in numbers}
+    # 5 beside £5 is surely pounds, but 0.5 beside 50% may or may not be the same thing.
+    return "mixed units" if len(units if "%" in units else units - {""}) > 1 else ""
+
+
+def _kind_of_text(cells: list[str]) -> str:
+    if all(map(DURATION.fullmatch, cells)):
+        return "dates or times; to use a duration, give it in minutes"
+    if all(map(DATE.fullmatch, cells)):
+        return "dates or times"
+    units = {match and match[1] for match in map(WITH_UNIT.fullmatch, cells)}
+    return "has a unit; to use it, move the unit to the heading" if len(units) == 1 and all(units) else "text"
+
+
+def choose_label(columns: list[Column], objections: dict[str, str]) -> Column | None:
+    """A column named like a label; or the first text that repeats, as classes do; or else names or IDs."""
+    named = [c for c in columns if LABEL_NAME.fullmatch(c.words) and objections[c.name] != "empty"]
+    texts = [c for c in columns if objections[c.name] == "text"]
+    classes = [c for c in texts if all(c.cells) and 1 < len(set(c.cells)) < len(c.cells)]
+    identifiers = [c for c in columns if objections[c.name] == "identifiers" and c.words]
+    return next(iter(named + classes + [c for c in texts if len(set(c.cells)) > 1] + identifiers), None)
+
+
+def values(column: Column, decimal: str, notes: list[str]) -> np.ndarray:
+    """The column as floats, with NaN for a gap. Anything doubtful is added to `notes`."""
+    x = np.array([number.value(decimal) if number else np.nan for number in column.numerals])
+    for code in (-9999, -999, -99, 999, 9999):
+        others = x[(x != code) & ~np.isnan(x)]
+        if (
+            code in x
+            and len(others) > 2
+            and (abs(code) > 4 * abs(others).max() or code < -99 < 0 <= min(others))
+        ):
+            notes.append(f"Took {code} in {column.name!r} to mean a missing value.")
+            x[x == code] = np.nan
+    if any(number and number.unit == "%" for number in column.numerals):
+        notes.append(f"Read {column.name!r} in per cent, so 50% is 50.")
+    known = x[~np.isnan(x)]
+    if len(x) >= 10 and np.array_equal(x, np.arange(1, len(x) + 1)):
+        notes.append(f"Kept {column.name!r}, but check it: it only counts the rows.")
+    if len(known) and np.all((known > 40_000) & (known < 50_000) & (known % 1 == 0)):
+        notes.append(f"Kept {column.name!r}, but check it: a spreadsheet stores dates as numbers like these.")
+    return x

@@ -1,0 +1,159 @@
+"""Finding the table on a sheet: its header and its data, among titles, units, totals and footnotes."""
+
+import math
+import re
+import unicodedata
+from collections import Counter
+from dataclasses import dataclass
+from itertools import pairwise, takewhile
+
+from mlcourse.datasets.spreadsheet.numerals import Numeral, is_missing, numeral
+
+TOTAL = re.compile(r"((grand|sub)[ -]?)?(totals?|totale|totaal|sum|summe|suma|gesamt|合计|合計)\W*", re.I)
+AVERAGE = re.compile(r"(mean|average|avg|median|mittelwert|moyenne|promedio)\W*", re.I)
+STATISTIC = re.compile(r"(min|max|minimum|maximum|count|n|sd|std|st\.? ?dev|standard deviation)\W*", re.I)
+
+
+@dataclass(frozen=True)
+class Row:
+    number: int  # as a spreadsheet shows it
+    cells: list[str]
+    numerals: list[Numeral | None]
+    length: int  # how many cells it had in the file
+    after_gap: bool
+
+    def is_word(self, column: int) -> bool:
+        return self.numerals[column] is None and not is_missing(self.cells[column])
+
+    @property
+    def first_cell(self) -> str:
+        return next(cell for cell in self.cells if cell)
+
+
+def filled_rows(raw: list[list[str]]) -> list[Row]:
+    """The rows that hold anything, tidied and padded to one width."""
+    tidy = [[unicodedata.normalize("NFC", cell).strip() for cell in row] for row in raw]
+    width = max(max((i + 1 for i, cell in enumerate(row) if cell), default=0) for row in tidy)
+    rows = []
+    for i, row in enumerate(tidy):
+        if any(row):
+            cells = (row + [""] * width)[:width]
+            numerals = [numeral(cell) if cell else None for cell in cells]
+            rows.append(Row(i + 1, cells, numerals, len(row), i > 0 and not any(tidy[i - 1])))
+    return rows
+
+
+def numeric_columns(rows: list[Row]) -> list[int]:
+    """The columns that hold at least as many numbers as words."""
+    columns = []
+    for column in range(len(rows[0].cells)):
+        numbers = sum(row.numerals[column] is not None for row in rows)
+        if numbers and numbers >= sum(row.is_word(column) for row in rows):
+            columns.append(column)
+    return columns
+
+
+def split_heading(rows: list[Row]) -> tuple[Row | None, list[Row]]:
+    """The row of column names, if there is one, and the rows from the first of the data on."""
+    top = rows[:200]
+    numeric = _usual_numeric_columns(top)
+    complete = [i for i, row in enumerate(top) if all(row.numerals[column] for column in numeric)]
+    # Export details such as "Rows, 40" can pass for a row or two of data, if an empty row follows them.
+    first, third = (complete[min(n, len(complete) - 1)] if complete else len(top) for n in (0, 2))
+    named = [i for i in range(third) if _names_columns(top[i], numeric) and (i < first or top[i].after_gap)]
+    if named:
+        start = max(
+            (i for i in named if top[i].after_gap and not _is_units(top[i], i - 1 in named)), default=named[0]
+        )
+        below = takewhile(lambda row: not any(row.numerals[c] for c in numeric), top[start + 1 :])
+        # Group names above the header, and units below it, say less than the header does.
+        heading = [top[start], *below]
+        header = max(heading, key=lambda row: (not _is_units(row, row is not heading[0]), _variety(row)))
+        return header, rows[rows.index(header) + 1 :]
+    start = next(i for i, row in enumerate(top) if i == first or _is_data(row, numeric))
+    if start + 1 < len(rows) and _is_numbered_header(rows[start], rows[start + 1], numeric):
+        return rows[start], rows[start + 1 :]
+    return None, rows[start:]
+
+
+def _usual_numeric_columns(rows: list[Row]) -> list[int]:
+    counts = Counter(column for row in rows for column, number in enumerate(row.numerals) if number)
+    return sorted(column for column, count in counts.items() if 2 * count > max(counts.values()))
+
+
+def _is_data(row: Row, numeric: list[int]) -> bool:
+    return any(row.numerals[column] for column in numeric) and row.length > numeric[-1]
+
+
+def _names_columns(row: Row, numeric: list[int]) -> bool:
+    # pandas and R leave the first column, of row numbers, unnamed.
+    columns = [column for column in numeric if column > 0 or row.cells[0]]
+    words = sum(row.is_word(column) for column in columns)
+    years = sum(_is_year(row.cells[column]) for column in columns)
+    numbers = sum(row.numerals[column] is not None for column in columns)
+    filled = sum(bool(row.cells[column]) for column in columns)
+    return words > 0 and words >= numbers - years and 2 * filled > len(columns)
+
+
+def _is_units(row: Row, below_names: bool) -> bool:
+    cells = [cell for cell in row.cells if cell]
+    return below_names and all(re.fullmatch(r"[(\[].*[)\]]|[mck]?[mgls]|%|-|°.", cell) for cell in cells)
+
+
+def _variety(row: Row) -> int:
+    return len({cell for column, cell in enumerate(row.cells) if row.is_word(column)})
+
+
+def _is_year(cell: str) -> bool:
+    return bool(re.fullmatch(r"(19|20)\d\d", cell))
+
+
+def _is_numbered_header(row: Row, below: Row, numeric: list[int]) -> bool:
+    """Whether the columns are named by years, or 0, 1, 2, ... as pandas names them."""
+    names, values = ([r.cells[column] for column in numeric if row.cells[column]] for r in (row, below))
+    if len(names) < 2:
+        return False
+    if all(map(_is_year, names)):
+        return all(0 < int(b) - int(a) <= 10 for a, b in pairwise(names)) and not all(map(_is_year, values))
+    counting = names == [str(i) for i in range(len(names))]
+    return counting and (not row.cells[0] or all("." in value for value in values))
+
+
+def second_table(body: list[Row], numeric: list[int]) -> int:
+    """Where a new header begins another table after an empty row, or else len(body)."""
+    for i, row in enumerate(body):
+        if i and row.after_gap and _variety(row) > 1 and all(row.is_word(column) for column in numeric):
+            return i
+    return len(body)
+
+
+def summary_rows(body: list[Row], numeric: list[int]) -> list[Row]:
+    """Rows of totals or averages, known by their first cell or because they add up the rest."""
+    uses = Counter(row.first_cell for row in body)
+    found: list[Row] = []
+    for i, row in enumerate(body):
+        name = row.first_cell
+        # "Average" may be a rating and "Max" a name, so these count only once, and near the end.
+        closing = uses[name] == 1 and i >= max(2, len(body) - 8)
+        if TOTAL.fullmatch(name) or (
+            closing and (AVERAGE.fullmatch(name) or (found and STATISTIC.fullmatch(name)))
+        ):
+            found.append(row)
+    with_numbers = [row for row in body if any(row.numerals)]
+    return found or [row for row in with_numbers[-1:] if _adds_up(row, with_numbers[:-1], numeric)]
+
+
+def _adds_up(last: Row, above: list[Row], numeric: list[int]) -> bool:
+    def is_sum(column: int, total: Numeral, decimal: str) -> bool:
+        parts = [number.value(decimal) for row in above if (number := row.numerals[column])]
+        value = total.value(decimal)
+        return value not in parts and math.isclose(value, sum(parts), rel_tol=1e-4)
+
+    totals = {column: total for column in numeric if (total := last.numerals[column])}
+    # Among very few rows a sum can be chance, so the row must also stand apart from them.
+    stands_apart = last.after_gap or not last.cells[0] or len(above) * len(totals) >= 6
+    if len(above) < 2 or not totals or not (stands_apart or last.first_cell.lower().startswith("total")):
+        return False
+    # Other columns may hold an average, so two sums are enough in a long table.
+    enough = min(len(totals), 2) if len(above) >= 6 else len(totals)
+    return any(sum(is_sum(*total, decimal) for total in totals.items()) >= enough for decimal in ".,")

@@ -1,0 +1,29 @@
+"""Bad input gets one line and no traceback: a Problem on the command line, and a Refusal in a notebook."""
+
+import functools
+from collections.abc import Callable
+from typing import ParamSpec, TypeVar
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
+
+class Problem(Exception):
+    """Something that the person at the keyboard can put right."""
+
+
+class Refusal(ValueError):
+    def _render_traceback_(self) -> list[str]:
+        """A notebook shows this in place of the traceback."""
+        return [str(self)]
+
+
+def plain_errors(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+    @functools.wraps(function)
+    def checked(*arguments: Arguments.args, **options: Arguments.kwargs) -> Result:
+        try:
+            return function(*arguments, **options)
+        except ValueError as error:
+            raise Refusal(str(error)) from error
+
+    return checked

@@ -1,0 +1,5 @@
+"""Lab 00: start here."""
+
+from .exercises import EXERCISES
+
+QUESTIONS = ()

@@ -1,0 +1,4 @@
+"""Lab 01: the perceptron."""
+
+from .exercises import EXERCISES
+from .questions import QUESTIONS

@@ -1,0 +1,4 @@
+"""Lab 02: similarity."""
+
+from .exercises import EXERCISES
+from .questions import QUESTIONS

@@ -1,0 +1,4 @@
+"""Lab 03: k-means."""
+
+from .exercises import EXERCISES
+from .questions import QUESTIONS

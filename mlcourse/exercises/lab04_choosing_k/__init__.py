@@ -1,0 +1,4 @@
+"""Lab 04: choosing k."""
+
+from .exercises import EXERCISES
+from .questions import QUESTIONS

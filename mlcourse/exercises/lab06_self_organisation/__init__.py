@@ -1,0 +1,4 @@
+"""Lab 06: self-organisation."""
+
+from .exercises import EXERCISES
+from .questions import QUESTIONS

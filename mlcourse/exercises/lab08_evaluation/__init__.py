@@ -1,0 +1,4 @@
+"""Lab 08: evaluation."""
+
+from .exercises import EXERCISES
+from .questions import QUESTIONS

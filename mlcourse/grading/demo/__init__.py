@@ -1,0 +1,1 @@
+"""Synthetic students, for trying things out."""

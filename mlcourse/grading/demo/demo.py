@@ -1,0 +1,134 @@
+"""A synthetic class of 30, whose work on one lab arrives as a download from Moodle."""
+
+import zipfile
+from collections.abc import Iterable
+from datetime import datetime, timedelta
+
+from mlcourse.grading.demo.synthetic import Json, answer, as_bytes, blank, cell, finished, insert
+from mlcourse.grading.intake import take_in
+from mlcourse.grading.intake.enrol import read_gradesheet, take_in_sheet
+from mlcourse.grading.results.deadlines import extend, set_due_date
+from mlcourse.grading.results.marks import csv_text
+from mlcourse.grading.store.course import CONFIG, Course
+
+LAB = "03_kmeans"
+DUE = datetime(2026, 3, 2, 17)
+NAMES = (
+    "Adder Badger Curlew Dormouse Eider Ferret Gannet Heron Ibis Jackdaw Kestrel Lapwing Marten Newt Otter "
+    "Puffin Quail Raven Stoat Tern Urchin Vole Wren Yak Zebra Avocet Bittern Chough Dunlin Egret"
+)
+HOURS_LATE = {5: 3, 12: 30, 21: 40}  # by student number
+EXTENDED = 21
+ABSENT = (17, 30)
+NEXT_STEPS = f"""
+A synthetic class of 30 has been set {LAB}. From the course's folder, try:
+
+  mlcourse grade {LAB}
+  mlcourse export {LAB} --gradebook demo/worksheet.csv --auto-only"""
+
+CENTROID = "def centroid(points):\n    return {}"
+ASSIGN = """def assign(X, centroids):
+    labels = []
+    for x in X:
+        gaps = [{} for m in centroids]
+        labels.append({})
+    return np.array(labels)"""
+UPDATE = """def update_centroids(X, labels, centroids):
+    moved = {}
+    for j in {}:
+        moved[j] = centroid(X[labels == j])
+    return moved"""
+LLOYD = """def lloyd(X, centroids, max_iter):
+    for _ in range(max_iter):
+        labels = assign(X, centroids)
+        old, centroids = centroids, update_centroids(X, labels, centroids)
+        if {}:
+            break
+    return centroids, {}"""
+
+# The exercise, a wrong answer to it, and the numbers of the students who give that answer.
+MISTAKES: list[tuple[str, str, Iterable[int]]] = [
+    ("centroid", CENTROID.format("points.mean()"), (9, 26)),
+    ("centroid", CENTROID.format("np.median(points, axis=0)"), (14,)),
+    ("centroid", CENTROID.format("points.mean(axis=0"), (28,)),
+    ("assign", ASSIGN.format("np.abs(x - m).sum()", "np.argmin(gaps)"), (4, 9, 13, 22)),
+    ("assign", ASSIGN.format("np.sum((x - m) ** 2)", "np.argmax(gaps)"), (7, 26)),
+    ("assign", ASSIGN.format("np.sum(x - m) ** 2", "np.argmin(gaps)"), (19,)),
+    ("update_centroids", UPDATE.format("centroids.astype(float)", "range(len(moved))"), range(4, 30, 3)),
+    ("update_centroids", UPDATE.format("centroids.copy()", "set(labels)"), (3, 9, 14, 20)),
+    ("update_centroids", UPDATE.format("np.zeros(centroids.shape)", "set(labels)"), (12, 26)),
+    ("lloyd", LLOYD.format("np.array_equal(old, centroids)", "labels"), (2, 4, 8, 13, 14, 19, 25)),
+    ("lloyd", LLOYD.format("(old == centroids).any()", "assign(X, centroids)"), (7, 20)),
+    ("lloyd", LLOYD.format("old == centroids", "labels"), (16,)),
+    ("nearest_by_hand", "nearest_by_hand = [0, 2, 0, 1]", (4, 13, 22)),
+    ("first_move", "first_move = [3, 14]", (9, 19)),
+    ("final_inertia", "final_inertia = 8", (5, 7, 14, 26, 28)),
+    ("two_rings", 'two_rings = "C"', (3, 8, 9, 16, 21, 26)),
+]
+UNANSWERED = {"lloyd": (9, 22, 26), "final_inertia": (9, 22), "best_sizes": (9, 14, 22, 26)}
+
+
+def add_class(course: Course) -> None:
+    """Leave the download and its worksheet in demo/, and take them in, ready to be graded."""
+    (folder := course.root / "demo").mkdir()
+    headings = "Identifier,Full name,ID number,Status,Grade,Maximum grade,Grade can be changed"
+    rows = [f"{headings},Last modified (submission),Last modified (grade),Feedback comments".split(",")]
+    with zipfile.ZipFile(folder / "submissions.zip", "w", zipfile.ZIP_DEFLATED) as download:
+        for number, surname in enumerate(NAMES.split(), 1):
+            name, participant = f"Synthetic {surname}", 4000 + number
+            time = DUE + timedelta(hours=HOURS_LATE.get(number, -number))
+            status, when = "No submission", "-"
+            if number not in ABSENT:
+                status, when = "Submitted for grading", f"{time:%A}, {time.day} {time:%B %Y, %I:%M %p}"
+                for file, content in _handed_in(course, number).items():
+                    download.writestr(f"{name}_{participant}_assignsubmission_file/{file}", content)
+            who = [f"Participant {participant}", name, f"s{number:02}"]
+            rows.append([*who, status, "", "100.00", "Yes", when, "-", ""])
+    (folder / "worksheet.csv").write_text(csv_text(rows), encoding="utf-8-sig", newline="")
+    worksheet = read_gradesheet(folder / "worksheet.csv")
+    take_in(course, LAB, folder / "submissions.zip", worksheet)
+    take_in_sheet(course, LAB, worksheet)
+    set_due_date(course, LAB, DUE)
+    extend(course, LAB, [(f"s{EXTENDED}", timedelta(days=2))])
+    with (course.root / CONFIG).open("a", encoding="utf-8") as config:
+        config.write("\n# For the demonstration class.\nc.LatePenalty.percent_per_day = 10\n")
+
+
+def _answers(course: Course, number: int) -> Json:
+    notebook, untouched = finished(course, LAB), blank(course, LAB)
+    for name, source, students in MISTAKES:
+        if number in students:
+            answer(notebook, name, source)
+    for name, students in UNANSWERED.items():
+        if number in students:
+            stub = cell(untouched, name if name == "best_sizes" else f"{name}_answer")
+            answer(notebook, name, stub["source"])
+    return notebook
+
+
+def _handed_in(course: Course, number: int) -> dict[str, bytes]:
+    """Their files, after the accidents that befall every class."""
+    notebook, file = _answers(course, number), f"{LAB}.ipynb"
+    match number:
+        case 2:
+            file = f"{LAB} (1).ipynb"
+        case 6:  # saved by another editor
+            for each in notebook["cells"]:
+                each["metadata"] = {}
+        case 8:
+            notebook["cells"].remove(cell(notebook, "assign"))
+        case 10:
+            insert(notebook, "%pip install seaborn\nk = int(input('How many?'))", after="centroid_answer")
+        case 11:
+            return {file: as_bytes(blank(course, LAB)), "my answers.ipynb": as_bytes(notebook)}
+        case 15:
+            return {file: as_bytes(notebook)[:9000]}
+        case 18:
+            answer(notebook, "assign", "from mlcourse.algorithms.kmeans import assign")
+        case 23:
+            return {f"{LAB}.pdf": b"%PDF-1.7\n%%EOF\n"}
+        case 24:
+            answer(notebook, "lloyd", "def lloyd(X, centroids, max_iter):\n    while True:\n        pass")
+        case 27:
+            return {file: b"\xef\xbb\xbf" + as_bytes(notebook)}
+    return {file: as_bytes(notebook)}

@@ -1,0 +1,77 @@
+"""Made-up submissions, for the demonstration class, the tests and the benchmarks."""
+
+import json
+import re
+from pathlib import Path
+from typing import Any
+
+from mlcourse.grading.store.course import Course
+from mlcourse.grading.store.record import TIMESTAMP
+
+Json = dict[str, Any]
+
+WORDS = "This synthetic answer stands where a student would explain their reasoning."
+
+
+def blank(course: Course, lab: str) -> Json:
+    """The lab as a student receives it."""
+    return _read(course.release(lab) / f"{lab}.ipynb")
+
+
+def finished(course: Course, lab: str) -> Json:
+    """The lab with every function and question right, and a sentence in each written answer."""
+    notebook = blank(course, lab)
+    for worked in _read(course.source(lab) / f"{lab}.ipynb")["cells"]:
+        role = worked["metadata"].get("nbgrader", {})
+        if role.get("solution"):
+            code = re.sub(r"(?m)^ *### (BEGIN|END) SOLUTION\n?", "", worked["source"]).rstrip()
+            cell(notebook, role["grade_id"])["source"] = code if worked["cell_type"] == "code" else WORDS
+    return notebook
+
+
+def cell(notebook: Json, grade_id: str) -> Json:
+    """A check or written cell by its name, or an answer cell by `NAME_answer`."""
+    for candidate in notebook["cells"]:
+        if candidate["metadata"].get("nbgrader", {}).get("grade_id") == grade_id:
+            return candidate
+    raise KeyError(grade_id)
+
+
+def answer(notebook: Json, name: str, source: str) -> Json:
+    """Put `source` in the cell that answers a function, question or written question."""
+    try:
+        cell(notebook, f"{name}_answer")["source"] = source
+    except KeyError:
+        cell(notebook, name)["source"] = source
+    return notebook
+
+
+def insert(notebook: Json, source: str, *, after: str) -> Json:
+    """Add a code cell of the student's own below the cell whose grade_id is `after`."""
+    cells = notebook["cells"]
+    new = {"cell_type": "code", "id": f"own-{len(cells)}", "metadata": {}, "source": source}
+    cells.insert(cells.index(cell(notebook, after)) + 1, new | {"outputs": [], "execution_count": None})
+    return notebook
+
+
+def as_bytes(notebook: Json) -> bytes:
+    return json.dumps(notebook, indent=1).encode()
+
+
+def hand_in(
+    course: Course, lab: str, student: str, work: Json | bytes, *, name: str = "", time: str = ""
+) -> Path:
+    """Save a notebook, or any bytes, under submitted/. `time` is in UTC, like `2026-03-02 17:00:00`."""
+    path = course.submitted(lab, student) / (name or f"{lab}.ipynb")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(work if isinstance(work, bytes) else as_bytes(work))
+    if time:
+        (course.submitted(lab, student) / TIMESTAMP).write_text(f"{time} UTC", encoding="utf-8")
+    return path
+
+
+def _read(path: Path) -> Json:
+    notebook = json.loads(path.read_bytes())
+    for each in notebook["cells"]:
+        each["source"] = "".join(each["source"])
+    return notebook

@@ -1,0 +1,138 @@
+"""Putting a submission into submitted/, so that nothing handed in before is lost."""
+
+import hashlib
+import secrets
+import shutil
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from itertools import count
+from pathlib import Path, PurePosixPath
+
+from mlcourse.grading.intake.download import Entry, unpacked
+from mlcourse.grading.intake.names import safe_file_name
+from mlcourse.grading.intake.submission import Origin, Submission
+from mlcourse.grading.store.course import Course
+from mlcourse.grading.store.record import RECEIPTS, SECRET, TIMESTAMP, write_whole
+
+SUPERSEDED = "superseded"  # as a record's fingerprint: its marks are for work that has since been replaced
+
+
+@dataclass(frozen=True)
+class Survey:
+    digest: str
+    size: int
+    files: int
+    notes: list[str]
+
+
+def survey(submission: Submission) -> Survey:
+    """Read everything once, so that a damaged download is found out before anything is written."""
+    files, notes = unpacked(submission.files)
+    return Survey(_digest(file.read() for file in files), sum(file.size for file in files), len(files), notes)
+
+
+def store(
+    course: Course, lab: str, student: str, submission: Submission, digest: str, before: Origin | None
+) -> str:
+    """Returns what happened: `new`, `replaced`, `unchanged`, or `older` than what is there and so only kept."""
+    folder, shelf = course.submitted(lab, student), course.root / SUPERSEDED / lab / student
+    if not folder.exists():
+        _write(course, submission, folder)
+        _mark_record_stale(course, lab, student)
+        return "new"
+    # Going by what was downloaded last time leaves any repair that the instructor has made in place.
+    if before and before.digest == digest:
+        return "unchanged"
+    there = _digest_of(folder)
+    if there == digest:
+        return "unchanged"
+    if _is_older(submission, before, seen=(shelf / digest).exists()):
+        shelve(course, lab, student, submission, digest)
+        return "older"
+    _mark_record_stale(course, lab, student)
+    name = before.digest if before else there
+    places = (shelf / (f"{name}-{number}" if number else name) for number in count())
+    _write(course, submission, folder, retire_to=next(place for place in places if not place.exists()))
+    return "replaced"
+
+
+def shelve(course: Course, lab: str, student: str, submission: Submission, digest: str) -> None:
+    folder = course.root / SUPERSEDED / lab / student / digest
+    if not folder.exists():
+        _write(course, submission, folder)
+
+
+def keep_unplaced(course: Course, lab: str, entries: list[Entry]) -> None:
+    for path, entry in _paths([entry for entry in entries if not entry.link]).items():
+        data, first = entry.read(), course.root / "unplaced" / lab / path
+        places = (first.with_stem(f"{first.stem}-{number}") if number else first for number in count())
+        place = next(
+            place for place in places if not place.exists() or place.is_file() and place.read_bytes() == data
+        )
+        if not place.exists():
+            write_whole(place, data)
+
+
+def stamp(time: datetime | None) -> str:
+    """nbgrader needs the file to release feedback, and takes an empty one to mean that the time is unknown."""
+    return f"{time:%Y-%m-%d %H:%M:%S.%f} UTC" if time else ""
+
+
+def _is_older(submission: Submission, before: Origin | None, *, seen: bool) -> bool:
+    if before and submission.time and before.time and stamp(submission.time) != before.time:
+        return stamp(submission.time) < before.time
+    if before and before.system == submission.person.system and submission.attempt and before.attempt:
+        return submission.attempt < before.attempt
+    return seen
+
+
+def _write(course: Course, submission: Submission, folder: Path, retire_to: Path | None = None) -> None:
+    draft = course.root / ".incoming"
+    shutil.rmtree(draft, ignore_errors=True)
+    draft.mkdir()
+    for path, entry in _paths(unpacked(submission.files)[0]).items():
+        (draft / path).parent.mkdir(parents=True, exist_ok=True)
+        (draft / path).write_bytes(entry.read())
+    (draft / TIMESTAMP).write_text(stamp(submission.time), encoding="utf-8")
+    (draft / SECRET).write_bytes(submission.secret or secrets.token_hex(64).encode())
+    if retire_to:
+        retire_to.parent.mkdir(parents=True, exist_ok=True)
+        shutil.move(folder, retire_to)
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    shutil.move(draft, folder)
+
+
+def _paths(entries: list[Entry]) -> dict[PurePosixPath, Entry]:
+    """A safe path for each, distinct even where the disk ignores case. No student's file is the timestamp."""
+    names = [[safe_file_name(part) for part in entry.parts] for entry in entries]
+    wanted = [PurePosixPath(*parts if len("/".join(parts)) < 150 else parts[-1:]) for parts in names]
+    wanted = [PurePosixPath(f"_{path}") if path.parts[0].lower() in RECEIPTS else path for path in wanted]
+    taken = {str(parent).casefold() for path in wanted for parent in path.parents}
+    paths = {}
+    numbers: dict[str, Iterator[int]] = defaultdict(lambda: count(1))
+    for path, entry in zip(wanted, entries, strict=True):
+        untried = numbers[str(path).casefold()]
+        choices = (path.with_stem(f"{path.stem}-{number}") if number > 1 else path for number in untried)
+        free = next(choice for choice in choices if str(choice).casefold() not in taken)
+        taken.add(str(free).casefold())
+        paths[free] = entry
+    return paths
+
+
+def _mark_record_stale(course: Course, lab: str, student: str) -> None:
+    if record := course.record(lab, student):
+        record.fingerprint = SUPERSEDED
+        record.save(course.record_path(lab, student))
+
+
+def _digest_of(folder: Path) -> str:
+    ours = (folder / TIMESTAMP, folder / SECRET)
+    return _digest(path.read_bytes() for path in folder.rglob("*") if path.is_file() and path not in ours)
+
+
+def _digest(contents: Iterable[bytes]) -> str:
+    """Of the contents alone: the same work under another name is the same work."""
+    each = sorted(hashlib.sha256(data).digest() for data in contents)
+    return hashlib.sha256(b"".join(each)).hexdigest()[:16]

@@ -1,0 +1,140 @@
+"""Whose work is whose in a folder or zip that people put together themselves."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from pathlib import PurePosixPath
+
+from dateutil.tz import UTC
+
+from mlcourse.errors import Problem
+from mlcourse.grading.intake.download import Entry
+from mlcourse.grading.intake.names import PLAIN, Person, safe_id, split_name, squashed
+from mlcourse.grading.intake.submission import Submission
+from mlcourse.grading.intake.times import read_time
+from mlcourse.grading.store.course import Course
+from mlcourse.grading.store.record import SECRET, TIMESTAMP
+
+WORK = {".ipynb", ".zip"}
+MISTAKEN_FOR_WORK = {".pdf", ".html", ".py", ".docx", ".json", ".rar", ".7z"}
+# What browsers, Jupyter and students add to another copy of the same work.
+VERSION = re.compile(r"(?i)(?: ?\(\d+\)|[ _-]+(?:copy ?\d*|final|checkpoint|v\d))+$|^copy of ")
+NOBODY = re.compile(
+    r"(?i)(readme|index|instructions|brief|notes|manifest|untitled\d*|notebooks?|solutions?|answers?|data"
+    r"|downloads?|submissions?|submitted|students|final|copy|)"
+)
+SECTION = re.compile(r"(?i)(group|section|tutorial|class|cohort|batch|late|submi)")
+
+
+class PlainLayout:
+    """Each student is a file or a folder, named with their id and perhaps the lab's name."""
+
+    def __init__(self, course: Course, lab: str, knows: Callable[[Person], bool]) -> None:
+        self.lab, self.knows = lab, knows
+        self.other_labs = set(course.labs()) - {lab}
+        names = {lab, *self.other_labs, *(path.stem for path in course.source(lab).glob("*.ipynb"))}
+        spelt = [_loosely(name) for name in sorted(names, key=len, reverse=True)]
+        if numbered := re.fullmatch(r"0*(\d+)_(.+)", lab):
+            number, topic = numbered[1], _loosely(numbered[2])
+            spelt = [rf"lab[ _-]?0*{number}(?:[ _-]{topic})?", *spelt, rf"{number}[ _-]{topic}", topic]
+        # The -1 that a clash adds to `03_kmeans-1` is not a student.
+        self.lab_words = re.compile(rf"(?i)(?<![^\W_])(?:{'|'.join(spelt)})(?:-\d$)?(?![^\W_])")
+
+    def sort(self, entries: list[Entry], name: str) -> tuple[list[Submission], list[Entry]]:
+        """The submissions, and the files that are nobody's. `name` is the download's own."""
+        placed = dict(self._place(entries, 0))
+        if not placed:
+            placed = self._one_student(entries, name)
+        submissions: dict[str, Submission] = {}
+        for entry, (owner, depth) in placed.items():
+            person = _person(owner)
+            submission = submissions.setdefault(person.key, Submission(person))
+            parts = entry.parts[depth:]
+            if len(parts) > 1 and parts[0] in self.other_labs:
+                continue  # nbgrader's layout keeps every lab under the student
+            parts = parts[1:] if len(parts) > 1 and parts[0] == self.lab else parts
+            _add(submission, entry.at(*parts))
+        strays = [entry for entry in entries if entry not in placed]
+        return [submission for submission in submissions.values() if submission.files], strays
+
+    def owner(self, name: str) -> str:
+        """What is left of a file's or folder's name without the lab's, or "" if that names nobody."""
+        rest = self.lab_words.sub("/", VERSION.sub("", name))
+        owner = "_".join(filter(None, (piece.strip(" _-.") for piece in rest.split("/"))))
+        return "" if NOBODY.fullmatch(owner) or not safe_id(owner) else owner
+
+    def _place(self, entries: list[Entry], depth: int) -> Iterator[tuple[Entry, tuple[str, int]]]:
+        """Each entry that has an owner, with that owner and the depth at which their own files begin."""
+        loose = [entry for entry in entries if len(entry.parts) == depth + 1]
+        folders = defaultdict(list)
+        for entry in entries:
+            if len(entry.parts) > depth + 1:
+                folders[entry.parts[depth]].append(entry)
+        wrapped = len(folders) == 1 and not any(entry.suffix in WORK for entry in loose)
+        owners = set()
+        for name, inside in folders.items():
+            owner = self.owner(name)
+            if not owner or self._holds_several_students(owner, inside, depth + 1, wrapped):
+                if name not in self.other_labs:
+                    yield from self._place(inside, depth + 1)
+            else:
+                owners.add(owner)
+                yield from ((entry, (owner, depth + 1)) for entry in inside)
+        for entry in sorted(loose, key=lambda entry: entry.suffix not in WORK):
+            owner = self.owner(_stem(entry.parts[-1]))
+            if owner and (entry.suffix in WORK | MISTAKEN_FOR_WORK or owner in owners or self._knows(owner)):
+                owners.add(owner)
+                yield entry, (owner, depth)
+
+    def _holds_several_students(self, owner: str, inside: list[Entry], depth: int, wrapped: bool) -> bool:
+        if self._knows(owner):
+            return False
+        work = [entry for entry in inside if entry.suffix in WORK]
+        names = {
+            entry.parts[depth] if entry.parts[depth + 1 :] else _stem(entry.parts[depth]) for entry in work
+        }
+        owners = {self.owner(name) for name in names} - {""}
+        if wrapped:
+            return bool(owners) or any(len(entry.parts) > depth + 2 for entry in work)
+        return len(owners) > 1 and (bool(SECTION.match(owner)) or sum(map(self._knows, owners)) > 1)
+
+    def _one_student(self, entries: list[Entry], name: str) -> dict[Entry, tuple[str, int]]:
+        """`s1234.zip`, holding only `03_kmeans.ipynb`."""
+        owner = self.owner(name)
+        notebooks = [entry.parts[-1] for entry in entries if entry.suffix == ".ipynb"]
+        return (
+            dict.fromkeys(entries, (owner, 0)) if owner and 0 < len(notebooks) == len(set(notebooks)) else {}
+        )
+
+    def _knows(self, owner: str) -> bool:
+        return self.knows(_person(owner))
+
+
+def _add(submission: Submission, entry: Entry) -> None:
+    small = entry.size < 1000 and not entry.link
+    if small and entry.parts == (SECRET,):
+        submission.secret = entry.read()
+    elif small and entry.parts == (TIMESTAMP,):
+        text = entry.read().decode("utf-8-sig", errors="replace").strip()
+        try:
+            submission.time = read_time(text, UTC) if text else None
+        except Problem:
+            submission.notes.append(f"their timestamp.txt says {text!r}, which is not a time")
+    else:
+        submission.files.append(entry)
+
+
+def _person(owner: str) -> Person:
+    # In `s1234_Their_Name`, the class list may know s1234.
+    numbers = [word for word in re.split(r"[ _-]+", owner) if len(word) > 3 and re.search(r"\d", word)]
+    ids = tuple(dict.fromkeys([safe_id(owner), *numbers]))
+    return Person(ids, *split_name(owner), system=PLAIN, key=ids[0].casefold())
+
+
+def _stem(name: str) -> str:
+    return PurePosixPath(name).stem.removesuffix(".ipynb")
+
+
+def _loosely(name: str) -> str:
+    """A pattern for the name however its words are joined: kmeans, k-means, K Means."""
+    return "[ _-]?".join(map(re.escape, squashed(name)))

@@ -1,0 +1,1 @@
+"""Giving each submission its automatic marks."""

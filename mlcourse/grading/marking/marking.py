@@ -1,0 +1,159 @@
+"""Marking one submission: from its files to a record and the marked notebooks. Nothing is stored here."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from mlcourse.grading.marking.assert_cells import run_cells
+from mlcourse.grading.marking.checks import CheckMarker
+from mlcourse.grading.notebook.cells import Cell
+from mlcourse.grading.notebook.choose import choose
+from mlcourse.grading.notebook.outputs import error_output, marked_notebook
+from mlcourse.grading.notebook.repair import Repaired, repair
+from mlcourse.grading.notebook.template import Template
+from mlcourse.grading.runner import sandbox
+from mlcourse.grading.runner.process import Conditions, StudentProcess
+from mlcourse.grading.store.record import RECEIPTS, Answer, Kind, Record
+
+# These hold the answers to the built-in labs.
+SOLUTIONS, EXERCISES = sandbox.PACKAGE / "solutions", sandbox.PACKAGE / "exercises"
+
+
+@dataclass
+class Lab:
+    """Everything that marking needs to know about an assignment."""
+
+    templates: Sequence[Template]
+    conditions: Conditions = field(default_factory=Conditions)
+    secret: int | None = None
+    files: Mapping[str, Path] = field(default_factory=dict)  # the instructor's, which replace the student's
+    editable: Sequence[str] = ()  # except these
+    other_labs: dict[str, set[str]] = field(default_factory=dict)
+
+
+@dataclass
+class Marked:
+    record: Record
+    notebooks: dict[str, str] = field(default_factory=dict)
+
+
+def mark(lab: Lab, folder: Path, files: Sequence[Path]) -> Marked:
+    choice = choose(files, lab.templates, lab.other_labs)
+    # A blank notebook beside a damaged file is no evidence that the student did nothing.
+    if not choice.chosen or (
+        choice.refused and not any(one.amount_of_work() for one in choice.chosen.values())
+    ):
+        return Marked(Record(unreadable="; ".join(choice.refused[:5]) or "no notebook was handed in"))
+    doubts = [cause for cause in choice.refused if ".ipynb " in cause.lower()]
+    marked = Marked(Record(notes=choice.notes, attention=choice.attention + doubts))
+    support = _supporting_files(lab, folder, files)
+    for template in lab.templates:
+        if template in choice.chosen:
+            _mark_notebook(lab, choice.chosen[template], support, marked)
+        else:
+            _mark_as_absent(template, marked, unreadable=bool(doubts))
+    automatic = [answer for answer in marked.record.answers if answer.kind != "written"]
+    if all(answer.status == "not_attempted" for answer in marked.record.answers):
+        marked.record.attention.append("nothing was attempted")
+    elif any(answer.out_of for answer in automatic) and not any(answer.score for answer in automatic):
+        marked.record.attention.append("no automatic marks were earned")
+    marked.record.notes = list(dict.fromkeys(marked.record.notes))
+    marked.record.attention = list(dict.fromkeys(marked.record.attention))
+    return marked
+
+
+def _supporting_files(lab: Lab, folder: Path, files: Sequence[Path]) -> dict[str, Path]:
+    theirs, room = {}, lab.conditions.limits.file_mb * 2**20
+    for size, path in sorted((path.stat().st_size, path) for path in files):
+        if path.suffix != ".ipynb" and path.name not in RECEIPTS and (room := room - size) >= 0:
+            theirs[path.relative_to(folder).as_posix()] = path
+    return {**theirs, **lab.files, **{name: theirs[name] for name in lab.editable if name in theirs}}
+
+
+def _mark_notebook(lab: Lab, repaired: Repaired, support: dict[str, Path], marked: Marked) -> None:
+    template, record = repaired.template, marked.record
+    answers: dict[Cell, Answer] = {}
+    cards = {}
+    with closing(StudentProcess(lab.conditions.hiding(SOLUTIONS, EXERCISES), support)) as process:
+        marker = CheckMarker(repaired, process, lab.secret)
+        for cell in template.checks:
+            report, code = marker.mark(cell)
+            passed, theirs = report.status == "passed", repaired.stands_for[cell]
+            answers[cell] = Answer(
+                template.name, cell.grade_id, "check", cell.points * passed, cell.points, code,
+                report.status, report.mistake, report.message, report.html,
+            )  # fmt: skip
+            cards[theirs] = report.html
+            # nbgrader reads a cell without an error as a pass, so the copy must tell the same story.
+            theirs.outputs = (
+                [] if passed else [error_output("CheckFailed", f"{cell.grade_id} has not passed.")]
+            )
+    record.notes += marker.notes
+    record.attention += marker.attention
+    if template.needs_a_kernel:
+        record.attention += _run_whole(lab, repaired, support)
+    for cell in template.cells:
+        if cell.is_graded:
+            record.answers.append(answers.get(cell) or _ordinary_answer(repaired, cell, record))
+    marked.notebooks[template.name] = marked_notebook(repaired, cards)
+
+
+def _run_whole(lab: Lab, repaired: Repaired, support: dict[str, Path]) -> list[str]:
+    checks = {repaired.stands_for[cell] for cell in repaired.template.checks}
+    cells = [cell for cell in repaired.cells if cell.kind == "code" and cell not in checks]
+    kernel = repaired.template.metadata.get("kernelspec", {})
+    name = "python3" if kernel.get("language", "python") == "python" else kernel["name"]
+    with closing(StudentProcess(lab.conditions.hiding(SOLUTIONS), support)) as process:
+        return run_cells(cells, name, process)
+
+
+def _ordinary_answer(repaired: Repaired, cell: Cell, record: Record) -> Answer:
+    template, theirs = repaired.template, repaired.stands_for[cell]
+    if cell.is_answer or cell.kind != "code" or cell.nbgrader.get("task"):
+        if cell.is_answer and not repaired.answered(cell):
+            return Answer(template.name, cell.grade_id, "written", 0, cell.points, "", "not_attempted")
+        words = theirs.source if cell.is_answer else ""
+        return Answer(template.name, cell.grade_id, "written", None, cell.points, words, "needs_marking")
+
+    from nbformat import from_dict
+    from nbgrader.utils import determine_grade
+
+    tested = [one for one in template.cells[: template.cells.index(cell)] if one.is_answer][-1:]
+    code = "".join(repaired.stands_for[one].source for one in tested)
+    answer = Answer(template.name, cell.grade_id, "test", None, cell.points, code, "needs_marking")
+    try:
+        stored = {"cell_type": "code", "metadata": cell.metadata, "outputs": theirs.outputs}
+        answer.score = float(determine_grade(from_dict(stored))[0])  # type: ignore[no-untyped-call]
+    except ValueError:
+        record.attention.append(f"{cell.grade_id} gave more than its {cell.points:g} marks")
+        return answer
+    # Only the error's name is passed on: its text could quote a hidden test.
+    errors = [output["ename"] for output in theirs.outputs if output["output_type"] == "error"]
+    if answer.score == cell.points and not errors:
+        answer.status = "passed"
+    else:
+        answer.status = "not_attempted" if "NotImplementedError" in errors else "failed"
+        answer.message = (
+            f"The test stopped with {errors[0]}." if errors else "The test did not give full marks."
+        )
+    return answer
+
+
+def _mark_as_absent(template: Template, marked: Marked, *, unreadable: bool) -> None:
+    """One of several notebooks. It scores 0, as in nbgrader, unless a damaged file may have been it."""
+    marked.record.attention.append(
+        f"{template.name}.ipynb {'could not be read' if unreadable else 'is missing'}"
+    )
+    blank = repair(template, [])
+    status = "needs_marking" if unreadable else "not_attempted"
+    for cell in template.cells:
+        if cell.is_graded:
+            kind: Kind = "check" if cell in template.checks else "written" if cell.is_answer else "test"
+            score = None if unreadable else 0
+            marked.record.answers.append(
+                Answer(template.name, cell.grade_id, kind, score, cell.points, "", status)
+            )
+        if cell.is_graded and not cell.is_answer:
+            blank.stands_for[cell].outputs = [error_output("Missing", "This notebook could not be marked.")]
+    marked.notebooks[template.name] = marked_notebook(blank, {})

@@ -1,0 +1,1 @@
+"""The process in which students' code runs, and its limits."""

@@ -1,0 +1,1 @@
+"""The course folder, its gradebook and its records."""

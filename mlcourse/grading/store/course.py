@@ -1,0 +1,182 @@
+"""A course folder: an ordinary nbgrader course, with a secret seed and a format version beside it."""
+
+import glob
+import json
+import logging
+import re
+import secrets
+import shutil
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from filelock import FileLock, Timeout
+from traitlets.config import Config, PyFileConfigLoader
+
+from mlcourse import labs
+from mlcourse.errors import Problem
+from mlcourse.grading.store.record import Record, write_whole
+
+# nbgrader is imported late throughout, so that a mistyped name is refused at once.
+if TYPE_CHECKING:
+    from nbgrader.api import Gradebook
+    from nbgrader.coursedir import CourseDirectory
+
+FORMAT = 1
+CONFIG = "nbgrader_config.py"
+STAMP = "mlcourse.json"
+
+# nbgrader reports every step; we say what matters ourselves.
+QUIET = logging.getLogger("mlcourse.nbgrader")
+QUIET.addHandler(logging.NullHandler())
+QUIET.propagate = False
+
+
+class Course:
+    def __init__(self, root: Path, config: Config | None = None) -> None:
+        self.root = root.resolve()
+        if not any((self.root / name).is_file() for name in (STAMP, CONFIG, "gradebook.db")):
+            raise Problem(
+                f"{self.root} is not a course: name one with --course, or make one with mlcourse init."
+            )
+        labs.put_programs_on_the_path()  # nbgrader runs `alembic` to make a gradebook
+        self.config = self._read_config() if config is None else config
+        self.config.CourseDirectory.root = str(self.root)
+        if (self.root / STAMP).exists() and self._read_stamp()["format"] > FORMAT:
+            raise Problem(f"{self.root} was made by a newer mlcourse, so please upgrade this one.")
+
+    @classmethod
+    def create(cls, root: Path) -> "Course":
+        if root.exists() and (
+            root.is_file() or any(not path.name.startswith(".") for path in root.iterdir())
+        ):
+            raise Problem(f"{root} already exists and is not empty, so nothing was changed.")
+        if re.search(r"\[.*\]", str(root.resolve())):
+            raise Problem(f"nbgrader cannot work under a name with square brackets, as in {root.resolve()}.")
+        root.mkdir(parents=True, exist_ok=True)
+        try:
+            return cls._fill(root)
+        except BaseException:  # Ctrl-C too: half a course would stand in the way of the next try
+            for path in root.glob("[!.]*"):
+                shutil.rmtree(path) if path.is_dir() else path.unlink()
+            raise
+
+    @classmethod
+    def _fill(cls, root: Path) -> "Course":
+        (root / "exchange").mkdir()
+        (root / "submitted").mkdir()
+        shutil.copyfile(Path(__file__).with_name(f"{CONFIG}.txt"), root / CONFIG)
+        course = cls(root)
+        course._write_stamp()
+        for lab, notebook in labs.notebooks(solutions=True).items():
+            course.source(lab).mkdir(parents=True)
+            shutil.copyfile(notebook, course.source(lab) / notebook.name)
+            course.generate(lab)
+        return course
+
+    def generate(self, lab: str) -> None:
+        """What `nbgrader generate_assignment LAB` does: write the students' version into release/."""
+        from nbgrader.converters import GenerateAssignment
+        from nbgrader.coursedir import CourseDirectory
+
+        directory = CourseDirectory(config=self.config, assignment_id=glob.escape(lab))
+        GenerateAssignment(directory, config=self.config.copy(), log=QUIET, force=True).start()
+
+    @cached_property
+    def secret(self) -> int:
+        """The seed of the cases that students cannot see."""
+        if not (self.root / STAMP).exists():
+            self._write_stamp()
+        return self._read_stamp()["secret_seed"]
+
+    def labs(self) -> list[str]:
+        notebooks = self._step("source").glob("[!.]*/*.ipynb")
+        return sorted({notebook.parent.name for notebook in notebooks})
+
+    def lab(self, typed: str) -> str:
+        return labs.lab_called(typed, self.labs())
+
+    def students(self, lab: str) -> list[str]:
+        """Everyone who has handed this lab in."""
+        folders = self._step("submitted").glob("[!.]*")
+        return sorted(folder.name for folder in folders if (folder / lab).is_dir())
+
+    def source(self, lab: str) -> Path:
+        return self._step("source") / lab
+
+    def release(self, lab: str) -> Path:
+        return self._step("release") / lab
+
+    def submitted(self, lab: str, student: str) -> Path:
+        return self._step("submitted") / student / lab
+
+    def autograded(self, lab: str, student: str) -> Path:
+        return self._step("autograded") / student / lab
+
+    def results(self, lab: str) -> Path:
+        return self.root / "results" / lab
+
+    def record_path(self, lab: str, student: str) -> Path:
+        # Not under autograded/, which nbgrader empties before a regrade and copies into feedback.
+        return self.root / "records" / lab / f"{student}.json"
+
+    def record(self, lab: str, student: str) -> Record | None:
+        return Record.load(self.record_path(lab, student))
+
+    @cached_property
+    def directory(self) -> "CourseDirectory":
+        from nbgrader.coursedir import CourseDirectory
+
+        return CourseDirectory(config=self.config)
+
+    @contextmanager
+    def gradebook(self) -> Iterator["Gradebook"]:
+        from nbgrader.api import Gradebook
+        from sqlalchemy.exc import DatabaseError
+
+        try:
+            with Gradebook(self.directory.db_url, self.directory.course_id or "default_course") as gradebook:
+                yield gradebook
+        except DatabaseError as error:
+            raise Problem(f"The gradebook of {self.root} cannot be used: {error.orig}.") from error
+
+    @contextmanager
+    def lock(self) -> Iterator[None]:
+        """One writer at a time. The system releases the lock even if its holder is killed."""
+        lock = FileLock(self.root / ".mlcourse.lock", is_singleton=True)
+        try:
+            lock.acquire(timeout=0)
+        except Timeout:
+            print("Waiting for another run on this course to finish.", file=sys.stderr, flush=True)
+            lock.acquire()
+        try:
+            yield
+        finally:
+            lock.release()
+
+    def _step(self, name: str) -> Path:
+        return self.root / self.config.CourseDirectory.get(f"{name}_directory", name)
+
+    def _read_config(self) -> Config:
+        if not (self.root / CONFIG).exists():
+            return Config()
+        try:
+            return PyFileConfigLoader(CONFIG, path=str(self.root)).load_config()  # type: ignore[no-any-return]
+        except Exception as error:
+            raise Problem(f"{self.root / CONFIG} has a mistake in it: {error}.") from error
+
+    def _write_stamp(self) -> None:
+        stamp = {"format": FORMAT, "secret_seed": secrets.randbits(63)}
+        write_whole(self.root / STAMP, json.dumps(stamp, indent=1) + "\n")
+
+    def _read_stamp(self) -> dict[str, int]:
+        try:
+            stamp = json.loads((self.root / STAMP).read_bytes())
+            return {name: int(stamp[name]) for name in ("format", "secret_seed")}
+        except (ValueError, KeyError, TypeError) as error:
+            raise Problem(
+                f"{self.root / STAMP} is damaged: restore it, or delete it for a new seed."
+            ) from error
