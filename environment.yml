@@ -4,13 +4,14 @@ channels:
   - nodefaults
 dependencies:
   - python>=3.11
-  - bqplot
+  - bqplot>=0.12.43,<0.14
   - ipywidgets
   - jupyterlab
   - matplotlib-base
-  - nbgrader
+  - nbgrader>=0.9.5,<0.10
   - numpy
   - pandas
+  - scikit-learn
   - scipy
   - pip
   - pip:

@@ -4,10 +4,12 @@ import os
 import socket
 import uuid
 from contextlib import closing
+from pathlib import Path
 
 import psutil
 import pytest
 
+from mlcourse import exercises, labs
 from mlcourse.checking.judging import Stopped
 from mlcourse.errors import Problem
 from mlcourse.grading.demo.synthetic import answer, finished, hand_in
@@ -119,6 +121,19 @@ def test_no_process_is_left_behind(either_way):
 def test_limits(either_way, source, limit, said):
     with pytest.raises(Stopped, match=said):
         error_from(source, **limit)
+
+
+@needs_bubblewrap
+def test_the_worked_notebooks_and_the_exercises_are_hidden(course):
+    secrets = [labs.notebooks(solutions=True)[LAB], Path(exercises.__file__)]
+    assert all(path.is_file() for path in secrets)
+    for student, path in enumerate([*secrets, Path(labs.__file__)]):
+        peek = f"def centroid(points):\n    open({str(path)!r})\n    return points.mean(axis=0)"
+        hand_in(course, LAB, f"s{student}", answer(finished(course, LAB), "centroid", peek))
+    batch.grade(course, LAB)
+    *hidden, visible = (course.record(LAB, student).answers[0] for student in course.students(LAB))
+    assert all("FileNotFoundError" in one.message for one in hidden)
+    assert visible.status == "passed"
 
 
 @needs_bubblewrap

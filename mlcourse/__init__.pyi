@@ -1,0 +1,19 @@
+# What editors and type checkers see. __init__.py imports each of these on first use.
+from mlcourse import datasets as datasets
+from mlcourse import plots as plots
+from mlcourse import widgets as widgets
+from mlcourse.algorithms import ahc as ahc
+from mlcourse.algorithms import distances as distances
+from mlcourse.algorithms import evaluation as evaluation
+from mlcourse.algorithms import kmeans as kmeans
+from mlcourse.algorithms import life as life
+from mlcourse.algorithms import perceptron as perceptron
+from mlcourse.algorithms import som as som
+from mlcourse.checking import Exercise as Exercise
+from mlcourse.checking import Mistake as Mistake
+from mlcourse.checking import Question as Question
+from mlcourse.student import assess as assess
+from mlcourse.student import check as check
+from mlcourse.student import hint as hint
+from mlcourse.student import progress as progress
+from mlcourse.student import ready as ready
