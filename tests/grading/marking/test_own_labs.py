@@ -8,11 +8,11 @@ from pathlib import Path
 
 import nbformat
 from nbformat.v4 import new_code_cell, new_notebook
-from tests.grading.test_still_nbgrader import graded_cell
 
 from mlcourse.grading.demo.synthetic import answer, as_bytes, blank
 from mlcourse.grading.marking.selfcheck import check_notebook
 from tests.commands import automatic_marks, run
+from tests.grading.marking.test_still_nbgrader import graded_cell
 
 PAGE = (Path(__file__).parents[3] / "docs" / "own-labs.md").read_text(encoding="utf-8")
 LAB = "10_spread"
