@@ -1,5 +1,6 @@
 """The course's exercises and questions: one folder per lab, each holding its cases, mistakes and hints."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from difflib import get_close_matches
 
@@ -46,28 +47,42 @@ class UnknownName(Refusal):
     """There is no exercise, question or lab of that name."""
 
 
-def _assemble() -> dict[str, tuple[Exercise | Question, ...]]:
-    """Let each exercise build on those before it in its lab, and use the references of earlier labs."""
-    labs: dict[str, tuple[Exercise | Question, ...]] = {}
-    taught: list[str] = []
-    for stem, package in _PACKAGES.items():
-        lab: list[Exercise] = []
-        for exercise in package.EXERCISES:
-            placed = replace(
+_Tasks = dict[str, tuple[Exercise | Question, ...]]
+
+
+def _in_order(
+    exercises: Iterable[Exercise], earlier: Iterable[Exercise], taught: list[str]
+) -> list[Exercise]:
+    """Let each exercise build on those before it, and use the references that earlier labs taught."""
+    placed: list[Exercise] = []
+    for exercise in exercises:
+        placed.append(
+            replace(
                 exercise,
-                builds_on=tuple(lab),
+                builds_on=(*earlier, *placed),
                 forbidden=(*_READY_MADE, *exercise.forbidden),
                 allowed=(*taught, *exercise.allowed),
                 situations={**exercise.situations, **SITUATIONS},
             )
-            lab.append(placed)
-        taught += [f"{exercise.reference.__module__}.{exercise.name}" for exercise in lab]
-        labs[stem] = (*lab, *package.QUESTIONS)
-    return labs | {"09_revision": ()}
+        )
+    return placed
 
 
-LABS = _assemble()
-_BY_NAME = {task.name: task for lab in LABS.values() for task in lab}
+def _assemble() -> tuple[_Tasks, _Tasks]:
+    """Each lab's own tasks, and its optional ones, on which no marked exercise depends."""
+    labs: _Tasks = {}
+    extras: _Tasks = {}
+    taught: list[str] = []
+    for stem, package in _PACKAGES.items():
+        marked = _in_order(package.EXERCISES, (), taught)
+        labs[stem] = (*marked, *package.QUESTIONS)
+        extras[stem] = tuple(_in_order(getattr(package, "EXTRAS", ()), marked, taught))
+        taught += [f"{exercise.reference.__module__}.{exercise.name}" for exercise in marked]
+    return labs | {"09_revision": ()}, extras | {"09_revision": ()}
+
+
+LABS, EXTRAS = _assemble()
+_BY_NAME = {task.name: task for lab in (*LABS.values(), *EXTRAS.values()) for task in lab}
 
 
 def find(name: str) -> Exercise | Question:
