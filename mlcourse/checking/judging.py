@@ -21,15 +21,20 @@ BY_HAND = 14  # the effort of a case that needs no shrinking
 SECOND_PATIENCE = 0.3
 
 
-def judge(exercise: Exercise | Question, caller: Caller, *, secret: int | None = None) -> Report:
-    """Judge the answer that `caller` reaches. A `secret` adds cases that students have not seen."""
+def judge(
+    exercise: Exercise | Question, caller: Caller, *, secret: int | None = None, leads: bool = True
+) -> Report:
+    """Judge the answer that `caller` reaches. A `secret` adds cases that students have not seen.
+
+    Without `leads` the verdict is the same, but no more calls are spent on explaining a failure.
+    """
     if isinstance(exercise, Question):
         return judge_question(exercise, ask(caller, {"ask": "value"}))
     with np.errstate(all="ignore"):  # A result may hold any number at all.
-        return _judge_function(exercise, caller, secret)
+        return _judge_function(exercise, caller, secret, leads)
 
 
-def _judge_function(exercise: Exercise, caller: Caller, secret: int | None) -> Report:
+def _judge_function(exercise: Exercise, caller: Caller, secret: int | None, leads: bool) -> Report:
     cases = cases_of(exercise, secret)
     cases += cases[:1]  # Asking again shows up a function that remembers earlier calls.
     trial = try_cases(exercise, cases, caller, {})
@@ -45,6 +50,8 @@ def _judge_function(exercise: Exercise, caller: Caller, secret: int | None) -> R
     if trial.passed:
         findings = (f"Right on all {len(cases) - 1} inputs that we tried.", looseness(trial))
         report = Report(exercise.name, "passed", tuple(filter(None, findings)))
+    elif not leads:
+        report = diagnose(exercise, trial, Trial(), {})
     else:
         code_facts = ask(caller, {"ask": "code_facts"}) if trial.outcomes else {}
         report = diagnose(exercise, trial, _smaller(exercise, trial, caller, stand_ins), code_facts)
