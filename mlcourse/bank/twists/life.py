@@ -1,0 +1,43 @@
+"""Twists on lab 06."""
+
+from numpy.random import Generator
+
+from mlcourse.bank.dice import distinct, pick, whole
+from mlcourse.bank.twist import Change, Slip, twist
+from mlcourse.words import listed
+
+LAB = "06_self_organisation"
+
+
+def _board(rng: Generator, size: int) -> tuple:
+    rows, cols = (3, 4) if size <= 2 else whole(rng, 3, min(size, 14) + 2, 2)
+    return ((rng.random((rows, cols)) < pick(rng, 0.25, 0.4, 0.55, 0.7)).astype(int),)
+
+
+@twist(LAB, "next_generation", "Life under another rule")
+def other_life(rng: Generator) -> Change:
+    born, stays = sorted(distinct(rng, 1, 6, 2).tolist()), sorted(distinct(rng, 1, 6, 3).tolist())
+    return Change(
+        "`board` is a 2-D array of 0 (dead) and 1 (live). A cell's neighbours are the eight cells around it, and "
+        "everything outside the board is dead. Return the next board under this rule: a dead cell comes to life "
+        f"if it has exactly {listed(list(map(str, born)), 'or')} live neighbours, a live cell stays alive if it "
+        f"has exactly {listed(list(map(str, stays)), 'or')}, and every other cell is dead.",
+        f"The next board: born with {born} live neighbours, staying alive with {stays}.",
+        f"""
+        rows, cols = board.shape
+        padded = np.pad(board, 1)
+        counts = sum(padded[r : r + rows, c : c + cols] for r in range(3) for c in range(3)) - board
+        return np.where(board == 1, np.isin(counts, {stays}), np.isin(counts, {born})).astype(int)
+        """,
+        _board,
+        [
+            Slip("counts_itself", " - board", "", "You count a live cell as its own neighbour."),
+            Slip("wraps", "board, 1)", "board, 1, 'wrap')", "You wrap round the edges, but outside is dead."),
+            Slip(
+                "rules_swapped",
+                "board == 1",
+                "board == 0",
+                "You have swapped the rules for live and dead cells.",
+            ),
+        ],
+    )
