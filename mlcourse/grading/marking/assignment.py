@@ -1,26 +1,19 @@
-"""Reading a lab from the course's source/, and keeping the gradebook's description of it in step."""
+"""Reading a lab from the course's source/."""
 
-import hashlib
 import json
-import site
-from collections.abc import Iterable
 from fnmatch import fnmatch
 from pathlib import Path
-from pkgutil import iter_modules
-from typing import Any
 
 import nbformat
-from nbgrader.api import Gradebook
 from nbgrader.converters import GenerateAssignment
 from nbgrader.preprocessors import SaveCells
 
 from mlcourse.errors import Problem
 from mlcourse.grading.marking.marking import Lab
-from mlcourse.grading.notebook.cells import Cell, Unreadable, cells_of, read_cells
+from mlcourse.grading.notebook.cells import Unreadable, cells_of, read_cells
 from mlcourse.grading.notebook.choose import files_in, landmarks
 from mlcourse.grading.notebook.release import ReleaseExporter
 from mlcourse.grading.notebook.template import Template, find_checks
-from mlcourse.grading.runner import sandbox
 from mlcourse.grading.runner.limits import Limits
 from mlcourse.grading.runner.process import Conditions
 from mlcourse.grading.store.course import QUIET, Course
@@ -76,84 +69,3 @@ def _landmarks(course: Course, lab: str) -> set[str]:
         return landmarks(read_cells(min(course.source(lab).glob("*.ipynb"))))
     except Unreadable:
         return set()
-
-
-def version(course: Course, name: str, lab: Lab) -> str:
-    """Changes whenever the same submission might now get other marks."""
-    parts = ("algorithms", "checking", "exercises", "grading")
-    code = [path for part in parts for path in sorted((sandbox.PACKAGE / part).rglob("*.py"))]
-    limits = {**vars(lab.conditions.limits), "require_sandbox": None}
-    installed = sorted(
-        module.name for module in iter_modules(site.getsitepackages())
-    )  # an answer may need one
-    settings = f"{lab.secret} {limits} {list(lab.editable)} {installed} {digest(sandbox.PACKAGE, code)}"
-    return digest(course.source(name), files_in(course.source(name)), settings)
-
-
-def digest(folder: Path, files: Iterable[Path], salt: str = "") -> str:
-    total = hashlib.sha256(salt.encode())
-    for path in files:
-        total.update(path.relative_to(folder).as_posix().encode(errors="replace"))
-        with path.open("rb") as file:
-            total.update(hashlib.file_digest(file, "sha256").digest())
-    return total.hexdigest()
-
-
-def describe(gradebook: Gradebook, name: str, lab: Lab) -> None:
-    """Tell the gradebook about edits to the lab. Unlike nbgrader, allow cells to come and go after marking."""
-    assignment = gradebook.update_or_create_assignment(name)
-    known = {notebook.name: notebook for notebook in assignment.notebooks}
-    ours = {template.name: template for template in lab.templates}
-    leaving = [
-        cell
-        for notebook in known.values()
-        for cell in (*notebook.grade_cells, *notebook.solution_cells, *notebook.task_cells)
-        if notebook.name not in ours or not any(_describes(cell, one) for one in ours[notebook.name].cells)
-    ]
-    for cell in leaving:
-        marks = [value for grade in cell.grades for value in (grade.manual_score, grade.extra_credit)]
-        if any(value is not None for value in marks) or any(
-            one.manual_comment for one in cell.comments or []
-        ):
-            raise Problem(
-                f"{cell.name} has been marked by hand but is no longer in {name}, so please put it back."
-            )
-    for cell in leaving:
-        for row in (*cell.grades, *(cell.comments or []), cell):
-            gradebook.db.delete(row)
-    gradebook.db.commit()
-    for gone in known.keys() - ours.keys():
-        gradebook.remove_notebook(gone, name)
-    for template in lab.templates:
-        _describe_notebook(gradebook, name, template)
-
-
-def _describes(stored: Any, cell: Cell) -> bool:
-    role = {"GradeCell": "grade", "SolutionCell": "solution", "TaskCell": "task"}[stored.type]
-    return bool(stored.name == cell.grade_id and cell.nbgrader.get(role))
-
-
-def _describe_notebook(gradebook: Gradebook, lab: str, template: Template) -> None:
-    kernel = json.dumps(template.metadata.get("kernelspec", {}))
-    notebook = gradebook.update_or_create_notebook(template.name, lab, kernelspec=kernel)
-    stored = {cell.name: cell for cell in notebook.source_cells}
-    cells = {cell.grade_id: cell for cell in template.cells if cell.grade_id}
-    for gone in stored.keys() - cells.keys():
-        gradebook.db.delete(stored[gone])
-    for name, cell in cells.items():
-        role, where = cell.nbgrader, (name, template.name, lab)
-        marks = {"max_score": cell.points, "cell_type": cell.kind}
-        if role.get("grade"):
-            gradebook.update_or_create_grade_cell(*where, **marks)
-        if role.get("task"):
-            gradebook.update_or_create_task_cell(*where, **marks)
-        if role.get("solution"):
-            gradebook.update_or_create_solution_cell(*where)
-        gradebook.update_or_create_source_cell(
-            *where,
-            cell_type=cell.kind,
-            locked=cell.is_fixed,
-            source=cell.source,
-            checksum=role.get("checksum"),
-        )
-    gradebook.db.commit()

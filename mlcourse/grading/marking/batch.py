@@ -14,6 +14,8 @@ from rich.progress import track
 
 from mlcourse.errors import Problem
 from mlcourse.grading.marking import assignment
+from mlcourse.grading.marking.description import describe
+from mlcourse.grading.marking.fingerprint import digest, version
 from mlcourse.grading.marking.marking import Marked, mark
 from mlcourse.grading.notebook.choose import files_in
 from mlcourse.grading.runner import sandbox
@@ -43,13 +45,13 @@ class Grader:
             raise Problem(
                 "A sandbox was required, but bubblewrap is not available here, so nothing was graded."
             )
-        self.version = assignment.version(course, name, self.lab)
+        self.version = version(course, name, self.lab)
         with course.gradebook() as gradebook:
-            assignment.describe(gradebook, name, self.lab)
+            describe(gradebook, name, self.lab)
 
     def fingerprint(self, student: str) -> str:
         folder = self.course.submitted(self.name, student)
-        return assignment.digest(folder, files_in(folder), self.version)
+        return digest(folder, files_in(folder), self.version)
 
     def is_up_to_date(self, student: str, in_gradebook: set[str]) -> bool:
         record = self.course.record(self.name, student)
