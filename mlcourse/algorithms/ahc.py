@@ -14,10 +14,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .ahc_kernels import TIE, all_merges
 from .distances import pairwise_distances
+from .fast.ahc import TIE, all_merges
+from .fast.ticker import Ticker
 from .inputs import as_choice, as_cluster_count, as_points, as_positive, frozen, indices_from, result_of
-from .ticker import Ticker
 
 __all__ = [
     "closest_pair",

@@ -13,6 +13,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from .fast.kmeans import KMeans, run_lloyd, run_online
+from .fast.nearest import Points
+from .fast.ticker import Ticker
 from .inputs import (
     as_choice,
     as_cluster_count,
@@ -24,10 +27,7 @@ from .inputs import (
     result_of,
 )
 from .kmeans_breathing import breaths
-from .kmeans_kernels import KMeans, run_lloyd, run_online
 from .kmeans_starts import first_centroids
-from .nearest import Points
-from .ticker import Ticker
 
 __all__ = [
     "centroid",

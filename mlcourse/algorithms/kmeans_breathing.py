@@ -10,8 +10,8 @@ from math import ceil
 
 import numpy as np
 
-from .kmeans_kernels import KMeans, run_lloyd
-from .nearest import Points, squared_errors
+from .fast.kmeans import KMeans, run_lloyd
+from .fast.nearest import Points, squared_errors
 
 DEPTH = 5  # the most centroids that a breath adds
 ROUNDS_IN, ROUNDS_OUT = 5, 15  # rounds of Lloyd's algorithm after each half of a breath

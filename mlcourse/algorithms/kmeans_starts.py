@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
+from .fast.nearest import Points
 from .inputs import as_choice, as_points, result_of
-from .nearest import Points
 
 STARTS = ("greedy", "k-means++", "random")
 

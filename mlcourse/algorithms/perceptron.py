@@ -14,10 +14,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from .fast.perceptron import fast_epoch
+from .fast.ticker import Ticker
 from .inputs import as_choice, as_generator, as_points, as_positive, frozen, result_of
-from .perceptron_kernels import fast_epoch
 from .perceptron_training import Stopping, as_problem
-from .ticker import Ticker
 
 __all__ = [
     "predict",

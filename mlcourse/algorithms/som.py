@@ -16,12 +16,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mlcourse.algorithms import som_kernels
-from mlcourse.algorithms.inputs import as_points, frozen, indices_from, result_of
-from mlcourse.algorithms.nearest import nearest, squared_errors
-from mlcourse.algorithms.som_clusters import cluster_units
-from mlcourse.algorithms.som_plan import plan_training
-from mlcourse.algorithms.ticker import Ticker
+from .fast import som as fast
+from .fast.nearest import nearest, squared_errors
+from .fast.ticker import Ticker
+from .inputs import as_points, frozen, indices_from, result_of
+from .som_clusters import cluster_units
+from .som_plan import plan_training
 
 __all__ = [
     "Map",
@@ -154,7 +154,7 @@ def steps(
                 _, h = compete(w, x, width)
                 sums += h[:, :, np.newaxis] * x
                 total_h += h
-            w = frozen(som_kernels.weighted_means(sums, total_h, w))
+            w = frozen(fast.weighted_means(sums, total_h, w))
             yield Step(w, epoch + 1, epoch + 1, 1.0, width)
         else:
             for t, index in enumerate(order.tolist(), start=epoch * len(X)):
@@ -197,7 +197,7 @@ class Map:
     def topographic_error(self, X: ArrayLike | None = None) -> float:
         """The share of points whose two nearest units do not touch on the grid, even at a corner."""
         points = self.X if X is None else self._points(X)
-        rows, cols = np.divmod(som_kernels.nearest_two(points, self._units), self._cols)
+        rows, cols = np.divmod(fast.nearest_two(points, self._units), self._cols)
         return float(((np.ptp(rows, axis=1) > 1) | (np.ptp(cols, axis=1) > 1)).mean())
 
     def clusters(self) -> np.ndarray:
@@ -253,10 +253,10 @@ def fit(
         for epoch, order in enumerate(plan.orders()):
             tick(f"epoch {epoch + 1} of {plan.epochs}")
             if method == "batch":
-                w = som_kernels.batch_epoch(w, plan.X, decay(*plan.sigma, epoch, plan.last_update))
+                w = fast.batch_epoch(w, plan.X, decay(*plan.sigma, epoch, plan.last_update))
             else:
                 times = range(epoch * n, (epoch + 1) * n)
                 etas = [decay(*plan.eta, t, plan.last_update) for t in times]
                 sigmas = [decay(*plan.sigma, t, plan.last_update) for t in times]
-                w = som_kernels.online_epoch(w, plan.X[order], etas, sigmas)
+                w = fast.online_epoch(w, plan.X[order], etas, sigmas)
     return Map(frozen(w), plan.X)

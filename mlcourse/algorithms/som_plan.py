@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from mlcourse.algorithms import inputs
+from . import inputs
 
 MOST_UNITS = 250_000
 MOST_WEIGHTS = 50_000_000

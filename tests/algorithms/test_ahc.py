@@ -9,8 +9,8 @@ from scipy.spatial.distance import cdist
 from sklearn.cluster import AgglomerativeClustering
 
 from mlcourse import ahc
-from mlcourse.algorithms import ahc_kernels
 from mlcourse.algorithms.evaluation import adjusted_rand_index
+from mlcourse.algorithms.fast import ahc as ahc_kernels
 from tests.algorithms.samples import MARKS, blobs, quick, tied_points
 
 LINKAGES = ["single", "complete", "average", "centroid", "ward"]

@@ -3,7 +3,7 @@ import pytest
 from scipy.spatial.distance import cdist
 
 from mlcourse import kmeans
-from mlcourse.algorithms.nearest import Points, nearest, squared_errors
+from mlcourse.algorithms.fast.nearest import Points, nearest, squared_errors
 
 AWKWARD = {
     "plain": lambda X: X,

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .inputs import as_points
+from ..inputs import as_points
 from .nearest import CHUNK, Points, chunks, nearest, squared_errors
 
 

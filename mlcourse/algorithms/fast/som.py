@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from mlcourse.algorithms.nearest import nearest
+from .nearest import nearest
 
 
 def nearest_two(X: np.ndarray, units: np.ndarray) -> np.ndarray:
