@@ -1,5 +1,5 @@
 """The reference algorithms, in NumPy alone.
 
 Read `perceptron`, `distances`, `kmeans`, `ahc`, `life`, `som` and `evaluation`: they follow the lectures.
-The other modules check input and make `fit` fast.
+The modules beside them check input and go beyond the lectures; `fast/` is there only for speed.
 """

@@ -17,7 +17,7 @@ from numpy.typing import ArrayLike
 from .distances import pairwise_distances
 from .fast.ahc import TIE, all_merges
 from .fast.ticker import Ticker
-from .inputs import as_choice, as_cluster_count, as_points, as_positive, frozen, indices_from, result_of
+from .inputs import as_choice, as_cluster_count, as_points, as_positive, checked, frozen
 
 __all__ = [
     "closest_pair",
@@ -127,27 +127,35 @@ def steps(
         raise ValueError(
             f"{n:,} rows are too many to show in steps: the limit is {MOST_FOR_STEPS:,}. Use fit."
         )
-    members: list[tuple[int, ...]] = [(i,) for i in range(n)]
+    cluster_distance = checked(cluster_distance, "cluster_distance", ())
     ids, merges = list(range(n)), np.empty((n - 1, 4))
-    D = result_of(pairwise_distances, X, name="pairwise_distances", shape=(n, n))
+
+    # 1. Start with every point alone, and a table of the distances between them.
+    members: list[tuple[int, ...]] = [(i,) for i in range(n)]
+    D = checked(pairwise_distances, "pairwise_distances", (n, n))(X)
     yield Step("start", tuple(members), D, frozen(merges[:0]))
     for t in range(n - 1):
-        least = np.min(D, where=~np.eye(len(D), dtype=bool), initial=np.inf)
-        tied = np.where((least <= D) & (least * TIE >= D), least, D)  # Rounding must not settle a tie.
-        i, j = sorted(indices_from(closest_pair, tied, name="closest_pair", count=2, below=len(D)).tolist())
+        # 2. Find the closest pair of clusters.
+        i, j = sorted(checked(closest_pair, "closest_pair", (2,), below=len(D))(_with_exact_ties(D)).tolist())
         if i == j:
             raise ValueError(f"closest_pair returned ({i}, {j}), but a cluster cannot merge with itself.")
+        # 3. Merge them.
         merged, height = (members[i], members.pop(j)), float(D[i, j])
         members[i] = tuple(sorted(merged[0] + merged[1]))
         merges[t] = *sorted((ids[i], ids.pop(j))), height, len(members[i])
         ids[i] = n + t
+        # 4. Measure from the new cluster to every other, and go back to 2.
         D = np.delete(np.delete(D, j, axis=0), j, axis=1)
         for other, rows in enumerate(members):
             if other != i:
                 A, B = sorted((X[list(members[i])], X[list(rows)]), key=len)
-                d = result_of(cluster_distance, A, B, linkage, name="cluster_distance", shape=())
-                D[i, other] = D[other, i] = d
+                D[i, other] = D[other, i] = cluster_distance(A, B, linkage)
         yield Step("merge", tuple(members), frozen(D), frozen(merges[: t + 1]), (i, j), merged, height)
+
+
+def _with_exact_ties(D: np.ndarray) -> np.ndarray:
+    least = np.min(D, where=~np.eye(len(D), dtype=bool), initial=np.inf)
+    return np.where((least <= D) & (least * TIE >= D), least, D)  # Rounding must not settle a tie.
 
 
 @dataclass(frozen=True, eq=False)

@@ -166,18 +166,17 @@ def frozen(array: Any) -> np.ndarray:
     return copy
 
 
-def result_of(function: Callable, *arguments: Any, name: str, shape: tuple[int, ...]) -> np.ndarray:
-    """Call a step function that may be a student's: on copies, and insisting on numbers of this shape."""
+def result_of(function: Callable, *arguments: Any, name: str, shape: tuple, below: int = 0) -> np.ndarray:
+    """Call what may be a student's function, on copies. It must give this shape; with `below`, of indices."""
     result = function(*(a.copy() if isinstance(a, np.ndarray) else a for a in arguments))
     if result is None:
         raise ValueError(f"{name} returned None. Is its `return` missing?")
-    numbers = as_numbers(result, f"The result of {name}")
+    numbers = as_numbers(result, what := f"The result of {name}")
     if numbers.shape != shape:
         raise ValueError(f"{name} should return shape {shape}, but it returned shape {numbers.shape}.")
-    return frozen(numbers)
+    return frozen(as_indices(numbers, what, count=shape[0], below=below) if below else numbers)
 
 
-def indices_from(function: Callable, *arguments: Any, name: str, count: int, below: int) -> np.ndarray:
-    """As `result_of`, for a function that returns `count` indices."""
-    numbers = result_of(function, *arguments, name=name, shape=(count,))
-    return frozen(as_indices(numbers, f"The result of {name}", count=count, below=below))
+def checked(function: Callable, name: str, shape: tuple, *, below: int = 0) -> Callable:
+    """The step function, called through `result_of`."""
+    return lambda *arguments: result_of(function, *arguments, name=name, shape=shape, below=below)

@@ -6,26 +6,18 @@ labels      for each point, the index of its centroid: (n,)
 inertia     the sum of squared distances from points to their centroids, also called distortion
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .fast.kmeans import KMeans, run_lloyd, run_online
-from .fast.nearest import Points
+from .fast.kmeans import run_lloyd, run_online
+from .fast.nearest import Points, nearest
 from .fast.ticker import Ticker
-from .inputs import (
-    as_choice,
-    as_cluster_count,
-    as_count,
-    as_generator,
-    as_points,
-    frozen,
-    indices_from,
-    result_of,
-)
+from .inputs import as_choice, as_cluster_count, as_count, as_generator, as_points, checked, frozen
 from .kmeans_breathing import breaths
 from .kmeans_starts import first_centroids
 
@@ -88,34 +80,6 @@ def inertia(X: ArrayLike, centroids: ArrayLike, labels: ArrayLike) -> float:
     return float(np.sum((X - centroids[np.asarray(labels, dtype=int)]) ** 2))
 
 
-def best_of_restarts(X: ArrayLike, starts: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
-    """Run k-means from each (k, d) start, and keep the centroids and labels with least inertia."""
-    runs = [lloyd(X, start, 1000) for start in np.asarray(starts)]
-    return min(runs, key=lambda run: inertia(X, *run))
-
-
-def seeding_probabilities(X: ArrayLike, centroids: ArrayLike) -> np.ndarray:
-    """Each row's chance of being the next k-means++ centroid: its share of the squared distance."""
-    X, centroids = np.asarray(X, dtype=float), np.asarray(centroids, dtype=float)
-    squared = np.min([np.sum((X - m) ** 2, axis=1) for m in centroids], axis=0)
-    return squared / squared.sum()
-
-
-def quantise_image(image: ArrayLike, palette: ArrayLike) -> np.ndarray:
-    """Replace each pixel of an (h, w, 3) image by the nearest colour in a (k, 3) palette."""
-    image, palette = np.asarray(image), np.asarray(palette)
-    labels = assign(image.reshape(-1, 3).astype(float), palette.astype(float))
-    return palette[labels].reshape(image.shape)
-
-
-def starting_centroids(
-    X: Any, k: int, *, start: str = "greedy", seed: Any = None, seeding_probabilities: Callable | None = None
-) -> np.ndarray:
-    """k rows of X, in the order chosen: at "random", by "k-means++", or by "greedy" k-means++."""
-    X, rng = as_points(X), as_generator(seed)
-    return first_centroids(Points(X), as_cluster_count(k, len(X)), None, start, rng, seeding_probabilities)
-
-
 @dataclass(frozen=True, eq=False)
 class Step:
     """One thing that k-means did, and how matters stood afterwards."""
@@ -149,50 +113,98 @@ def steps(
     X, rng = as_points(X), as_generator(seed)
     k, max_iter = as_cluster_count(k, len(X)), as_count(max_iter, "max_iter", least=0)
     as_choice(method, "method", METHODS)
-    points = Points(X)
-    first = frozen(first_centroids(points, k, centroids, start, rng, seeding_probabilities))
+    m = first = frozen(first_centroids(Points(X), k, centroids, start, rng, seeding_probabilities))
+    assign_all, assign_one = (checked(assign, "assign", (rows,), below=k) for rows in (len(X), 1))
+    update_centroids = checked(update_centroids, "update_centroids", m.shape)
+    after = partial(_step_after, X, checked(inertia, "inertia", ()))
 
-    def nearest_to(rows: np.ndarray, m: np.ndarray) -> np.ndarray:
-        return indices_from(assign, rows, m, name="assign", count=len(rows), below=len(m))
-
-    def means(labels: Any, m: np.ndarray) -> np.ndarray:
-        return result_of(update_centroids, X, labels, m, name="update_centroids", shape=m.shape)
-
-    def after(last: Step, kind: str, round: int, m: np.ndarray, labels: Any) -> Step:
-        total = float(result_of(inertia, X, m, labels, name="inertia", shape=()))
-        changed = frozen(np.flatnonzero(labels != last.labels))
-        return Step(kind, round, last.centroids, m, frozen(labels), total, changed)
-
-    def point_by_point(last: Step, round: int) -> Iterator[Step]:
-        settled = True
-        for row in range(len(X)):
-            labels, m = np.array(last.labels), last.centroids
-            old, labels[row] = labels[row], nearest_to(X[[row]], m)[0]
-            stayed = labels[row] == old
-            last = after(last, "point", round, m if stayed else means(labels, m), labels)
-            settled = settled and stayed
-            yield replace(last, row=row, stopped="converged" if settled and row == len(X) - 1 else None)
-
-    def all_at_once(last: Step, round: int) -> Iterator[Step]:
-        last = after(last, "assign", round, last.centroids, nearest_to(X, last.centroids))
-        if not len(last.changed) or round > max_iter:
-            yield replace(last, stopped="max iter" if len(last.changed) else "converged")
-        else:
-            yield last
-            yield after(last, "move", round, means(last.labels, last.centroids), last.labels)
-
-    yield (last := Step("start", 0, first, first, None, None, frozen(np.arange(0))))
-    while not last.stopped:
-        round = last.round + 1
-        one_round = point_by_point if method == "online" and 1 < round <= max_iter else all_at_once
-        for step in one_round(last, round):
-            yield replace(step, stopped=None) if method == "breathing" else step
-        last = step
+    # 1. Start with k centroids.
+    yield (last := Step("start", 0, m, m, None, None, frozen(np.arange(0))))
+    while True:
+        # 2. Give each point to its nearest centroid.
+        labels = assign_all(X, m)
+        last = after(last, "assign", last.round + 1, m, labels)
+        # 3. Stop if no point changed cluster.
+        if not len(last.changed) or last.round > max_iter:
+            break
+        yield last
+        # 4. Move each centroid to the mean of its points, and go back to 2.
+        m = update_centroids(X, labels, m)
+        yield (last := after(last, "move", last.round, m, labels))
+        while method == "online" and last.round < max_iter:
+            last = yield from _point_by_point(X, last, assign_one, update_centroids, after)
+            if last.stopped:
+                return
+            m = last.centroids
+    converged = not len(last.changed)
     if method == "breathing":
-        for kind, run in breaths(points, run_lloyd(points, first, max_iter), max_iter, rng):
+        for kind, run in breaths(points := Points(X), run_lloyd(points, first, max_iter), max_iter, rng):
+            yield last
             last = after(last, kind, last.round + (kind != "breathe out"), frozen(run.centroids), run.labels)
-            stopped = "converged" if run.converged else "max iter"
-            yield replace(last, stopped=stopped) if kind == "best" else last
+            converged = run.converged
+    yield replace(last, stopped="converged" if converged else "max iter")
+
+
+def _step_after(X: Any, inertia: Callable, last: Step, kind: str, round: int, m: Any, labels: Any) -> Step:
+    changed = frozen(np.flatnonzero(labels != last.labels))
+    return Step(kind, round, last.centroids, m, frozen(labels), float(inertia(X, m, labels)), changed)
+
+
+def _point_by_point(
+    X: np.ndarray, last: Step, assign: Callable, update_centroids: Callable, after: Callable
+) -> Generator[Step, None, Step]:
+    """One round of online k-means: the centroids move as soon as any point changes cluster."""
+    round, m, labels, settled = last.round + 1, last.centroids, np.array(last.labels), True
+    for row in range(len(X)):
+        old, labels[row] = labels[row], assign(X[[row]], m)[0]
+        if labels[row] != old:
+            m, settled = update_centroids(X, labels, m), False
+        stopped = "converged" if settled and row == len(X) - 1 else None
+        yield (last := replace(after(last, "point", round, m, labels), row=row, stopped=stopped))
+    return last
+
+
+def best_of_restarts(X: ArrayLike, starts: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
+    """Run k-means from each (k, d) start, and keep the centroids and labels with least inertia."""
+    runs = [lloyd(X, start, 1000) for start in np.asarray(starts)]
+    return min(runs, key=lambda run: inertia(X, *run))
+
+
+def seeding_probabilities(X: ArrayLike, centroids: ArrayLike) -> np.ndarray:
+    """Each row's chance of being the next k-means++ centroid: its share of the squared distance."""
+    X, centroids = np.asarray(X, dtype=float), np.asarray(centroids, dtype=float)
+    squared = np.min([np.sum((X - m) ** 2, axis=1) for m in centroids], axis=0)
+    return squared / squared.sum()
+
+
+def quantise_image(image: ArrayLike, palette: ArrayLike) -> np.ndarray:
+    """Replace each pixel of an (h, w, 3) image by the nearest colour in a (k, 3) palette."""
+    image, palette = np.asarray(image), np.asarray(palette)
+    labels = assign(image.reshape(-1, 3).astype(float), palette.astype(float))
+    return palette[labels].reshape(image.shape)
+
+
+def starting_centroids(
+    X: Any, k: int, *, start: str = "greedy", seed: Any = None, seeding_probabilities: Callable | None = None
+) -> np.ndarray:
+    """k rows of X, in the order chosen: at "random", by "k-means++", or by "greedy" k-means++."""
+    X, rng = as_points(X), as_generator(seed)
+    return first_centroids(Points(X), as_cluster_count(k, len(X)), None, start, rng, seeding_probabilities)
+
+
+@dataclass(frozen=True, eq=False)
+class KMeans:
+    """The clusters that k-means found."""
+
+    centroids: np.ndarray
+    labels: np.ndarray
+    inertia: float
+    rounds: int
+    converged: bool
+
+    def predict(self, X: object) -> np.ndarray:
+        """The index of the nearest centroid to each row."""
+        return nearest(as_points(X, width=self.centroids.shape[1]), self.centroids)
 
 
 def fit(
@@ -212,21 +224,18 @@ def fit(
     k, max_iter = as_cluster_count(k, len(points.X)), as_count(max_iter, "max_iter", least=0)
     descend = run_online if as_choice(method, "method", METHODS) == "online" else run_lloyd
     runs = (1 if method == "breathing" else 10) if restarts is None else as_count(restarts, "restarts")
-
-    def one_run(number: int) -> KMeans:
-        def report(text: str) -> None:
-            tick(f"Run {number + 1}: {text}")
-
-        run = descend(points, first_centroids(points, k, centroids, start, rng), max_iter, report)
-        if method == "breathing":
-            for kind, breath in breaths(points, run, max_iter, rng):
-                report(f"{kind}, inertia {breath.inertia:.6g}")
-            run = breath
-        report(f"inertia {run.inertia:.6g}")
-        return run
-
+    best: Any = None
     with Ticker(progress) as tick:
-        return min(map(one_run, range(runs if centroids is None else 1)), key=lambda run: run.inertia)
+        for number in range(runs if centroids is None else 1):
+            tick.heading = f"Run {number + 1}: "
+            run = descend(points, first_centroids(points, k, centroids, start, rng), max_iter, tick)
+            for kind, breath in breaths(points, run, max_iter, rng) if method == "breathing" else ():
+                tick(f"{kind}, inertia {breath.inertia:.6g}")
+                run = breath
+            tick(f"inertia {run.inertia:.6g}")
+            if best is None or run.inertia < best.inertia:
+                best = run
+    return KMeans(*best)
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,7 +10,7 @@ from math import ceil
 
 import numpy as np
 
-from .fast.kmeans import KMeans, run_lloyd
+from .fast.kmeans import Run, run_lloyd
 from .fast.nearest import Points, squared_errors
 
 DEPTH = 5  # the most centroids that a breath adds
@@ -18,9 +18,7 @@ ROUNDS_IN, ROUNDS_OUT = 5, 15  # rounds of Lloyd's algorithm after each half of 
 GAIN = 1e-4  # a change in inertia smaller than this share of it counts as none
 
 
-def breaths(
-    points: Points, best: KMeans, max_iter: int, rng: np.random.Generator
-) -> Iterator[tuple[str, KMeans]]:
+def breaths(points: Points, best: Run, max_iter: int, rng: np.random.Generator) -> Iterator[tuple[str, Run]]:
     """The clusters after each "breathe in" and "breathe out", and lastly the "best", run to the end."""
     k = len(best.centroids)
     depth: float = min(DEPTH, k // 2 + 1, len(points.X) - k) if k > 1 and max_iter else 0
@@ -38,7 +36,7 @@ def breaths(
     yield "best", best if best.converged else run_lloyd(points, best.centroids, max_iter)
 
 
-def _with_more(X: np.ndarray, run: KMeans, count: int, rng: np.random.Generator) -> np.ndarray:
+def _with_more(X: np.ndarray, run: Run, count: int, rng: np.random.Generator) -> np.ndarray:
     """Put a new centroid beside each of those with most error. Luck makes each try different."""
     errors = np.bincount(run.labels, squared_errors(X, run.centroids, run.labels), len(run.centroids))
     worst = run.centroids[np.argsort(-errors * rng.uniform(0, 1, len(errors)), kind="stable")[:count]]
@@ -46,7 +44,7 @@ def _with_more(X: np.ndarray, run: KMeans, count: int, rng: np.random.Generator)
     return np.vstack([run.centroids, worst + nudge * rng.uniform(-0.5, 0.5, worst.shape)])
 
 
-def _with_fewer(points: Points, run: KMeans, count: int) -> np.ndarray:
+def _with_fewer(points: Points, run: Run, count: int) -> np.ndarray:
     """Take away the centroids whose points would lose least by going to their second nearest."""
     X, centroids = points.X, run.centroids
     second = points.nearest(centroids, excluding=run.labels)

@@ -8,7 +8,8 @@ eta    the learning rate, η
 """
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -16,7 +17,7 @@ from numpy.typing import ArrayLike
 
 from .fast.perceptron import fast_epoch
 from .fast.ticker import Ticker
-from .inputs import as_choice, as_generator, as_points, as_positive, frozen, result_of
+from .inputs import as_choice, as_generator, as_points, as_positive, checked, frozen
 from .perceptron_training import Stopping, as_problem
 
 __all__ = [
@@ -143,29 +144,37 @@ def steps(
     eta, rng = as_positive(eta, "eta"), as_generator(seed)
     batch = as_choice(regime, "regime", REGIMES) == "batch"
     stopping = Stopping(max_epochs, error_threshold, patience)
+    pattern_error = checked(pattern_error, "pattern_error", ())
+    update_weights = checked(update_weights, "update_weights", w.shape)
+    whole_epoch = batch_epoch if batch else sequential_epoch
+    after = partial(_step_after, X, c, checked(predict, "predict", c.shape), stopping)
 
-    def step(
-        kind: str, epoch: int, before: np.ndarray, w: np.ndarray, ends: bool = True, **pattern: Any
-    ) -> Step:
-        y = result_of(predict, w, X, name="predict", shape=c.shape)
-        error = _total_error(w, X, y, c)
-        stopped = stopping.reason(epoch, int(np.sum(y != c)), error) if ends else None
-        return Step(kind, epoch, before, w, c, frozen(y.astype(int)), error, ends, stopped, **pattern)
-
-    yield (last := step("start", 0, w, w))
+    # 1. Start with some weights.
+    yield (last := after(None, w))
+    # 2. Until it is time to stop, run another epoch.
     while not last.stopped:
-        epoch = last.epoch + 1
         order = rng.permutation(len(X)) if shuffle and not batch else np.arange(len(X))
-        if whole_epoch := batch_epoch if batch else sequential_epoch:
-            w = result_of(whole_epoch, w, X[order], c[order], eta, name=f"{regime}_epoch", shape=w.shape)
-            yield (last := step("epoch", epoch, last.weights, w))
+        if whole_epoch:
+            w = checked(whole_epoch, f"{regime}_epoch", w.shape)(w, X[order], c[order], eta)
+            yield (last := after(last, w))
             continue
         for row in order.tolist():
+            # 3. Present a pattern, and compare its output with its target.
             x, target, output = frozen(X[row]), int(c[row]), int(last.outputs[row])
-            error = float(result_of(pattern_error, w, x, target, name="pattern_error", shape=()))
-            w = result_of(update_weights, w, x, target, eta, name="update_weights", shape=w.shape)
+            error = float(pattern_error(w, x, target))
+            # 4. Move the weights downhill.
+            w = update_weights(w, x, target, eta)
             pattern = {"row": row, "x": x, "target": target, "output": output, "pattern_error": error}
-            yield (last := step("pattern", epoch, last.weights, w, row == int(order[-1]), **pattern))
+            yield (last := after(last, w, ends_epoch=row == int(order[-1]), **pattern))
+
+
+def _step_after(X: Any, c: Any, predict: Callable, stop: Stopping, last: Any, w: Any, **details: Any) -> Step:
+    epoch, before = (last.epoch + last.ends_epoch, last.weights) if last else (0, w)
+    y = predict(w, X)
+    error = _total_error(w, X, y, c)
+    kind = "pattern" if details else "epoch" if last else "start"
+    step = Step(kind, epoch, before, w, c, frozen(y.astype(int)), error, **details)
+    return replace(step, stopped=stop.reason(epoch, step.mistakes, error)) if step.ends_epoch else step
 
 
 @dataclass(frozen=True, eq=False)

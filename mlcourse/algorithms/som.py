@@ -17,9 +17,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .fast import som as fast
-from .fast.nearest import nearest, squared_errors
+from .fast.nearest import Points, nearest, squared_errors
 from .fast.ticker import Ticker
-from .inputs import as_points, frozen, indices_from, result_of
+from .inputs import as_points, checked, frozen
 from .som_clusters import cluster_units
 from .som_plan import plan_training
 
@@ -125,43 +125,47 @@ def steps(
     """
     plan = plan_training(X, shape, method, epochs, eta, sigma, weights, shuffle, seed)
     X, w, grid = plan.X, plan.weights, plan.weights.shape[:2]
+    best_matching_unit = checked(best_matching_unit, "best_matching_unit", (2,), below=max(grid))
+    neighbourhood, decay = checked(neighbourhood, "neighbourhood", grid), checked(decay, "decay", ())
 
-    def rate(ends: tuple[float, float], t: int) -> float:
-        return float(result_of(decay, *ends, t, plan.last_update, name="decay", shape=()))
-
-    def compete(w: np.ndarray, x: np.ndarray, sigma: float) -> tuple[tuple[int, int], np.ndarray]:
-        row, col = indices_from(best_matching_unit, w, x, name="best_matching_unit", count=2, below=max(grid))
-        if row >= grid[0] or col >= grid[1]:
-            raise ValueError(f"best_matching_unit returned ({row}, {col}), which is off the {grid} grid.")
-        winner = int(row), int(col)
-        return winner, result_of(neighbourhood, grid, winner, sigma, name="neighbourhood", shape=grid)
-
-    def learn(w: np.ndarray, x: np.ndarray, h: np.ndarray, eta: float, sigma: float) -> np.ndarray:
-        if train_map:
-            one_epoch = x[np.newaxis], np.array([eta]), np.array([sigma])
-            return result_of(train_map, w, *one_epoch, name="train_map", shape=w.shape)
-        if pull_towards:
-            return result_of(pull_towards, w, x, eta, sigma, name="pull_towards", shape=w.shape)
-        return frozen(w + eta * h[:, :, np.newaxis] * (x - w))
-
+    # 1. Start with some weights.
     yield Step(w, 0, 0, plan.eta[0], plan.sigma[0])
     for epoch, order in enumerate(plan.orders()):
         if method == "batch":
             # Each unit jumps to the mean of all the rows, weighted by how near their winners are.
-            width = rate(plan.sigma, epoch)
+            sigma = float(decay(*plan.sigma, epoch, plan.last_update))
             sums, total_h = np.zeros(w.shape), np.zeros(grid)
             for x in X:
-                _, h = compete(w, x, width)
+                h = neighbourhood(grid, _on_grid(best_matching_unit(w, x), grid), sigma)
                 sums += h[:, :, np.newaxis] * x
                 total_h += h
             w = frozen(fast.weighted_means(sums, total_h, w))
-            yield Step(w, epoch + 1, epoch + 1, 1.0, width)
-        else:
-            for t, index in enumerate(order.tolist(), start=epoch * len(X)):
-                x, pull, width = X[index], rate(plan.eta, t), rate(plan.sigma, t)
-                winner, h = compete(w, x, width)
-                w = learn(w, x, h, pull, width)
-                yield Step(w, t + 1, epoch + 1, pull, width, index, x, winner, h)
+            yield Step(w, epoch + 1, epoch + 1, 1.0, sigma)
+            continue
+        for t, index in enumerate(order.tolist(), start=epoch * len(X)):
+            # 2. Take an instance. As time goes on, η and σ shrink.
+            x = X[index]
+            eta, sigma = (float(decay(*ends, t, plan.last_update)) for ends in (plan.eta, plan.sigma))
+            # 3. The units compete, and the nearest wins.
+            winner = _on_grid(best_matching_unit(w, x), grid)
+            # 4. The winner and its neighbours move towards the instance.
+            h = neighbourhood(grid, winner, sigma)
+            if train_map:
+                w = checked(train_map, "train_map", w.shape)(
+                    w, X[[index]], np.array([eta]), np.array([sigma])
+                )
+            elif pull_towards:
+                w = checked(pull_towards, "pull_towards", w.shape)(w, x, eta, sigma)
+            else:
+                w = frozen(w + eta * h[:, :, np.newaxis] * (x - w))
+            yield Step(w, t + 1, epoch + 1, eta, sigma, index, x, winner, h)
+
+
+def _on_grid(winner: np.ndarray, grid: tuple[int, ...]) -> tuple[int, int]:
+    row, col = winner.tolist()
+    if row >= grid[0] or col >= grid[1]:
+        raise ValueError(f"best_matching_unit returned ({row}, {col}), which is off the {grid} grid.")
+    return row, col
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -177,7 +181,7 @@ class Map:
 
     def winners(self, X: ArrayLike) -> np.ndarray:
         """(n, 2): the (row, col) of each point's best matching unit."""
-        return np.column_stack(np.divmod(nearest(self._points(X), self._units), self._cols))
+        return np.column_stack(np.divmod(nearest(self._points(X), self._units), self.weights.shape[1]))
 
     @cached_property
     def u_matrix(self) -> np.ndarray:
@@ -197,8 +201,10 @@ class Map:
     def topographic_error(self, X: ArrayLike | None = None) -> float:
         """The share of points whose two nearest units do not touch on the grid, even at a corner."""
         points = self.X if X is None else self._points(X)
-        rows, cols = np.divmod(fast.nearest_two(points, self._units), self._cols)
-        return float(((np.ptp(rows, axis=1) > 1) | (np.ptp(cols, axis=1) > 1)).mean())
+        first = nearest(points, self._units)
+        second = Points(points).nearest(self._units, excluding=first) if len(self._units) > 1 else first
+        steps_apart = np.ptp(np.divmod([first, second], self.weights.shape[1]), axis=1).max(axis=0)
+        return float(np.mean(steps_apart > 1))
 
     def clusters(self) -> np.ndarray:
         """(n,): the cluster of each training row, from 0 for the largest. No k is needed."""
@@ -212,10 +218,6 @@ class Map:
     def regions(self) -> np.ndarray:
         """(rows, cols): the cluster of each unit."""
         return cluster_units(self.X, self._units, self._won).reshape(self.weights.shape[:2])
-
-    @property
-    def _cols(self) -> int:
-        return self.weights.shape[1]
 
     @property
     def _units(self) -> np.ndarray:

@@ -1,27 +1,19 @@
 """The loops of `kmeans.steps`, made fast for `kmeans.fit`. They take the same path, and keep no history."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from ..inputs import as_points
-from .nearest import CHUNK, Points, chunks, nearest, squared_errors
+from .nearest import CHUNK, Points, chunks, squared_errors
 
 
-@dataclass(frozen=True, eq=False)
-class KMeans:
-    """The clusters that k-means found."""
-
+class Run(NamedTuple):
     centroids: np.ndarray
     labels: np.ndarray
     inertia: float
     rounds: int
     converged: bool
-
-    def predict(self, X: object) -> np.ndarray:
-        """The index of the nearest centroid to each row."""
-        return nearest(as_points(X, width=self.centroids.shape[1]), self.centroids)
 
 
 class Clusters:
@@ -65,11 +57,11 @@ class Clusters:
         np.divide(self.sums, self.sizes, out=self.centroids, where=self.sizes > 0)
 
 
-def _result(X: np.ndarray, centroids: np.ndarray, labels: np.ndarray, rounds: int, converged: bool) -> KMeans:
-    return KMeans(centroids, labels, float(squared_errors(X, centroids, labels).sum()), rounds, converged)
+def _result(X: np.ndarray, centroids: np.ndarray, labels: np.ndarray, rounds: int, converged: bool) -> Run:
+    return Run(centroids, labels, float(squared_errors(X, centroids, labels).sum()), rounds, converged)
 
 
-def run_lloyd(points: Points, centroids: np.ndarray, max_iter: int, tick: Callable | None = None) -> KMeans:
+def run_lloyd(points: Points, centroids: np.ndarray, max_iter: int, tick: Callable | None = None) -> Run:
     """Assign every point, then move every centroid, until no point changes cluster."""
     X, labels = points.X, points.nearest(centroids)
     if max_iter == 0:
@@ -89,7 +81,7 @@ def run_lloyd(points: Points, centroids: np.ndarray, max_iter: int, tick: Callab
             clusters.recount()
 
 
-def run_online(points: Points, centroids: np.ndarray, max_iter: int, tick: Callable | None = None) -> KMeans:
+def run_online(points: Points, centroids: np.ndarray, max_iter: int, tick: Callable | None = None) -> Run:
     """After a first round of Lloyd's, move the centroids each time a single point changes cluster."""
     if max_iter <= 1:
         return run_lloyd(points, centroids, max_iter)

@@ -7,19 +7,6 @@ import numpy as np
 from .nearest import nearest
 
 
-def nearest_two(X: np.ndarray, units: np.ndarray) -> np.ndarray:
-    """(n, 2): the two units nearest to each row. A map of one unit gives that unit twice."""
-    rows_at_once = max(1, 2**18 // units.size)
-    pairs = []
-    for start in range(0, len(X), rows_at_once):
-        gaps = X[start : start + rows_at_once, np.newaxis] - units
-        squared = np.einsum("nmd,nmd->nm", gaps, gaps)
-        first = squared.argmin(axis=1)
-        squared[np.arange(len(first)), first] = np.inf
-        pairs.append(np.column_stack([first, squared.argmin(axis=1)]))
-    return np.concatenate(pairs)
-
-
 def online_epoch(
     weights: np.ndarray, X: np.ndarray, etas: Sequence[float], sigmas: Sequence[float]
 ) -> np.ndarray:
@@ -43,8 +30,7 @@ def batch_epoch(weights: np.ndarray, X: np.ndarray, sigma: float) -> np.ndarray:
     rows, cols, d = weights.shape
     won = nearest(X, weights.reshape(-1, d))
     # The last column counts the rows, so one blur gives both the weighted sums and the total weights.
-    columns = [*X.T, None]
-    totals = np.column_stack([np.bincount(won, column, rows * cols) for column in columns])
+    totals = np.column_stack([np.bincount(won, column, rows * cols) for column in [*X.T, None]])
     # A Gaussian on a grid is a blur down the columns and then a blur along the rows.
     totals = _blur(rows, sigma) @ totals.reshape(rows, -1)
     totals = _blur(cols, sigma) @ totals.reshape(rows, cols, d + 1)

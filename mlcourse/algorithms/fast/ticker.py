@@ -7,11 +7,11 @@ class Ticker:
     """`with Ticker(progress) as tick:`, then `tick("round 3")` as often as you like."""
 
     def __init__(self, shown: bool = False) -> None:
-        self.shown, self.text, self.due = shown, "", 0.0
+        self.shown, self.heading, self.text, self.due = shown, "", "", 0.0
 
     def __call__(self, text: str) -> None:
         if self.shown:
-            self.text = text.ljust(len(self.text))
+            self.text = (self.heading + text).ljust(len(self.text))
             if monotonic() >= self.due:
                 print("\r" + self.text, end="", flush=True)
                 self.due = monotonic() + 0.2
