@@ -9,6 +9,8 @@ A cell's marker says what nbgrader should do with it:
     # %% check="assign" points=2                marks the answer of that name
     # %% [markdown] written="why" points=3      marked by hand; holds the model answer
     # %% tags=["demo"]                          a demonstration
+    # %% extra="margin"                         the student may write this function, for no marks
+    # %% tags=["demo", "optional"]              its check, or a demonstration that uses it
 """
 
 import hashlib
@@ -27,13 +29,14 @@ from mlcourse.grading.notebook.release import ReleaseExporter
 
 ROOT = Path(__file__).resolve().parent.parent
 KERNEL = {"name": "python3", "display_name": "Python 3 (ipykernel)", "language": "python"}
+TAGS = {"question": "question", "extra": "optional"}
 
 
 def expand_marker(cell: NotebookNode) -> None:
     marker = cell.metadata
-    tags = marker.get("tags", []) + (["question"] if "question" in marker else [])
+    tags = marker.get("tags", []) + [tag for key, tag in TAGS.items() if key in marker]
     cell.metadata = nbformat.from_dict({"tags": tags} if tags else {})
-    if name := marker.get("answer") or marker.get("question"):
+    if name := marker.get("answer") or marker.get("question") or marker.get("extra"):
         role = {"grade_id": f"{name}_answer", "grade": False, "solution": True}
     elif name := marker.get("check") or marker.get("written"):
         role = {"grade_id": name, "grade": True, "solution": "written" in marker, "points": marker["points"]}

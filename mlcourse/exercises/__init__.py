@@ -34,6 +34,7 @@ _PACKAGES = {
 # Ready-made versions of what the labs ask for. General tools, such as cdist, are not among them.
 _READY_MADE = (
     "mlcourse.algorithms.*",
+    "mlcourse.exercises.*.extras.*",
     "minisom.*",
     "scipy.cluster.*",
     "sklearn.cluster.*",

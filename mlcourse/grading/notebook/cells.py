@@ -40,6 +40,11 @@ class Cell:
         return bool(self.nbgrader.get("solution"))
 
     @property
+    def is_optional(self) -> bool:
+        """Practice that no mark depends on, and that a notebook may lack."""
+        return "optional" in _part(self.metadata, "tags", list) and not self.is_graded
+
+    @property
     def is_graded(self) -> bool:
         return bool(self.nbgrader.get("grade") or self.nbgrader.get("task"))
 

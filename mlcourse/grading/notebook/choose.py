@@ -38,7 +38,7 @@ def files_in(folder: Path) -> list[Path]:
 
 
 def landmarks(cells: Sequence[Cell]) -> set[str]:
-    return {cell.gist[:200] for cell in cells if cell.gist}
+    return {cell.gist[:200] for cell in cells if cell.gist and not cell.is_optional}
 
 
 def resemblance(found: Collection[str], expected: set[str]) -> float:
@@ -46,7 +46,7 @@ def resemblance(found: Collection[str], expected: set[str]) -> float:
 
 
 def shares_work(cells: Sequence[Cell], template: Template) -> bool:
-    answers = [cell for cell in template.cells if cell.is_answer or cell.is_graded]
+    answers = [*template.marked_answers, *(cell for cell in template.cells if cell.is_graded)]
     ours = {cell.grade_id for cell in answers}.union(*(cell.names for cell in answers if cell.is_answer))
     return any(cell.grade_id in ours or (cell.kind == "code" and cell.names & ours) for cell in cells)
 
@@ -113,6 +113,6 @@ def _pick(choice: Choice, template: Template, candidates: list[tuple[Path, Repai
         choice.notes.append("ignored a byte-order mark")
     choice.notes += best.notes
     for rival_path, rival in candidates:
-        answers = [cell for cell in template.cells if cell.is_answer and rival.answered(cell)]
+        answers = [cell for cell in template.marked_answers if rival.answered(cell)]
         if any(rival.stands_for[cell].gist != best.stands_for[cell].gist for cell in answers):
             choice.attention.append(f"{rival_path.name} has different answers and was not marked")

@@ -24,8 +24,9 @@ class ClearAnswers(ClearSolutions):  # type: ignore[misc]
             assignment = [node for node in parse(worked).body if isinstance(node, ast.Assign)][-1]
             blank = f"{ast.unparse(assignment.targets[0])} = ...  # your answer goes in place of the dots"
             cell.source = cell.source.replace(self.code_stub["python"], blank)
-        elif is_grade(cell) and not is_solution(cell) and "check(" in cell.source:
-            # With this tag JupyterLab carries on past a check that has not passed.
+        is_check = is_grade(cell) and not is_solution(cell) and "check(" in cell.source
+        if is_check or ("optional" in tags and cell.cell_type == "code"):
+            # With this tag JupyterLab carries on past a check that has not passed, or unfinished optional work.
             cell.metadata.tags = sorted({*tags, "raises-exception"})
         return cell, resources
 

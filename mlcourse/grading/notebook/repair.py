@@ -27,7 +27,7 @@ class Repaired:
         return _has_work(self.stands_for[answer], answer)
 
     def amount_of_work(self) -> int:
-        return sum(self.answered(cell) for cell in self.template.cells if cell.is_answer)
+        return sum(self.answered(cell) for cell in self.template.marked_answers)
 
 
 def repair(template: Template, cells: list[Cell]) -> Repaired:
@@ -56,12 +56,11 @@ class _Repairer:
         for cell in ours:
             if not cell.is_answer:
                 self._match_by_text(cell)
-        for cell in ours:
-            if cell.is_answer and cell.kind == "code":
+        for cell in self.template.marked_answers:
+            if cell.kind == "code":
                 self._find_code_answer(cell)
-        for cell in ours:
-            if cell.is_answer:
-                self._find_answer_by_place(cell)
+        for cell in self.template.marked_answers:
+            self._find_answer_by_place(cell)
         for cell in ours:
             if cell.grade_id:
                 self._restore(cell)
@@ -226,7 +225,8 @@ class _Repairer:
 
     def _restore(self, ours: Cell) -> None:
         if ours not in self.matched:
-            self._note(f"put back missing {'checks' if ours in self.template.checks else 'cells'}", ours)
+            if not ours.is_optional:
+                self._note(f"put back missing {'checks' if ours in self.template.checks else 'cells'}", ours)
             self._insert(ours)
         cell = self.matched[ours]
         if cell.kind != ours.kind:

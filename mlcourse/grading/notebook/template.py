@@ -39,6 +39,10 @@ class Template:
         return [cell for cell in self.cells if not (cell.is_answer or cell.is_graded or is_demo(cell))]
 
     @cached_property
+    def marked_answers(self) -> list[Cell]:
+        return [cell for cell in self.cells if cell.is_answer and not cell.is_optional]
+
+    @cached_property
     def needs_a_kernel(self) -> bool:
         """Ordinary nbgrader tests, and code marked by hand, need the whole notebook run."""
         return any(cell.kind == "code" and cell.is_graded and cell not in self.checks for cell in self.cells)
