@@ -1,4 +1,4 @@
-"""Synthetic downloads and sheets, named as Canvas, Moodle and Blackboard name them."""
+"""Synthetic downloads and sheets, named as each LMS names them."""
 
 import csv
 import io
@@ -32,6 +32,15 @@ BLACKBOARD_SHEET = """\
 "Badger","Synthétique","badger","","1.00"
 "Curlew","Synthetic","curlew","3.00","7.00"
 "Dormouse","Synthetic","dormouse","",""
+"""
+BRIGHTSPACE_SHEET = """\
+OrgDefinedId,Username,Last Name,First Name,Email,Essay Points Grade <Numeric MaxPoints:5>,\
+Lab 3 Points Grade <Numeric MaxPoints:32 Weight:16.67 Category:Labs CategoryWeight:10>,Lab 3 Weighted Grade,\
+Calculated Final Grade Numerator,End-of-Line Indicator
+#s1,#adder,Adder,Synthetic,adder@example.org,4,,,4,#
+#s2,#badger,Badger,Synthétique,badger@example.org,,1,0.5,1,#
+#23304308,#curlew,Curlew,Synthetic,curlew@example.org,3,7,3.6,10,#
+#s4,#dormouse,Dormouse,Synthetic,dormouse@example.org,,,,,#
 """
 
 

@@ -9,10 +9,10 @@ from pathlib import Path
 from mlcourse.errors import Problem
 from mlcourse.grading.intake import download, filing, systems
 from mlcourse.grading.intake.download import Entry
-from mlcourse.grading.intake.enrol import add_to, enrol
+from mlcourse.grading.intake.enrol import add_to, enrol, in_order_of_claim
 from mlcourse.grading.intake.folders import PlainLayout
 from mlcourse.grading.intake.gradesheet import GradeSheet
-from mlcourse.grading.intake.names import MOODLE, PLAIN, Person, squashed
+from mlcourse.grading.intake.names import CANVAS, MOODLE, PLAIN, Person, squashed
 from mlcourse.grading.intake.roll import Roll
 from mlcourse.grading.intake.submission import Origin, Submission, save_origins
 from mlcourse.grading.intake.times import course_zone
@@ -34,7 +34,7 @@ def take_in(
     worksheet: GradeSheet | None = None,
     class_list: Sequence[Person] = (),
 ) -> Intake:
-    """File everyone's work. Moodle's worksheet, if given, tells apart students who share a name."""
+    """File everyone's work. The LMS's sheet, if given, has student numbers and tells namesakes apart."""
     path = path.resolve()
     if path == course.submitted(lab, "anyone").parent.parent.resolve():
         enrol(course, lab, class_list)
@@ -56,7 +56,7 @@ def take_in(
             )
             surveys = _survey(submissions, strays, path.name)
             students = _identify(roll, submissions, worksheet)
-            gradebook.db.commit()
+            roll.save()
             intake = Intake(system, unplaced=[entry.path for entry in strays])
             try:
                 for student, submission, survey in zip(students, submissions, surveys, strict=True):
@@ -112,24 +112,33 @@ def _survey(submissions: list[Submission], strays: list[Entry], name: str) -> li
     return surveys
 
 
-def _identify(roll: Roll, submissions: list[Submission], worksheet: GradeSheet | None) -> list[str]:
-    if worksheet and worksheet.system == MOODLE:
-        listed = {(person.key, squashed(person.name)): person for person in worksheet.people.values()}
-        for submission in submissions:
-            if submission.person.system == MOODLE:
-                person = submission.person
-                submission.person = listed.get((person.key, squashed(person.name)), person)
-    people = [submission.person for submission in submissions]
-    names = Counter(squashed(person.name) for person in people)
-    students = []
-    for submission, person, student in zip(submissions, people, roll.match(people), strict=True):
+def _identify(roll: Roll, submissions: list[Submission], sheet: GradeSheet | None) -> list[str]:
+    rows = {(person.system, person.key): person for person in sheet.people.values()} if sheet else {}
+    people, listed = [], set()
+    for submission in submissions:
+        person = submission.person
+        row = rows.get((person.system, person.key))
+        if row and _is_their_row(row, person):
+            listed.add(person := row)
+        people.append(person)
+    names, matched = Counter(squashed(person.name) for person in people), roll.match(people)
+    students = {}
+    for index, person in in_order_of_claim(people):
+        submission, student = submissions[index], matched[index]
         namesake = person.system == MOODLE and (names[squashed(person.name)] > 1 or roll.knows(person))
         if student is None:
             student = roll.add(person, namesake=namesake or submission.anonymous)
             submission.anonymous |= namesake and not (person.ids or person.email)
-        roll.describe(student, person, trusted=False)
-        students.append(student)
-    return students
+        roll.describe(student, person, trusted=person in listed)
+        students[index] = student
+    return [students[index] for index in range(len(people))]
+
+
+def _is_their_row(row: Person, person: Person) -> bool:
+    """Of the same number. In Moodle that can be a group's, and older releases put the group's name first."""
+    if person.system == MOODLE:
+        return bool(row.name) and squashed(person.name).endswith(squashed(row.name))
+    return person.system == CANVAS
 
 
 def _file(
@@ -159,6 +168,7 @@ def _file(
         submission.anonymous or bool(before and before.one_off),
         survey.digest,
         submission.notes + survey.notes,
+        due=before.due if before else "",
     )
     if before and outcome == "unchanged":
         # The same work was in on the earlier of its two dates, and a plain copy says less than the LMS did.

@@ -1,16 +1,19 @@
-"""A zip, a folder or a single file as a list of entries, within limits and with nothing written."""
+"""A zip, a folder or a single file as a list of entries, within limits and with nothing written to the course."""
 
-import io
 import os
 import re
 import stat
+import tempfile
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
+from heapq import heappop, heappush
+from itertools import count
 from pathlib import Path
+from typing import IO
 
 from mlcourse.errors import Problem
 
@@ -19,6 +22,7 @@ MOST_BYTES = 4000 * MB
 MOST_FILES = 50_000
 MOST_BYTES_EACH = 200 * MB  # from one student
 MOST_FILES_EACH = 2000
+MOST_ZIPPED_BYTES_EACH = 1000 * MB  # of their own zips, from which what fits is taken
 MOST_NESTING = 3
 
 CLUTTER = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini"}
@@ -29,7 +33,7 @@ DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, Runtime
 class Entry:
     parts: tuple[str, ...]
     size: int
-    open: Callable[[], bytes]
+    open: Callable[[], IO[bytes]]
     link: bool = False  # a symbolic link, which is never followed
 
     @property
@@ -44,8 +48,12 @@ class Entry:
         return replace(self, parts=parts)
 
     def read(self) -> bytes:
+        return b"".join(self.pieces())
+
+    def pieces(self) -> Iterator[bytes]:
         try:
-            return self.open()
+            with self.open() as file:
+                yield from iter(partial(file.read, MB), b"")
         except DAMAGE as error:
             raise Problem(f"{self.path} is damaged, has a password or cannot be opened.") from error
 
@@ -53,51 +61,94 @@ class Entry:
 @contextmanager
 def opened(path: Path) -> Iterator[list[Entry]]:
     if path.is_dir():
-        yield _within_limits(_walk(path), path.name, MOST_FILES, MOST_BYTES)
+        yield _within_limits(_walk(path), path.name)
     elif not path.is_file():
         raise Problem(f"There is no file or folder called {path}.")
     elif path.suffix.lower() == ".ipynb":
-        yield [Entry((path.name,), path.stat().st_size, path.read_bytes)]
+        yield [Entry((path.name,), path.stat().st_size, partial(path.open, "rb"))]
     else:
         with _archive(path, path.name) as archive:
-            yield _within_limits(_members(archive, path.name), path.name, MOST_FILES, MOST_BYTES)
+            yield _within_limits(_members(archive, path.name), path.name)
 
 
-def unpacked(entries: list[Entry]) -> tuple[list[Entry], list[str]]:
-    """One student's files with their own zips opened, and notes on what had to be left out or left shut."""
-    files: list[Entry] = []
-    notes: list[str] = []
-    room = MOST_BYTES_EACH
-    # Notebooks first, so that it is never the notebook that does not fit.
-    waiting = [(entry, 0) for entry in sorted(entries, key=lambda e: (e.suffix != ".ipynb", e.size, e.parts))]
-    left_out = []
-    for entry, depth in waiting:
-        if entry.link or entry.size > room or len(files) >= MOST_FILES_EACH:
-            left_out.append(entry.path)
-            continue
-        room -= entry.size
-        if entry.suffix == ".zip" and depth < MOST_NESTING:
+@contextmanager
+def unpacked(entries: list[Entry]) -> Iterator["Unpacked"]:
+    with ExitStack() as open_zips:
+        yield Unpacked(entries, open_zips)
+
+
+class Unpacked:
+    """One student's `files`, with their own zips opened, and `notes` on what was left out or left shut."""
+
+    def __init__(self, entries: list[Entry], open_zips: ExitStack) -> None:
+        self._open_zips = open_zips
+        self.files: list[Entry] = []
+        self.notes: list[str] = []
+        self._room, self._zipped_room = MOST_BYTES_EACH, MOST_ZIPPED_BYTES_EACH
+        self._waiting: list[tuple[tuple[object, ...], Entry, tuple[Entry, ...]]] = []
+        self._seen, self._left_out = count(), list[str]()
+        self._shut: set[Entry] = set()
+        self._queue(entries, ())
+        while self._waiting:
+            self._take(*heappop(self._waiting)[1:])
+        if self._left_out:
+            more = f" and {len(self._left_out) - 1:,} more" if self._left_out[1:] else ""
+            limit = f"{MOST_BYTES_EACH // MB} MB and {MOST_FILES_EACH:,} files"
+            self.notes.append(
+                f"left out {self._left_out[0]}{more}: one student may hand in {limit}, and no links"
+            )
+
+    def _queue(self, entries: list[Entry], zips: tuple[Entry, ...]) -> None:
+        for entry in entries:
+            # Notebooks first, and then what may hold one, so that it is never the notebook that does not fit.
+            place = (entry.suffix != ".ipynb", entry.suffix != ".zip", entry.size, next(self._seen))
+            heappush(self._waiting, (place, entry, zips))
+
+    def _take(self, entry: Entry, zips: tuple[Entry, ...]) -> None:
+        """`zips` are those that the entry is inside, the outermost first."""
+        if entry.suffix == ".zip" and not entry.link:
             try:
-                archive = _archive(io.BytesIO(entry.read()), entry.path)
-                spare = MOST_FILES_EACH - len(waiting)
-                inside = _within_limits(_members(archive, entry.path), entry.path, spare, room)
-                for member in inside:
-                    member.read()
+                self._queue(self._inside(entry, len(zips)), (*zips, entry))
+                return
             except Problem as problem:
-                notes.append(f"their zip was not unpacked: {str(problem).removesuffix('.')}")
-            else:
-                folder = (*entry.parts[:-1], entry.parts[-1][:-4])
-                waiting += [(member.at(*folder, *member.parts), depth + 1) for member in inside]
-                continue
-        files.append(entry)
-    if left_out:
-        more = f" and {len(left_out) - 1:,} more" if left_out[1:] else ""
-        limit = f"{MOST_BYTES_EACH // MB} MB and {MOST_FILES_EACH:,} files"
-        notes.append(f"left out {left_out[0]}{more}: one student may hand in {limit}, and no links")
-    return files, notes
+                self._say_why_shut(entry, problem)
+        self._keep(entry, zips)
+
+    def _keep(self, entry: Entry, zips: tuple[Entry, ...]) -> None:
+        if entry.link or entry.size > self._room or len(self.files) >= MOST_FILES_EACH:
+            self._left_out.append(entry.path)
+            return
+        self._room -= entry.size
+        try:
+            if zips:  # damage in their own zip is their loss, and no reason to refuse the whole download
+                entry.read()
+            self.files.append(entry)
+        except Problem as problem:
+            if zips[-1] not in self._shut:
+                self._say_why_shut(zips[-1], problem)
+                self._keep(zips[-1], zips[:-1])
+
+    def _inside(self, entry: Entry, depth: int) -> list[Entry]:
+        if depth >= MOST_NESTING:
+            raise Problem(f"{entry.path} is too deep: zips may be nested {MOST_NESTING} deep.")
+        if entry.size > self._zipped_room or len(self._waiting) > MOST_FILES:
+            limit = f"{MOST_ZIPPED_BYTES_EACH // MB:,} MB and {MOST_FILES:,} files"
+            raise Problem(f"{entry.path} is too large: one student's zips may come to {limit}.")
+        self._zipped_room -= entry.size
+        copy = self._open_zips.enter_context(tempfile.SpooledTemporaryFile(20 * MB))  # noqa: SIM115
+        for piece in entry.pieces():
+            copy.write(piece)
+        folder = (*entry.parts[:-1], entry.parts[-1][:-4])
+        members = sorted(_members(_archive(copy, entry.path), entry.path), key=lambda member: member.parts)
+        return [member.at(*folder, *member.parts) for member in members]
+
+    def _say_why_shut(self, entry: Entry, problem: Problem) -> None:
+        self._shut.add(entry)
+        if len(self._shut) <= 3:
+            self.notes.append(f"their zip was not unpacked: {str(problem).removesuffix('.')}")
 
 
-def _archive(file: Path | io.BytesIO, name: str) -> zipfile.ZipFile:
+def _archive(file: Path | IO[bytes], name: str) -> zipfile.ZipFile:
     try:
         return zipfile.ZipFile(file)
     except DAMAGE as error:
@@ -112,7 +163,7 @@ def _members(archive: zipfile.ZipFile, name: str) -> Iterator[Entry]:
         parts = tuple(part for part in path.split("/") if part not in ("", "."))
         if parts and not path.endswith("/") and not any(map(_is_clutter, parts)):
             link = stat.S_ISLNK(member.external_attr >> 16)
-            yield Entry(parts, member.file_size, partial(archive.read, member), link)
+            yield Entry(parts, member.file_size, partial(archive.open, member), link)
 
 
 def _walk(folder: Path, above: tuple[str, ...] = ()) -> Iterator[Entry]:
@@ -125,21 +176,21 @@ def _walk(folder: Path, above: tuple[str, ...] = ()) -> Iterator[Entry]:
                 yield from _walk(path, parts)
             else:
                 size = child.stat(follow_symlinks=False).st_size
-                yield Entry(parts, size, path.read_bytes, link=not child.is_file(follow_symlinks=False))
+                yield Entry(parts, size, partial(path.open, "rb"), not child.is_file(follow_symlinks=False))
 
 
 def _is_clutter(name: str) -> bool:
     return name.startswith(".") or name.lower() in CLUTTER
 
 
-def _within_limits(entries: Iterator[Entry], name: str, most_files: int, most_bytes: int) -> list[Entry]:
+def _within_limits(entries: Iterator[Entry], name: str) -> list[Entry]:
     # A zip cannot lie its way past this: zipfile stops reading at the size that an entry declares.
     found, size = [], 0
     for entry in entries:
         found.append(entry)
         size += entry.size
-        if len(found) > most_files:
-            raise Problem(f"{name} holds too many files: the limit is {most_files:,}.")
-        if size > most_bytes:
-            raise Problem(f"{name} is too large once unpacked: the limit is {most_bytes // MB:,} MB.")
+        if len(found) > MOST_FILES:
+            raise Problem(f"{name} holds too many files: the limit is {MOST_FILES:,}.")
+        if size > MOST_BYTES:
+            raise Problem(f"{name} is too large once unpacked: the limit is {MOST_BYTES // MB:,} MB.")
     return sorted(found, key=lambda entry: entry.parts)

@@ -29,8 +29,9 @@ class Survey:
 
 def survey(submission: Submission) -> Survey:
     """Read everything once, so that a damaged download is found out before anything is written."""
-    files, notes = unpacked(submission.files)
-    return Survey(_digest(file.read() for file in files), sum(file.size for file in files), len(files), notes)
+    with unpacked(submission.files) as work:
+        digest = _digest(file.read() for file in work.files)
+    return Survey(digest, sum(file.size for file in work.files), len(work.files), work.notes)
 
 
 def store(
@@ -80,6 +81,10 @@ def stamp(time: datetime | None) -> str:
     return f"{time:%Y-%m-%d %H:%M:%S.%f} UTC" if time else ""
 
 
+def stamped_time(stamp: str) -> datetime:
+    return datetime.fromisoformat(stamp.removesuffix(" UTC"))
+
+
 def _is_older(submission: Submission, before: Origin | None, *, seen: bool) -> bool:
     if before and submission.time and before.time and stamp(submission.time) != before.time:
         return stamp(submission.time) < before.time
@@ -92,9 +97,10 @@ def _write(course: Course, submission: Submission, folder: Path, retire_to: Path
     draft = course.root / ".incoming"
     shutil.rmtree(draft, ignore_errors=True)
     draft.mkdir()
-    for path, entry in _paths(unpacked(submission.files)[0]).items():
-        (draft / path).parent.mkdir(parents=True, exist_ok=True)
-        (draft / path).write_bytes(entry.read())
+    with unpacked(submission.files) as work:
+        for path, entry in _paths(work.files).items():
+            (draft / path).parent.mkdir(parents=True, exist_ok=True)
+            (draft / path).write_bytes(entry.read())
     (draft / TIMESTAMP).write_text(stamp(submission.time), encoding="utf-8")
     (draft / SECRET).write_bytes(submission.secret or secrets.token_hex(64).encode())
     if retire_to:

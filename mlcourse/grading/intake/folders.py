@@ -9,11 +9,12 @@ from dateutil.tz import UTC
 
 from mlcourse.errors import Problem
 from mlcourse.grading.intake.download import Entry
-from mlcourse.grading.intake.names import PLAIN, Person, safe_id, split_name, squashed
+from mlcourse.grading.intake.names import PLAIN, Person, folded, safe_id, split_name, squashed
 from mlcourse.grading.intake.submission import Submission
 from mlcourse.grading.intake.times import read_time
 from mlcourse.grading.store.course import Course
 from mlcourse.grading.store.record import SECRET, TIMESTAMP
+from mlcourse.words import listed
 
 WORK = {".ipynb", ".zip"}
 MISTAKEN_FOR_WORK = {".pdf", ".html", ".py", ".docx", ".json", ".rar", ".7z"}
@@ -46,9 +47,16 @@ class PlainLayout:
         if not placed:
             placed = self._one_student(entries, name)
         submissions: dict[str, Submission] = {}
+        spellings = _spellings(placed)
         for entry, (owner, depth) in placed.items():
-            person = _person(owner)
-            submission = submissions.setdefault(person.key, Submission(person))
+            alike = spellings[folded(safe_id(owner))]
+            # o'neil and o-neil are two if each has work. A data file goes with the nearest name that has.
+            same = [other for other in alike if folded(other) == folded(owner)] or alike[:1]
+            person = _person(same[0])
+            if person.key not in submissions:
+                notes = [f"{listed(same)} were taken for one student"] if same[1:] else []
+                submissions[person.key] = Submission(person, notes=notes)
+            submission = submissions[person.key]
             parts = entry.parts[depth:]
             if len(parts) > 1 and parts[0] in self.other_labs:
                 continue  # nbgrader's layout keeps every lab under the student
@@ -110,6 +118,15 @@ class PlainLayout:
         return self.knows(_person(owner))
 
 
+def _spellings(placed: dict[Entry, tuple[str, int]]) -> dict[str, list[str]]:
+    """The names that would make the same id, keeping to those with work under them where there are any."""
+    working = {owner for entry, (owner, _) in placed.items() if entry.suffix in WORK}
+    alike = defaultdict(list)
+    for owner in dict.fromkeys(owner for owner, _ in placed.values()):
+        alike[folded(safe_id(owner))].append(owner)
+    return {key: [one for one in owners if one in working] or owners for key, owners in alike.items()}
+
+
 def _add(submission: Submission, entry: Entry) -> None:
     small = entry.size < 1000 and not entry.link
     if small and entry.parts == (SECRET,):
@@ -127,8 +144,8 @@ def _add(submission: Submission, entry: Entry) -> None:
 def _person(owner: str) -> Person:
     # In `s1234_Their_Name`, the class list may know s1234.
     numbers = [word for word in re.split(r"[ _-]+", owner) if len(word) > 3 and re.search(r"\d", word)]
-    ids = tuple(dict.fromkeys([safe_id(owner), *numbers]))
-    return Person(ids, *split_name(owner), system=PLAIN, key=ids[0].casefold())
+    ids = tuple(dict.fromkeys([owner, safe_id(owner), *numbers]))
+    return Person(ids, *split_name(owner), system=PLAIN, key=folded(owner))
 
 
 def _stem(name: str) -> str:

@@ -4,11 +4,24 @@ import re
 from dataclasses import dataclass, field, replace
 
 from mlcourse.datasets.spreadsheet.tables import Sheet
-from mlcourse.grading.intake.class_list import cell_at, columns_in, person_in
-from mlcourse.grading.intake.names import BLACKBOARD, CANVAS, MOODLE, Person, split_name, squashed
+from mlcourse.grading.intake.class_list import cell_at, columns_in, is_a_remark, person_in
+from mlcourse.grading.intake.names import (
+    BLACKBOARD,
+    BRIGHTSPACE,
+    CANVAS,
+    MOODLE,
+    Person,
+    split_name,
+    squashed,
+)
 
 CANVAS_COLUMN = re.compile(r"(?P<title>.*) \(\d+\)")
 BLACKBOARD_COLUMN = re.compile(r"(?P<title>.*?) *(?:\[(?P<points>[^\[\]]*)\])? *\|\d+")
+BRIGHTSPACE_COLUMN = re.compile(
+    r"(?i)(?P<title>.+) Points Grade(?: *<(?:.*?MaxPoints:(?P<points>[\d.,]+))?.*>)?"
+)
+END_OF_LINE = "endoflineindicator"  # Brightspace's last column
+DATE = re.compile(r"\d{4}.*\d[:.]\d\d")
 PARTICIPANT = re.compile(r"(?P<label>\D+)(?P<number>\d+)")
 NUMBER = re.compile(r"\d+(?:[.,]\d+)?")
 
@@ -20,7 +33,7 @@ class GradeSheet:
     sheet: Sheet
     header: int
     people: dict[int, Person]  # by row
-    # Moodle's grade, maximum, locked and submitted columns. It translates the headings.
+    # Moodle's columns, by the names in _by_heading. It translates the headings.
     columns: dict[str, int] = field(default_factory=dict)
 
     @property
@@ -32,8 +45,9 @@ class GradeSheet:
 
 
 def as_gradesheet(sheet: Sheet, file_name: str) -> GradeSheet | None:
+    readers = {CANVAS: _canvas, BLACKBOARD: _blackboard, BRIGHTSPACE: _brightspace, MOODLE: _moodle}
     for header in range(min(len(sheet.rows), 30)):
-        for system, read in ((CANVAS, _canvas), (BLACKBOARD, _blackboard), (MOODLE, _moodle)):
+        for system, read in readers.items():
             found = GradeSheet(system, file_name, sheet, header, {})
             read(found)
             if found.people:
@@ -69,6 +83,19 @@ def _blackboard(found: GradeSheet) -> None:
             found.people[index] = replace(person, ids=ids, system=BLACKBOARD, key=key)
 
 
+def _brightspace(found: GradeSheet) -> None:
+    headings = [squashed(heading) for heading in found.headings]
+    keys = [headings.index(key) for key in ("orgdefinedid", "username") if key in headings]
+    if not keys or not (END_OF_LINE in headings or any(map(BRIGHTSPACE_COLUMN.fullmatch, found.headings))):
+        return
+    columns = columns_in(found.headings)
+    for index in range(found.header + 1, len(found.sheet.rows)):
+        row = found.sheet.rows[index]
+        person = person_in(row, columns)
+        if person.ids and row != found.sheet.rows[found.header] and not is_a_remark(row, columns):
+            found.people[index] = person  # with no key: nothing ties these ids to the numbers in its download
+
+
 def _moodle(found: GradeSheet) -> None:
     headings = [squashed(heading) for heading in found.headings]
     first = next((column for column, heading in enumerate(headings) if heading), None)
@@ -102,6 +129,8 @@ def _by_heading(headings: list[str]) -> dict[str, int]:
         "maximum": "maximumgrade",
         "scale": "scale",
         "status": "status",
+        "due": "duedate",
+        "team": "group",
         "open": "gradecanbechanged",
         "submitted": "lastmodifiedsubmission",
     }
@@ -112,11 +141,17 @@ def _by_content(values: list[set[str]]) -> dict[str, int]:
     """In any language the grade comes just before a maximum that is the same for all, and then two dates."""
 
     def are_dates(cells: set[str]) -> bool:
-        return all(cell == "-" or re.search(r"\d{4}.*\d[:.]\d\d", cell) for cell in cells)
+        return all(cell == "-" or DATE.search(cell) and ": " not in cell for cell in cells)
 
-    for column in range(2, len(values)):
-        if len(values[column]) == 1 and re.fullmatch(r"\d+[.,]\d+", min(values[column])):
+    for column in reversed(range(2, len(values))):
+        if len(values[column]) == 1 and NUMBER.fullmatch(min(values[column])):
             dates = [later for later in range(column, len(values)) if are_dates(values[later])]
-            if len(dates) == 2 and not all(re.fullmatch(r"\d+[.,]\d+", cell) for cell in values[column + 1]):
-                return {"grade": column - 1, "maximum": column, "submitted": dates[0]}
+            if len(dates) == 2:
+                found = {"grade": column - 1, "maximum": column, "submitted": dates[0]}
+                # Once anyone has an override, the status is followed by the dates to open, fall due and close.
+                dated = [are_dates(cells - {""}) for cells in values[: column - 1]]
+                for first in range(1, column - 3):
+                    if all(dated[first : first + 3]) and values[first + 1] - {"", "-"}:
+                        return found | {"due": first + 1}
+                return found
     return {}

@@ -2,10 +2,10 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
-CANVAS, MOODLE, BLACKBOARD, PLAIN = "Canvas", "Moodle", "Blackboard", "plain"
+CANVAS, MOODLE, BLACKBOARD, BRIGHTSPACE, PLAIN = "Canvas", "Moodle", "Blackboard", "Brightspace", "plain"
 
 RESERVED = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)  # by Windows
 
@@ -21,6 +21,9 @@ class Person:
     system: str = ""
     key: str = ""  # what that system calls them; in Moodle, and when anonymous, for one assignment only
     label: str = ""  # what the system shows in place of a name under blind marking
+    # None where the table has no such column.
+    teaching_group: str | None = field(default=None, compare=False)
+    tutor: str | None = field(default=None, compare=False)
 
     @property
     def name(self) -> str:
@@ -44,6 +47,11 @@ def squashed(text: str) -> str:
 
 def spellings(first_name: str, last_name: str) -> set[str]:
     return {squashed(first_name + last_name), squashed(last_name + first_name)} - {""}
+
+
+def folded(text: str) -> str:
+    """An id without the letter case, or the way of storing accents, that disks treat differently."""
+    return unicodedata.normalize("NFC", text).casefold()
 
 
 def safe_id(text: str) -> str:

@@ -1,51 +1,70 @@
 """Everyone the course knows, and which of them a file name or a row of a table means."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
 from typing import TYPE_CHECKING
 
+from mlcourse.grading.intake.details import load_details, save_details
 from mlcourse.grading.intake.names import (
     BLACKBOARD,
     CANVAS,
     MOODLE,
     PLAIN,
     Person,
+    folded,
     safe_id,
     spellings,
     squashed,
 )
-from mlcourse.grading.intake.submission import load_origins
+from mlcourse.grading.intake.submission import load_origins, save_origins
 from mlcourse.grading.store.course import Course
 
 if TYPE_CHECKING:
     from nbgrader.api import Gradebook
 
+LASTING_KEYS = (CANVAS, BLACKBOARD)  # the systems that call a student the same in every assignment
+
 
 class Roll:
-    """The gradebook's students. An id, once given, never changes. The caller commits."""
+    """The gradebook's students. An id, once given, never changes. `lab` is None for the course as a whole."""
 
-    def __init__(self, course: Course, lab: str, gradebook: "Gradebook") -> None:
+    def __init__(self, course: Course, lab: str | None, gradebook: "Gradebook") -> None:
         from nbgrader.api import Student
 
+        self._course, self._lab = course, lab
         self._db, self._new_student = gradebook.db, Student
         self.students = {student.id: student for student in gradebook.db.query(Student)}
-        self._folders = set(course.students(lab))
+        self.details = load_details(course)
+        self._folders = set(course.students(lab) if lab else ())
+        self._by_spelling: dict[str, set[str]] = defaultdict(set)
+        self._alike: dict[str, set[str]] = defaultdict(set)
         self._by_id: dict[str, set[str]] = defaultdict(set)
         self._by_name: dict[str, set[str]] = defaultdict(set)
-        self._keys: dict[tuple[str, str], str] = {}  # (system, student) -> the system's key for them
-        self.origins = load_origins(course, lab)
+        self._keys = {  # (system, student) -> the system's key for them
+            (system, student): key
+            for student, known in self.details.items()
+            for system, key in known.keys.items()
+        }
+        self.origins = load_origins(course, lab) if lab else {}
         self.one_offs: set[str] = set()
         for other in course.labs():
             for student, origin in (self.origins if other == lab else load_origins(course, other)).items():
                 if origin.one_off:
                     self.one_offs.add(student)
-                if other == lab or (origin.system in (CANVAS, BLACKBOARD) and not origin.one_off):
+                if other == lab or (origin.system in LASTING_KEYS and not origin.one_off):
                     self._keys[origin.system, student] = origin.key
         self._by_key = {(system, key): student for (system, student), key in self._keys.items()}
         self._taken = {student.casefold() for student in {*self.students, *self._folders}}
         for student in {*self.students, *self._folders}:
             self._index(student)
+
+    def save(self) -> None:
+        self._db.commit()
+        save_details(self._course, self.details)
+        if self._lab and self.origins:
+            save_origins(self._course, self._lab, self.origins)
 
     def knows(self, person: Person) -> bool:
         return any(self._by_id.get(key) for key in _identifiers(person)) or bool(self._called(person))
@@ -62,7 +81,7 @@ class Roll:
             if all(namesakes[name] == 1 for name in spellings(person.first_name, person.last_name)):
                 yield {student for student in self._called(person) if self._emails_agree(person, student)}
 
-        for sign in (self._with_key, self._with_id, self._with_other_id, by_name):
+        for sign in (self._with_key, self._with_spelling, self._with_id, self._with_other_id, by_name):
             for index, person in enumerate(people):
                 for students in () if found[index] else sign(person):
                     if (
@@ -93,7 +112,7 @@ class Roll:
 
     def describe(self, student: str, person: Person, *, trusted: bool) -> None:
         """Record what is known of a student. A table is trusted to correct a name; a file name is not."""
-        if student not in self.students:
+        if new := student not in self.students:
             self.students[student] = self._new_student(id=student)
             self._db.add(self.students[student])
         row = self.students[student]
@@ -109,7 +128,20 @@ class Roll:
             row.email = person.email
         if trusted and not row.lms_user_id:
             row.lms_user_id = next((other for other in person.ids if other != student), None)
+        if trusted:
+            self._add_details(student, person)
+        elif new:  # of a file's name, only the spelling that the id was made from is worth keeping
+            self.details[student].ids = [own for own in person.ids[:1] if own != student]
         self._index(student)
+
+    def teaching_group(self, student: str) -> str:
+        """Their group in the class list, or else their tutor, or else nothing."""
+        return self.details[student].teaching_group or self.details[student].tutor
+
+    def look_alikes(self, student: str) -> list[str]:
+        """Those whose id differs from theirs only in case or punctuation, unless a list has both."""
+        others = self._alike[folded(safe_id(self._spelling(student)))] - {student}
+        return sorted(other for other in others if not (self._is_listed(student) and self._is_listed(other)))
 
     def name(self, student: str) -> str:
         row = self.students.get(student)
@@ -119,10 +151,36 @@ class Roll:
         """Those who ought to hand a lab in. A namesake who has an email address will be known next time."""
         return {key for key, row in self.students.items() if key not in self.one_offs or row.email}
 
+    def _is_listed(self, student: str) -> bool:
+        row = self.students.get(student)
+        return self.details[student].listed or bool(row and (row.email or row.lms_user_id))
+
+    def _add_details(self, student: str, person: Person) -> None:
+        known = self.details[student]
+        known.ids = [own for own in dict.fromkeys([*known.ids, *person.ids]) if own != student]
+        known.listed = True
+        if person.system in LASTING_KEYS:
+            known.keys[person.system] = self._keys[person.system, student] = person.key
+            self._by_key[person.system, person.key] = student
+        if person.teaching_group is not None:
+            known.teaching_group = person.teaching_group
+        if person.tutor is not None:
+            known.tutor = person.tutor
+
+    def _other_ids(self, student: str) -> tuple[str, ...]:
+        row = self.students.get(student)
+        return tuple(filter(None, [row and row.lms_user_id, *self.details[student].ids]))
+
+    def _spelling(self, student: str) -> str:
+        """Their id as it was given: o'neil, where the folder has to be o-neil."""
+        return next((own for own in self._other_ids(student) if _is_made_from(student, own)), student)
+
     def _index(self, student: str) -> None:
         self._by_id[student.casefold()].add(student)
+        self._by_spelling[folded(self._spelling(student))].add(student)
+        self._alike[folded(safe_id(self._spelling(student)))].add(student)
         if row := self.students.get(student):
-            for key in _identifiers(Person((row.lms_user_id or "",), email=row.email or "")):
+            for key in _identifiers(Person(self._other_ids(student), email=row.email or "")):
                 self._by_id[key].add(student)
             if student not in self.one_offs or row.email:
                 for name in spellings(row.first_name or "", row.last_name or ""):
@@ -133,6 +191,9 @@ class Roll:
         # Moodle numbers groups and participants separately, so the same number can be one of each.
         if student and person.system == MOODLE and not self._same_participant(person, student):
             return []
+        # A student who goes by Canvas's number keeps it, even if that is somebody else's student number.
+        if not student and person.system == CANVAS and person.key in self._called(person):
+            student = person.key
         return [{student}] if student else []
 
     def _same_participant(self, person: Person, student: str) -> bool:
@@ -140,6 +201,11 @@ class Roll:
         # Older releases put the group's name first. Under blind marking the name is a word for Participant.
         names = spellings(person.first_name, person.last_name)
         return not names or downloaded.endswith(tuple(names)) or downloaded == squashed(person.label)
+
+    def _with_spelling(self, person: Person) -> Iterator[set[str]]:
+        for own in person.ids[:1]:
+            students = self._by_spelling.get(folded(own), set())
+            yield students & {own} or students
 
     def _with_id(self, person: Person) -> Iterable[set[str]]:
         ids = [safe_id(own).casefold() for own in person.ids[:1]]
@@ -166,6 +232,10 @@ class Roll:
         if person.system == MOODLE and key:
             return key == person.key and self._same_participant(person, student)
         return person.system == PLAIN or key in (None, person.key)
+
+
+def _is_made_from(student: str, spelling: str) -> bool:
+    return bool(re.fullmatch(rf"{re.escape(safe_id(spelling))}(-\d)?", student))
 
 
 def _identifiers(person: Person) -> list[str]:

@@ -43,6 +43,7 @@ class Origin:
     digest: str = ""
     notes: list[str] = field(default_factory=list)
     sheet_note: str = ""
+    due: str = ""  # when the LMS told them that it was due, written as `time` is
 
 
 def load_origins(course: Course, lab: str) -> dict[str, Origin]:

@@ -12,9 +12,12 @@ from nbgrader.api import Assignment, Gradebook
 from sqlalchemy import update
 
 from mlcourse.errors import Problem
+from mlcourse.grading.intake.filing import stamped_time
 from mlcourse.grading.intake.names import Person, split_name
 from mlcourse.grading.intake.roll import Roll
-from mlcourse.grading.intake.times import Extension, course_zone, later_by, shown
+from mlcourse.grading.intake.submission import load_origins
+from mlcourse.grading.intake.times import Extension, course_zone, later_by, seconds_late, shown
+from mlcourse.grading.results.ledger import Ledger
 from mlcourse.grading.store.course import Course
 from mlcourse.grading.store.gradebook import SUBMISSIONS
 from mlcourse.grading.store.record import write_whole
@@ -74,6 +77,19 @@ def grant_waiting_extensions(course: Course, lab: str, gradebook: Gradebook) -> 
         theirs = update(SUBMISSIONS).where(unextended & (SUBMISSIONS.c.student_id == student))
         gradebook.db.execute(theirs.values(extension=timedelta(hours=waiting[who])))
     return [who for who, student in students.items() if student is None]
+
+
+def allow_own_dates(course: Course, lab: str, ledger: Ledger) -> None:
+    """Nobody is late before the date that the LMS showed them. It is a date, so it stays put if --due moves."""
+    if ledger.due is None:
+        return
+    zone = course_zone(course)
+    for student, origin in load_origins(course, lab).items():
+        if origin.due and (sitting := ledger.sittings.get(student)):
+            due = stamped_time(origin.due)
+            if due - ledger.due > (sitting.extension or timedelta()):
+                sitting.extension = due - ledger.due
+                sitting.seconds_late = seconds_late(sitting.time, due, zone) if sitting.time else 0.0
 
 
 def _person(who: str) -> Person:

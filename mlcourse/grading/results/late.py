@@ -13,7 +13,7 @@ from traitlets.config import Config
 
 from mlcourse.errors import Problem
 from mlcourse.grading.intake.times import course_zone
-from mlcourse.grading.results.deadlines import grant_waiting_extensions
+from mlcourse.grading.results.deadlines import allow_own_dates, grant_waiting_extensions
 from mlcourse.grading.results.ledger import Ledger, Sitting
 from mlcourse.grading.store.course import CONFIG, QUIET, Course
 from mlcourse.grading.store.gradebook import NOTEBOOKS
@@ -82,6 +82,7 @@ def settle(course: Course, lab: str, gradebook: Gradebook, students: Iterable[st
     unmatched = grant_waiting_extensions(course, lab, gradebook)
     ledger = Ledger.read(gradebook, lab, course_zone(course), students)
     ledger.unmatched_extensions = unmatched
+    allow_own_dates(course, lab, ledger)
     changes = [
         change
         for student, sitting in ledger.sittings.items()

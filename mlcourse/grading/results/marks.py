@@ -88,6 +88,8 @@ class ClassMarks:
                 record = self._fill(result, self.course.record(self.lab, student) or record)
             elif nameless:
                 result.notes.append("may be among the anonymous, group or same-name submissions")
+            if alike := self.roll.look_alikes(student):
+                result.flag(f"counted apart from {listed(alike)}: if they are one student, keep one folder")
             yield result, record
 
     def _fill(self, result: Result, record: Record) -> Record:

@@ -2,9 +2,11 @@ import pytest
 from openpyxl import Workbook
 
 from mlcourse.errors import Problem
-from mlcourse.grading.intake.enrol import read_class_list
+from mlcourse.grading.intake.details import teaching_groups
+from mlcourse.grading.intake.enrol import enrol, read_class_list
 from mlcourse.grading.intake.names import Person
-from tests.grading.downloads import saved
+from tests.grading.damage import LAB
+from tests.grading.downloads import CANVAS_SHEET, saved
 
 CLASS = [Person(("0123",), "Synthétique", "Adder"), Person(("s2",), "Synthetic", "Badger")]
 CLEAN = "Student ID,First name,Last name\n0123,Synthétique,Adder\ns2,Synthetic,Badger\n"
@@ -46,3 +48,15 @@ def test_a_workbook(tmp_path):
 def test_a_doubtful_list_is_refused_with_its_cause(tmp_path, content, said):
     with pytest.raises(Problem, match=said):
         read_class_list(saved(tmp_path, "class.csv", content))
+
+
+def test_the_teaching_group_is_kept_until_a_list_says_otherwise(course, tmp_path):
+    def after(text):
+        enrol(course, LAB, read_class_list(saved(tmp_path, "class.csv", text)))
+        return teaching_groups(course)
+
+    first = {"s1": "Mon 9", "s2": "Tutor B"}
+    assert after("ID,Lab group,Tutor\ns1,Mon 9,Tutor A\ns2,,Tutor B\ns3,,\ns1,Tue 2,Tutor A") == first
+    assert after("ID,Name\ns1,Synthetic Adder") == first
+    assert after("id;GROUP\ns1;\ns3;7") == {"s1": "Tutor A", "s2": "Tutor B", "s3": "7"}
+    assert after(CANVAS_SHEET)["104"] == "B"

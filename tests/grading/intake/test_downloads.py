@@ -1,5 +1,6 @@
 """Whose work is whose, and what is refused. Nothing is graded here."""
 
+import random
 import zipfile
 
 import pytest
@@ -7,6 +8,10 @@ import pytest
 from mlcourse.errors import Problem
 from mlcourse.grading.demo.synthetic import as_bytes, blank
 from mlcourse.grading.intake import download, take_in
+from mlcourse.grading.intake.enrol import read_class_list, read_gradesheet, take_in_sheet
+from mlcourse.grading.intake.names import Person
+from mlcourse.grading.intake.roll import Roll
+from mlcourse.grading.intake.submission import load_origins
 from tests.grading.damage import FILE, LAB
 from tests.grading.downloads import saved, zipped
 
@@ -120,3 +125,94 @@ def test_the_download_of_another_lab_is_refused(course, tmp_path):
     other = as_bytes(blank(course, "01_perceptron"))
     with pytest.raises(Problem, match="are 01_perceptron, not 03_kmeans"):
         take_in(course, LAB, saved(tmp_path, "d.zip", {"s1.ipynb": other, "s2.ipynb": other}))
+
+
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize("together", [True, False])
+def test_ids_that_differ_only_in_punctuation_stay_apart(course, tmp_path, order, together):
+    people = [Person(("o'neil",), "Synthetic", "Adder"), Person(("o-neil",), "Synthetic", "Badger")][::order]
+    files = [("o'neil.ipynb", A), ("o-neil.ipynb", B)][::order]
+    for some in [files] if together else [files[:1], files[1:]]:
+        take_in(course, LAB, saved(tmp_path, "d.zip", dict(some)), class_list=people)
+    with course.gradebook() as gradebook:
+        roll = Roll(course, LAB, gradebook)
+        work = {roll.name(student): found for student, found in notebooks(course).items()}
+        assert work == {"Synthetic Adder": [A], "Synthetic Badger": [B]}
+        assert roll.look_alikes("o-neil") == []
+
+
+def test_look_alikes_with_no_class_list_are_remarked_on(course, tmp_path):
+    files = {"o'neil.ipynb": A, "o-neil.ipynb": B, f"Zed/{FILE}": A, f"zed/{FILE}": B}
+    take_in(course, LAB, saved(tmp_path, "d.zip", files))
+    assert {student: sorted(work) for student, work in notebooks(course).items()} == {
+        "o-neil": [B],
+        "o-neil-2": [A],
+        "Zed": [B, A],
+    }
+    assert load_origins(course, LAB)["Zed"].notes == ["Zed and zed were taken for one student"]
+    with course.gradebook() as gradebook:
+        assert Roll(course, LAB, gradebook).look_alikes("o-neil") == ["o-neil-2"]
+
+
+@pytest.mark.parametrize(
+    "data", [bytes(1_100_000), random.Random(0).randbytes(1_100_000)], ids=["zeros", "noise"]
+)
+def test_a_notebook_is_taken_from_a_zip_whose_data_is_too_large(course, tmp_path, monkeypatch, data):
+    monkeypatch.setattr(download, "MOST_BYTES_EACH", download.MB)
+    inner = zipped({"data.bin": data, "deeper.zip": zipped({FILE: B})})
+    files = {"s1.zip": zipped({"data.bin": data, FILE: A}), "s2.zip": inner}
+    take_in(course, LAB, saved(tmp_path, "d.zip", files))
+    assert notebooks(course) == {"s1": [A], "s2": [B]}
+    assert load_origins(course, LAB)["s1"].notes == [
+        "left out s1/data.bin: one student may hand in 1 MB and 2,000 files, and no links"
+    ]
+
+
+def test_each_limit_is_named_as_the_manual_gives_it(course, tmp_path):
+    deep = zipped({FILE: B})
+    for _ in range(3):
+        deep = zipped({"in.zip": deep})
+    many = zipped({f"{number}.txt": "x" for number in range(2001)} | {FILE: A})
+    take_in(course, LAB, saved(tmp_path, "d.zip", {"s1.zip": many, "s2.zip": deep}))
+    origins = load_origins(course, LAB)
+    assert notebooks(course) == {"s1": [A], "s2": []}
+    assert "200 MB and 2,000 files" in origins["s1"].notes[0]
+    assert "zips may be nested 3 deep" in origins["s2"].notes[0]
+
+
+def test_a_students_damaged_or_huge_zip_is_their_loss_alone(course, tmp_path, monkeypatch):
+    monkeypatch.setattr(download, "MOST_ZIPPED_BYTES_EACH", 1000)
+    damaged = bytearray(zipped({FILE: B}))
+    damaged[30 + len(FILE) + 3] ^= 0xFF
+    huge = zipped({FILE: random.Random(0).randbytes(2000)})
+    take_in(course, LAB, saved(tmp_path, "d.zip", {"s1.ipynb": A, "s2.zip": bytes(damaged), "s3.zip": huge}))
+    origins = load_origins(course, LAB)
+    assert notebooks(course) == {"s1": [A], "s2": [], "s3": []}
+    assert "is damaged" in origins["s2"].notes[0] and "zips may come to" in origins["s3"].notes[0]
+    assert (course.submitted(LAB, "s2") / "s2.zip").read_bytes() == damaged
+
+
+SIS_SHEET = """\
+Student,ID,SIS User ID,SIS Login ID,Section,Lab 3 (555)
+"Adder, Synthetic",101,102,adder,A,
+"Badger, Synthetic",102,s2,badger,B,
+"""
+FROM_CANVAS = {f"addersynthetic_101_91_{FILE}": A, f"badgersynthetic_102_92_{FILE}": B}
+
+
+@pytest.mark.parametrize("given_as", ["gradebook", "class list"])
+def test_canvass_student_number_is_the_id_when_it_comes_first(course, tmp_path, given_as):
+    """Adder's student number is Badger's number in Canvas."""
+    sheet = saved(tmp_path, "grades.csv", SIS_SHEET)
+    given = [read_gradesheet(sheet)] if given_as == "gradebook" else [None, read_class_list(sheet)]
+    take_in(course, LAB, saved(tmp_path, "d.zip", FROM_CANVAS), *given)
+    assert notebooks(course) == {"102": [A], "s2": [B]}
+    later = take_in(course, "01_perceptron", saved(tmp_path, "d.zip", {"badgersynthetic_102_95_x.ipynb": B}))
+    by_login = take_in(course, "01_perceptron", saved(tmp_path, "d.zip", {"adder.ipynb": A}))
+    assert [*later.outcomes, *by_login.outcomes] == ["s2", "102"]
+
+
+def test_students_known_by_canvass_own_number_keep_it(course, tmp_path):
+    take_in(course, LAB, saved(tmp_path, "d.zip", FROM_CANVAS))
+    sheet = read_gradesheet(saved(tmp_path, "grades.csv", SIS_SHEET))
+    assert take_in_sheet(course, LAB, sheet) == {1: "101", 2: "102"}
