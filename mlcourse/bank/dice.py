@@ -64,3 +64,8 @@ def multiples(values: Any, step: float = 1) -> bool:
     """Whether each value is a multiple of `step`."""
     steps = np.asarray(values) / step
     return bool(np.all(np.abs(steps - np.round(steps)) < 1e-9))
+
+
+def thirds_apart(rng: Generator, count: int, most: int) -> np.ndarray:
+    """Different whole numbers up to about `most`, in order. They differ by threes, so no mean of them recurs."""
+    return 3 * np.sort(distinct(rng, 0, most // 3, count)) + whole(rng, 1, 3)

@@ -43,3 +43,74 @@ def board(cells: np.ndarray) -> str:
     live = ", ".join(f"({row}, {col})" for row, col in np.argwhere(cells))
     description = f"A board of {rows} rows and {cols} columns. The live cells, as (row, column), are {live}."
     return svg(right + 4, bottom + 4, description, parts)
+
+
+def boundary(slope: float, intercept: float, reach: int = 6) -> str:
+    """A line across squared paper, with a dot wherever it passes through a corner."""
+    side, margin = 19, 30
+    far = margin + 2 * reach * side
+
+    def place(x1: float, x2: float) -> tuple[float, float]:
+        return margin + (x1 + reach) * side, far - (x2 + reach) * side
+
+    parts = [text(far + 16, place(0, 0)[1], "x₁"), text(place(0, 0)[0], margin - 14, "x₂")]
+    for tick in range(-reach, reach + 1):
+        x, y = place(tick, tick)
+        parts += [line(x, margin, x, far, faint=tick != 0), line(margin, y, far, y, faint=tick != 0)]
+        parts += [text(x, far + 12, tick), text(margin - 6, y, tick, "end")]
+    left, right = np.clip(sorted((edge - intercept) / slope for edge in (-reach, reach)), -reach, reach)
+    parts.append(
+        line(*place(left, slope * left + intercept), *place(right, slope * right + intercept), width=2)
+    )
+    on_line = [(x1, slope * x1 + intercept) for x1 in range(-reach, reach + 1)]
+    corners = [(x1, int(x2)) for x1, x2 in on_line if x2 % 1 == 0 and abs(x2) <= reach]
+    parts += [dot(*place(*corner), 3.5) for corner in corners]
+    return svg(far + 28, far + 22, f"A straight line through {corners[0]} and {corners[-1]}.", parts)
+
+
+def elbow(distortions: Sequence[int]) -> str:
+    """Distortion against k, from k = 1, with each value written beside its point."""
+    left, top, bottom, step = 16, 34, 190, 44
+    xs = [left + 20 + step * i for i in range(len(distortions))]
+    ys = [bottom - (bottom - top) * value / distortions[0] for value in distortions]
+    right = xs[-1] + 30
+    parts = [line(left, top - 14, left, bottom), line(left, bottom, right, bottom)]
+    parts += [text(2, 8, "distortion", "start"), text((left + right) / 2, bottom + 28, "k")]
+    parts += [line(*ends, width=1.5) for ends in zip(xs, ys, xs[1:], ys[1:], strict=False)]
+    for k, (x, y, value) in enumerate(zip(xs, ys, distortions, strict=True), 1):
+        parts += [dot(x, y, 3.5), text(x + 3, y - 11, value, "start"), text(x, bottom + 12, k)]
+    description = f"The distortion for k = 1, 2, 3 and so on is {', '.join(map(str, distortions))}."
+    return svg(right + 4, bottom + 38, description, parts)
+
+
+def dendrogram(merges: np.ndarray, names: str) -> str:
+    """The tree of a linkage matrix whose heights are whole and whose leaves are already in order."""
+    highest, unit, left, step = int(merges[-1, 2]), 13, 30, 34
+    bottom, right = 28 + highest * unit, left + step * len(names)
+    parts = [text(2, 8, "height", "start")]
+    for height in range(highest + 1):
+        y = bottom - height * unit
+        parts += [line(left, y, right, y, width=0.6, faint=True), text(left - 6, y, height, "end")]
+    tips = [(left + step * (i + 0.5), float(bottom), name) for i, name in enumerate(names)]
+    parts += [text(x, bottom + 13, name) for x, _, name in tips]
+    told = []
+    for i, j, height, _ in merges:
+        (x1, y1, first), (x2, y2, second), y = *sorted([tips[int(i)], tips[int(j)]]), bottom - height * unit
+        parts += [line(x1, y1, x1, y, width=2), line(x1, y, x2, y, width=2), line(x2, y, x2, y2, width=2)]
+        tips.append(((x1 + x2) / 2, y, first + second))
+        told.append(f"{first} joins {second} at {height:g}")
+    return svg(right + 4, bottom + 24, f"A dendrogram: {', '.join(told)}.", parts)
+
+
+def heights(values: np.ndarray) -> str:
+    """A grid of whole numbers, shaded more heavily where they are high."""
+    (rows, cols), side = values.shape, 28
+    parts = []
+    for (row, col), value in np.ndenumerate(values):
+        x, y = 1 + side * col, 1 + side * row
+        parts += [
+            f'<rect x="{x}" y="{y}" width="{side}" height="{side}" stroke="currentColor" stroke-width="0.5" '
+            f'fill-opacity="{0.45 * value / values.max():.2f}"/>',
+            text(x + side / 2, y + side / 2, value),
+        ]
+    return svg(side * cols + 2, side * rows + 2, f"A grid of heights. Its rows are {values.tolist()}.", parts)
