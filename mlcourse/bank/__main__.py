@@ -19,7 +19,7 @@ def _parts(drawn: Drawn | DrawnTwist, answers: bool) -> Iterator[str]:
     yield drawn.form
     if answers:
         yield from (step.strip() for step in drawn.working)
-        yield f"**Answer:** {drawn.question.answer}"
+        yield f"**Answer:** {drawn.key}"
 
 
 def main(arguments: list[str] | None = None) -> None:

@@ -34,6 +34,11 @@ class Drawn:
         if isinstance(self.working, str):
             raise TypeError("`working` must be a list of steps, not one string.")
 
+    @property
+    def key(self) -> str:
+        """The answer as it would be typed, rounded as the question asks."""
+        return str(_plain(np.round(self.answer, 4 if self.decimals is None else self.decimals)))
+
     @cached_property
     def question(self) -> Question:
         """What judges an answer."""

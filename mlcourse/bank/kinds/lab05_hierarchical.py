@@ -18,7 +18,9 @@ LINKAGES = {"single": "least", "complete": "greatest", "average": "mean"}
 
 
 def _meaning(linkage: str) -> str:
-    return f"Under {linkage} linkage, two clusters are as far apart as the {LINKAGES[linkage]} distance between their points."
+    return (
+        f"{linkage.capitalize()} linkage takes the {LINKAGES[linkage]} distance between two clusters' points."
+    )
 
 
 def _other_linkage(linkage: str, wrong: object) -> Mistake:
@@ -104,7 +106,8 @@ def table_update(rng: Generator) -> Drawn | None:
     pair, rest = _names(((i,), (j,))), [LETTERS[k] for k in others]
     return Drawn(
         f"This table gives the distances between five points. Merge the closest pair. Under **{linkage}** linkage, "
-        f"how far is the new cluster from each of the other three points, in alphabetical order?{_table(D, [*'ABCDE'])}",
+        "how far is the new cluster from each of the other three points, in alphabetical order?"
+        + _table(D, [*"ABCDE"]),
         rows[linkage],
         working=[
             f"The least distance off the diagonal is {D[i, j]}, so {listed(pair)} merge.",

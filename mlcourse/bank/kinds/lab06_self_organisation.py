@@ -108,7 +108,7 @@ def life_census(rng: Generator) -> Drawn:
         working=[
             f"Count every cell's live neighbours:{_counts(board)}",
             RULES,
-            f"Dead cells with three: {born}. Live cells with fewer than two: {lonely}. With more than three: {crowded}.",
+            f"Dead cells with three: {born}. Live cells with fewer than two: {lonely}. With over three: {crowded}.",
         ],
         mistakes=[
             Mistake(

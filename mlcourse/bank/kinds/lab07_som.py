@@ -35,7 +35,7 @@ def winning_unit(rng: Generator) -> Drawn | None:
         [row, col, least],
         form="Give three numbers, in the form `[row, column, squared_distance]`.",
         working=[
-            f"The winner is the unit whose weights are nearest to the input. The squared distances are:{_grid(squared)}",
+            f"The winner is the unit nearest to the input. The squared distances are:{_grid(squared)}",
             f"The least is ${squares(weights[row, col] - x)} = {least}$, in row {row} and column {col}.",
         ],
         mistakes=[
@@ -148,7 +148,7 @@ def competitive_learning(rng: Generator) -> Drawn | None:
         )
     return Drawn(
         f"Three units have one feature, and the weights {each(start)}. They are shown the inputs {each(inputs)}, in "
-        r"that order. After each input, only the winner moves, with $\eta = 0.5$. What are the three weights at the end?",
+        r"that order. After each input, only the winner moves, with $\eta = 0.5$. What are the final weights?",
         w,
         working=[r"The winner moves by $\eta (x - w)$, which is halfway to the input.", *steps],
         mistakes=[
@@ -182,7 +182,7 @@ def decayed_value(rng: Generator) -> Drawn | None:
         rf"shrinking by the same **factor** at every step. What is $\sigma$ at $t = {t}$?",
         value,
         working=[
-            f"Over all {steps} steps it is divided by ${num(start)} / {num(end)} = {factor**parts} = {factor}^{parts}$.",
+            f"In {steps} steps it is divided by ${num(start)} / {num(end)} = {factor**parts} = {factor}^{parts}$.",
             f"So it is divided by {factor} in every {stride} steps.",
             f"At $t = {t}$ it is ${num(start)} / {factor}^{done} = {num(value)}$.",
         ],
@@ -216,7 +216,7 @@ def u_matrix_row(rng: Generator) -> Drawn | None:
         U,
         working=[
             *(
-                f"The unit with {w[row, col]} has {len(gap)} such neighbours: $({added(gap)}) / {len(gap)} = {num(U[col])}$."
+                f"Column {col} has {len(gap)} neighbours: $({added(gap)}) / {len(gap)} = {num(U[col])}$."
                 for col, gap in enumerate(gaps)
             ),
             f"So the heights are {each(U)}.",

@@ -6,7 +6,7 @@ from numpy.random import Generator
 from mlcourse.algorithms import evaluation, kmeans
 from mlcourse.bank.dice import around, distinct, pick, scattered, tied, whole
 from mlcourse.bank.kind import Drawn, kind
-from mlcourse.bank.kinds.rounds import nearest_working, points_table
+from mlcourse.bank.kinds.rounds import groups, nearest_working, points_table
 from mlcourse.bank.writing import added, each, named, num
 from mlcourse.checking import Mistake
 from mlcourse.exercises.inputs import squared_table
@@ -29,7 +29,8 @@ def cluster_densities(rng: Generator) -> Drawn:
         working=[
             f"The centroids are the means: {named('m', centroids)}.",
             *(
-                f"Taking $m_{k}$ from its points leaves {each(gap)}. So $E_{k} = {added((gap**2).sum(axis=1))} = {num(E[k])}$."
+                f"Taking $m_{k}$ from its points leaves {each(gap)}. "
+                f"So $E_{k} = {added((gap**2).sum(axis=1))} = {num(E[k])}$."
                 for k, gap in enumerate(gaps)
             ),
         ],
@@ -106,7 +107,8 @@ def unseen_points(rng: Generator) -> Drawn | None:
         labels,
         working=[
             f"The trained model is just its centroids: {named('m', means)}.",
-            f"A mark goes to the nearest, so the borders are halfway between them, at {each((ordered[1:] + ordered[:-1]) / 2)}.",
+            f"A mark goes to the nearest, so the borders are halfway between them, "
+            f"at {each((ordered[1:] + ordered[:-1]) / 2)}.",
             f"So the clusters are {labels.tolist()}.",
         ],
         mistakes=[
@@ -134,7 +136,7 @@ def point_silhouette(rng: Generator) -> Drawn | None:
         return (b - a) / max(a, b)
 
     return Drawn(
-        f"Three clusters hold the marks {{{num(others[0])[1:-1]}}}, {{{num(own)[1:-1]}}} and {{{num(others[1])[1:-1]}}}. "
+        f"Three clusters hold the marks {groups(marks, np.repeat([0, 1, 2], [2, 3, 2]))}. "
         rf"Find the silhouette $(b - a) / \max(a, b)$ of the mark {x}. Here $a$ is its mean distance to the rest of "
         "its own cluster, and $b$ is its mean distance to the marks of the nearest other cluster.",
         score(a, b),
@@ -143,7 +145,7 @@ def point_silhouette(rng: Generator) -> Drawn | None:
             f"Within its own cluster, $a = ({added(inside)}) / 2 = {num(a)}$.",
             "To the other clusters, the mean distances are "
             + " and ".join(f"$({added(gaps)}) / 2 = {num(gaps.mean())}$" for gaps in outside)
-            + f". The less of these is $b = {num(b)}$.",
+            + f". The smaller of these is $b = {num(b)}$.",
             f"The silhouette is $({num(b)} - {num(a)}) / {num(max(a, b))}$, or ${score(a, b):.2f}$.",
         ],
         mistakes=[
@@ -155,7 +157,7 @@ def point_silhouette(rng: Generator) -> Drawn | None:
             Mistake(
                 "farther_cluster",
                 score(a, farther),
-                "For b, take the other cluster with the less mean distance.",
+                "For b, take the other cluster with the smaller mean distance.",
             ),
             Mistake(
                 "all_others",

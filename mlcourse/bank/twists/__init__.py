@@ -1,7 +1,8 @@
 """The twists, one file to an algorithm."""
 
 from mlcourse.bank.twist import Twist
-from mlcourse.bank.twists import life
+from mlcourse.bank.twists import distances, hierarchical, kmeans, life, perceptron, som
 
-_FILES = (life,)
-TWISTS = {thing.name: thing for file in _FILES for thing in vars(file).values() if isinstance(thing, Twist)}
+_FILES = (perceptron, distances, kmeans, hierarchical, life, som)
+_ALL = [thing for file in _FILES for thing in vars(file).values() if isinstance(thing, Twist)]
+TWISTS = {twist.name: twist for twist in sorted(_ALL, key=lambda twist: twist.lab)}
