@@ -91,6 +91,12 @@ def judge_question(question: Question, reply: dict) -> Report:
     return Report(name, "failed", findings, mistake=known[0].name if known else None, results=results)
 
 
+def has_the_form(question: Question, given: Any) -> bool:
+    """Whether `given` is among the options, or has as many numbers as the answer. It may still be wrong."""
+    values = question._read(given)
+    return values is not None and np.shape(values) == np.shape(question._read(question.answer))
+
+
 def _what_is_wrong(question: Question, given: Any) -> str:
     values, target = question._read(given), question._read(question.answer)
     if question.options:
