@@ -1,5 +1,6 @@
 """The `mlcourse` command. Each command is a call into the library, imported late to start quickly."""
 
+import errno
 import json
 import sys
 from importlib import metadata
@@ -177,7 +178,10 @@ def export(
     due: Due = None,
     extend: Extend = None,
 ) -> None:
-    """Write the results again, after marking by hand. It can fill in the LMS's own sheet. No code is run."""
+    """Write the results again, after marking by hand. It can fill in the LMS's own sheet.
+
+    Work that has been graded is first marked again if it, the lab or the software has changed since.
+    """
     from mlcourse.grading.workflow import Options, Run
 
     Run(folder, lab, Options(gradebook, column, class_list, due, extend or (), auto_only)).export()
@@ -193,4 +197,7 @@ def main() -> None:
     except Problem as problem:
         sys.exit(str(problem))
     except OSError as error:
+        if error.errno in (errno.ENOSPC, errno.EDQUOT):
+            where = f" that holds {error.filename}" if error.filename else ""
+            sys.exit(f"The disk{where} is full. Free some space, and run this again.")
         sys.exit(f"{error.filename or 'A file'} cannot be used: {error.strerror or error}.")

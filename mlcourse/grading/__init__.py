@@ -4,6 +4,7 @@ Importing this package is cheap. nbgrader takes seconds to load, and the process
 must not wait for it.
 """
 
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -21,6 +22,12 @@ def configure(c: "Config", config_file: str) -> None:
     c.CourseDirectory.ignore = [".ipynb_checkpoints", "*.pyc", "__pycache__", "feedback", "private_*.py"]
     c.Exchange.root = str(root / "exchange")
     c.GenerateAssignment.exporter_class = "mlcourse.grading.notebook.release.ReleaseExporter"
-    c.ExportApp.plugin_class = "mlcourse.grading.results.nbgrader_export.MarksExport"
+    c.ExportApp.plugin_class = "mlcourse.grading.marking.nbgrader_export.MarksExport"
     c.Autograde.exporter_class = "mlcourse.grading.marking.autograde.MarkingExporter"
-    c.Autograde.pre_convert_hook = "mlcourse.grading.marking.autograde.expect_the_labs_notebooks"
+    c.GenerateFeedback.exporter_class = "mlcourse.grading.marking.nbgrader_feedback.FeedbackExporter"
+    c.GenerateFeedback.force = True  # a page from an earlier run may show an earlier mark
+    if "nbgrader.apps" in sys.modules:  # formgrader or the nbgrader command is reading this
+        from mlcourse.grading.store import history, tolerance
+
+        history.sign_for_nbgrader()
+        tolerance.tolerate()

@@ -13,6 +13,7 @@ from mlcourse.grading.intake.times import course_zone, read_due_date, read_exten
 from mlcourse.grading.store.course import Course
 
 if TYPE_CHECKING:
+    from mlcourse.grading.results.moves import Moves
     from mlcourse.grading.results.upload import Target
 
 
@@ -45,27 +46,40 @@ class Run:
             raise Problem(f"There is no file or folder called {submissions}.")
         from mlcourse.grading.marking import batch
         from mlcourse.grading.results import late, summary
+        from mlcourse.grading.results.moves import Moves
 
         late.policy(self.course)  # a mistake in it should not come to light only after the marking
         with self.course.lock():
+            moves = Moves(self.course, self.lab)
             if submissions:
                 intake = take_in(self.course, self.lab, submissions, self.sheet, self.people)
                 print(summary.arrivals(intake), flush=True)
             elif self.people:
                 enrol(self.course, self.lab, self.people)
             target = self._prepare()
+            batch.remember_the_sandbox(self.course, self.lab, required=require_sandbox)
             done = batch.grade(self.course, self.lab, require_sandbox=require_sandbox, show_progress=True)
             for warning in done.warnings:
                 print(warning, file=sys.stderr)
             if done.graded or done.unchanged:
                 print(f"Marked {len(done.graded)}; {len(done.unchanged)} unchanged.")
-            self._report(target)
+            self._report(target, moves)
 
     def export(self) -> None:
+        from mlcourse.grading.marking import batch
+        from mlcourse.grading.results.moves import Moves
+
         with self.course.lock():
+            moves = Moves(self.course, self.lab)
             if self.people:
                 enrol(self.course, self.lab, self.people)
-            self._report(self._prepare())
+            target = self._prepare()
+            done = batch.bring_up_to_date(self.course, self.lab, show_progress=True)
+            for warning in done.warnings:
+                print(warning, file=sys.stderr)
+            if done.graded:
+                print(f"Marked {len(done.graded)} again, as the work, the lab or the software had changed.")
+            self._report(target, moves)
 
     def _prepare(self) -> "Target | None":
         from mlcourse.grading.results import deadlines
@@ -81,7 +95,9 @@ class Run:
             print(granted)
         return target
 
-    def _report(self, target: "Target | None") -> None:
+    def _report(self, target: "Target | None", moves: "Moves") -> None:
         from mlcourse.grading.results import write_results
 
-        print(write_results(self.course, self.lab, target, auto_only=self.options.auto_only).text())
+        print(
+            write_results(self.course, self.lab, target, auto_only=self.options.auto_only, moves=moves).text()
+        )

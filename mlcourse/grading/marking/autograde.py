@@ -4,54 +4,65 @@ from pathlib import Path
 from typing import Any
 
 from nbconvert.exporters import NotebookExporter
+from nbgrader.converters import BaseConverter, NbGraderException
 from traitlets.config import Config
 
 from mlcourse.errors import Problem
-from mlcourse.grading.marking.batch import NO_SANDBOX, Grader
+from mlcourse.grading.marking import batch
 from mlcourse.grading.results.late import apply_late_penalties
-from mlcourse.grading.runner import sandbox
-from mlcourse.grading.store.course import CONFIG, Course
-from mlcourse.grading.store.gradebook import MarkWriter
-
-
-def expect_the_labs_notebooks(assignment: str, student: str, notebooks: list[str]) -> None:
-    """nbgrader gives up on a renamed notebook before any exporter sees it. Its hook may edit the list, though."""
-    folder = Path(notebooks[0]).parent
-    root = next(
-        parent for parent in folder.parents if (parent / CONFIG).exists() and parent not in folder.parents[:2]
-    )
-    notebooks[:] = [
-        str(folder / path.name) for path in sorted(Course(root).source(folder.name).glob("[!.]*.ipynb"))
-    ]
+from mlcourse.grading.store.course import Course
 
 
 class MarkingExporter(NotebookExporter):
-    """nbgrader asks for each notebook twice, to tidy it and to run it. A student is marked whole at the first."""
+    """Takes over the loop of the converter that makes it.
+
+    nbgrader's own skips changed work whose time has not changed, gives a renamed notebook 0, and deletes the
+    marked copy on any failure. It has no setting for that, only for its exporter.
+    """
 
     def __init__(self, **keywords: Any) -> None:
         super().__init__(**keywords)
-        self._graders: dict[str, Grader] = {}
-        self._last: tuple[str, str, dict[str, str]] | None = None
+        converter: Any = self.parent
+        self.converter, converter.convert_notebooks = converter, self._mark_everyone
 
-    def from_filename(self, filename: str, resources: Any = None, **keywords: Any) -> tuple[str, Any]:  # type: ignore[override]
-        lab, student, notebook = (resources["nbgrader"][key] for key in ("assignment", "student", "notebook"))
-        if self._last is None or self._last[:2] != (lab, student):
-            self._last = lab, student, self._marked(lab, student)
-        return self._last[2][notebook], {**resources, "output_extension": ".ipynb"}
+    def _mark_everyone(self) -> None:
+        directory, classes = self.converter.coursedir, dict[str, dict[str, list[str]]]()
+        for folder, notebooks in sorted(self.converter.assignments.items()):
+            student, lab = Path(folder).parts[-2:]
+            if student not in directory.student_id_exclude.split(","):
+                classes.setdefault(lab, {})[student] = notebooks
+        try:
+            course = Course(Path(directory.root), Config(self.config))
+            failures = [line for lab in classes for line in self._mark_class(course, lab, classes[lab])]
+        except Problem as problem:
+            failures = [str(problem)]
+        for line in failures:
+            self.log.error("%s", line)
+        if failures:
+            raise NbGraderException(failures[0])
 
-    def _marked(self, lab: str, student: str) -> dict[str, str]:
-        course = Course(Path(self.parent.coursedir.root), Config(self.config))  # type: ignore[union-attr]
+    def _mark_class(self, course: Course, lab: str, notebooks: dict[str, list[str]]) -> list[str]:
+        """Returns a line for each student who has no mark."""
+        failures = []
         with course.lock():
-            if lab not in self._graders:
-                self._graders[lab] = Grader(course, lab)
-                if not sandbox.available():
-                    self.log.warning(NO_SANDBOX)
-            marked = self._graders[lab].mark(student)
-            with course.gradebook() as gradebook:
-                self._graders[lab].store(student, marked, MarkWriter(gradebook, lab))
-            if marked.record.unreadable:
-                raise Problem(f"{student} was not marked: {marked.record.unreadable}.")
-            apply_late_penalties(course, lab, [student])
-        for note in marked.record.attention:
-            self.log.warning("%s: %s", student, note)
-        return marked.notebooks
+            if not self.converter.create_student:
+                with course.gradebook() as gradebook:
+                    for student in sorted(notebooks.keys() - {one.id for one in gradebook.students}):
+                        raise Problem(f"No student with ID '{student}' exists in the database")
+            done = batch.grade(course, lab, students=list(notebooks), force=self.converter.force)
+            apply_late_penalties(course, lab, notebooks)
+            for warning in done.warnings:
+                self.log.warning("%s", warning)
+            for student in (*done.graded, *done.held_back):
+                record = course.record(lab, student)
+                assert record
+                if cause := record.held_back or record.unreadable:
+                    failures.append(f"{student} was not marked: {cause}.")
+                    continue
+                for note in record.attention:
+                    self.log.warning("%s: %s", student, note)
+                self.converter.notebooks = notebooks[student]
+                BaseConverter.init_assignment(self.converter, lab, student)  # copies their other files along
+                self.converter.run_post_convert_hook()
+        self.log.info("%s: marked %d; %d unchanged.", lab, len(done.graded), len(done.unchanged))
+        return failures

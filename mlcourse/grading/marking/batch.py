@@ -5,10 +5,9 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass, field
-from datetime import datetime
 from itertools import islice
+from pathlib import Path
 
-from nbgrader.utils import parse_utc
 from rich.console import Console
 from rich.progress import track
 
@@ -17,11 +16,12 @@ from mlcourse.grading.marking import assignment
 from mlcourse.grading.marking.description import describe
 from mlcourse.grading.marking.fingerprint import digest, version
 from mlcourse.grading.marking.marking import Marked, mark
+from mlcourse.grading.marking.shelf import Shelf, hold_back
 from mlcourse.grading.notebook.choose import files_in
 from mlcourse.grading.runner import sandbox
 from mlcourse.grading.store.course import Course
-from mlcourse.grading.store.gradebook import MarkWriter
-from mlcourse.grading.store.record import RECEIPTS, TIMESTAMP, Record, write_whole
+from mlcourse.grading.store.gradebook import MarkWriter, students_in
+from mlcourse.grading.store.record import Record, write_whole
 
 NO_SANDBOX = (
     "bubblewrap is not available here, so students' code runs in separate processes with your own rights"
@@ -32,6 +32,7 @@ NO_SANDBOX = (
 class Batch:
     graded: list[str] = field(default_factory=list)
     unchanged: list[str] = field(default_factory=list)
+    held_back: list[str] = field(default_factory=list)  # through no fault of the work
     warnings: list[str] = field(default_factory=list)
 
 
@@ -41,26 +42,23 @@ class Grader:
     def __init__(self, course: Course, name: str, *, require_sandbox: bool = False) -> None:
         self.course, self.name = course, name
         self.lab = assignment.load(course, name)
-        if (require_sandbox or self.lab.conditions.limits.require_sandbox) and not sandbox.available():
-            raise Problem(
-                "A sandbox was required, but bubblewrap is not available here, so nothing was graded."
-            )
+        self.needs_a_sandbox = require_sandbox or self.lab.conditions.limits.require_sandbox
+        self.shelf = Shelf(course, name, self.lab)
         self.version = version(course, name, self.lab)
         with course.gradebook() as gradebook:
             describe(gradebook, name, self.lab)
 
     def fingerprint(self, student: str) -> str:
-        folder = self.course.submitted(self.name, student)
-        return digest(folder, files_in(folder), self.version)
+        work = digest(self.course.submitted(self.name, student), self.shelf.files(student).values())
+        return f"{self.version}:{work}"
 
-    def is_up_to_date(self, student: str, in_gradebook: set[str]) -> bool:
-        record = self.course.record(self.name, student)
-        if not record or not record.fingerprint or record.fingerprint != self.fingerprint(student):
+    def is_up_to_date(self, student: str, record: Record | None) -> bool:
+        """Whether running the work again could change nothing."""
+        try:
+            is_same = record and not record.held_back and record.fingerprint == self.fingerprint(student)
+        except OSError:
             return False
-        copies = (
-            self.course.autograded(self.name, student) / f"{one.name}.ipynb" for one in self.lab.templates
-        )
-        return bool(record.unreadable) or (student in in_gradebook and all(copy.exists() for copy in copies))
+        return bool(record and is_same and (record.unreadable or self.shelf.has_copies(student)))
 
     def mark(self, student: str) -> Marked:
         folder = self.course.submitted(self.name, student)
@@ -70,39 +68,11 @@ class Grader:
         except Problem:
             raise
         except Exception as error:
-            # Whatever it was, it must not stop the class or turn into a mark. With no fingerprint it is tried again.
-            return Marked(Record(unreadable=f"marking it failed with {type(error).__name__}: {error}"[:300]))
+            # Whatever it was, it must not stop the class or turn into a mark. It is tried again next time.
+            cause = f"marking it failed with {type(error).__name__}: {error}"
+            return Marked(Record(held_back=cause[:300].removesuffix(".")))
         marked.record.fingerprint = fingerprint
         return marked
-
-    def store(self, student: str, marked: Marked, writer: MarkWriter) -> None:
-        """The record goes last: until it is there, the next run does this student again."""
-        record, before = marked.record, self.course.record(self.name, student)
-        submitted, autograded = (
-            self.course.submitted(self.name, student),
-            self.course.autograded(self.name, student),
-        )
-        for name, text in marked.notebooks.items():
-            write_whole(autograded / f"{name}.ipynb", text)
-        for receipt in (submitted / name for name in RECEIPTS):  # The exchange needs them to return feedback.
-            if marked.notebooks and receipt.is_file() and not receipt.is_symlink():
-                write_whole(autograded / receipt.name, receipt.read_bytes())
-        changed = writer.write(student, self._timestamp(student, record), record, before)
-        record.attention += [
-            f"{name} has changed since it was marked or commented on by hand" for name in changed
-        ]
-        if record.unreadable and before:
-            record.answers = before.answers  # what any marks by hand were given for
-        record.save(self.course.record_path(self.name, student))
-
-    def _timestamp(self, student: str, record: Record) -> datetime | None:
-        path = self.course.submitted(self.name, student) / TIMESTAMP
-        text = path.read_text(encoding="utf-8-sig", errors="replace").strip() if path.is_file() else ""
-        try:
-            return parse_utc(text) if text else None  # type: ignore[no-any-return]
-        except (ValueError, OverflowError):
-            record.attention.append("timestamp.txt cannot be read, so the work was not counted as late")
-            return None
 
     def rehearse(self) -> list[str]:
         """Mark the instructor's own notebooks. If they lose marks here, so will every student's."""
@@ -112,33 +82,96 @@ class Grader:
         return [f"The answers in {source} do not themselves pass {', '.join(failing)}."] if failing else []
 
 
-def grade(course: Course, lab: str, *, require_sandbox: bool = False, show_progress: bool = False) -> Batch:
-    """Mark every submission that is new or has changed, or all of them if the lab has."""
+def grade(
+    course: Course,
+    lab: str,
+    *,
+    require_sandbox: bool = False,
+    show_progress: bool = False,
+    students: Sequence[str] | None = None,
+    force: bool = False,
+    or_hold_back: bool = False,
+) -> Batch:
+    """Mark the submissions, or those of `students`, whose marks may be out of date. `force` marks the rest too.
+
+    Without a sandbox that is required it refuses, or else with `or_hold_back` leaves such work as not graded.
+    """
     with course.lock():
         grader = Grader(course, lab, require_sandbox=require_sandbox)
+        may_run = sandbox.available() if grader.needs_a_sandbox else True
+        if not (may_run or or_hold_back):
+            raise Problem(
+                "A sandbox was required, but bubblewrap is not available here, so nothing was graded."
+            )
         with course.gradebook() as gradebook:
             writer, batch = MarkWriter(gradebook, lab), Batch()
-            in_gradebook = writer.students()
-            for student in course.students(lab):
-                (batch.unchanged if grader.is_up_to_date(student, in_gradebook) else batch.graded).append(
-                    student
-                )
-            if not batch.graded:
-                return batch
-            batch.warnings = [] if sandbox.available() else [f"{NO_SANDBOX}."]
-            batch.warnings += grader.rehearse()
-            console = Console(stderr=True)
-            with ThreadPoolExecutor(_cores()) as pool:
-                try:
-                    finished = _as_finished(pool, grader.mark, batch.graded)
-                    if show_progress and console.is_terminal:
-                        finished = iter(track(finished, "Marking", len(batch.graded), console=console))
-                    for student, marked in finished:
-                        grader.store(student, marked, writer)
-                finally:
-                    grader.lab.conditions.cancelled.set()
-                    pool.shutdown(cancel_futures=True)
+            entries = writer.in_gradebook()
+            for student in course.students(lab) if students is None else students:
+                record = course.record(lab, student)
+                if record and not force and grader.is_up_to_date(student, record):
+                    grader.shelf.refresh(student, record, entries.get(student), writer)
+                    batch.unchanged.append(student)
+                else:
+                    (batch.graded if may_run else batch.held_back).append(student)
+            hold_back(
+                course, lab, batch.held_back, "it needs marking again, and a required sandbox is not here"
+            )
+            if batch.graded:
+                batch.warnings = [] if sandbox.available() else [f"{NO_SANDBOX}."]
+                batch.warnings += grader.rehearse()
+                _mark_all(grader, batch, writer, show_progress)
     return batch
+
+
+def bring_up_to_date(course: Course, lab: str, *, show_progress: bool = False) -> Batch:
+    """Before marks go anywhere: mark again what has been marked and has changed. New work waits for `grade`."""
+    with course.lock():
+        if not (students := marked_before(course, lab)):
+            return Batch()
+        required = _insists(course, lab).exists()
+        return grade(
+            course,
+            lab,
+            require_sandbox=required,
+            show_progress=show_progress,
+            students=students,
+            or_hold_back=True,
+        )
+
+
+def marked_before(course: Course, lab: str) -> list[str]:
+    """Of those whose work is in submitted/."""
+    with course.gradebook() as gradebook:
+        known = students_in(gradebook, lab)
+    return [one for one in course.students(lab) if one in known or course.record_path(lab, one).exists()]
+
+
+def remember_the_sandbox(course: Course, lab: str, *, required: bool) -> None:
+    """So that an export never runs code that the last `grade` would have refused to."""
+    write_whole(_insists(course, lab), "") if required else _insists(course, lab).unlink(missing_ok=True)
+
+
+def _insists(course: Course, lab: str) -> Path:
+    return course.root / "records" / f"{lab}.require-sandbox"
+
+
+def _mark_all(grader: Grader, batch: Batch, writer: MarkWriter, show_progress: bool) -> None:
+    console, waiting = Console(stderr=True), list(batch.graded)
+    with ThreadPoolExecutor(_cores()) as pool:
+        try:
+            finished = _as_finished(pool, grader.mark, waiting)
+            if show_progress and console.is_terminal:
+                finished = iter(track(finished, "Marking", len(waiting), console=console))
+            for student, marked in finished:
+                if marked.record.held_back:
+                    hold_back(grader.course, grader.name, [student], marked.record.held_back)
+                    batch.graded.remove(student)
+                    batch.held_back.append(student)
+                else:
+                    grader.shelf.store(student, marked, writer)
+        finally:
+            grader.lab.conditions.cancelled.set()
+            pool.shutdown(cancel_futures=True)
 
 
 def _cores() -> int:

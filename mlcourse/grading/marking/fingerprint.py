@@ -1,27 +1,72 @@
 """What a mark depends on, as one value that changes whenever the mark might."""
 
 import hashlib
+import json
 import site
+import sys
 from collections.abc import Iterable
+from functools import cache
 from pathlib import Path
 from pkgutil import iter_modules
 
 from mlcourse.grading.marking.marking import Lab
+from mlcourse.grading.notebook.cells import Cell, read_cells
 from mlcourse.grading.notebook.choose import files_in
 from mlcourse.grading.runner import sandbox
 from mlcourse.grading.store.course import Course
 
 
 def version(course: Course, name: str, lab: Lab) -> str:
-    """Changes whenever the same submission might now get other marks."""
-    parts = ("algorithms", "checking", "exercises", "grading")
-    code = [path for part in parts for path in sorted((sandbox.PACKAGE / part).rglob("*.py"))]
-    limits = {**vars(lab.conditions.limits), "require_sandbox": None}
-    installed = sorted(
-        module.name for module in iter_modules(site.getsitepackages())
-    )  # an answer may need one
-    settings = f"{lab.secret} {limits} {list(lab.editable)} {installed} {digest(sandbox.PACKAGE, code)}"
-    return digest(course.source(name), files_in(course.source(name)), settings)
+    """Changes whenever the same submission might now get other marks, and not for a change to prose."""
+    source = course.source(name)
+    notebooks = {template.name: source / f"{template.name}.ipynb" for template in lab.templates}
+    settings = {
+        "secret": lab.secret,
+        "limits": {**vars(lab.conditions.limits), "require_sandbox": None},
+        "editable": list(lab.editable),
+        "given": sorted(lab.files),
+        "blank": {
+            one.name: [_without_prose(one.cells), one.metadata.get("kernelspec")] for one in lab.templates
+        },
+        "worked": [
+            [cell.source for cell in read_cells(path) if cell.kind == "code"] for path in notebooks.values()
+        ],
+        "machine": _machine(),
+    }
+    files = [path for path in files_in(source) if path not in notebooks.values()]
+    return digest(source, files, json.dumps(settings, sort_keys=True))
+
+
+def prose(lab: Lab) -> str:
+    """Changes whenever the marked copies would read differently."""
+    cells = [(cell.source, cell.attachments) for template in lab.templates for cell in template.cells]
+    return hashlib.sha256(json.dumps(cells).encode()).hexdigest()
+
+
+def _without_prose(cells: Iterable[Cell]) -> list[object]:
+    return [
+        (
+            cell.kind,
+            cell.source if cell.kind == "code" or cell.is_answer else "",
+            cell.nbgrader | {"checksum": None},
+            cell.metadata.get("tags", []),
+        )
+        for cell in cells
+        if not cell.is_prose
+    ]
+
+
+def _machine() -> list[object]:
+    """Python, mlcourse's own code, and the packages with their versions: an answer may need any of them."""
+    folders = [*site.getsitepackages(), site.getusersitepackages()]
+    modules = sorted(module.name for module in iter_modules(folders))
+    versions = sorted(path.name for folder in folders for path in Path(folder).glob("*.dist-info"))
+    return [sys.version, modules, versions, _own_code()]
+
+
+@cache
+def _own_code() -> str:
+    return digest(sandbox.PACKAGE, sorted(sandbox.PACKAGE.rglob("*.py")))
 
 
 def digest(folder: Path, files: Iterable[Path], salt: str = "") -> str:

@@ -3,6 +3,7 @@
 import json
 import re
 from dataclasses import dataclass, field
+from difflib import SequenceMatcher
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -49,6 +50,11 @@ class Cell:
         return bool(self.nbgrader.get("grade") or self.nbgrader.get("task"))
 
     @property
+    def is_prose(self) -> bool:
+        """Text to read, on which no mark depends."""
+        return self.kind != "code" and not (self.is_answer or self.is_graded)
+
+    @property
     def is_fixed(self) -> bool:
         """Whether the instructor's text replaces the student's."""
         return not self.is_answer and bool(self.nbgrader.get("grade") or self.nbgrader.get("locked"))
@@ -68,6 +74,24 @@ class Cell:
         return {"".join(groups) for groups in _DEFINITION.findall(self.source)}
 
 
+def lines_added(theirs: Cell, ours: Cell) -> list[str]:
+    """Those in a student's copy of our prose that are not ours. A line with a word or two corrected is still ours."""
+    if theirs.gist == ours.gist:
+        return []
+    asked = {line.strip() for line in ours.source.split("\n")}
+    lines = [line for line in theirs.source.split("\n") if line.strip() and line.strip() not in asked]
+    if len(lines) > 100:  # no correction is so large, and comparing takes time
+        return lines
+    corrected = asked - {line.strip() for line in theirs.source.split("\n")}
+    return [line for line in lines if not any(_is_a_correction(line.strip(), one) for one in corrected)]
+
+
+def _is_a_correction(theirs: str, ours: str) -> bool:
+    if theirs.startswith(ours) and re.search(r"\w", theirs.removeprefix(ours)):
+        return False  # an answer may be typed at the end of the question
+    return len(theirs) <= len(ours) + 20 and SequenceMatcher(None, theirs, ours, False).ratio() >= 0.8
+
+
 def _part(holder: Any, key: str, kind: type[T]) -> T:
     """`holder[key]` if it has the right type, and otherwise an empty one."""
     value = holder.get(key) if isinstance(holder, dict) else None
@@ -81,15 +105,26 @@ def joined(lines: Any) -> str:
     return lines if isinstance(lines, str) else ""
 
 
-def cells_of(notebook: Any) -> list[Cell]:
+def cells_of(notebook: Any, *, any_size: bool = False) -> list[Cell]:
     if not isinstance(notebook, dict) or not isinstance(notebook.get("cells"), list):
         raise Unreadable("is not a Jupyter notebook")
-    if len(notebook["cells"]) > MAX_CELLS:
+    if not any_size and len(notebook["cells"]) > MAX_CELLS:
         raise Unreadable(f"has more than {MAX_CELLS:,} cells")
     cells = [_cell(stored) for stored in notebook["cells"] if isinstance(stored, dict)]
-    if sum(len(cell.source) for cell in cells) > MAX_SOURCE_CHARACTERS:
+    if not any_size and sum(len(cell.source) for cell in cells) > MAX_SOURCE_CHARACTERS:
         raise Unreadable(f"has more than {MAX_SOURCE_CHARACTERS:,} characters in its cells")
+    _name_attachments_apart(cells)
     return cells
+
+
+def _name_attachments_apart(cells: list[Cell]) -> None:
+    """Jupyter calls every pasted picture image.png, so cells could not otherwise be joined."""
+    seen: set[str] = set()
+    for number, cell in enumerate(cells):
+        if seen & cell.attachments.keys():
+            cell.source = re.sub(r"(?<=[(<\"'=\s])attachment:", f"attachment:{number}-", cell.source)
+            cell.attachments = {f"{number}-{name}": bundle for name, bundle in cell.attachments.items()}
+        seen |= cell.attachments.keys()
 
 
 def _cell(stored: dict[str, Any]) -> Cell:
@@ -105,13 +140,13 @@ def _cell(stored: dict[str, Any]) -> Cell:
     )
 
 
-def read_cells(path: Path) -> list[Cell]:
-    if path.stat().st_size > MAX_NOTEBOOK_MB * 2**20:
+def read_cells(path: Path, *, any_size: bool = False) -> list[Cell]:
+    if not any_size and path.stat().st_size > MAX_NOTEBOOK_MB * 2**20:
         raise Unreadable(f"is larger than {MAX_NOTEBOOK_MB} MB")
     data = path.read_bytes()
     text = data.decode(json.detect_encoding(data), errors="replace")
     try:
-        return cells_of(json.loads(text, strict=False))
+        return cells_of(json.loads(text, strict=False), any_size=any_size)
     except (ValueError, RecursionError):
         raise Unreadable(_what_it_is(text.lstrip(), path)) from None
 
@@ -119,6 +154,8 @@ def read_cells(path: Path) -> list[Cell]:
 def _what_it_is(text: str, path: Path) -> str:
     if not text:
         return "is empty"
+    if re.search(r"(?m)^<{7} ", text) and re.search(r"(?m)^>{7} ", text):
+        return "has git conflict markers (<<<<<<<) in it, from a merge that was not finished"
     if text.startswith("{"):
         return "is cut short or damaged"
     starts = {"%PDF": "a PDF", "PK": "a zip archive or an office document", "<": "a web page"}

@@ -2,6 +2,7 @@
 
 from mlcourse.grading.results.feedback import Feedback
 from mlcourse.grading.results.marks import ClassMarks
+from mlcourse.grading.results.moves import Moves, as_csv
 from mlcourse.grading.results.report import ClassReport
 from mlcourse.grading.results.summary import Summary, some
 from mlcourse.grading.results.upload import Target, fill, upload_path
@@ -11,11 +12,17 @@ from mlcourse.words import counted
 
 
 def write_results(
-    course: Course, lab: str, target: Target | None = None, *, auto_only: bool = False
+    course: Course,
+    lab: str,
+    target: Target | None = None,
+    *,
+    auto_only: bool = False,
+    moves: Moves | None = None,
 ) -> Summary:
     """Write everything afresh. With `auto_only`, the lab counts as if it had no written answers."""
     folder = course.results(lab)
     with course.lock():
+        moves = moves or Moves(course, lab)
         with course.gradebook() as gradebook:
             marks = ClassMarks(course, lab, gradebook, auto_only=auto_only)
             report, results = ClassReport(marks), []
@@ -30,7 +37,9 @@ def write_results(
         loose_ends = _loose_ends(marks)
         write_whole(folder / "marks.csv", marks.as_csv(results))
         write_whole(folder / "report.html", report.page(results, loose_ends))
-    return Summary(lab, folder, results, feedback.packaged, upload, loose_ends, marks.deadline())
+        if moved := moves.since(marks, results):
+            write_whole(folder / "moved.csv", as_csv(moved))
+    return Summary(lab, folder, results, feedback.packaged, upload, loose_ends, marks.deadline(), moved)
 
 
 def _loose_ends(marks: ClassMarks) -> list[str]:

@@ -5,14 +5,18 @@ import json
 import re
 import zipfile
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from textwrap import fill
 
 from mlcourse.grading.intake.names import CANVAS, MOODLE
+from mlcourse.grading.notebook.answers import stored_work
+from mlcourse.grading.notebook.markup import PICTURE, addresses_of_pictures, shortened
+from mlcourse.grading.notebook.outline import Item
+from mlcourse.grading.notebook.pictures import as_attachments
 from mlcourse.grading.results.ledger import Cell, Mark
 from mlcourse.grading.results.marks import ClassMarks, Result, number
-from mlcourse.grading.results.pages import shortened, template
+from mlcourse.grading.results.pages import template
 from mlcourse.grading.store.record import Answer, Record, write_whole
 
 
@@ -24,6 +28,8 @@ class Section:
     question: str
     answer: Answer | None
     comments: list[str]
+    pictures: dict[str, str]
+    is_code: bool
 
     @property
     def standing(self) -> str:
@@ -38,6 +44,69 @@ class Section:
         return (
             f"{'?' if self.standing == 'waiting' else number(self.mark.score)} / {number(self.cell.out_of)}"
         )
+
+    @property
+    def explanation(self) -> str:
+        """Why the mark is not simply what the check gave, or what a written answer can earn."""
+        if self.standing == "waiting":
+            again = f", because its {self.mark.outdated} changed after it was looked at"
+            return f"This is still to be marked by hand{again * bool(self.mark.outdated)}."
+        sentences, given = [], (self.mark.score or 0) - self.mark.extra
+        if self.mark.given_by_hand and not self.cell.by_hand:
+            differs = self.mark.automatic not in (None, given)
+            instead = f", in place of the {number(self.mark.automatic)} that the check gave" * differs
+            sentences.append(f"Your marker set this mark by hand: {number(given)}{instead}.")
+        if self.mark.extra:
+            sentences.append(f"It includes {number(self.mark.extra)} of extra credit from your marker.")
+        return " ".join(sentences)
+
+
+@dataclass
+class Page:
+    """What one student is told."""
+
+    marks: ClassMarks
+    result: Result
+    record: Record
+    sections: list[Section] = field(default_factory=list)
+    other_comments: dict[str, str] = field(
+        default_factory=dict
+    )  # by cell, on answers that carry no marks here
+
+    @classmethod
+    def of(cls, marks: ClassMarks, result: Result, record: Record) -> "Page":
+        if result.total is None:
+            return cls(marks, result, Record(unreadable=record.unreadable * (result.status == "unreadable")))
+        page = cls(marks, result, record)
+        answers = {(answer.notebook, answer.name): answer for answer in record.answers}
+        has_pictures = any(
+            one.kind == "written" and addresses_of_pictures(one.source) for one in record.answers
+        )
+        work = stored_work(marks.course, marks.lab, result.student) if has_pictures else {}
+        comments = dict(result.sitting.comments) if result.sitting else {}
+        for cell, mark in result.marks.items():
+            key = cell.notebook, cell.name
+            item = marks.outline.get(key, Item(answer_cells=(cell.name,)))
+            places = [(cell.notebook, name) for name in item.answer_cells]
+            said = [comments.pop(place) for place in places if place in comments]
+            pictures = work[key].pictures if key in work else {}
+            page.sections.append(
+                Section(
+                    cell,
+                    marks.headings[cell],
+                    mark,
+                    item.question,
+                    answers.get(key),
+                    said,
+                    pictures,
+                    item.is_code,
+                )
+            )
+        page.other_comments = {name: text for (_, name), text in comments.items()}
+        return page
+
+    def html(self) -> str:
+        return template("feedback.html").render(vars(self))
 
 
 class Feedback:
@@ -63,12 +132,12 @@ class Feedback:
                 stale.unlink()
 
     def add(self, result: Result, record: Record) -> None:
+        told = Page.of(self.marks, result, record)
+        page = told.html()
+        for generated in self.marks.course.feedback(self.marks.lab, result.student).glob("*.html"):
+            write_whole(generated, page)  # or the exchange could release an earlier mark
         if result.total is None and not record.unreadable:
             return
-        sections = self._sections(result, record)
-        page = template("feedback.html").render(
-            marks=self.marks, result=result, record=record, sections=sections
-        )
         path = self.folder / "feedback" / f"{result.student}.html"
         write_whole(path, page)
         self._pages.add(path)
@@ -79,7 +148,7 @@ class Feedback:
             # Canvas shows the file under the name of the student's own, so it must be of the same kind.
             name = re.sub(r"_(link[^_]*)$", r"_my-\1", origin.address)  # it would take this for a web link
             if name.lower().endswith(".ipynb"):
-                self._package(CANVAS, name, as_notebook(self.marks, result, record, sections))
+                self._package(CANVAS, name, as_notebook(told))
             elif name.lower().endswith(".zip"):
                 self._package(CANVAS, name, _zipped("feedback.html", page))
             elif name.lower().endswith((".html", ".htm")):
@@ -88,24 +157,6 @@ class Feedback:
                 result.flag(
                     "Canvas cannot take feedback on this kind of submission, so send their page yourself"
                 )
-
-    def _sections(self, result: Result, record: Record) -> list[Section]:
-        answers = {(answer.notebook, answer.name): answer for answer in record.answers}
-        comments = dict(result.sitting.comments) if result.sitting else {}
-        sections = []
-        for cell, mark in result.marks.items():
-            item = self.marks.outline.get((cell.notebook, cell.name))
-            names = item.answer_cells if item else (cell.name,)
-            said = [
-                comments.pop((cell.notebook, name)) for name in names if (cell.notebook, name) in comments
-            ]
-            answer = answers.get((cell.notebook, cell.name))
-            sections.append(
-                Section(cell, self.marks.headings[cell], mark, item.question if item else "", answer, said)
-            )
-        if sections:  # a comment on an answer that carries no marks is still for the student
-            sections[-1].comments += [f"On {name}: {text}" for (_, name), text in comments.items()]
-        return sections
 
     def _package(self, system: str, name: str, content: str | bytes) -> None:
         path = self.folder / f"feedback-for-{system.lower()}.zip"
@@ -119,8 +170,9 @@ class Feedback:
         self.packaged[path] += 1
 
 
-def as_notebook(marks: ClassMarks, result: Result, record: Record, sections: list[Section]) -> str:
+def as_notebook(page: Page) -> str:
     """Markdown cells only, so there is nothing to run or to trust."""
+    marks, result, record = page.marks, page.result, page.record
     if record.unreadable:
         opening = f"Your work could not be read, so it has no mark yet.\n\n{_fenced(record.unreadable)}"
     else:
@@ -130,23 +182,51 @@ def as_notebook(marks: ClassMarks, result: Result, record: Record, sections: lis
             opening += f" This is after a penalty of {number(result.penalty)} for being {result.lateness}."
             opening += f" {marks.timing(result)}"
     texts = [f"# Feedback on {marks.title}\n\n{opening}"]
-    for section in sections:
+    pictures: dict[int, dict[str, str]] = {}
+    for section in page.sections:
         parts, answer = [f"## `{section.title}`: {section.score}", section.question], section.answer
-        if answer and answer.source:
-            parts.append(_fenced(answer.source, "text" if answer.kind == "written" else "python"))
-        if answer and answer.message:
+        if answer and answer.source and answer.kind == "written" and not section.is_code:
+            words, shown = _without_pictures(answer.source, section.pictures)
+            parts += [_fenced(words), *(f"![Your picture]({address})" for address in shown)]
+            pictures[len(texts)] = shown
+        elif answer and answer.source:
+            parts.append(_fenced(answer.source, "python"))
+        if answer and answer.status == "not_attempted":
+            parts.append("You did not answer this one.")
+        elif answer and answer.message:
             parts.append(_fenced(answer.message))
-        if section.standing == "waiting":
-            parts.append("This is still to be marked by hand.")
-        parts += [f"**From your marker**\n\n{_fenced(comment)}" for comment in section.comments]
+        parts += [
+            section.explanation,
+            *(f"**From your marker**\n\n{_no_tags(one)}" for one in section.comments),
+        ]
         texts.append("\n\n".join(filter(None, parts)))
+    texts += [
+        f"## From your marker, on `{name}`\n\n{_no_tags(one)}" for name, one in page.other_comments.items()
+    ]
     if record.notes:
         texts.append("## How your notebook was read\n\n" + _fenced("\n".join(record.notes)))
     cells = [
         {"cell_type": "markdown", "id": f"feedback-{index}", "metadata": {}, "source": text}
+        | ({"attachments": as_attachments(pictures[index])} if pictures.get(index) else {})
         for index, text in enumerate(texts)
     ]
     return json.dumps({"cells": cells, "metadata": {}, "nbformat": 4, "nbformat_minor": 5}, indent=1)
+
+
+def _without_pictures(text: str, pictures: dict[str, str]) -> tuple[str, dict[str, str]]:
+    """The words of an answer, and its pictures as attachments."""
+    found = [*(pictures.get(address) for address in addresses_of_pictures(text)), *PICTURE.findall(text)]
+    shown = {
+        f"attachment:picture-{number}": data
+        for number, data in enumerate(dict.fromkeys(filter(None, found)), 1)
+    }
+    words = shortened(PICTURE.sub("", text))
+    return re.sub(r"!\[[^][]*\]\([^()]*\)|<img\b[^<>]*>", "[picture]", words) if shown else words, shown
+
+
+def _no_tags(comment: str) -> str:
+    """After a space a < is no tag, and still reads right in maths and code."""
+    return re.sub(r"<(?=[A-Za-z/!?])", "< ", comment)
 
 
 def _fenced(text: str, language: str = "text") -> str:

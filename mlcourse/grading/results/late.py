@@ -15,6 +15,7 @@ from mlcourse.errors import Problem
 from mlcourse.grading.intake.times import course_zone
 from mlcourse.grading.results.deadlines import allow_own_dates, grant_waiting_extensions
 from mlcourse.grading.results.ledger import Ledger, Sitting
+from mlcourse.grading.store import history
 from mlcourse.grading.store.course import CONFIG, QUIET, Course
 from mlcourse.grading.store.gradebook import NOTEBOOKS
 
@@ -90,7 +91,8 @@ def settle(course: Course, lab: str, gradebook: Gradebook, students: Iterable[st
     ]
     if changes:
         statement = update(NOTEBOOKS).where(NOTEBOOKS.c.id == bindparam("row"))
-        gradebook.db.execute(statement.values(late_submission_penalty=bindparam("amount")), changes)
+        with history.signed(gradebook.db, "worked out from the mark, the due date and the late policy"):
+            gradebook.db.execute(statement.values(late_submission_penalty=bindparam("amount")), changes)
     gradebook.db.commit()
     return ledger
 

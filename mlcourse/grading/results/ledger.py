@@ -3,14 +3,15 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta, tzinfo
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from nbgrader.api import Gradebook, MissingEntry, Notebook, TaskCell
 from sqlalchemy import select
 
 from mlcourse.errors import Problem
 from mlcourse.grading.intake.times import seconds_late
-from mlcourse.grading.store.gradebook import COMMENTS, GRADES, NOTEBOOKS, SUBMISSIONS
+from mlcourse.grading.store.gradebook import COMMENTS, GRADES, NOTEBOOKS, SUBMISSIONS, TIES
+from mlcourse.grading.store.ties import Tie
 
 
 class Cell(NamedTuple):
@@ -23,7 +24,11 @@ class Cell(NamedTuple):
 class Mark(NamedTuple):
     score: float | None  # None where nobody has given one
     given_by_hand: bool
-    outdated: bool  # given by hand, for an answer that has since changed
+    outdated: (
+        str  # "answer" or "maximum", if it changed after a person marked or commented; their mark is left out
+    )
+    extra: float = 0  # the part of the score that is extra credit
+    automatic: float | None = None
 
 
 @dataclass
@@ -53,6 +58,7 @@ class Ledger:
             assignment = gradebook.find_assignment(lab)
         except MissingEntry:
             raise Problem(f"{lab} is not in the gradebook yet: run mlcourse grade {lab} first.") from None
+        TIES.create(gradebook.db.connection(), checkfirst=True)
         cells = {key: cell for notebook in assignment.notebooks for key, cell in _graded(notebook).items()}
         answers = {
             cell.id: (notebook.name, cell.name)
@@ -74,18 +80,34 @@ class Ledger:
         for row in run(select(student, NOTEBOOKS).select_from(notebooks).where(chosen)):
             sitting = ledger.sittings[row.student_id]
             sitting.notebooks[names.get(row.notebook_id, "")] = row.id, row.late_submission_penalty
-        for row in run(select(student, GRADES).select_from(notebooks.join(GRADES)).where(chosen)):
-            if row.cell_id in cells:
-                by_hand = row.manual_score is not None
-                score = row.manual_score if by_hand else row.auto_score
-                score = None if score is None else score + (row.extra_credit or 0)
-                mark = Mark(score, by_hand, by_hand and row.needs_manual_grade)
-                ledger.sittings[row.student_id].marks[cells[row.cell_id]] = mark
         commented = chosen & (COMMENTS.c.manual_comment != "")
         for row in run(select(student, COMMENTS).select_from(notebooks.join(COMMENTS)).where(commented)):
             if row.cell_id in answers:
                 ledger.sittings[row.student_id].comments[answers[row.cell_id]] = row.manual_comment
+        graded = notebooks.join(GRADES).outerjoin(TIES, TIES.c.grade_id == GRADES.c.id)
+        for row in run(select(student, GRADES, TIES).select_from(graded).where(chosen)):
+            if row.cell_id in cells:
+                _add_mark(ledger.sittings[row.student_id], cells[row.cell_id], row)
         return ledger
+
+
+def _add_mark(sitting: Sitting, cell: Cell, row: Any) -> None:
+    """Whatever a person gave for another answer or maximum stays in the gradebook, but is left out here."""
+    by_hand, extra, change = row.manual_score, row.extra_credit or 0, ""
+    if row.shown and (by_hand is not None or extra or sitting.comments):
+        said = {
+            name: text for (notebook, name), text in sitting.comments.items() if notebook == cell.notebook
+        }
+        tie = Tie.from_row(row).noticing(row, said)
+        change = tie.change
+        if tie.mark_is_outdated:
+            by_hand, extra = None, 0
+        for name in tie.commented_in if tie.comments_are_outdated else ():
+            sitting.comments.pop((cell.notebook, name), None)
+    score = row.auto_score if by_hand is None else by_hand
+    sitting.marks[cell] = Mark(
+        None if score is None else score + extra, by_hand is not None, change, extra, row.auto_score
+    )
 
 
 def _graded(notebook: Notebook) -> dict[str, Cell]:

@@ -16,11 +16,11 @@ from mlcourse.grading.intake.names import CANVAS, MOODLE
 from mlcourse.grading.intake.roll import Roll
 from mlcourse.grading.intake.submission import Origin
 from mlcourse.grading.intake.times import course_zone, shown
+from mlcourse.grading.notebook.outline import outline, title
 from mlcourse.grading.results import late
 from mlcourse.grading.results.ledger import Cell, Mark, Sitting
-from mlcourse.grading.results.outline import outline, title
 from mlcourse.grading.store.course import Course
-from mlcourse.grading.store.record import Record
+from mlcourse.grading.store.record import SENT_BACK, Record
 from mlcourse.words import counted, listed
 
 COLUMNS = ["student_id", "name", "status", "total", "out_of", "late_penalty", "notes"]
@@ -97,31 +97,27 @@ class ClassMarks:
         result.origin = self.roll.origins.get(result.student)
         result.sitting = sitting = self.ledger.sittings.get(result.student)
         result.status = "needs_marking"
-        stale = record.fingerprint == SUPERSEDED
-        if record.unreadable and not stale:
+        stale = record.fingerprint == SUPERSEDED or record.held_back
+        if not self.course.submitted(self.lab, result.student).is_dir():
+            result.status = "missing"
+            result.flag("their work is no longer in submitted/, so its marks do not count")
+            record = Record()
+        elif record.unreadable and not stale:
             result.status = "unreadable"
             result.flag(record.unreadable)
             record = Record(unreadable=record.unreadable)
-        elif (
-            stale
-            or not sitting
-            or not (record.answers or any(m.score is not None for m in sitting.marks.values()))
-        ):
-            result.flag("not graded yet: run mlcourse grade")
+        elif stale or not sitting or not record.fingerprint:
+            result.flag(f"not graded yet: {record.held_back or 'run mlcourse grade'}")
             record = Record()
         else:
             result.notes += record.notes
-            # Whether a mark given by hand is still out of date is for the gradebook to say.
-            marked = tuple(
-                f"{c.name} has changed since" for c, mark in sitting.marks.items() if mark.given_by_hand
-            )
-            result.flag(*(reason for reason in record.attention if not reason.startswith(marked)))
+            result.flag(*(reason for reason in record.attention if not reason.endswith(SENT_BACK)))
             self._add_up(result, sitting)
         self._note_origin(result)
         return record
 
     def _add_up(self, result: Result, sitting: Sitting) -> None:
-        result.marks = {cell: sitting.marks.get(cell, Mark(None, False, False)) for cell in self.cells}
+        result.marks = {cell: sitting.marks.get(cell, Mark(None, False, "")) for cell in self.cells}
         scores: dict[str, float] = defaultdict(float)
         for cell, mark in result.marks.items():
             scores[cell.notebook] += mark.score or 0
@@ -132,12 +128,20 @@ class ClassMarks:
         result.total = max(0.0, sum(scores.values()) - result.penalty)
         if waiting := [self.headings[cell] for cell, mark in result.marks.items() if mark.score is None]:
             result.notes.append(f"to mark by hand: {', '.join(waiting)}")
-        if outdated := [self.headings[cell] for cell, mark in result.marks.items() if mark.outdated]:
-            result.flag(f"the answer to {listed(outdated)} changed after it was marked by hand")
+        for change in ("answer", "maximum"):
+            if names := [
+                self.headings[cell] for cell, mark in result.marks.items() if mark.outdated == change
+            ]:
+                what = "the answer to" if change == "answer" else "the maximum of"
+                result.flag(f"{what} {listed(names)} changed after it was marked or commented on by hand")
+        doubtful = any(mark.outdated for mark in result.marks.values())
         for cell, mark in result.marks.items():
-            if mark.given_by_hand and not 0 <= (mark.score or 0) <= cell.out_of:
+            if mark.given_by_hand and not 0 <= round((mark.score or 0) - mark.extra, 6) <= cell.out_of:
+                doubtful = True
                 result.flag(f"{cell.name} was given {number(mark.score)} out of {number(cell.out_of)}")
-        if not waiting and not outdated:
+            elif mark.extra:
+                result.notes.append(f"{number(mark.extra)} extra credit on {self.headings[cell]}")
+        if not waiting and not doubtful:
             result.status = "graded"
         if sitting.extension:
             result.notes.append(f"extension of {duration(sitting.extension.total_seconds())}")

@@ -8,18 +8,19 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
+from mlcourse.grading.notebook.markup import rendered, shortened
 from mlcourse.grading.results.marks import number
-from mlcourse.grading.results.outline import prose
 from mlcourse.words import counted
 
-MOST_SHOWN = 20_000  # characters of one answer
 MOST_COLOURED = 4000
 
 _LEXER, _FORMATTER = PythonLexer(), HtmlFormatter(nowrap=True)
 
 
-def shortened(text: str) -> str:
-    return text if len(text) <= MOST_SHOWN else f"{text[:MOST_SHOWN]}\n… (the rest is in the notebook)"
+@lru_cache(maxsize=256)
+def prose(markdown: str) -> Markup:
+    """A question, or a comment, which many pages share."""
+    return rendered(markdown)
 
 
 @lru_cache(maxsize=256)
@@ -43,6 +44,7 @@ def template(name: str) -> Template:
         "number": number,
         "code": code,
         "prose": prose,
+        "rendered": rendered,
         "shortened": shortened,
         "counted": counted,
     }

@@ -7,10 +7,12 @@ from pathlib import Path
 from mlcourse.grading.intake import Intake
 from mlcourse.grading.intake.names import PLAIN
 from mlcourse.grading.results.marks import Result, one_line
+from mlcourse.grading.results.moves import Move
 from mlcourse.grading.results.upload import Upload
 from mlcourse.words import counted, listed
 
 MOST_LINES = 12
+MOST_MOVES = 30
 STATUSES = {
     "graded": "graded",
     "needs_marking": "still to mark",
@@ -29,6 +31,7 @@ class Summary:
     upload: Upload | None
     loose_ends: list[str]
     deadline: str
+    moves: list[Move]
 
     def text(self) -> str:
         deadline = [self.deadline] if self.deadline else []
@@ -42,6 +45,7 @@ class Summary:
         lines = [
             f"{self.lab}: {counts}.",
             *deadline,
+            *self._moves(),
             *self._attention(),
             "",
             f"In {self.folder}:",
@@ -55,6 +59,12 @@ class Summary:
                 "Until then those marks are left out of any upload. To skip them, add --auto-only.",
             ]
         return "\n".join(lines)
+
+    def _moves(self) -> list[str]:
+        lines = [f"  {one_line(f'{_who(move.result)}: {move}')[:400]}" for move in self.moves]
+        if len(lines) > MOST_MOVES:
+            lines[MOST_MOVES - 1 :] = [f"  and {len(lines) - MOST_MOVES + 1} more, in moved.csv"]
+        return ["", f"{counted(len(self.moves), 'mark')} moved:", *lines] if lines else []
 
     def _attention(self) -> list[str]:
         reasons = defaultdict(list)
@@ -77,6 +87,7 @@ class Summary:
     def _files(self) -> list[str]:
         files = {"marks.csv": "everyone's marks", "report.html": "the class report"}
         files["feedback/"] = "a page for each student"
+        files |= {"moved.csv": "whose marks moved, and why"} if self.moves else {}
         files |= {path.name: f"to upload: feedback for {count}" for path, count in self.packages.items()}
         for earlier in self.folder.glob("marks-for-*"):
             files[earlier.name] = "from an earlier run: give --gradebook again before you upload it"

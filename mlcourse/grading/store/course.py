@@ -6,6 +6,7 @@ import logging
 import re
 import secrets
 import shutil
+import sqlite3
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -18,6 +19,7 @@ from traitlets.config import Config, PyFileConfigLoader
 
 from mlcourse import labs
 from mlcourse.errors import Problem
+from mlcourse.grading.store import history
 from mlcourse.grading.store.record import Record, write_whole
 
 # nbgrader is imported late throughout, so that a mistyped name is refused at once.
@@ -116,6 +118,10 @@ class Course:
     def autograded(self, lab: str, student: str) -> Path:
         return self._step("autograded") / student / lab
 
+    def feedback(self, lab: str, student: str) -> Path:
+        """Where nbgrader keeps the pages that it returns through the exchange."""
+        return self._step("feedback") / student / lab
+
     def results(self, lab: str) -> Path:
         return self.root / "results" / lab
 
@@ -139,9 +145,11 @@ class Course:
 
         try:
             with Gradebook(self.directory.db_url, self.directory.course_id or "default_course") as gradebook:
+                history.keep(gradebook.db)
                 yield gradebook
-        except DatabaseError as error:
-            raise Problem(f"The gradebook of {self.root} cannot be used: {error.orig}.") from error
+        except (DatabaseError, sqlite3.DatabaseError) as error:
+            cause = getattr(error, "orig", error)
+            raise Problem(f"The gradebook of {self.root} cannot be used: {cause}.") from error
 
     @contextmanager
     def lock(self) -> Iterator[None]:

@@ -10,6 +10,9 @@ Kind = Literal["check", "test", "written"]
 # What nbgrader keeps beside a student's own files.
 RECEIPTS = TIMESTAMP, SECRET = "timestamp.txt", "submission_secret.txt"
 
+# Follows a cell's name in a record's `attention`. Whether it still holds is for the gradebook to say.
+SENT_BACK = "has changed since it was marked or commented on by hand"
+
 
 @dataclass
 class Answer:
@@ -34,6 +37,8 @@ class Record:
     notes: list[str] = field(default_factory=list)  # every repair made
     attention: list[str] = field(default_factory=list)  # what the instructor should look at
     answers: list[Answer] = field(default_factory=list)
+    setting: str = ""  # a digest of what the marked copy shows besides: the lab's prose, and the receipts
+    held_back: str = ""  # why the work could not be marked as it now is, through no fault of the student's
 
     def save(self, path: Path) -> None:
         write_whole(path, json.dumps(asdict(self), indent=1))
@@ -52,7 +57,11 @@ def write_whole(path: Path, content: str | bytes) -> None:
     """Replace a file in one step, so that an interrupted run leaves the old one or the new one."""
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}.part")
-    draft.write_bytes(content.encode(errors="replace") if isinstance(content, str) else content)
+    try:
+        draft.write_bytes(content.encode(errors="replace") if isinstance(content, str) else content)
+    except OSError as error:
+        draft.unlink(missing_ok=True)
+        raise OSError(error.errno, error.strerror, str(path)) from error  # a full disk names no file
     if path.exists():
         path.chmod(path.stat().st_mode | 0o200)  # nbgrader leaves files read-only, which stops Windows here
     draft.replace(path)

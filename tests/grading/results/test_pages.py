@@ -4,7 +4,7 @@ import re
 import pytest
 
 from mlcourse.grading.demo.synthetic import cell, finished
-from mlcourse.grading.results.outline import formula
+from mlcourse.grading.notebook.markup import rendered
 from tests.grading.damage import LAB, WRITTEN
 from tests.grading.downloads import export, saved
 from tests.grading.results.conftest import MARKUP
@@ -43,6 +43,6 @@ def test_unreadable_work_is_not_shown_as_zero(pages):
 
 
 def test_formulas_read_without_a_script():
-    assert (
-        words(formula(r"w \leftarrow w - \eta \tfrac12 (y - c) x_{1} < 2")) == "w ← w − η 1/2 (y − c) x1 < 2"
-    )
+    shown = rendered(r"$w \leftarrow w - \eta \tfrac12 (y - c) x_{1} < 2$")
+    assert words(shown).strip() == "w←w−η12(y−c)x1<2"
+    assert "<mfrac>" in shown and "<msub>" in shown

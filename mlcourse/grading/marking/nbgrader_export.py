@@ -7,6 +7,8 @@ from nbgrader.api import Gradebook
 from nbgrader.plugins import CsvExportPlugin
 
 from mlcourse.errors import Problem
+from mlcourse.grading.marking import batch
+from mlcourse.grading.marking.shelf import hold_back
 from mlcourse.grading.results.marks import ClassMarks, as_text, csv_text
 from mlcourse.grading.store.course import Course
 
@@ -23,12 +25,29 @@ class MarksExport(CsvExportPlugin):  # type: ignore[misc]
             course = Course(Path(self.parent.coursedir.root), self.config.copy())
             with course.lock():
                 chosen = [lab for lab in labs if not self.assignment or lab in map(str, self.assignment)]
+                for lab in chosen:
+                    self._bring_up_to_date(course, lab)
+                gradebook.db.expire_all()
                 rows = [row for lab in chosen for row in self._rows(ClassMarks(course, lab, gradebook))]
         except Problem as problem:
             self.parent.fail("%s", problem)
         path = Path(self.to or "grades.csv")
         path.write_text(csv_text([COLUMNS, *rows]), encoding="utf-8", newline="")
         self.log.info("Exported grades to %s", path)
+
+    def _bring_up_to_date(self, course: Course, lab: str) -> None:
+        """One lab that cannot be marked must not keep back the others."""
+        try:
+            if lab not in course.labs():
+                raise Problem(f"{lab} is not in source/, so its marks cannot be confirmed")
+            done = batch.bring_up_to_date(course, lab)
+        except Problem as problem:
+            done = batch.Batch(warnings=[str(problem)])
+            hold_back(course, lab, batch.marked_before(course, lab), str(problem))
+        for warning in done.warnings:
+            self.log.warning("%s", warning)
+        if done.graded:
+            self.log.info("%s: marked %d again.", lab, len(done.graded))
 
     def _rows(self, marks: ClassMarks) -> Iterator[list[str]]:
         wanted = set(map(str, self.student))

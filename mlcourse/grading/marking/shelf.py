@@ -1,0 +1,134 @@
+"""Storing what marking found: the marked copies, the gradebook's marks and the record, in that order."""
+
+import json
+from collections.abc import Iterable
+from datetime import datetime
+from pathlib import Path
+
+from nbgrader.utils import parse_utc
+
+from mlcourse.grading.marking.fingerprint import digest, prose
+from mlcourse.grading.marking.marking import Lab, Marked
+from mlcourse.grading.notebook.answers import Work, stored_work, work_in
+from mlcourse.grading.notebook.cells import cells_of
+from mlcourse.grading.notebook.choose import files_in
+from mlcourse.grading.notebook.outputs import brought_up_to_date, notice
+from mlcourse.grading.store.course import Course
+from mlcourse.grading.store.gradebook import Entry, MarkWriter
+from mlcourse.grading.store.record import RECEIPTS, SENT_BACK, TIMESTAMP, Record, write_whole
+from mlcourse.grading.store.ties import Key, Shown
+
+BAD_TIME = "timestamp.txt cannot be read, so the work was not counted as late"
+
+
+def hold_back(course: Course, lab: str, students: Iterable[str], cause: str) -> None:
+    """Nothing of theirs counts as graded until it has been marked again."""
+    for student in students:
+        record = course.record(lab, student) or Record()
+        record.held_back = cause
+        record.save(course.record_path(lab, student))
+
+
+class Shelf:
+    """One lab of one course. Hold the course's lock while using it."""
+
+    def __init__(self, course: Course, name: str, lab: Lab) -> None:
+        self.course, self.name, self.lab, self.prose = course, name, lab, prose(lab)
+
+    def files(self, student: str) -> dict[str, Path]:
+        """The student's own, by their paths within the submission."""
+        folder = self.course.submitted(self.name, student)
+        files = {path.relative_to(folder).as_posix(): path for path in files_in(folder)}
+        return {name: path for name, path in files.items() if name not in RECEIPTS}
+
+    def has_copies(self, student: str) -> bool:
+        return all(self._copy(student, template.name).exists() for template in self.lab.templates)
+
+    def refresh(self, student: str, record: Record, entry: Entry | None, writer: MarkWriter) -> None:
+        """For work that need not be run again: put right whatever else has moved, such as prose or the gradebook."""
+        scores = {(one.notebook, one.name): one.score for one in record.answers}
+        if record.unreadable:
+            is_stored = entry is None or self.has_copies(student)
+        else:
+            is_stored = entry == Entry(self._timestamp(student)[0], scores)
+        if not is_stored or record.setting != self._setting(student):
+            names = [] if record.unreadable else [template.name for template in self.lab.templates]
+            copies = {name: self._copy(student, name).read_text(encoding="utf-8") for name in names}
+            self.store(
+                student, Marked(record, copies), writer, "put back in step with the work as it was marked"
+            )
+
+    def store(self, student: str, marked: Marked, writer: MarkWriter, why: str = "") -> None:
+        """The record goes last, and is spoilt first: until it is there, the next run does this student again."""
+        record, before = marked.record, self.course.record(self.name, student)
+        writer.adopt(student, lambda: self._earlier(student, before))
+        if before:
+            hold_back(self.course, self.name, [student], "marking it was interrupted")
+        work = self._write_copies(student, marked, was_marked=before is not None or self.has_copies(student))
+        modules = [path for path in self.files(student).values() if path.suffix == ".py"]
+        salt = digest(self.course.submitted(self.name, student), modules)
+        shown = {key: Shown(one.basis(salt), one.commented_in) for key, one in work.items()}
+        timestamp, doubts = self._timestamp(student)
+        sent_back = writer.write(student, timestamp, record, shown, why or _why(record, before))
+        found = [line for line in record.attention if line != BAD_TIME and not line.endswith(SENT_BACK)]
+        record.attention = [*found, *doubts, *(f"{name} {SENT_BACK}" for name in sent_back)]
+        record.setting = self._setting(student)
+        record.save(self.course.record_path(self.name, student))
+
+    def _write_copies(self, student: str, marked: Marked, was_marked: bool) -> dict[Key, Work]:
+        cause, files = marked.record.unreadable, self.files(student)
+        work: dict[Key, Work] = {}
+        if cause and not was_marked:
+            return work
+        for template in self.lab.templates:
+            if cause:
+                copy = notice(
+                    f"The latest submission could not be read, so it has no mark: {cause}.", template
+                )
+            else:
+                copy = brought_up_to_date(marked.notebooks[template.name], template, files)
+                work |= work_in(template.name, cells_of(json.loads(copy), any_size=True))
+            write_whole(self._copy(student, template.name), copy)
+        for receipt in self._receipts(student):  # The exchange needs them to return feedback.
+            write_whole(self.course.autograded(self.name, student) / receipt.name, receipt.read_bytes())
+        return work
+
+    def _earlier(self, student: str, before: Record | None) -> dict[Key, Shown]:
+        """What format 1 showed its markers. It kept pasted pictures, but no files."""
+        written = [one for one in before.answers if one.kind == "written"] if before else []
+        work = {
+            (one.notebook, one.name): Work(one.source, False, one.out_of, {}, (one.name,)) for one in written
+        }
+        work |= stored_work(self.course, self.name, student)
+        return {
+            key: Shown(one.basis() if one.pictures else one.basis()._replace(extras=None), one.commented_in)
+            for key, one in work.items()
+        }
+
+    def _copy(self, student: str, notebook: str) -> Path:
+        return self.course.autograded(self.name, student) / f"{notebook}.ipynb"
+
+    def _receipts(self, student: str) -> list[Path]:
+        paths = [self.course.submitted(self.name, student) / name for name in RECEIPTS]
+        return [path for path in paths if path.is_file() and not path.is_symlink()]
+
+    def _setting(self, student: str) -> str:
+        return digest(self.course.submitted(self.name, student), self._receipts(student), self.prose)
+
+    def _timestamp(self, student: str) -> tuple[datetime | None, list[str]]:
+        path = self.course.submitted(self.name, student) / TIMESTAMP
+        text = path.read_text(encoding="utf-8-sig", errors="replace").strip() if path.is_file() else None
+        if text == "":
+            path.unlink()  # formgrader cannot list a submission that has an empty one
+        try:
+            return parse_utc(text) if text else None, []
+        except (ValueError, OverflowError):
+            return None, [BAD_TIME]
+
+
+def _why(record: Record, before: Record | None) -> str:
+    if before is None or not before.fingerprint:
+        return "graded"
+    if before.fingerprint.partition(":")[2] == record.fingerprint.partition(":")[2]:
+        return "graded again: the same work, with the lab, its settings or the software as they now are"
+    return "graded again: the work changed" if ":" in before.fingerprint else "graded again"
