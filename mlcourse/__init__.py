@@ -6,7 +6,7 @@ from typing import Any
 # Each name is imported on first use, so that `check` does not wait for the plotting libraries.
 _ALGORITHMS = ("distances", "perceptron", "kmeans", "ahc", "life", "som", "evaluation")
 _PACKAGES = ("datasets", "plots", "widgets")
-_FOR_STUDENTS = ("check", "assess", "hint", "progress", "ready")
+_FOR_STUDENTS = ("check", "assess", "hint", "progress", "ready", "set_lab")
 _FOR_AUTHORS = ("Exercise", "Mistake", "Question")
 
 __all__ = [*_ALGORITHMS, *_PACKAGES, *_FOR_STUDENTS, *_FOR_AUTHORS]

@@ -17,3 +17,4 @@ from mlcourse.student import check as check
 from mlcourse.student import hint as hint
 from mlcourse.student import progress as progress
 from mlcourse.student import ready as ready
+from mlcourse.student import set_lab as set_lab

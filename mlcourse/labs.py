@@ -14,12 +14,15 @@ from mlcourse.errors import Problem
 _PACKAGE = Path(__file__).parent
 
 
-def notebooks(*, solutions: bool = False) -> dict[str, Path]:
-    """Each lab's notebook by name, in teaching order."""
+def folder_of(*, solutions: bool) -> Path:
     name = "solutions" if solutions else "notebooks"
     # A wheel carries them inside the package; a checkout keeps them beside it.
-    folder = _PACKAGE / name if (_PACKAGE / name).is_dir() else _PACKAGE.parent / name
-    return {path.stem: path for path in sorted(folder.glob("*.ipynb"))}
+    return _PACKAGE / name if (_PACKAGE / name).is_dir() else _PACKAGE.parent / name
+
+
+def notebooks(*, solutions: bool = False) -> dict[str, Path]:
+    """Each lab's notebook by name, in teaching order."""
+    return {path.stem: path for path in sorted(folder_of(solutions=solutions).glob("*.ipynb"))}
 
 
 def lab_called(typed: str, labs: Sequence[str]) -> str:

@@ -1,22 +1,27 @@
 """What a student calls from a notebook."""
 
 import sys
+from contextlib import suppress
 from functools import partial
+from pathlib import Path
 from typing import Any
 
+from mlcourse.adaptation import Adaptation, with_key
 from mlcourse.checking import Exercise, Question, Report
 from mlcourse.checking.call.calling import perform
 from mlcourse.checking.judging import judge
 from mlcourse.checking.report import LOOKS, card, marked_up, paragraphs
-from mlcourse.exercises import LABS, UnknownName, find, find_lab
-from mlcourse.words import listed
+from mlcourse.exercises import EXTRAS, LABS, UnknownName, find_lab
+from mlcourse.saved_notebook import Saved, read_saved, running_notebook
+from mlcourse.words import counted, listed
 
-__all__ = ["check", "assess", "hint", "progress", "ready"]
+__all__ = ["check", "assess", "hint", "progress", "ready", "set_lab"]
 
-BLUE = "#3b82d6"
+BLUE, GREY = "#3b82d6", LOOKS["not_attempted"][2]
 
 # What has happened since Python started.
-_statuses: dict[Exercise | Question, str] = {}  # the latest check comes last
+_adaptation = Adaptation()
+_statuses: dict[str, str] = {}  # the latest check comes last
 _hints_given: dict[Exercise | Question, int] = {}
 
 
@@ -29,16 +34,16 @@ class NotPassed(AssertionError):
 
 def assess(exercise: str | Exercise | Question, answer: Any) -> Report:
     """Judge an answer, and return the report without showing it."""
-    return judge(_task(exercise), partial(perform, answer))
+    return judge(_task(exercise, answer), partial(perform, answer))
 
 
 def check(exercise: str | Exercise | Question, answer: Any) -> None:
     """Judge an answer and show the report. Raises an AssertionError unless it passed."""
     __tracebackhide__ = True
-    task = _task(exercise)
+    task = _task(exercise, answer)
     report = assess(task, answer)
-    _statuses.pop(task, None)
-    _statuses[task] = report.status
+    _statuses.pop(task.name, None)
+    _statuses[task.name] = report.status
     _show(report.message, report.html)
     if report.status != "passed":
         nudge = f' For a nudge, run hint("{task.name}").' if task.hints and isinstance(exercise, str) else ""
@@ -58,29 +63,71 @@ def hint(exercise: str | Exercise | Question) -> None:
 
 
 def progress(lab: str | int | None = None) -> None:
-    """Show how the latest check of each answer went, in the given lab or the one last checked."""
-    labs = [stem for task in _statuses for stem in LABS if task in LABS[stem]]
-    if lab is not None or labs:
-        stem = labs[-1] if lab is None else _without_traceback(find_lab, lab)
-        tasks = list(LABS[stem])
-    else:
-        stem, tasks = "Your checks", list(_statuses)
-    if not tasks:
+    """Show how each answer stands, in the given lab or this one. After a restart it goes by the saved notebook."""
+    running = running_notebook()
+    stem, names = _lab_and_checks(lab, running)
+    if not names:
         title, text = "Nothing checked yet", "Run the check cells, then run this again."
         _show(f"{title}. {text}", card("○", title, paragraphs([text]), BLUE))
         return
-    unchecked = ("–", "not checked yet", LOOKS["not_attempted"][2])
-    looks = [(task.name, *LOOKS.get(_statuses.get(task, ""), unchecked)) for task in tasks]
-    passed = sum(_statuses.get(task) == "passed" for task in tasks)
-    title = f"{stem}: {passed} of {len(tasks)} passed"
+    saved = running if running.checks.intersection(names) else read_saved(f"{stem}.ipynb")
+    statuses = saved.statuses | _statuses
+    optional = [task.name for task in EXTRAS.get(stem, ()) if statuses.get(task.name) in ("passed", "failed")]
+
+    def row(name: str, remark: str = "") -> tuple[str, str, str, str]:
+        sign, words, colour = LOOKS.get(statuses.get(name, ""), ("–", "not checked yet", GREY))
+        return (
+            name,
+            sign,
+            words + " when last saved" * (name in saved.statuses.keys() - _statuses) + remark,
+            colour,
+        )
+
+    looks = [row(name) for name in names]
+    private = [part.name for part in _adaptation.parts if part.kind == "private" and stem == _adaptation.lab]
+    looks += [(name, "–", "judged when you hand in", GREY) for name in private]
+    looks += [
+        (name, "✎", "written, for a marker to read", BLUE)
+        if done
+        else (name, "○", "blank when last saved", GREY)
+        for name, done in saved.written.items()
+    ]
+    looks += [row(name, " (optional)") for name in optional]
+    passed, blank = (
+        sum(statuses.get(name) == "passed" for name in names),
+        [*saved.written.values()].count(False),
+    )
+    title = f"{stem}: {passed} of {len(names)} passed" + f", {counted(blank, 'written answer')} to do" * bool(
+        blank
+    )
     rows = "".join(
         f'<div style="margin-top:3px"><span style="color:{colour};display:inline-block;width:22px">{sign}</span>'
         f"{marked_up(f'`{name}` {words}')}</div>"
         for name, sign, words, colour in looks
     )
-    sign, colour = ("✓", LOOKS["passed"][2]) if passed == len(tasks) else ("…", BLUE)
+    sign, colour = ("✓", LOOKS["passed"][2]) if passed == len(names) and not blank else ("…", BLUE)
     text = "\n".join([title, *(f"    {name}: {words}" for name, _, words, _ in looks)])
     _show(text, card(sign, title, rows, colour))
+
+
+def _lab_and_checks(lab: str | int | None, running: Saved) -> tuple[str, list[str]]:
+    if lab is None:
+        seen = [*running.checks, *_statuses]
+        stems = [stem for name in seen for stem in LABS if any(task.name == name for task in LABS[stem])]
+        stem = _adaptation.lab or "".join(stems[-1:])
+    else:
+        stem = _adaptation.lab if lab == _adaptation.lab else _without_traceback(find_lab, lab)
+    if not stem:
+        return "Your checks", list(_statuses)
+    if stem == _adaptation.lab:
+        return stem, _adaptation.checks
+    return stem, [task.name for task in LABS[stem]]
+
+
+def set_lab(packed: str) -> None:
+    """Follow the lab as its instructor released it. The call is written into the notebook for you."""
+    global _adaptation
+    _adaptation = Adaptation.unpack(packed)
 
 
 def ready(**answers: Any) -> bool:
@@ -98,11 +145,20 @@ def ready(**answers: Any) -> bool:
     return not waiting
 
 
-def _task(exercise: Any) -> Exercise | Question:
+def _task(exercise: Any, answer: Any = ...) -> Exercise | Question:
     if isinstance(exercise, Exercise | Question):
         return exercise
     name = getattr(exercise, "__name__", exercise)  # `hint(assign)` is clear enough.
-    return _without_traceback(find, name)
+    task = _without_traceback(_adaptation.task, name)
+    if isinstance(task, Question) and _is_in_a_courses_source():
+        with suppress(ValueError):
+            return with_key(task, answer)
+    return task  # type: ignore[no-any-return]
+
+
+def _is_in_a_courses_source() -> bool:
+    """There the instructor's solution to a question is its key."""
+    return Path.cwd().parent.name == "source" and Path("../../nbgrader_config.py").is_file()
 
 
 def _without_traceback(look_up: Any, name: Any) -> Any:

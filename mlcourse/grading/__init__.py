@@ -21,7 +21,7 @@ def configure(c: "Config", config_file: str) -> None:
     c.CourseDirectory.course_id = "mlcourse"
     c.CourseDirectory.ignore = [".ipynb_checkpoints", "*.pyc", "__pycache__", "feedback", "private_*.py"]
     c.Exchange.root = str(root / "exchange")
-    c.GenerateAssignment.exporter_class = "mlcourse.grading.notebook.release.ReleaseExporter"
+    c.GenerateAssignment.exporter_class = "mlcourse.grading.marking.releasing.RehearsingExporter"
     c.ExportApp.plugin_class = "mlcourse.grading.marking.nbgrader_export.MarksExport"
     c.Autograde.exporter_class = "mlcourse.grading.marking.autograde.MarkingExporter"
     c.GenerateFeedback.exporter_class = "mlcourse.grading.marking.nbgrader_feedback.FeedbackExporter"

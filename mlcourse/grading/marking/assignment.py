@@ -10,6 +10,7 @@ from nbgrader.preprocessors import SaveCells
 
 from mlcourse.errors import Problem
 from mlcourse.grading.marking.marking import Lab
+from mlcourse.grading.notebook.adapting import use_released_keys
 from mlcourse.grading.notebook.cells import Unreadable, cells_of, read_cells
 from mlcourse.grading.notebook.choose import files_in, landmarks
 from mlcourse.grading.notebook.release import ReleaseExporter
@@ -21,12 +22,16 @@ from mlcourse.grading.store.course import QUIET, Course
 PRIVATE = "private_*.py"
 
 
-def load(course: Course, name: str) -> Lab:
+def load(course: Course, name: str, *, as_released: bool = True) -> Lab:
+    """Its questions have the keys that students were given, unless it is about to be released."""
     source = course.source(name)
+    templates = [_template(course, name, path) for path in sorted(source.glob("[!.]*.ipynb"))]
+    for template in templates if as_released else ():
+        use_released_keys(template, course.release(name) / f"{template.name}.ipynb")
     ignored = [PRIVATE, "*.ipynb", *course.directory.ignore]
     files = {path.relative_to(source).as_posix(): path for path in files_in(source)}
     return Lab(
-        templates=[_template(course, name, path) for path in sorted(source.glob("[!.]*.ipynb"))],
+        templates=templates,
         conditions=Conditions(Limits.from_config(course.config), hidden=[course.root]),
         secret=course.secret,
         files={

@@ -4,7 +4,11 @@ from collections.abc import Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
+from mlcourse import bank, exercises, labs
+from mlcourse.checking import Question
+from mlcourse.checking.values import plain
 from mlcourse.grading.marking.assert_cells import run_cells
 from mlcourse.grading.marking.checks import CheckMarker
 from mlcourse.grading.notebook.cells import Cell
@@ -12,12 +16,12 @@ from mlcourse.grading.notebook.choose import choose
 from mlcourse.grading.notebook.outputs import error_output, marked_notebook
 from mlcourse.grading.notebook.repair import Repaired, repair
 from mlcourse.grading.notebook.template import Template
-from mlcourse.grading.runner import sandbox
-from mlcourse.grading.runner.process import Conditions, StudentProcess
+from mlcourse.grading.runner.process import Conditions, StudentProcess, blame_the_machine
 from mlcourse.grading.store.record import RECEIPTS, Answer, Kind, Record
 
 # These hold the answers to the built-in labs.
-SOLUTIONS, EXERCISES = sandbox.PACKAGE / "solutions", sandbox.PACKAGE / "exercises"
+SOLUTIONS = labs.folder_of(solutions=True)
+KEYS = [Path(package.__path__[0]) for package in (exercises, bank)]
 
 
 @dataclass
@@ -30,6 +34,12 @@ class Lab:
     files: Mapping[str, Path] = field(default_factory=dict)  # the instructor's, which replace the student's
     editable: Sequence[str] = ()  # except these
     other_labs: dict[str, set[str]] = field(default_factory=dict)
+
+    @property
+    def keys(self) -> dict[str, Any]:
+        """Each question's answer, as plain JSON."""
+        tasks = [check.exercise for template in self.templates for check in template.checks.values()]
+        return {task.name: plain.encode(task.answer) for task in tasks if isinstance(task, Question)}
 
 
 @dataclass
@@ -75,20 +85,20 @@ def _mark_notebook(lab: Lab, repaired: Repaired, support: dict[str, Path], marke
     template, record = repaired.template, marked.record
     answers: dict[Cell, Answer] = {}
     cards = {}
-    with closing(StudentProcess(lab.conditions.hiding(SOLUTIONS, EXERCISES), support)) as process:
-        marker = CheckMarker(repaired, process, lab.secret)
-        for cell in template.checks:
-            report, code = marker.mark(cell)
-            passed, theirs = report.status == "passed", repaired.stands_for[cell]
-            answers[cell] = Answer(
-                template.name, cell.grade_id, "check", cell.points * passed, cell.points, code,
-                report.status, report.mistake, report.message, report.html,
-            )  # fmt: skip
-            cards[theirs] = report.html
-            # nbgrader reads a cell without an error as a pass, so the copy must tell the same story.
-            theirs.outputs = (
-                [] if passed else [error_output("CheckFailed", f"{cell.grade_id} has not passed.")]
-            )
+    marker = CheckMarker(
+        repaired, lambda: StudentProcess(lab.conditions.hiding(SOLUTIONS, *KEYS), support), lab.secret
+    )
+    for cell, judged in marker.mark().items():
+        report, theirs = judged.verdict.report, repaired.stands_for[cell]
+        score = None if judged.doubt else cell.points * judged.verdict.passed
+        answers[cell] = Answer(
+            template.name, cell.grade_id, "check", score, cell.points, judged.code,
+            "needs_marking" if judged.doubt else report.status, report.mistake, report.message, report.html,
+        )  # fmt: skip
+        cards[theirs] = report.html
+        # nbgrader reads a cell without an error as a pass, so the copy must tell the same story.
+        failure = error_output("CheckFailed", f"{cell.grade_id} has not passed.")
+        theirs.outputs = [] if judged.verdict.passed else [failure]
     record.notes += marker.notes
     record.attention += marker.attention
     if template.needs_a_kernel:
@@ -96,6 +106,9 @@ def _mark_notebook(lab: Lab, repaired: Repaired, support: dict[str, Path], marke
     for cell in template.cells:
         if cell.is_graded:
             record.answers.append(answers.get(cell) or _ordinary_answer(repaired, cell, record))
+    if any(answer.kind != "written" and answer.status != "passed" for answer in record.answers):
+        outputs = [str(cell.outputs) for cell in repaired.cells if template.needs_a_kernel]
+        blame_the_machine([*marker.errors, *outputs, *(answer.message for answer in answers.values())])
     marked.notebooks[template.name] = marked_notebook(repaired, cards)
 
 

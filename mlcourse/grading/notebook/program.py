@@ -1,7 +1,6 @@
 """The statements of a notebook that one answer depends on.
 
-Only these are run. So a demonstration, a stray `input()` or an experiment that never ends costs no time and no
-marks, while an import or a helper counts wherever the student put it.
+This is a guess, so it is used only in the student's favour: to forgive a notebook that does not run in order.
 """
 
 import builtins
@@ -10,7 +9,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from mlcourse.grading.notebook.cells import Cell
-from mlcourse.grading.notebook.statements import ANY_NAME, Statement, statements_of
+from mlcourse.grading.notebook.statements import ANY_NAME, Statement, statements_of, words_in
 
 
 @dataclass(frozen=True)
@@ -66,6 +65,17 @@ class Program:
         late = any(index >= position for index in chosen)
         return [*imports, *below_first] if late else below_first
 
+    def cells_used(self, by: Iterable[Cell], among: Iterable[Cell]) -> set[Cell]:
+        """Those that write a name which the first cells may read, themselves or through one another."""
+        waiting, others = list(by), set(among)
+        used: set[Cell] = set()
+        while waiting:
+            for name in set().union(*map(_may_read, _statements(waiting.pop()))):
+                found = {self.steps[index].cell for index in self._writers.get(name, ())} & others - used
+                used |= found
+                waiting += found
+        return used
+
     def reuses(self) -> frozenset[int]:
         """Steps that take the name of a built-in, a module or a function for a value, like `sum = 0`."""
         return frozenset(
@@ -103,6 +113,13 @@ class Program:
             for name in names:
                 index[name].append(position)
         return index
+
+
+def _may_read(statement: Statement) -> frozenset[str]:
+    """A magic, `eval` or `exec` has its code in a string."""
+    return (
+        words_in(statement.source) if statement.reads & {"get_ipython", "eval", "exec"} else statement.reads
+    )
 
 
 def _statements(cell: Cell) -> tuple[Statement, ...]:

@@ -5,9 +5,10 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
+from mlcourse.adaptation import LINES, Adaptation
 from mlcourse.grading.notebook.cells import Cell
 from mlcourse.grading.notebook.statements import statements_of
-from mlcourse.grading.notebook.template import Template, check_call
+from mlcourse.grading.notebook.template import Template, adaptation_in, check_call
 
 _FENCE = re.compile(r"^\s*```.*$", re.MULTILINE)
 _OPENING = 60  # characters by which an edited cell of prose is still recognised
@@ -20,7 +21,10 @@ class Repaired:
     template: Template
     cells: list[Cell]
     stands_for: dict[Cell, Cell] = field(default_factory=dict)  # from the instructor's cell to the student's
-    checked_at: dict[Cell, list[tuple[Cell, ast.expr | None]]] = field(default_factory=dict)  # and with what
+    handed_in: dict[Cell, Cell] = field(
+        default_factory=dict
+    )  # each of the student's cells, before any repair
+    adaptation: Adaptation | None = None  # that of the lab which they were given
     notes: list[str] = field(default_factory=list)
 
     def answered(self, answer: Cell) -> bool:
@@ -31,7 +35,10 @@ class Repaired:
 
 
 def repair(template: Template, cells: list[Cell]) -> Repaired:
-    return _Repairer(template, [replace(cell) for cell in cells]).run()
+    originals = [replace(cell, source=LINES.sub("", cell.source)) for cell in cells]
+    handed_in = {replace(cell): cell for cell in originals}
+    repaired = _Repairer(template, list(handed_in)).run()
+    return replace(repaired, handed_in=handed_in, adaptation=adaptation_in(cells))
 
 
 def _has_work(cell: Cell, blank: Cell) -> bool:
@@ -132,17 +139,14 @@ class _Repairer:
         self._match(ours, ([cell for cell in same if self.cells.index(cell) > after] or same)[:1])
 
     def _find_check(self, ours: Cell) -> None:
-        """Every place where the student ran this check, whether in our cell, a copy or one that they typed."""
+        """Our cell, or else one in which they typed the same check."""
         exercise, _ = check_call(ours.source) or (None, None)
-        copies: list[tuple[Cell, ast.expr | None]] = []
-        for cell in self.cells:
+
+        def checks_the_same(cell: Cell) -> bool:
             call = check_call(cell.source) if "check" in cell.source and cell.kind == "code" else None
-            if call and exercise and ast.dump(call[0]) == ast.dump(exercise):
-                copies.append((cell, call[1]))
-            elif cell.grade_id == ours.grade_id:
-                copies.append((cell, None))
-        self._match(ours, self._by_label(ours) or [cell for cell, _ in copies][:1])
-        self.result.checked_at[ours] = copies
+            return bool(call and exercise and ast.dump(call[0]) == ast.dump(exercise))
+
+        self._match(ours, self._by_label(ours) or self._where(checks_the_same)[:1])
 
     def _find_code_answer(self, ours: Cell) -> None:
         found = self.matched.get(ours)
@@ -236,10 +240,15 @@ class _Repairer:
         if ours.is_fixed:
             if cell.gist != ours.gist and "BEGIN " not in ours.source:
                 self._note("restored edited cells", ours)
-            if ours in self.template.checks and any(one.binds for one in statements_of(cell.source)):
-                # They may have written an answer in the check cell.
+            if ours in self.template.checks and _is_more_than(cell, ours):
                 self.cells.insert(self.cells.index(cell), Cell("code", cell.source))
             cell.source, cell.outputs = ours.source, []
+
+
+def _is_more_than(cell: Cell, check: Cell) -> bool:
+    """Whether they have written an answer in the check cell, or checked something else there."""
+    edited = cell.gist != check.gist and check_call(cell.source)
+    return bool(edited) or any(one.binds for one in statements_of(cell.source))
 
 
 def _is_prose(cell: Cell) -> bool:

@@ -8,12 +8,15 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from mlcourse.checking.values.parsing import FILE, parse
+from mlcourse.grading.notebook.cells import Cell
 
 ANY_NAME = "*"  # what `from x import *` and `exec` may write
+MOST_PARSED = 100_000  # characters in a cell
 
 _TIMING_MAGIC = re.compile(r"\A\s*%%(?:time|capture|prun)\b.*|^%time +", re.MULTILINE)
 _BLOCK_START = re.compile(r"^(?=[^\s#)\]}])(?!(?:else|elif|except|finally)\b)", re.MULTILINE)
 _AFFECTS_EVERYTHING = re.compile(r"\bimport\s*\*|\bsys\.(?:path|setrecursionlimit)\b")
+_WORD = re.compile(r"\b[^\W\d]\w*")
 _MAX_BLOCKS = 500
 _UNPARSABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
 
@@ -30,8 +33,19 @@ class Statement:
     error: str = ""
 
 
-@lru_cache(maxsize=2048)  # most cells are the same for the whole class
 def statements_of(source: str) -> tuple[Statement, ...]:
+    if len(source) <= MOST_PARSED:
+        return _statements(source)
+    # Parsing pasted data takes hundreds of times its size in memory, so the cell is taken as one piece.
+    return (Statement(source, 1, binds=frozenset(Cell("code", source).names), reads=words_in(source)),)
+
+
+def words_in(source: str) -> frozenset[str]:
+    return frozenset(found[0] for found in _WORD.finditer(source))
+
+
+@lru_cache(maxsize=2048)  # most cells are the same for the whole class
+def _statements(source: str) -> tuple[Statement, ...]:
     try:
         return tuple(_parsed(source, 1))
     except _UNPARSABLE:

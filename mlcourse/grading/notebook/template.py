@@ -1,29 +1,44 @@
 """The instructor's notebook with its answers blanked: the only source of checks, tests and marks."""
 
 import ast
+import re
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
 from mlcourse import exercises
+from mlcourse.adaptation import LINES, Adaptation, with_key
 from mlcourse.checking import Exercise, Question
 from mlcourse.checking.values.parsing import parse
-from mlcourse.errors import Problem
+from mlcourse.errors import Problem, Refusal
 from mlcourse.grading.notebook.cells import Cell
 from mlcourse.grading.notebook.program import Program
-from mlcourse.grading.notebook.statements import statements_of
+from mlcourse.grading.notebook.statements import MOST_PARSED, Statement, statements_of
+
+_HIDDEN = re.compile(r"(?s)BEGIN HIDDEN TESTS.*?END HIDDEN TESTS")
+_IS_A_CHECK = re.compile(r"(?:\w+\.)*check\s*\(")
+
+
+@dataclass(frozen=True)
+class Unloaded:
+    """An instructor's exercise in a student's hands. Loading it runs their files, so it stays in their process."""
+
+    name: str
+    expression: str
 
 
 @dataclass(frozen=True)
 class Check:
     """A graded cell that holds `check(exercise, expression)` and nothing else to run."""
 
-    exercise: Exercise | Question
+    exercise: Exercise | Question | Unloaded
     expression: str
     names: frozenset[str]  # those in the expression
+    by_name: bool = True  # rather than as an object of the instructor's own
 
 
 @dataclass(eq=False)
@@ -47,6 +62,19 @@ class Template:
         """Ordinary nbgrader tests, and code marked by hand, need the whole notebook run."""
         return any(cell.kind == "code" and cell.is_graded and cell not in self.checks for cell in self.cells)
 
+    @cached_property
+    def demonstrations(self) -> set[str]:
+        return {cell.source.strip() for cell in self.cells if is_demo(cell) and not cell.is_answer}
+
+    def wording(self, check: Check) -> str:
+        """The text just above the cell that answers a check, without its spacing."""
+        text = ""
+        for cell in self.cells:
+            if cell.kind == "code" and cell.is_answer and cell.names & check.names:
+                return text
+            text = cell.gist if cell.kind == "markdown" else text
+        return ""
+
     def is_checked(self, answer: Cell) -> bool:
         return any(check.names & answer.names for check in self.checks.values())
 
@@ -55,14 +83,42 @@ def is_demo(cell: Cell) -> bool:
     return "demo" in cell.metadata.get("tags", [])
 
 
+def is_private(cell: Cell) -> bool:
+    """Whether a test is hidden whole, so that students get it empty."""
+    return cell.is_fixed and cell.kind == "code" and not statements_of(_HIDDEN.sub("", cell.source))
+
+
 def check_call(source: str) -> tuple[ast.expr, ast.expr] | None:
     """The two arguments, if the source is one call of `check` beside nothing but imports and comments."""
     statements = [one for one in statements_of(source) if one.kind != "import"]
-    if len(statements) != 1 or statements[0].kind != "value" or "check" not in statements[0].source:
-        return None
-    match parse(statements[0].source).body[0]:
-        case ast.Expr(ast.Call(ast.Name("check") | ast.Attribute(attr="check"), [exercise, answer], [])):
-            return exercise, answer
+    calls = checks_in(statements[0]) if len(statements) == 1 else []
+    return calls[0] if calls and _IS_A_CHECK.match(statements[0].source) else None
+
+
+@lru_cache(maxsize=1024)
+def _checks_in(source: str) -> list[tuple[ast.expr, ast.expr]]:
+    return [
+        (node.args[0], node.args[1])
+        for node in ast.walk(parse(source))
+        if isinstance(node, ast.Call)
+        and _IS_A_CHECK.match(f"{ast.unparse(node.func)}(")
+        and len(node.args) == 2
+    ]
+
+
+def checks_in(statement: Statement) -> list[tuple[ast.expr, ast.expr]]:
+    """The two arguments of each call of `check` that running the statement may make."""
+    if statement.kind != "value" or "check" not in statement.source or len(statement.source) > MOST_PARSED:
+        return []
+    return _checks_in(statement.source)
+
+
+def adaptation_in(cells: Sequence[Cell]) -> Adaptation | None:
+    """None for a lab as it was installed, and for a line that has been spoilt."""
+    for cell in cells:
+        if cell.kind == "code" and "set_lab(" in cell.source and (found := LINES.search(cell.source)):
+            with suppress(Refusal):
+                return Adaptation.unpack(found[1])
     return None
 
 
@@ -71,7 +127,7 @@ def names_in(expression: ast.expr) -> frozenset[str]:
 
 
 def find_checks(cells: Sequence[Cell], folder: Path | None = None) -> dict[Cell, Check]:
-    """With the instructor's `folder`, their own exercises are loaded too, by running their code."""
+    """With the instructor's `folder`, their code is run: for their own exercises, and for the questions' keys."""
     if not any(cell.kind == "code" and "mlcourse" in cell.source for cell in cells):
         return {}  # an ordinary assignment may have a `check` of its own
     checks = {}
@@ -83,14 +139,19 @@ def find_checks(cells: Sequence[Cell], folder: Path | None = None) -> dict[Cell,
         try:
             if isinstance(call[0], ast.Constant):
                 exercise = exercises.find(str(call[0].value))
+                if folder and isinstance(exercise, Question):
+                    with suppress(Exception):  # A solution that gives no answer fails its own check.
+                        exercise = with_key(exercise, _evaluated(call[1], cells, cell, folder))
             elif folder:
                 exercise = _evaluated(call[0], cells, cell, folder)
             else:
-                continue
+                exercise = Unloaded(cell.grade_id, ast.unparse(call[0]))
         except Exception as error:
             raise Problem(f"The check {cell.grade_id!r} cannot be loaded: {error}") from error
-        if isinstance(exercise, Exercise | Question):
-            checks[cell] = Check(exercise, ast.unparse(call[1]), names_in(call[1]))
+        if isinstance(exercise, Exercise | Question | Unloaded):
+            checks[cell] = Check(
+                exercise, ast.unparse(call[1]), names_in(call[1]), isinstance(call[0], ast.Constant)
+            )
     return checks
 
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -27,10 +28,30 @@ from mlcourse.grading.runner.limits import POLL_SECONDS, Limits, Meter, family
 START_SECONDS = 60
 SLOW_CALLS = 60  # an order may take this many times the limit on one call
 MAX_SCRATCH_FILES = 10_000
+LEAST_FREE_BYTES = 2**20
+
+_SHORTAGE = re.compile(
+    r"No space left on device|not enough space on the disk|disk is full|Disk quota exceeded"
+    r"|\d+ requested and \d+ written|Too many open files in system|Input/output error"
+)
 
 
 class Cancelled(BaseException):
     """The run was interrupted, so whatever was being marked is thrown away."""
+
+
+class MachineTrouble(Exception):
+    """The marking machine may be why an answer failed, so no mark can be given yet."""
+
+
+def blame_the_machine(errors: Sequence[str]) -> None:
+    """Call this before withholding a mark, with all that went wrong."""
+    if found := next(filter(None, map(_SHORTAGE.search, errors)), None):
+        raise MachineTrouble(f"the marking machine reported {found[0]!r}")
+    if (
+        shutil.disk_usage(tempfile.gettempdir()).free < LEAST_FREE_BYTES
+    ):  # The answer may have caught the error.
+        raise MachineTrouble(f"the disk that holds {tempfile.gettempdir()} is full")
 
 
 @dataclass(frozen=True)

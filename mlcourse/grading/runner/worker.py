@@ -1,7 +1,7 @@
 """The process in which a student's code runs. It is told inputs, and it sends back plain data.
 
 It knows no expected answer, no seed and no marks. Each line on its standard input is a JSON order, and each
-order gets one JSON reply.
+order gets one JSON reply. A cell that calls `check` replies early, and waits there until it is told to resume.
 """
 
 import gc
@@ -10,30 +10,68 @@ import linecache
 import os
 import random
 import sys
+import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from importlib import import_module
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 import numpy as np
 
+import mlcourse
+from mlcourse.checking import Report
 from mlcourse.checking.call import calling
+from mlcourse.checking.call.reading import function_in
 from mlcourse.checking.values import plain
+from mlcourse.grading.runner.accidents import Guard
+from mlcourse.grading.runner.cell_runner import CellRunner
 
 LAZY_ANNOTATIONS = 0x1000000  # the compiler's flag for `from __future__ import annotations`
 TICK_SECONDS = 0.1  # anything quicker is not worth telling the grader about
 
 
 class _Ignored:
-    """Stands for IPython and the checker, so that `%time`, `display(x)` or `hint(...)` in an answer does nothing."""
+    """Stands for whatever only shows something, so that an explorer or `hint(...)` does nothing."""
 
     def __call__(self, *arguments: Any, **keywords: Any) -> "_Ignored":
         return self
 
     def __getattr__(self, name: str) -> "_Ignored":
+        if name.startswith("__"):
+            raise AttributeError(name)
         return self
+
+
+class _Late:
+    """Stands for a module that every lab imports and few answers use."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(import_module(self._name), name)
+
+
+class _Checks(_Ignored):
+    """Stands for `mlcourse.student`. The grader gives the verdict that the card would have shown."""
+
+    def __init__(self, ask: Callable[[Any, Any, bool], Report]) -> None:
+        self._ask = ask
+
+    def check(self, exercise: Any, answer: Any) -> None:
+        if self._ask(exercise, answer, True).status != "passed":
+            raise AssertionError("a check did not pass")
+
+    def assess(self, exercise: Any, answer: Any) -> Report:
+        return self._ask(exercise, answer, False)
+
+    def ready(self, **answers: Any) -> bool:
+        reports = [self.assess(name, answer) for name, answer in answers.items()]
+        return all(report.status == "passed" and not report.carried for report in reports)
 
 
 class _NewModules:
@@ -60,14 +98,24 @@ class Worker:
         self.answer: object = None
         self.kernel: Any = None
         self.last_tick = self.earned = 0.0
-        sys.path.append(str(Path.cwd()))
-        sys.modules["mlcourse.student"] = _Ignored()  # type: ignore[assignment]
+        self.cells: CellRunner | None = None
+        self.guard: Guard | None = None
+        self.in_a_cell: tuple[int, int] | None = None  # the process and thread that may stop to be checked
+        sys.path.insert(0, "")  # as in a kernel
+        sys.modules["mlcourse.student"] = _Checks(self._wait_to_be_checked)  # type: ignore[assignment]
+        vars(mlcourse).update(
+            widgets=_Ignored(), plots=_Late("mlcourse.plots"), datasets=_Late("mlcourse.datasets")
+        )
         sys.meta_path.insert(0, _NewModules(self._tick))
 
-    def serve(self) -> None:
+    def serve(self) -> dict[str, Any]:
+        """Follow orders until one says to resume, and return that one."""
         for line in self.orders:
             order, self.earned = json.loads(line), 0.0
-            self.send({"done": getattr(self, order.pop("do"))(**order)})
+            if (do := order.pop("do")) == "resume":
+                return order  # type: ignore[no-any-return]
+            self.send({"done": getattr(self, do)(**order)})
+        os._exit(0)  # without waiting for threads that a student left running
 
     def send(self, message: dict[str, Any]) -> None:
         self.replies.write(json.dumps(message).encode() + b"\n")
@@ -89,10 +137,50 @@ class Worker:
         gc.freeze()
 
     def forget(self) -> None:
-        self.namespace = {"__name__": "__main__", "get_ipython": _Ignored(), "display": _Ignored()}
+        sys.modules["__main__"] = ModuleType("__main__")
+        self.namespace = vars(sys.modules["__main__"])
+        self.namespace.update(get_ipython=_Ignored(), display=_Ignored())
         self.answer = None
         gc.collect()
         os.environ["MPLBACKEND"] = "agg"
+        # So that an answer which is random by mistake gets the same mark each time.
+        random.seed(0)
+        np.random.seed(0)  # noqa: NPY002
+
+    def begin_notebook(self, sandboxed: bool) -> None:
+        self.forget()
+        self.cells = CellRunner(sandboxed=sandboxed)
+        self.namespace = self.cells.namespace
+        self.guard = None if sandboxed else Guard(Path.cwd().parent)
+
+    def cell(self, source: str, file: str, through_ipython: bool) -> dict[str, str]:
+        assert self.cells
+        self._enter_the_cell(True)
+        error = self.cells.run(source, file, through_ipython=through_ipython)
+        self._enter_the_cell(False)
+        return {"error": _described(error) if error else ""}
+
+    def _enter_the_cell(self, entering: bool) -> None:
+        self.in_a_cell = (os.getpid(), threading.get_ident()) if entering else None
+        if self.guard:
+            self.guard.on = entering
+
+    def _wait_to_be_checked(self, exercise: Any, answer: Any, shows_a_card: bool) -> Report:
+        name = str(getattr(exercise, "name", None) or getattr(exercise, "__name__", exercise))[:200]
+        if self.in_a_cell != (os.getpid(), threading.get_ident()):
+            return Report(name, "passed")
+        self._enter_the_cell(False)
+        self.answer = answer
+        self.send({"done": {"name": name, "card": shows_a_card, **self._about_the_answer()}})
+        verdict = self.serve()
+        self._enter_the_cell(True)
+        return Report(name, verdict["status"], mistake=verdict["mistake"], carried=tuple(verdict["carried"]))
+
+    def _about_the_answer(self) -> dict[str, str]:
+        with suppress(Exception):  # Even looking at an odd object can run its code.
+            if function := function_in(self.answer):
+                return {"kind": "function", "file": function.__code__.co_filename}
+        return {"kind": "function" if callable(self.answer) else "value"}
 
     def run(self, source: str, file: str, line: int) -> str:
         """Run one statement, and describe the error if there is one."""
@@ -100,21 +188,32 @@ class Worker:
         own = source.splitlines(keepends=True)
         lines.extend(["\n"] * (line - 1 + len(own) - len(lines)))
         lines[line - 1 : line - 1 + len(own)] = own
-        if "random" in source:
-            random.seed(0)
-            np.random.seed(0)  # noqa: NPY002 - it is the student's use of the global generator that we fix
         try:
             exec(compile("\n" * (line - 1) + source, file, "exec", LAZY_ANNOTATIONS), self.namespace)
         except BaseException as error:
-            return f"{type(error).__name__}: {error}"[:300]
+            return _described(error)
         return ""
 
-    def select(self, expression: str) -> str:
+    def select(self, expression: str) -> dict[str, str]:
         try:
             self.answer = eval(expression, self.namespace)
         except BaseException:
-            return "missing"
-        return "function" if callable(self.answer) else "value"
+            return {"kind": "missing"}
+        return self._about_the_answer()
+
+    def judge(self, exercise: str, secret: int) -> dict[str, Any]:
+        """Only for a student's own check of an exercise that came with their notebook. It earns no mark."""
+        from mlcourse.checking.judging import judge
+
+        try:
+            task = eval(exercise, self.namespace)
+            report = judge(
+                task, partial(calling.perform, self.answer, before_call=self._new_call), secret=secret
+            )
+        except Exception as error:
+            return {"status": "failed", "text": f"The check could not be loaded. {_described(error)}"}
+        text = report.message.partition("\n\n")[2]
+        return {"status": report.status, "text": text, "mistake": report.mistake}
 
     def perform(self, request: dict[str, Any], stand_ins: dict[str, list[str] | None]) -> dict[str, Any]:
         references = {
@@ -153,6 +252,11 @@ class Worker:
         return stand_in
 
 
+def _described(error: BaseException) -> str:
+    with suppress(Exception):
+        return f"{type(error).__name__}: {error}"[:300]
+    return type(error).__name__
+
+
 if __name__ == "__main__":
     Worker().serve()
-    os._exit(0)  # without waiting for threads that a student left running

@@ -9,8 +9,8 @@ from pathlib import Path
 import nbformat
 from nbformat.v4 import new_code_cell, new_notebook
 
-from mlcourse.grading.demo.synthetic import answer, as_bytes, blank
-from mlcourse.grading.marking.selfcheck import check_notebook
+from mlcourse.grading.demo.synthetic import answer, as_bytes, blank, insert
+from mlcourse.grading.marking.selfcheck import as_data, as_text, check_notebook
 from tests.commands import automatic_marks, run
 from tests.grading.marking.test_still_nbgrader import graded_cell
 
@@ -68,3 +68,10 @@ def test_the_walk_through(course):
     for notebook, status in [(right, "passed"), (mean, "failed")]:
         mine.write_bytes(as_bytes(notebook))
         assert [(one.name, one.status) for one in check_notebook(mine).answers] == [("midpoint", status)]
+
+    insert(right, "print(typo)", after="midpoint_answer")
+    mine.write_bytes(as_bytes(right))
+    shown = as_text(as_data(mine, check_notebook(mine)))
+    assert "judged later   ?/3     radius" in shown and "2 of 2. Another 3 will be judged" in shown
+    mine.write_bytes(as_bytes(mean))
+    assert check_notebook(mine).answers[0].mistake == "mean"

@@ -14,7 +14,7 @@ from mlcourse.checking.judging import Stopped
 from mlcourse.errors import Problem
 from mlcourse.grading.demo.synthetic import answer, finished, hand_in
 from mlcourse.grading.marking import batch
-from mlcourse.grading.marking.marking import EXERCISES
+from mlcourse.grading.marking.marking import KEYS
 from mlcourse.grading.runner import sandbox
 from mlcourse.grading.runner.limits import Limits
 from mlcourse.grading.runner.process import Conditions, StudentProcess
@@ -28,7 +28,7 @@ needs_bubblewrap = pytest.mark.skipif(
 
 def error_from(source, **limits):
     """What goes wrong when a student's process runs the source; empty if nothing does."""
-    with closing(StudentProcess(Conditions(Limits(**limits), hidden=[EXERCISES]), {})) as process:
+    with closing(StudentProcess(Conditions(Limits(**limits), hidden=KEYS), {})) as process:
         process.ask({"do": "forget"}, 30)
         return process.ask(
             {"do": "run", "source": source, "file": "<cell 1>", "line": 1}, process.limits.seconds
@@ -58,7 +58,7 @@ def attempts(tmp_path, monkeypatch):
             "write": f"open({str(tmp_path / 'home' / 'new.txt')!r}, 'w').close()",
             "connect": f"import socket; socket.create_connection({server.getsockname()!r}, 2).close()",
             "see the grader": f"import os; os.kill({os.getpid()}, 0)",
-            "read the answers": "import mlcourse.exercises.questions",
+            "read the answers": "import mlcourse.exercises.lab03_kmeans.questions",
         }
 
 
