@@ -15,10 +15,11 @@ from mlcourse.errors import Problem
 from mlcourse.grading.marking import assignment
 from mlcourse.grading.marking.description import describe
 from mlcourse.grading.marking.fingerprint import digest, version
-from mlcourse.grading.marking.marking import Marked, mark
+from mlcourse.grading.marking.marking import Marked, failures, mark
 from mlcourse.grading.marking.shelf import Shelf, hold_back
 from mlcourse.grading.notebook.choose import files_in
 from mlcourse.grading.runner import sandbox
+from mlcourse.grading.runner.process import MachineTrouble
 from mlcourse.grading.store.course import Course
 from mlcourse.grading.store.gradebook import MarkWriter, students_in
 from mlcourse.grading.store.record import Record, write_whole
@@ -75,11 +76,14 @@ class Grader:
         return marked
 
     def rehearse(self) -> list[str]:
-        """Mark the instructor's own notebooks. If they lose marks here, so will every student's."""
+        """Warn if the instructor's own notebooks lose marks."""
         source = self.course.source(self.name)
-        record = mark(self.lab, source, files_in(source)).record
-        failing = [one.name for one in record.answers if one.kind != "written" and one.status != "passed"]
-        return [f"The answers in {source} do not themselves pass {', '.join(failing)}."] if failing else []
+        try:
+            failing = ", ".join(one.name for one in failures(self.lab, source))
+        except MachineTrouble:  # The students' work will say so.
+            return []
+        advice = "Questions are marked by the keys that were last released with nbgrader generate_assignment."
+        return [f"The answers in {source} do not themselves pass {failing}. {advice}"] if failing else []
 
 
 def grade(

@@ -24,6 +24,7 @@ def version(course: Course, name: str, lab: Lab) -> str:
         "secret": lab.secret,
         "limits": {**vars(lab.conditions.limits), "require_sandbox": None},
         "editable": list(lab.editable),
+        "keys": lab.keys,
         "given": sorted(lab.files),
         "blank": {
             one.name: [_without_prose(one.cells), one.metadata.get("kernelspec")] for one in lab.templates

@@ -12,7 +12,7 @@ from mlcourse.checking.values import plain
 from mlcourse.grading.marking.assert_cells import run_cells
 from mlcourse.grading.marking.checks import CheckMarker
 from mlcourse.grading.notebook.cells import Cell
-from mlcourse.grading.notebook.choose import choose
+from mlcourse.grading.notebook.choose import choose, files_in
 from mlcourse.grading.notebook.outputs import error_output, marked_notebook
 from mlcourse.grading.notebook.repair import Repaired, repair
 from mlcourse.grading.notebook.template import Template
@@ -71,6 +71,12 @@ def mark(lab: Lab, folder: Path, files: Sequence[Path]) -> Marked:
     marked.record.notes = list(dict.fromkeys(marked.record.notes))
     marked.record.attention = list(dict.fromkeys(marked.record.attention))
     return marked
+
+
+def failures(lab: Lab, source: Path) -> list[Answer]:
+    """The automatic marks that the instructor's own notebooks do not earn."""
+    answers = mark(lab, source, files_in(source)).record.answers
+    return [one for one in answers if one.kind != "written" and one.status != "passed"]
 
 
 def _supporting_files(lab: Lab, folder: Path, files: Sequence[Path]) -> dict[str, Path]:

@@ -12,9 +12,8 @@ from mlcourse import labs
 from mlcourse.errors import Problem
 from mlcourse.grading.marking import assignment
 from mlcourse.grading.marking.description import describe
-from mlcourse.grading.marking.marking import Lab, mark
+from mlcourse.grading.marking.marking import Lab, failures
 from mlcourse.grading.notebook.adapting import adaptation_of
-from mlcourse.grading.notebook.choose import files_in
 from mlcourse.grading.notebook.release import ReleaseExporter
 from mlcourse.grading.runner.process import MachineTrouble
 from mlcourse.grading.store.course import Course
@@ -68,8 +67,7 @@ def _is_edited(course: Course, name: str) -> bool:
 
 def _rehearsed(course: Course, name: str) -> Lab:
     lab, source = assignment.load(course, name, as_released=False), course.source(name)
-    record = mark(lab, source, files_in(source)).record
-    if failing := [one for one in record.answers if one.kind != "written" and one.status != "passed"]:
+    if failing := failures(lab, source):
         reports = "\n\n".join(one.message for one in failing[:3])
         names = ", ".join(one.name for one in failing)
         raise Problem(f"{reports}\n\nThe answers in {source} do not themselves pass {names}.")

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 from mlcourse.adaptation import LINES, Adaptation
-from mlcourse.grading.notebook.cells import Cell
+from mlcourse.grading.notebook.cells import Cell, lines_added
 from mlcourse.grading.notebook.statements import statements_of
 from mlcourse.grading.notebook.template import Template, adaptation_in, check_call
 
@@ -197,8 +197,7 @@ class _Repairer:
         theirs = self.matched.get(question)
         if not theirs or question.is_answer or question.kind == "code" or theirs.gist == question.gist:
             return []
-        asked = {line.strip() for line in question.source.split("\n")}
-        added = [line for line in theirs.source.split("\n") if line.strip() not in asked]
+        added = lines_added(theirs, question)
         return ["\n".join(added)] if len(theirs.gist) > len(question.gist) and added else []
 
     def _previous(self, ours: Cell) -> int:

@@ -17,8 +17,8 @@ POLL_SECONDS = 0.2
 class Limits:
     """Set as `c.Limits.seconds = 20` and so on in nbgrader_config.py."""
 
-    seconds: float = 5  # for one call of an answer, or one statement that it depends on
-    cell_seconds: float = 30  # for one cell of an ordinary nbgrader notebook
+    seconds: float = 5  # for one call of an answer, or one cell
+    cell_seconds: float = 30  # for one cell at a second look, or of an ordinary nbgrader notebook
     memory_mb: int = 1024
     output_mb: int = 16  # of results sent back at a time; printing is free
     file_mb: int = 64  # of files written, in all
