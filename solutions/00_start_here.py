@@ -5,7 +5,12 @@
 # loose on penguins, T-shirts, towns and photos. This first notebook shows you how the labs work, and the little
 # NumPy that they need.
 #
-# *About 10 minutes, and no marks: this is the place to break things. All you need is a little Python.*
+# *No marks: this is the place to break things. All you need is a little Python.*
+#
+# | Plan | Sections | New to NumPy | Fluent |
+# |:--|:-:|--:|--:|
+# | **The core: how the labs work** | 1–4 | **25 min** | **10 min** |
+# | NumPy practice | 5–6 | 45 min | 10 min |
 #
 # ## 1. Running cells
 #
@@ -134,7 +139,11 @@ if ready(column_means=column_means, row_lengths=row_lengths):
 # %% [markdown]
 # The labs have two other kinds of task. In a **question**, you work something out on paper and type it, say
 # `[1, 2]` or `"B"`, in place of the `...`. In a **written answer**, which a person marks, you
-# double-click the cell that says YOUR ANSWER HERE, type over those words, and press Shift + Enter.
+# click the cell that says YOUR ANSWER HERE and press **Enter**. A cursor appears: replace those words with your
+# answer, and press Shift + Enter.
+#
+# Some exercises say *no marks*. A **stepping stone** is one small piece of a hard exercise that comes next, **your
+# decision** puts a project in your hands, and a **challenge** is for when you want more. All have checks and hints.
 #
 # `progress()` shows how your checks stand:
 
@@ -152,10 +161,189 @@ progress()
 #
 # Unfinished work is worth handing in: each answer earns its own marks. You may add cells to experiment in, but
 # keep your answers, and any helper functions that they need, in the answer cells.
+
+# %% [markdown] tags=["optional"]
+# ## 5. NumPy practice
 #
-# ## 5. NumPy to come back to
+# **The core ends here.** But most people who get stuck in a lab are stuck on NumPy, not on the algorithm. If arrays are
+# new to you, these five short exercises will repay their time. When one puzzles you, print the `.shape` of everything.
 #
-# There is no need to learn these now. With `x = np.array([4, 1, 7])` and the `table` from above:
+# ### Masks
+#
+# Comparing an array with something gives a **mask**: a True or False for each entry. A mask can count, choose and pick
+# out. You will use all three in lab 01.
+
+# %% tags=["demo", "optional"]
+scores = np.array([55, 39, 72])
+mask = scores > 50
+
+print("the mask:", mask)
+print("count:   ", mask.sum())  # True counts as 1
+print("choose:  ", np.where(mask, "high", "low"))
+print("pick out:", scores[mask])  # on a table, this keeps whole rows
+
+# %% [markdown] tags=["optional"]
+# ### Practice: `pass_or_fail` (no marks)
+
+
+# %% extra="pass_or_fail"
+def pass_or_fail(marks: np.ndarray, pass_mark: int) -> np.ndarray:
+    """Return an (n,) array with 1 for each mark that is at least pass_mark, and -1 for each of the rest.
+
+    >>> pass_or_fail(np.array([55, 39, 40]), 40)
+    array([ 1, -1,  1])
+    """
+    ### BEGIN SOLUTION
+    return np.where(marks < pass_mark, -1, 1)
+    ### END SOLUTION
+
+
+# %% tags=["demo", "optional"]
+check("pass_or_fail", pass_or_fail)
+
+# %% [markdown] tags=["optional"]
+# ### Practice: `team_totals` (no marks)
+#
+# `==` makes a mask too. This is how you will pick out one cluster's points in labs 03 and 05.
+
+
+# %% extra="team_totals"
+def team_totals(X: np.ndarray, teams: np.ndarray, team: int) -> np.ndarray:
+    """Return the (d,) column totals of just those rows of X that belong to the given team.
+
+    X is (n, d), and teams is (n,): the team number of each row.
+
+    >>> team_totals(np.array([[1, 10], [2, 30], [6, 20]]), np.array([1, 0, 1]), 1)
+    array([ 7, 30])
+    """
+    ### BEGIN SOLUTION
+    members = X[teams == team]
+    return members.sum(axis=0)
+    ### END SOLUTION
+
+
+# %% tags=["demo", "optional"]
+check("team_totals", team_totals)
+
+# %% [markdown] tags=["optional"]
+# ### Axes
+#
+# Axis 0 runs down the rows, and axis 1 along the columns. `sum`, `mean`, `min` and `argmin` all take an `axis`, and
+# **the axis that you name is the one that disappears**. `min` says *what* the least is, and `argmin` says *where*.
+
+# %% tags=["demo", "optional"]
+costs = np.array([[5, 3, 4], [7, 9, 8]])  # shape (2, 3)
+
+print("min, axis=0:   ", costs.min(axis=0))  # the 2 has gone, leaving (3,)
+print("min, axis=1:   ", costs.min(axis=1))  # the 3 has gone, leaving (2,)
+print("argmin, axis=0:", costs.argmin(axis=0))  # each column's least is in row 0
+
+# %% [markdown] tags=["optional"]
+# ### Practice: `cheapest_shops` (no marks)
+
+
+# %% extra="cheapest_shops"
+def cheapest_shops(prices: np.ndarray) -> np.ndarray:
+    """Return, for each item, the number of the shop that sells it most cheaply.
+
+    prices has a row for each item and a column for each shop. No two prices are equal.
+
+    >>> cheapest_shops(np.array([[5, 3, 4], [7, 9, 8]]))
+    array([1, 0])
+    """
+    ### BEGIN SOLUTION
+    return prices.argmin(axis=1)
+    ### END SOLUTION
+
+
+# %% tags=["demo", "optional"]
+check("cheapest_shops", cheapest_shops)
+
+# %% [markdown] tags=["optional"]
+# ### Broadcasting
+#
+# To combine arrays of different shapes, NumPy lines the shapes up **from the right**, and stretches any axis that is
+# missing or of length 1. `np.newaxis` adds such an axis, wherever you put it.
+#
+# | Shapes | What happens |
+# |:--|:--|
+# | (3, 2) and (2,) | The two numbers meet every row |
+# | (3, 2) and (3,) | An error, "could not be broadcast": on the right, 2 meets 3 |
+# | (3, 2) and (3, 1) | Each row meets its own number |
+
+# %% tags=["demo", "optional"]
+zeros = np.zeros((3, 2))
+per_column, per_row = np.array([10, 20]), np.array([1, 2, 3])
+
+print(zeros + per_column)
+print("Stood on end, per_row has the shape", per_row[:, np.newaxis].shape)
+print(zeros + per_row[:, np.newaxis])
+
+# %% [markdown] tags=["optional"]
+# ### Practice: `scale_rows` (no marks)
+
+
+# %% extra="scale_rows"
+def scale_rows(X: np.ndarray, factors: np.ndarray) -> np.ndarray:
+    """Return a new (n, d) array, in which row i of X has been multiplied by factors[i].
+
+    >>> scale_rows(np.array([[1, 10], [2, 30]]), np.array([2, 0.5]))
+    array([[ 2., 20.],
+           [ 1., 15.]])
+    """
+    ### BEGIN SOLUTION
+    return factors[:, np.newaxis] * X
+    ### END SOLUTION
+
+
+# %% tags=["demo", "optional"]
+check("scale_rows", scale_rows)
+
+# %% [markdown] tags=["optional"]
+# ### Three axes
+#
+# A colour picture is a grid with three numbers (red, green and blue) at each place, so its shape is (rows, cols, 3).
+# The maps of lab 07 are built the same way. Nothing is new, except that there is an axis 2.
+
+# %% tags=["demo", "optional"]
+tiny_picture = np.array([
+    [[9, 0, 0], [1, 1, 1], [4, 4, 4]],  # row 0
+    [[0, 0, 0], [2, 5, 2], [0, 1, 0]],  # row 1
+])
+greens = tiny_picture[:, :, 1]
+
+print("pixel (1, 1):", tiny_picture[1, 1])
+print("the greens:", greens, sep="\n")
+print("the greenest, counting along the rows:", np.argmax(greens))
+print("the same, as a row and a column:", *np.unravel_index(np.argmax(greens), greens.shape))
+
+# %% [markdown] tags=["optional"]
+# ### Practice: `brightest_pixel` (no marks)
+
+
+# %% extra="brightest_pixel"
+def brightest_pixel(image: np.ndarray) -> tuple[int, int]:
+    """Return the (row, col) of the pixel whose three numbers have the largest total.
+
+    image is (rows, cols, 3). There are no ties.
+
+    >>> brightest_pixel(np.array([[[9, 0, 0], [4, 4, 4]], [[0, 0, 0], [2, 5, 2]]]))
+    (0, 1)
+    """
+    ### BEGIN SOLUTION
+    brightness = image.sum(axis=2)
+    row, col = np.unravel_index(np.argmax(brightness), brightness.shape)
+    return int(row), int(col)
+    ### END SOLUTION
+
+
+# %% tags=["demo", "optional"]
+check("brightest_pixel", brightest_pixel)
+
+# %% [markdown]
+# ## 6. NumPy to come back to
+#
+# There is no need to learn these by heart. With `x = np.array([4, 1, 7])` and the `table` from above:
 #
 # | To | Write | Result |
 # |:--|:--|:--|

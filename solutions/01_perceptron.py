@@ -8,10 +8,21 @@
 #
 # - work out a perceptron's output, error and decision boundary by hand;
 # - train one by gradient descent, a pattern at a time or in a batch;
-# - choose a learning rate and a rule for stopping;
+# - choose a learning rate and a rule for stopping, and test them on unseen data;
 # - recognise a problem that no perceptron can solve.
 #
-# *About 90 minutes, 20 marks. Builds on the NumPy in [lab 00](00_start_here.ipynb).*
+# *About two hours, 20 marks. Builds on the NumPy in [lab 00](00_start_here.ipynb).*
+#
+# | Plan | Sections | New to NumPy | Fluent |
+# |:--|:-:|--:|--:|
+# | The model and its error | 1–3 | 55 min | 20 min |
+# | Learning | 4–6 | 85 min | 30 min |
+# | The project, and where it fails | 7–8 | 40 min | 25 min |
+# | **The core, with all the marks** | | **180 min** | **75 min** |
+# | The stretch, if you want more | Going further | 60 min | 30 min |
+#
+# The end of any part is a good place for a break. Tasks that say *no marks* can be skipped. To fill in a written
+# answer, click the cell that says YOUR ANSWER HERE and press **Enter**; press Shift + Enter when you have finished.
 
 # %%
 import numpy as np
@@ -229,6 +240,32 @@ step_by_hand = [0.5, 0.5, -1.5]
 # %% check="step_by_hand" points=1
 check("step_by_hand", step_by_hand)
 
+# %% [markdown] tags=["optional"]
+# ### Stepping stone: `pattern_change` (no marks)
+#
+# If the next exercise looks steep, take this step first. Here you are *given* the output $y$, and need only work out
+# the change, $-\eta\,\tfrac12(y - c)\,\mathbf{x}$. Mind that the formula's $\mathbf{x}$ starts with a 1, and the
+# array `x` does not.
+
+
+# %% extra="pattern_change"
+def pattern_change(x: np.ndarray, y: int, c: int, eta: float) -> np.ndarray:
+    """Return the (d + 1,) change that one pattern makes to the weights, with the bias's change first.
+
+    x is (d,), without the leading 1. The output y and the target c are each +1 or -1.
+
+    >>> pattern_change(np.array([-1, 2]), 1, -1, 0.25)
+    array([-0.25,  0.25, -0.5 ])
+    """
+    ### BEGIN SOLUTION
+    inputs = np.array([1, *x])
+    return eta * (c - y) / 2 * inputs
+    ### END SOLUTION
+
+
+# %% tags=["demo", "optional"]
+check("pattern_change", pattern_change)
+
 # %% [markdown]
 # ### Exercise: `update_weights` (2 marks)
 
@@ -377,7 +414,31 @@ check("batch_epoch", batch_epoch)
 # with this particular error, though: at $\mathbf{w} = (0, 0, 0)$ it is 0 for every pattern, right or wrong! So we stop when
 # there are **no mistakes**, with a cap on the epochs in case that day never comes. If it does come, training has
 # **converged**, and further epochs would only waste time.
+
+# %% [markdown] tags=["optional"]
+# ### Stepping stone: `count_mistakes` (no marks)
 #
+# Training has to ask "are we there yet?" after each epoch. Write that question first, with your `predict` and a mask
+# (see section 5 of [lab 00](00_start_here.ipynb)). Once it passes, your later answers may call it.
+
+
+# %% extra="count_mistakes"
+def count_mistakes(w: np.ndarray, X: np.ndarray, c: np.ndarray) -> int:
+    """Return how many rows of X get an output that differs from their target in c.
+
+    >>> count_mistakes(np.array([-4, 1]), np.array([[1], [3], [5]]), np.array([-1, 1, 1]))
+    1
+    """
+    ### BEGIN SOLUTION
+    is_wrong = predict(w, X) != c
+    return int(is_wrong.sum())
+    ### END SOLUTION
+
+
+# %% tags=["demo", "optional"]
+check("count_mistakes", count_mistakes)
+
+# %% [markdown]
 # ### Exercise: `train_until_correct` (2 marks)
 
 
@@ -428,7 +489,71 @@ if ready(predict=predict, boundary_line=boundary_line, train_until_correct=train
 # Three numbers, and all 342 penguins are right. You can even read the rule: $w_1$ is negative and $w_2$ positive,
 # so a shallow bill and long flippers mean Gentoo. Is it the line that you would have ruled? The perceptron
 # stops at the first line that works, however close a shave it is.
+
+# %% [markdown] tags=["optional"]
+# ### Your decision: `best_candidate` (no marks)
 #
+# That test was too easy, for the perceptron had already been told those 342 answers. What matters is the *next*
+# penguin. So we **hold some out**, and give each penguin just one job:
+#
+# | Set | Penguins | Used to |
+# |:--|--:|:--|
+# | **Training** | 20 | learn the weights |
+# | **Validation** | 161 | choose $\eta$ and the number of epochs |
+# | **Test** | 161 | mark the final choice, once |
+#
+# Each setting gives one candidate set of weights. Write the code that chooses among them.
+
+
+# %% extra="best_candidate"
+def best_candidate(candidates: np.ndarray, X: np.ndarray, c: np.ndarray) -> int:
+    """Return the index of the candidate that makes the fewest mistakes on X. If several tie, the first.
+
+    candidates is (m, d + 1): each row is a set of weights. X is (n, d), and c holds its targets.
+
+    >>> best_candidate(np.array([[-4, 1], [-2, 1], [0, -1]]), np.array([[1], [3], [5]]), np.array([-1, 1, 1]))
+    1
+    """
+    ### BEGIN SOLUTION
+    mistakes = [np.sum(predict(w, X) != c) for w in candidates]
+    return int(np.argmin(mistakes))
+    ### END SOLUTION
+
+
+# %% tags=["demo", "optional"]
+check("best_candidate", best_candidate)
+
+# %% [markdown] tags=["optional"]
+# Training starts from a poor guess, which it has to unlearn.
+#
+# **Predict.** If two settings both get all the training penguins right, must they be equally good on the others?
+
+# %% tags=["demo", "optional"]
+etas_to_try = [0.001, 0.03, 0.3, 3]  # try your own
+epochs_to_try = [1, 5, 25]
+
+dealt = np.split(np.random.default_rng(1).permutation(len(is_gentoo)), [20, 181])
+training, validation, test = [(scaled_penguins[rows], is_gentoo[rows]) for rows in dealt]
+settings = [(eta, epochs) for eta in etas_to_try for epochs in epochs_to_try]
+poor_guess = np.array([1, 1, -1])
+
+if ready(predict=predict, train_until_correct=train_until_correct):
+    tried = np.array([train_until_correct(poor_guess, *training, *setting)[0] for setting in settings])
+    print("     η  epochs  mistakes: training  validation")
+    for (rate, cap), learned in zip(settings, tried, strict=True):
+        on_training, on_validation = (np.sum(predict(learned, rows) != truth) for rows, truth in (training, validation))
+        print(f"{rate:6g}{cap:8}{on_training:20}{on_validation:12}")
+    if ready(best_candidate=best_candidate):
+        choice = best_candidate(tried, *validation)
+        print("You chose η = {} and a cap of {} on the epochs.".format(*settings[choice]))
+        print("Mistakes on the test penguins:", np.sum(predict(tried[choice], test[0]) != test[1]))
+
+# %% [markdown] tags=["optional"]
+# A tiny $\eta$ runs out of epochs before it has unlearned the guess. Several other settings are perfect in training, yet
+# differ on penguins that they have not met: only held-out data could tell them apart. And why a third set? The
+# winner was picked *because* it did well in validation, perhaps by luck, so the test score is the one to report.
+
+# %% [markdown]
 # ## 8. Where it fails
 #
 # If some straight line separates the classes, they are **linearly separable**, and the perceptron is sure to find
@@ -466,7 +591,7 @@ widgets.perceptron_explorer("xor")
 #
 # A friend looks at the two failures and says, "Use a smaller $\eta$ and a million epochs." In four or five
 # sentences, explain why that cannot work, say how the two problems differ, and suggest something that could
-# help with one of them. Double-click the next cell to write in it.
+# help with one of them. To write in the next cell, click it and press **Enter**.
 
 # %% [markdown] written="train_for_longer" points=3
 # **Model answer.** A perceptron's boundary is a straight line whatever its weights, and in neither problem does
@@ -494,18 +619,144 @@ progress()
 # %% [markdown]
 # ## Going further (optional)
 #
-# **Challenge.** Solve XOR after all. Take the four corners `[[0, 0], [0, 1], [1, 0], [1, 1]]` with targets
-# `[-1, 1, 1, -1]`, and add a third column, $x_1 x_2$. Does your `train_until_correct` converge now? What shape
-# does the boundary have back in the $(x_1, x_2)$ plane?
+# **The core ends here.** Nothing below carries marks, so save your notebook now, and hand it in as in
+# [lab 00](00_start_here.ipynb). Then take whichever of these parts you like.
+
+# %% [markdown] tags=["optional"]
+# ### Why it converges\*
 #
-# **The same job in scikit-learn.** You do not need it for this course, but this is how it looks in practice:
+# Why must mending one mistake at a time ever end? Suppose that some line separates the classes, with an empty corridor
+# on each side. The distance from the line to the nearest point is its **margin**. Each point's distance is
 #
-# ```python
-# from sklearn.linear_model import Perceptron
+# $$\frac{c\,(\mathbf{w}\cdot\mathbf{x})}{\sqrt{w_1^2 + \dots + w_d^2}},$$
 #
-# model = Perceptron(eta0=0.1, shuffle=False).fit(scaled_penguins, is_gentoo)
-# print(model.intercept_, model.coef_)  # the bias, and the other weights
-# print(model.score(scaled_penguins, is_gentoo))  # the share that it gets right
-# ```
+# which the $c$ makes negative on the wrong side. (The asterisk marks what goes beyond the lectures.)
 #
+# ### Stretch: `margin` (no marks)
+
+
+# %% extra="margin"
+def margin(w: np.ndarray, X: np.ndarray, c: np.ndarray) -> float:
+    """Return the least of the rows' distances from the boundary, counting a row on the wrong side as negative.
+
+    w[1:] is not all 0.
+
+    >>> margin(np.array([-5, 3, 4]), np.array([[3, 4], [0, 0]]), np.array([1, -1]))
+    1.0
+    """
+    ### BEGIN SOLUTION
+    length = np.sqrt(np.sum(w[1:] ** 2))
+    return float(min(target * (w[0] + w[1:] @ x) / length for x, target in zip(X, c, strict=True)))
+    ### END SOLUTION
+
+
+# %% tags=["demo", "optional"]
+check("margin", margin)
+
+# %% [markdown] tags=["optional"]
+# Take a separating line through the origin, with margin $\gamma$ ("gamma"), and let no $\mathbf{x}$ be longer than $R$.
+# Start from zero weights, with $\eta = 1$, and follow $\mathbf{w}$ through $t$ updates:
+#
+# 1. Each update adds $c\,\mathbf{x}$, which carries $\mathbf{w}$ at least $\gamma$ further in the direction of that
+#    line's arrow. So its length is **at least** $t\gamma$.
+# 2. Updates happen only on mistakes, when $c\,\mathbf{x}$ points sideways to $\mathbf{w}$, or back against it. By
+#    Pythagoras, the squared length grows by at most $R^2$. So the length is **at most** $\sqrt{t}\,R$.
+#
+# But $t$ outgrows $\sqrt{t}$, so both can hold only while $t \le (R / \gamma)^2$. The updates must stop!
+#
+# **Predict.** We squeeze the corridor between two classes. What will happen to the number of updates?
+
+# %% tags=["demo", "optional"]
+from mlcourse import perceptron
+
+gammas, updates = np.array([0.4, 0.2, 0.1, 0.05, 0.02, 0.01]), []
+sides = np.tile([1, -1], 20)
+for gamma in gammas:
+    counts = []
+    for seed in range(8):  # 40 points, half along each edge of the corridor round the line x2 = 0
+        corridor = np.column_stack([np.random.default_rng(seed).uniform(-1, 1, 40), gamma * sides])
+        run = perceptron.steps(corridor, sides, eta=1)
+        counts.append(sum(step.kind == "pattern" and step.output != step.target for step in run))
+    updates.append(np.mean(counts))
+
+[panel] = plots.row(1)
+panel.loglog(gammas, (2 + gammas**2) / gammas**2, "--", label="the limit, (R / γ)²")
+panel.loglog(gammas, updates, "o-", label="updates made (mean of 8 runs)")
+panel.set(xlabel="margin γ", ylabel="updates", title="A narrower corridor takes longer to find")
+panel.legend()
+
+if ready(margin=margin, train_until_correct=train_until_correct):
+    first_line, _ = train_until_correct(np.zeros(3), scaled_penguins, is_gentoo, 0.1, 50)
+    print(f"Your penguins' line has a margin of {margin(first_line, scaled_penguins, is_gentoo):.3f}.")
+    print(f"The weights (-0.6, -1, 0.9) have {margin(np.array([-0.6, -1, 0.9]), scaled_penguins, is_gentoo):.3f}.")
+
+# %% [markdown] tags=["optional"]
+# The count climbs as the margin shrinks, and stays below the limit, which does not mention the number of points at all.
+# With no corridor there is no limit, as XOR showed. Nor does the perceptron promise to *find* a wide margin: it only
+# profits when one exists.
+#
+# ### Challenge: `with_products` (no marks)
+#
+# Solve XOR after all. The perceptron can only draw straight lines, but *you* choose the space in which it draws them.
+# Give it every product of two features as a new feature.
+
+
+# %% extra="with_products"
+def with_products(X: np.ndarray) -> np.ndarray:
+    """Return X's d columns, followed by the product of columns i and j for every i <= j.
+
+    The pairs (i, j) come in the order (0, 0), (0, 1), ..., (1, 1), (1, 2), ... It must work for any d.
+
+    >>> with_products(np.array([[2, 3], [-1, 4]]))
+    array([[ 2,  3,  4,  6,  9],
+           [-1,  4,  1, -4, 16]])
+    """
+    ### BEGIN SOLUTION
+    columns = list(X.T)
+    for i in range(X.shape[1]):
+        for j in range(i, X.shape[1]):
+            columns.append(X[:, i] * X[:, j])
+    return np.column_stack(columns)
+    ### END SOLUTION
+
+
+# %% tags=["demo", "optional"]
+check("with_products", with_products)
+
+# %% [markdown] tags=["optional"]
+# **Predict.** The boundary is flat in five dimensions. What shapes can it have back in the $(x_1, x_2)$ plane?
+
+# %% tags=["demo", "optional"]
+if ready(predict=predict, train_until_correct=train_until_correct, with_products=with_products):
+    for shape, panel in zip([datasets.xor(60), datasets.rings(120)], plots.row(2), strict=True):
+        classes = np.where(shape.labels == 1, 1, -1)
+        curved, solved = train_until_correct(np.zeros(6), with_products(shape.X), classes, 0.1, 100)
+        plots.clusters(shape, classes, title=f"Converged: {solved}", ax=panel)
+        across, up = np.meshgrid(np.linspace(*panel.get_xlim(), 150), np.linspace(*panel.get_ylim(), 150))
+        outputs = predict(curved, with_products(np.column_stack([across.ravel(), up.ravel()])))
+        panel.contour(across, up, np.reshape(outputs, across.shape), levels=[0], colors="black")
+
+# %% [markdown] tags=["optional"]
+# ### The same job in scikit-learn
+#
+# At work you would call a library, and now you know what is inside it. Here are its perceptron and yours, given the same
+# start, rate and order. It calls the bias `intercept_`, and the other weights `coef_`.
+
+# %% tags=["demo", "optional", "library"]
+from sklearn.linear_model import Perceptron
+
+birds = datasets.penguins().select("bill_depth_mm", "flipper_length_mm")
+features, gentoos = distances.standardise(birds.X), np.where(birds.labels == "Gentoo", 1, -1)
+
+model = Perceptron(eta0=0.1, max_iter=50, shuffle=False, tol=None)
+model.fit(features, gentoos, intercept_init=[1], coef_init=[[1, -1]])
+theirs = np.append(model.intercept_, model.coef_)
+print("scikit-learn:", theirs.round(4))
+
+if ready(train_until_correct=train_until_correct):
+    yours, _ = train_until_correct(np.array([1, 1, -1]), features, gentoos, 0.1, 50)
+    print("Yours:       ", np.round(yours, 4))
+    print("They agree:", np.allclose(yours, theirs))
+
+# %% [markdown]
 # Next: [lab 02](02_similarity.ipynb) takes the labels away.

@@ -11,13 +11,24 @@
 # - show that the measure and the units decide the answer, and put features on one scale;
 # - name the three families of clustering method.
 #
-# *About 90 minutes, 20 marks. Builds on the NumPy in [lab 00](00_start_here.ipynb) and the penguins of
+# *About an hour, 20 marks. Builds on the NumPy in [lab 00](00_start_here.ipynb) and the penguins of
 # [lab 01](01_perceptron.ipynb). An asterisk (\*) marks what goes beyond the lectures.*
+#
+# | Plan | Sections | New to NumPy | Fluent |
+# |:--|:-:|--:|--:|
+# | Measuring similarity | 1–3 | 45 min | 15 min |
+# | Scaling, and the project | 4–5 | 40 min | 15 min |
+# | Where it fails, and what comes next | 6–7 | 20 min | 10 min |
+# | **The core, with all the marks** | | **105 min** | **40 min** |
+# | The stretch, if you want more | Going further | 45 min | 20 min |
+#
+# The end of any part is a good place for a break. Tasks that say *no marks* can be skipped. To fill in a written
+# answer, click the cell that says YOUR ANSWER HERE and press **Enter**; press Shift + Enter when you have finished.
 
 # %%
 import numpy as np
 
-from mlcourse import check, datasets, evaluation, hint, kmeans, plots, progress, ready, widgets
+from mlcourse import check, datasets, distances, evaluation, hint, kmeans, plots, progress, ready, widgets
 
 # %% [markdown]
 # ## 1. Learning without labels
@@ -398,7 +409,42 @@ if ready(pairwise_distances=pairwise_distances, standardise=standardise):
 # the Gentoos are found perfectly and the other two for the most part, and the index leaps from 0.32 to 0.79.
 #
 # The algorithm was the same both times. **The clusters that you get depend on what you mean by similar.**
+
+# %% [markdown] tags=["optional"]
+# ### Your decision: `most_alike` (no marks)
 #
+# A new penguin waddles up, and you will name it after the known penguin that it is most like. Its measurements are in
+# millimetres and grams, so they need scaling. But one penguin has no spread to scale by. What should you do?
+
+
+# %% extra="most_alike"
+def most_alike(X: np.ndarray, newcomer: np.ndarray) -> int:
+    """Return the index of the row of X that is nearest to the newcomer, on the scale that standardises X.
+
+    X is (n, d) and newcomer is (d,), both in their original units. The scale comes from X alone.
+    No column of X is constant, and there are no ties.
+
+    >>> most_alike(np.array([[39, 3800], [50, 3720], [47, 5000]]), np.array([38, 3700]))
+    0
+    """
+    ### BEGIN SOLUTION
+    mean, spread = X.mean(axis=0), X.std(axis=0)
+    scaled_newcomer = (newcomer - mean) / spread
+    return int(np.argmin([squared_distance(row, scaled_newcomer) for row in (X - mean) / spread]))
+    ### END SOLUTION
+
+
+# %% tags=["demo", "optional"]
+check("most_alike", most_alike)
+
+# %% tags=["demo", "optional"]
+if ready(most_alike=most_alike):
+    known, strangers = penguins.X[::2], penguins.X[1::2]  # every other penguin
+    guesses = penguins.labels[::2][[most_alike(known, stranger) for stranger in strangers]]
+    print(f"You name {np.sum(guesses == penguins.labels[1::2])} of {len(strangers)} newcomers correctly.")
+    print("Was that clustering, or classification?")
+
+# %% [markdown]
 # ## 6. Where it fails
 #
 # Standardising gives every feature an equal voice, including those with nothing to say. Suppose that each penguin
@@ -492,19 +538,95 @@ progress()
 # %% [markdown]
 # ## Going further (optional)
 #
-# **Challenge.** Can two features beat four? Try `find_the_species(standardise(penguins.X[:, [0, 2]]), "Two")`, and
-# the five other pairs of columns, whose names are in `penguins.columns`. Then think: could you have picked the best
-# pair without the labels?
+# **The core ends here.** Nothing below carries marks, so save your notebook now, and hand it in as in
+# [lab 00](00_start_here.ipynb). Then take whichever of these parts you like.
+
+# %% [markdown] tags=["optional"]
+# ### Divisive clustering
 #
-# **The same job in SciPy and scikit-learn.** You do not need them for this course, but this is how it looks in
-# practice:
+# Later labs build the other two families, so here is the third, small enough to read. It starts with everything in one
+# cluster. At each step it finds the two points that are farthest apart while still sharing a cluster, and makes the
+# rest of that cluster take sides.
 #
-# ```python
-# from scipy.spatial.distance import cdist
-# from sklearn.preprocessing import StandardScaler
+# **Predict.** On the six clumps of section 1, where will the first split fall? And the third?
+
+# %% tags=["demo", "optional"]
+def divide(X, k):
+    """Split the widest cluster in two until there are k, and return each row's label."""
+    D = distances.pairwise_distances(X)
+    labels = np.zeros(len(X), dtype=int)
+    for new_label in range(1, k):
+        together = labels[:, np.newaxis] == labels
+        stays, leaves = np.unravel_index(np.argmax(D * together), D.shape)
+        labels[together[leaves] & (D[leaves] < D[stays])] = new_label
+    return labels
+
+
+for how_many, panel in zip([2, 4, 6], plots.row(3), strict=True):
+    plots.clusters(clumps, divide(clumps, how_many), title=f"{how_many} clusters", ax=panel)
+
+# %% [markdown] tags=["optional"]
+# The big picture comes first, and each later cluster lies inside an earlier one. But a split is never undone, so a clump
+# that is cut by an early split stays cut: look closely at the last picture. Trying *every* split would be safer, but
+# 120 points have $2^{119} - 1$ of them. That is why merging, with only pairs to try, is the more popular.
 #
-# scaled = StandardScaler().fit_transform(penguins.X)
-# print(cdist(scaled, scaled))  # also try metric="sqeuclidean", or "cityblock" for Manhattan
-# ```
+# ### Challenge: `best_pair` (no marks)
 #
+# Your field kit has room for only two instruments. Which two measurements should you take?
+
+
+# %% extra="best_pair"
+def best_pair(X: np.ndarray, labels: np.ndarray) -> tuple[int, int]:
+    """Return the two columns (i, j) on which the most rows have a nearest neighbour with their own label.
+
+    X is (n, d), in its original units, and must be standardised. A row is not its own neighbour.
+    If pairs tie, return the first in the order (0, 1), (0, 2), ..., (1, 2), ...
+
+    >>> best_pair(np.array([[0, 0, 1], [9, 1, 0], [1, 8, 9], [8, 9, 7]]), np.array([0, 0, 1, 1]))
+    (0, 1)
+    """
+    ### BEGIN SOLUTION
+    best, most = (0, 1), -1
+    for i in range(X.shape[1]):
+        for j in range(i + 1, X.shape[1]):
+            table = pairwise_distances(standardise(X[:, [i, j]]))
+            np.fill_diagonal(table, np.inf)
+            matches = np.sum(labels[np.argmin(table, axis=1)] == labels)
+            if matches > most:
+                best, most = (i, j), matches
+    return best
+    ### END SOLUTION
+
+
+# %% tags=["demo", "optional"]
+check("best_pair", best_pair)
+
+# %% tags=["demo", "optional"]
+if ready(pairwise_distances=pairwise_distances, standardise=standardise, best_pair=best_pair):
+    kit = [penguins.columns[column] for column in best_pair(penguins.X, penguins.labels)]
+    find_the_species(standardise(penguins.select(*kit).X), " and ".join(kit))
+
+# %% [markdown] tags=["optional"]
+# Compare that with all four measurements, in section 5. Then think: could you have picked this pair without the labels?
+#
+# ### The same job in scikit-learn and SciPy
+#
+# At work, scaling and measuring are a line each. `cdist` also knows `metric="sqeuclidean"`, and `"cityblock"` for
+# Manhattan. The scaler remembers its $\mu$ and $\sigma$, so `scaler.transform` can put newcomers on the same scale.
+
+# %% tags=["demo", "optional", "library"]
+from scipy.spatial.distance import cdist
+from sklearn.preprocessing import StandardScaler
+
+birds = datasets.penguins().X[:100]
+scaler = StandardScaler().fit(birds)
+theirs = cdist(scaler.transform(birds), scaler.transform(birds))
+print("The libraries:", theirs[0, :5].round(4))
+
+if ready(pairwise_distances=pairwise_distances, standardise=standardise):
+    yours = pairwise_distances(standardise(birds))
+    print("Yours:        ", np.round(yours[0][:5], 4))
+    print("They agree:", np.allclose(yours, theirs, atol=1e-4))
+
+# %% [markdown]
 # Next: [lab 03](03_kmeans.ipynb) opens up k-means.

@@ -12,6 +12,17 @@
 # - weigh up its strengths and weaknesses.
 #
 # *About 90 minutes, 20 marks. Builds on distances and scaling from [lab 02](02_similarity.ipynb).*
+#
+# | Plan | Sections | New to NumPy | Fluent |
+# |:--|:-:|--:|--:|
+# | The steps and the loop | 1–4 | 75 min | 25 min |
+# | What it minimises, and the project | 5–6 | 45 min | 25 min |
+# | A variant, and where it fails | 7–8 | 15 min | 10 min |
+# | **The core, with all the marks** | | **135 min** | **60 min** |
+# | The stretch, if you want more | Going further | 50 min | 25 min |
+#
+# The end of any part is a good place for a break. Tasks that say *no marks* can be skipped. To fill in a written
+# answer, click the cell that says YOUR ANSWER HERE and press **Enter**; press Shift + Enter when you have finished.
 
 # %%
 import numpy as np
@@ -341,6 +352,47 @@ if ready(lloyd=lloyd):
     verdicts = np.where(fits_none, "fits none", "fits a size")
     plots.clusters(people, verdicts, sizes, title="Who is left out?").autoscale()
 
+# %% [markdown] tags=["optional"]
+# ### Your decision: `best_new_size` (no marks)
+#
+# There is money for a fourth size, and the first three must stay. The designers have a list of options. Which one wins
+# the most new customers? The cell above shows how to ask whom one size suits.
+
+
+# %% extra="best_new_size"
+def best_new_size(X: np.ndarray, sizes: np.ndarray, options: np.ndarray, allowance: np.ndarray) -> int:
+    """Return the index of the option that fits the most people who fit none of the sizes. If several tie, the first.
+
+    X is (n, d), sizes is (k, d) and options is (m, d). A shirt fits a person if, in every feature j,
+    they differ by allowance[j] or less.
+
+    >>> best_new_size(np.array([[1], [2], [3], [8], [9]]), np.array([[2]]), np.array([[2], [4], [8]]), np.array([1]))
+    2
+    """
+    ### BEGIN SOLUTION
+    left_out = X
+    for size in sizes:
+        left_out = left_out[np.any(np.abs(left_out - size) > allowance, axis=1)]
+    gains = [np.all(np.abs(left_out - option) <= allowance, axis=1).sum() for option in options]
+    return int(np.argmax(gains))
+    ### END SOLUTION
+
+
+# %% tags=["demo", "optional"]
+check("best_new_size", best_new_size)
+
+# %% tags=["demo", "optional"]
+sizes_to_add = 1  # how many does it take before nine people in ten fit one?
+
+if ready(lloyd=lloyd, best_new_size=best_new_size):
+    designs = np.array([[cm, kg] for cm in range(150, 200, 10) for kg in range(45, 150, 10)])
+    on_sale = sizes
+    for _ in range(sizes_to_add):
+        design = designs[best_new_size(people.X, on_sale, designs, np.array(allowance))]
+        on_sale = np.vstack([on_sale, design])
+        served = np.any([np.all(np.abs(people.X - size) <= allowance, axis=1) for size in on_sale], axis=0)
+        print(f"Add {design[0]} cm and {design[1]} kg, and {served.mean():.0%} of people have a shirt.")
+
 # %% [markdown]
 # ### Written answer: are these the best sizes? (2 marks)
 #
@@ -427,17 +479,98 @@ progress()
 # %% [markdown]
 # ## Going further (optional)
 #
-# **Challenge.** How many sizes does it take before nine people in ten fit one? Start your `lloyd` from the first
-# $k$ rows of the standardised data, for larger and larger $k$. Can you beat it by placing the sizes yourself?
+# **The core ends here.** Nothing below carries marks, so save your notebook now, and hand it in as in
+# [lab 00](00_start_here.ipynb). Then take whichever of these parts you like.
+
+# %% [markdown] tags=["optional"]
+# ### Hard and soft clusters\*
 #
-# **The same job in scikit-learn.** You do not need it for this course, but this is how it looks in practice:
+# k-means is **hard**: a point a hair's breadth from a border belongs wholly to one side. In **soft** clustering, each
+# centroid has a *claim* on the point, which fades with distance, and the point is shared out in proportion:
 #
-# ```python
-# from sklearn.cluster import KMeans
+# $$\text{claim}_j = \exp\big(-\beta\,\lVert x - m_j \rVert^2\big), \qquad
+# \text{share}_j = \frac{\text{claim}_j}{\text{all the claims on } x \text{, added up}}.$$
 #
-# model = KMeans(n_clusters=3, n_init=10, random_state=0).fit(distances.standardise(people.X))
-# print(model.cluster_centers_ * spread + average)  # the sizes, in centimetres and kilograms
-# print(model.labels_, model.inertia_)
-# ```
+# The **stiffness** $\beta$ ("beta") says how fast claims fade. (The asterisk marks what goes beyond the lectures.)
 #
+# **Predict.** What are the shares of a point halfway between two centroids? And what does a huge $\beta$ do?
+
+# %% tags=["demo", "optional"]
+crowd = distances.standardise(people.X[:500])
+two_sizes = kmeans.fit(crowd, 2, seed=0).centroids
+
+for stiffness, panel in zip([0.3, 1, 20], plots.row(3), strict=True):
+    claim_0 = np.exp(-stiffness * np.sum((crowd - two_sizes[0]) ** 2, axis=1))
+    claim_1 = np.exp(-stiffness * np.sum((crowd - two_sizes[1]) ** 2, axis=1))
+    share_1 = claim_1 / (claim_0 + claim_1)
+    in_doubt = np.mean((share_1 > 0.1) & (share_1 < 0.9))
+    dots = panel.scatter(*crowd.T, c=share_1, cmap="coolwarm", vmin=0, vmax=1, s=14, edgecolors="grey", linewidths=0.2)
+    panel.scatter(*two_sizes.T, marker="P", color="black", s=90)
+    panel.set(title=f"β = {stiffness}: {in_doubt:.0%} in doubt", xlabel="height", ylabel="weight")
+panel.figure.colorbar(dots, label="share of size 1");
+
+# %% [markdown] tags=["optional"]
+# The pale points, with no share above 90%, are the customers who should try on both sizes. A hard label hides that
+# doubt. As $\beta$ grows the pale band narrows to a line, so k-means is soft clustering with infinite stiffness.
+#
+# ### Challenge: `soft_round` (no marks)
+#
+# In **soft k-means**, each centroid moves to the mean of *all* the points, each weighted by the share that it gives to
+# that centroid. Write one round, for any $k$. There is a trap: to a computer, $e^{-1000}$ is exactly 0.
+
+
+# %% extra="soft_round"
+def soft_round(X: np.ndarray, centroids: np.ndarray, beta: float) -> np.ndarray:
+    """Return the (k, d) centroids after one round of soft k-means with stiffness beta.
+
+    It must work even when a row of X is very far from every centroid. Each centroid has a row near it.
+
+    >>> soft_round(np.array([[0], [2], [4]]), np.array([[0], [4]]), 0.1).round(2)
+    array([[1.11],
+           [2.89]])
+    """
+    ### BEGIN SOLUTION
+    shares = np.zeros((len(X), len(centroids)))
+    for i, x in enumerate(X):
+        squared = np.sum((centroids - x) ** 2, axis=1)
+        claims = np.exp(-beta * (squared - squared.min()))  # the same shares, but the largest claim is 1
+        shares[i] = claims / claims.sum()
+    return np.array([np.average(X, axis=0, weights=column) for column in shares.T])
+    ### END SOLUTION
+
+
+# %% tags=["demo", "optional"]
+check("soft_round", soft_round)
+
+# %% [markdown] tags=["optional"]
+# **Predict.** With a very low stiffness, every point shares itself almost equally. Where will the centroids go?
+
+# %% tags=["demo", "optional"]
+if ready(soft_round=soft_round):
+    three_blobs = distances.standardise(datasets.blobs(120).X)
+    for stiffness, panel in zip([0.2, 0.7, 10], plots.row(3), strict=True):
+        soft_centroids = kmeans.starting_centroids(three_blobs, 3, seed=0)
+        for _ in range(30):
+            soft_centroids = np.array(soft_round(three_blobs, soft_centroids, stiffness))
+        plots.clusters(three_blobs, centroids=soft_centroids, title=f"β = {stiffness}", ax=panel)
+
+# %% [markdown] tags=["optional"]
+# ### The same job in scikit-learn
+#
+# At work you would call `KMeans`, which chooses its own start unless it is given one. From the same start as your
+# `lloyd`, it should reach the very same clusters. `model.predict` then assigns new customers.
+
+# %% tags=["demo", "optional", "library"]
+from sklearn.cluster import KMeans
+
+bodies = distances.standardise(datasets.body_measurements().select("height_cm", "weight_kg").X[:1000])
+model = KMeans(n_clusters=3, init=bodies[:3], n_init=1, tol=0).fit(bodies)
+print("scikit-learn:", model.cluster_centers_.round(3).tolist())
+
+if ready(lloyd=lloyd):
+    your_centroids, your_labels = lloyd(bodies, bodies[:3], 300)
+    print("Yours:       ", np.round(your_centroids, 3).tolist())
+    print("They agree:", np.allclose(your_centroids, model.cluster_centers_) and np.array_equal(your_labels, model.labels_))
+
+# %% [markdown]
 # Next: [lab 04](04_choosing_k.ipynb) chooses $k$, and escapes from bad starts.

@@ -11,8 +11,20 @@
 # - use k-means to place services on a map, and to compress a photo;
 # - say when the elbow, or the distortion itself, should not be trusted.
 #
-# *About 90 minutes, 20 marks. Builds on k-means from [lab 03](03_kmeans.ipynb). An asterisk (\*) marks what goes
+# *About two hours, 20 marks. Builds on k-means from [lab 03](03_kmeans.ipynb). An asterisk (\*) marks what goes
 # beyond the lectures.*
+#
+# | Plan | Sections | New to NumPy | Fluent |
+# |:--|:-:|--:|--:|
+# | Distortion and the elbow | 1–2 | 30 min | 15 min |
+# | Starting well | 3–4 | 55 min | 20 min |
+# | Two projects | 5–6 | 65 min | 30 min |
+# | Where it fails | 7 | 15 min | 10 min |
+# | **The core, with all the marks** | | **165 min** | **75 min** |
+# | The stretch, if you want more | Going further | 35 min | 15 min |
+#
+# The end of any part is a good place for a break. Tasks that say *no marks* can be skipped. To fill in a written
+# answer, click the cell that says YOUR ANSWER HERE and press **Enter**; press Shift + Enter when you have finished.
 
 # %%
 import numpy as np
@@ -351,6 +363,43 @@ if ready(inertia=inertia, best_of_restarts=best_of_restarts):
         print(f"{unit:>4}  {names[people.argmax()]:<20}{served.sum():>6}{people.sum():>13,.0f}   {farthest}")
     print(f"\nThe average town is {km.mean():.0f} km from its unit, in a straight line.")
 
+# %% [markdown] tags=["optional"]
+# ### Your decision: `fairest_plan` (no marks)
+#
+# Restarts gave us many plans, and we kept the one with the least distortion. Nothing forces that choice. Suppose that
+# you judge a plan by whichever town is worst off.
+
+
+# %% extra="fairest_plan"
+def fairest_plan(X: np.ndarray, plans: np.ndarray) -> int:
+    """Return the index of the plan whose longest journey is shortest.
+
+    X is (n, d): the towns. plans is (r, k, d): r plans of k units each. Every town travels in a
+    straight line to its nearest unit. There are no ties.
+
+    >>> fairest_plan(np.array([[0], [0], [1], [10]]), np.array([[[3]], [[5]], [[9]]]))
+    1
+    """
+    ### BEGIN SOLUTION
+    longest = []
+    for plan in plans:
+        journeys = np.linalg.norm(X - plan[kmeans.assign(X, plan)], axis=1)
+        longest.append(journeys.max())
+    return int(np.argmin(longest))
+    ### END SOLUTION
+
+
+# %% tags=["demo", "optional"]
+check("fairest_plan", fairest_plan)
+
+# %% tags=["demo", "optional"]
+if ready(fairest_plan=fairest_plan):
+    runs = [kmeans.fit(places, number_of_units, start="k-means++", restarts=1, seed=seed) for seed in range(number_of_starts)]
+    fairest = runs[fairest_plan(places.X, np.array([run.centroids for run in runs]))]
+    for name, run in [("Least distortion", min(runs, key=lambda run: run.inertia)), ("Fairest", fairest)]:
+        trips = np.linalg.norm(places.X - run.centroids[run.labels], axis=1)
+        print(f"{name}: the longest journey is {trips.max():.0f} km, and the average {trips.mean():.0f} km.")
+
 # %% [markdown]
 # ### Written answer: advise the minister (3 marks)
 #
@@ -430,7 +479,43 @@ if ready(quantise_image=quantise_image):
 # A full colour takes 24 bits, but a choice among 16 takes only 4. Apart from its tiny palette, the middle picture
 # needs a sixth of the space. The green has gone from the eyes, though: a colour that few pixels have adds little to the distortion,
 # however much it matters to us.
+
+# %% [markdown] tags=["optional"]
+# ### Your decision: `most_colours` (no marks)
 #
+# Sometimes a budget chooses $k$. With $b$ bits for each pixel you can tell $2^b$ colours apart, but the palette must be
+# sent as well, at 24 bits a colour. A byte is 8 bits. How many colours can you afford?
+
+
+# %% extra="most_colours"
+def most_colours(pixels: int, budget: int) -> int:
+    """Return the largest k among 1, 2, 4, 8, ... for which the pixels and the palette fit in `budget` bytes.
+
+    The budget is at least 3, so one colour always fits.
+
+    >>> most_colours(80, 32)  # 80 × 2 bits + 4 × 24 bits = 256 bits, which is 32 bytes
+    4
+    """
+    ### BEGIN SOLUTION
+    bits = 0
+    while pixels * (bits + 1) + 24 * 2 ** (bits + 1) <= 8 * budget:
+        bits += 1
+    return 2**bits
+    ### END SOLUTION
+
+
+# %% tags=["demo", "optional"]
+check("most_colours", most_colours)
+
+# %% tags=["demo", "optional"]
+bytes_allowed = len(pixels) * 3 // 7  # a seventh of the original: try your own
+
+if ready(quantise_image=quantise_image, most_colours=most_colours):
+    affordable = min(int(most_colours(len(pixels), bytes_allowed)), 256)  # more would be slow, and look no better
+    palette = kmeans.fit(pixels[::10], affordable, restarts=1, seed=0).centroids.round().astype(np.uint8)
+    plots.image(quantise_image(photo, palette), title=f"{affordable} colours, within {bytes_allowed:,} bytes")
+
+# %% [markdown]
 # ## 7. Where it fails
 #
 # The shoppers had an elbow because we made them that way. Here are the curves for two real data sets: the
@@ -498,18 +583,77 @@ progress()
 # %% [markdown]
 # ## Going further (optional)
 #
-# **Challenge.** Plan for people instead of towns. Make a table in which each town appears once for every 15,000 of
-# its people, with `np.repeat(places.X, (towns.column("population") // 15000).astype(int), axis=0)`, and run your
-# `best_of_restarts` on it. Which way do the units move, and who loses out?
+# **The core ends here.** Nothing below carries marks, so save your notebook now, and hand it in as in
+# [lab 00](00_start_here.ipynb). Then take whichever of these parts you like.
+
+# %% [markdown] tags=["optional"]
+# ### Challenge: `weighted_round` (no marks)
 #
-# **The same job in scikit-learn.** You do not need it for this course, but this is how it looks in practice:
+# Plan for people instead of towns. Give each town a **weight**, its population, so that it counts as that many points in
+# the same place. One half of a k-means round needs to change. Which?
+
+
+# %% extra="weighted_round"
+def weighted_round(X: np.ndarray, weights: np.ndarray, centroids: np.ndarray) -> np.ndarray:
+    """Return the (k, d) centroids after one assign and one move, in which row i counts weights[i] times.
+
+    X is (n, d), and weights is (n,) and above 0. An empty cluster keeps its centroid.
+
+    >>> weighted_round(np.array([[0], [4], [20]]), np.array([3, 1, 2]), np.array([[1], [15]]))
+    array([[ 1.],
+           [20.]])
+    """
+    ### BEGIN SOLUTION
+    labels = kmeans.assign(X, centroids)
+    moved = centroids.astype(float)
+    for j in range(len(centroids)):
+        if np.any(labels == j):
+            moved[j] = np.average(X[labels == j], axis=0, weights=weights[labels == j])
+    return moved
+    ### END SOLUTION
+
+
+# %% tags=["demo", "optional"]
+check("weighted_round", weighted_round)
+
+# %% [markdown] tags=["optional"]
+# **Predict.** Which way will the units move, and who will lose out?
+
+# %% tags=["demo", "optional"]
+if ready(weighted_round=weighted_round):
+    population = towns.column("population")
+    for_towns = kmeans.fit(places, 8, seed=0).centroids
+    for_people = places.X[np.argsort(-population)[:8]]  # start from the eight biggest cities
+    for _ in range(30):
+        for_people = np.array(weighted_round(places.X, population, for_people))
+    for name, sites, panel in zip(["For towns", "For people"], [for_towns, for_people], plots.row(2), strict=True):
+        site_of = kmeans.assign(places.X, sites)
+        trips = np.linalg.norm(places.X - sites[site_of], axis=1)
+        print(f"{name}: the average person travels {np.average(trips, weights=population):.0f} km, and the average town {trips.mean():.0f} km.")
+        plots.clusters(places, site_of, sites, title=name, ax=panel)
+        panel.set(xlim=(-400, 300), ylim=(100, 1080), box_aspect=980 / 700)
+    panel.figure.set_size_inches(9, 6)
+
+# %% [markdown] tags=["optional"]
+# ### The same job in scikit-learn
 #
-# ```python
-# from sklearn.cluster import KMeans
-#
-# for k in range(1, 11):
-#     model = KMeans(n_clusters=k, init="k-means++", n_init=20, random_state=0).fit(places.X)
-#     print(k, model.inertia_)  # the best of 20 restarts
-# ```
-#
+# `KMeans` starts from k-means++, and `n_init` is its number of restarts. Its random starts are not ours, so the two can
+# agree only if both escape the local minima. (Its `fit` also takes the challenge's weights, as `sample_weight`.)
+
+# %% tags=["demo", "optional", "library"]
+from sklearn.cluster import KMeans
+
+customers = distances.standardise(datasets.shoppers().X)
+theirs = [KMeans(n_clusters=k, n_init=10, random_state=0).fit(customers).inertia_ for k in range(1, 5)]
+print("scikit-learn, for k from 1 to 4:", np.round(theirs, 1))
+
+if ready(inertia=inertia, best_of_restarts=best_of_restarts):
+    yours = []
+    for k in range(1, 5):
+        ten_starts = np.array([kmeans.starting_centroids(customers, k, seed=seed) for seed in range(10)])
+        yours.append(inertia(customers, *best_of_restarts(customers, ten_starts)))
+    print("Yours:                          ", np.round(yours, 1))
+    print("They agree:", np.allclose(yours, theirs, rtol=0.001))
+
+# %% [markdown]
 # Next: [lab 05](05_hierarchical.ipynb) finds clusters for every $k$ at once.

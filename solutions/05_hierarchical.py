@@ -11,8 +11,20 @@
 # - choose how to measure the distance between two clusters;
 # - say when hierarchical clustering beats k-means, and what it costs.
 #
-# *About 90 minutes, 20 marks. Builds on distances from [lab 02](02_similarity.ipynb) and k-means from
+# *About two hours, 20 marks. Builds on distances from [lab 02](02_similarity.ipynb) and k-means from
 # [lab 03](03_kmeans.ipynb). An asterisk (\*) marks what goes beyond the lectures.*
+#
+# | Plan | Sections | New to NumPy | Fluent |
+# |:--|:-:|--:|--:|
+# | Pairs and linkages | 1–2 | 45 min | 15 min |
+# | The tree, and cutting it | 3–4 | 80 min | 25 min |
+# | The project | 5 | 25 min | 15 min |
+# | Shapes, failures and cost | 6–8 | 25 min | 15 min |
+# | **The core, with all the marks** | | **175 min** | **70 min** |
+# | The stretch, if you want more | Going further | 40 min | 20 min |
+#
+# The end of any part is a good place for a break. Tasks that say *no marks* can be skipped. To fill in a written
+# answer, click the cell that says YOUR ANSWER HERE and press **Enter**; press Shift + Enter when you have finished.
 
 # %%
 import numpy as np
@@ -214,6 +226,68 @@ complete_heights = [2, 4, 9, 19]
 # %% check="complete_heights" points=1
 check("complete_heights", complete_heights)
 
+# %% [markdown] tags=["optional"]
+# ### Stepping stone: `cluster_table` (no marks)
+#
+# The next marked exercise is the hardest in the lab, and the hard part is the bookkeeping. These two stepping stones do
+# that for you, and once they pass, your later answers may call them.
+#
+# Keep the clusters as a list of lists of row numbers. `[[0, 1], [2], [3]]` is three clusters, and the points of the
+# first are `X[[0, 1]]`. First, make their table of distances, with your `cluster_distance`.
+
+
+# %% extra="cluster_table"
+def cluster_table(X: np.ndarray, clusters: list[list[int]], linkage: str) -> np.ndarray:
+    """Return the (m, m) table whose entry [i, j] is the distance between clusters[i] and clusters[j].
+
+    Each of the m clusters is a list of row numbers of X. Leave zeros on the diagonal.
+
+    >>> cluster_table(np.array([[10], [7], [28]]), [[0, 1], [2]], "single")
+    array([[ 0., 18.],
+           [18.,  0.]])
+    """
+    ### BEGIN SOLUTION
+    table = np.zeros((len(clusters), len(clusters)))
+    for i, these in enumerate(clusters):
+        for j, those in enumerate(clusters):
+            if i != j:
+                table[i, j] = cluster_distance(X[these], X[those], linkage)
+    return table
+    ### END SOLUTION
+
+
+# %% tags=["demo", "optional"]
+check("cluster_table", cluster_table)
+
+# %% [markdown] tags=["optional"]
+# ### Stepping stone: `merge_two` (no marks)
+#
+# Your `closest_pair` finds two places, `i` and `j`, in that table. Now join those clusters. These are plain lists, so
+# `+` puts two of them end to end. With both stones, a merge is four lines: table, pair, note the height, join.
+
+
+# %% extra="merge_two"
+def merge_two(clusters: list[list[int]], i: int, j: int) -> list[list[int]]:
+    """Return a new list, in which clusters[i] and clusters[j] have become one. Any order will do.
+
+    i and j differ, and either may be the larger. Leave `clusters`, and the lists in it, alone.
+
+    >>> merge_two([[0, 1], [2], [3], [4]], 1, 3)
+    [[0, 1], [3], [2, 4]]
+    """
+    ### BEGIN SOLUTION
+    merged = []
+    for place, rows in enumerate(clusters):
+        if place != i and place != j:
+            merged.append(rows)
+    merged.append(clusters[i] + clusters[j])
+    return merged
+    ### END SOLUTION
+
+
+# %% tags=["demo", "optional"]
+check("merge_two", merge_two)
+
 # %% [markdown]
 # ### Exercise: `merge_heights` (4 marks)
 #
@@ -280,6 +354,32 @@ clusters_left = 5
 
 # %% check="clusters_left" points=1
 check("clusters_left", clusters_left)
+
+# %% [markdown] tags=["optional"]
+# ### Stepping stone: `labels_from` (no marks)
+#
+# The next exercise ends with a list of clusters, but must return a label for each row. This turns one into the other.
+
+
+# %% extra="labels_from"
+def labels_from(clusters: list[list[int]]) -> np.ndarray:
+    """Return an (n,) array of integers: for each row number, the place in the list of the cluster that holds it.
+
+    Each of the row numbers from 0 to n - 1 is in exactly one cluster.
+
+    >>> labels_from([[0, 1], [2, 4], [3]])
+    array([0, 0, 1, 2, 1])
+    """
+    ### BEGIN SOLUTION
+    places = np.zeros(sum(len(rows) for rows in clusters), dtype=int)
+    for place, rows in enumerate(clusters):
+        places[rows] = place
+    return places
+    ### END SOLUTION
+
+
+# %% tags=["demo", "optional"]
+check("labels_from", labels_from)
 
 # %% [markdown]
 # ### Exercise: `threshold_clusters` (3 marks)
@@ -367,6 +467,39 @@ if ready(threshold_clusters=threshold_clusters):
         print(", ".join(cities[league_of == league]))
     tree = ahc.fit(places, "complete")
     plots.dendrogram(tree.merges, names=cities, threshold=longest_trip, title="Leagues, with d in kilometres")
+
+# %% [markdown] tags=["optional"]
+# ### Your decision: `widest_gap_cut` (no marks)
+#
+# What if nobody hands you a limit? Let the tree speak for itself: find its tallest stretch with no merges, and cut
+# through the middle of that.
+
+
+# %% extra="widest_gap_cut"
+def widest_gap_cut(heights: np.ndarray) -> float:
+    """Return the threshold that lies halfway across the widest gap between one merge height and the next.
+
+    heights holds two or more, in rising order. No two gaps are equal.
+
+    >>> widest_gap_cut(np.array([1, 2, 8, 9]))
+    5.0
+    """
+    ### BEGIN SOLUTION
+    gaps = heights[1:] - heights[:-1]
+    widest = np.argmax(gaps)
+    return float(heights[widest] + gaps[widest] / 2)
+    ### END SOLUTION
+
+
+# %% tags=["demo", "optional"]
+check("widest_gap_cut", widest_gap_cut)
+
+# %% tags=["demo", "optional"]
+if ready(widest_gap_cut=widest_gap_cut):
+    tree = ahc.fit(places, "complete")
+    my_cut = widest_gap_cut(tree.heights)
+    plots.dendrogram(tree.merges, names=cities, threshold=my_cut, title=f"Your cut, at {my_cut:.0f} km")
+    print("Leagues:", len(set(tree.cut(threshold=my_cut))), "  Would the teams prefer these, or those above?")
 
 # %% [markdown]
 # ## 6. Shapes that k-means misses
@@ -467,18 +600,84 @@ progress()
 # %% [markdown]
 # ## Going further (optional)
 #
-# **Challenge.** When $A$ and $B$ merge, their new distance to any other cluster $C$ can be worked out from the two
-# old entries in the table, without looking at a single point. Find the rule for each linkage (for average, you will
-# need the clusters' sizes). Use it to write a faster `merge_heights`, and race the two on `datasets.blobs(100).X`.
+# **The core ends here.** Nothing below carries marks, so save your notebook now, and hand it in as in
+# [lab 00](00_start_here.ipynb). Then take whichever of these parts you like.
+
+# %% [markdown] tags=["optional"]
+# ### Challenge: `merged_row` (no marks)
 #
-# **The same job in SciPy.** You do not need it for this course, but this is how it looks in practice:
+# Here is how the libraries save time. When $A$ and $B$ merge, their new distance to any other cluster $C$ can be worked
+# out from the two old entries in the table, without looking at a single point. Find the rule for each linkage.
+
+
+# %% extra="merged_row"
+def merged_row(D: np.ndarray, sizes: np.ndarray, i: int, j: int, linkage: str) -> np.ndarray:
+    """Return the (m - 2,) distances from the union of clusters i and j to each of the others, in their order.
+
+    D is the (m, m) table before the merge, under this linkage: "single", "complete" or "average".
+    sizes is (m,): how many points each cluster has.
+
+    >>> merged_row(np.array([[0, 2, 6], [2, 0, 10], [6, 10, 0]]), np.array([3, 1, 2]), 0, 1, "average")
+    array([7.])
+    """
+    ### BEGIN SOLUTION
+    others = [place for place in range(len(D)) if place not in (i, j)]
+    from_i, from_j = D[i, others], D[j, others]
+    if linkage == "single":
+        return np.minimum(from_i, from_j)
+    if linkage == "complete":
+        return np.maximum(from_i, from_j)
+    return (sizes[i] * from_i + sizes[j] * from_j) / (sizes[i] + sizes[j])
+    ### END SOLUTION
+
+
+# %% tags=["demo", "optional"]
+check("merged_row", merged_row)
+
+# %% [markdown] tags=["optional"]
+# **Predict.** On 25 points, how much quicker will it be to update the table than to work it out afresh?
+
+# %% tags=["demo", "optional"]
+from time import perf_counter
+
+if ready(merge_heights=merge_heights, merged_row=merged_row):
+    racetrack = datasets.blobs(25).X
+    began = perf_counter()
+    afresh = merge_heights(racetrack, "average")
+    halfway = perf_counter()
+
+    shrinking, counts, by_updating = distances.pairwise_distances(racetrack), np.ones(25), []
+    while len(shrinking) > 2:
+        pair = list(ahc.closest_pair(shrinking))
+        by_updating.append(shrinking[pair[0], pair[1]])
+        new_row = np.append(merged_row(shrinking, counts, *pair, "average"), 0)
+        shrinking = np.pad(np.delete(np.delete(shrinking, pair, 0), pair, 1), (0, 1))
+        shrinking[-1] = shrinking[:, -1] = new_row
+        counts = np.append(np.delete(counts, pair), counts[pair].sum())
+    print(f"Afresh: {halfway - began:.3f} s. By updating: {perf_counter() - halfway:.3f} s.")
+    print("The same heights:", np.allclose(afresh, [*by_updating, shrinking[0, 1]]))
+
+# %% [markdown] tags=["optional"]
+# ### The same job in SciPy
 #
-# ```python
-# from scipy.cluster import hierarchy
-#
-# merges = hierarchy.linkage(students.X, method="complete")
-# hierarchy.dendrogram(merges, labels=students.labels)
-# print(hierarchy.fcluster(merges, t=20, criterion="distance"))  # unlike ours, this also merges when d equals t
-# ```
-#
+# `hierarchy.linkage` returns a row for each merge: the two clusters, the height and the new size. `fcluster` cuts the
+# tree, and `hierarchy.dendrogram` draws it. Unlike ours, its cut also merges a pair that is exactly on the line.
+
+# %% tags=["demo", "optional", "library"]
+from scipy.cluster import hierarchy
+
+big_cities = datasets.towns().select("east_km", "north_km").X[:14]
+merges = hierarchy.linkage(big_cities, method="complete")
+their_labels = hierarchy.fcluster(merges, t=250, criterion="distance")
+print("SciPy:", merges[-4:, 2].round(1), their_labels)
+
+if ready(merge_heights=merge_heights, threshold_clusters=threshold_clusters):
+    your_heights = merge_heights(big_cities, "complete")
+    your_labels = np.array(threshold_clusters(big_cities, 250, "complete"))
+    print("Yours:", np.round(your_heights[-4:], 1), your_labels)
+    # The clusters' numbers mean nothing, so ask whether the same pairs of cities are together.
+    same_groups = np.array_equal(your_labels[:, np.newaxis] == your_labels, their_labels[:, np.newaxis] == their_labels)
+    print("They agree:", same_groups and np.allclose(your_heights, merges[:, 2]))
+
+# %% [markdown]
 # Next: in [lab 06](06_self_organisation.ipynb), order appears with nobody in charge.

@@ -11,8 +11,19 @@
 # - show, by experiment, that local rules can make global structure;
 # - explain what that has to do with clusters and with learning.
 #
-# *About 90 minutes, 20 marks. Builds on the NumPy of [lab 00](00_start_here.ipynb), and prepares for the
+# *About an hour, 20 marks. Builds on the NumPy of [lab 00](00_start_here.ipynb), and prepares for the
 # self-organising map of [lab 07](07_som.ipynb). An asterisk (\*) marks what goes beyond the lectures.*
+#
+# | Plan | Sections | New to NumPy | Fluent |
+# |:--|:-:|--:|--:|
+# | The Game of Life | 1–4 | 55 min | 15 min |
+# | Gliders, and the project | 5–6 | 35 min | 15 min |
+# | From patterns to clusters | 7–8 | 20 min | 10 min |
+# | **The core, with all the marks** | | **110 min** | **40 min** |
+# | The stretch, if you want more | Going further | 25 min | 15 min |
+#
+# The end of any part is a good place for a break. Tasks that say *no marks* can be skipped. To fill in a written
+# answer, click the cell that says YOUR ANSWER HERE and press **Enter**; press Shift + Enter when you have finished.
 
 # %%
 import numpy as np
@@ -310,7 +321,45 @@ if ready(next_generation=next_generation):
 # Most of the thin board dies of loneliness, and nearly all of the full one of overcrowding. The middle one is
 # still busy. But on all three, the noise gives way to a few shapes that turn up again and again: look for 2 × 2
 # *blocks*, six-celled *beehives* and blinkers. They are the shapes that these rules make easily and then leave alone.
+
+# %% [markdown] tags=["optional"]
+# ### Your decision: `settling_time` (no marks)
 #
+# We stopped at generation 150 for no good reason. When is an experiment really over? "When nothing changes" will not
+# do, because a blinker never stops. But the rules have no memory, so once a board *repeats*, nothing new can happen.
+
+
+# %% extra="settling_time"
+def settling_time(boards: np.ndarray) -> int:
+    """Return the first generation whose board is the same as any earlier one, or -1 if there is none.
+
+    boards is (generations, rows, cols), and boards[0] is generation 0.
+
+    >>> settling_time(np.array([[[1, 1]], [[0, 1]], [[1, 0]], [[0, 1]]]))
+    3
+    """
+    ### BEGIN SOLUTION
+    seen = set()
+    for generation, board in enumerate(boards):
+        cells = tuple(board.ravel())  # a set can hold tuples, but not arrays
+        if cells in seen:
+            return generation
+        seen.add(cells)
+    return -1
+    ### END SOLUTION
+
+
+# %% tags=["demo", "optional"]
+check("settling_time", settling_time)
+
+# %% tags=["demo", "optional"]
+if ready(settling_time=settling_time):
+    for density in densities:
+        history = np.array([step.board for step in life.steps(noise < density, 600)])
+        settled = settling_time(history)
+        print(f"{density:.0%}:", f"first repeats at generation {settled}" if settled >= 0 else "still busy at generation 600")
+
+# %% [markdown]
 # ## 7. From patterns to clusters
 #
 # Life's rules are not the only ones. Let 1 and 0 be two opinions, and give every cell a rule that is simpler still:
@@ -397,19 +446,71 @@ progress()
 # %% [markdown]
 # ## Going further (optional)
 #
-# **Challenge.** Copy your `next_generation` under a new name, and change its rules. What grows from a small random
-# patch if cells survive with one to five neighbours? What if they are born with exactly two, and never survive? Most
-# rules either freeze or boil, and Life is balanced between the two. The lecture suggests a book about that balance:
+# **The core ends here.** Nothing below carries marks, so save your notebook now, and hand it in as in
+# [lab 00](00_start_here.ipynb). Then take whichever of these parts you like.
+
+# %% [markdown] tags=["optional"]
+# ### Challenge: `next_by_rule` (no marks)
+#
+# Is Life special, or would any rules do? Write a version that takes its rules as two lists.
+
+
+# %% extra="next_by_rule"
+def next_by_rule(board: np.ndarray, survive: list[int], born: list[int]) -> np.ndarray:
+    """Return the next board of 0s and 1s, under any rules. Life's are survive=[2, 3] and born=[3].
+
+    A live cell stays alive if its count of live neighbours is in `survive`, and a dead cell comes alive
+    if its count is in `born`. All other cells are dead. Either list may be empty.
+
+    >>> next_by_rule(np.array([[1, 1, 0], [0, 0, 0]]), [], [2])
+    array([[0, 0, 0],
+           [1, 1, 0]])
+    """
+    ### BEGIN SOLUTION
+    counts = count_neighbours(board)
+    lives_on = (board == 1) & np.isin(counts, survive)
+    comes_alive = (board == 0) & np.isin(counts, born)
+    return (lives_on | comes_alive).astype(int)
+    ### END SOLUTION
+
+
+# %% tags=["demo", "optional"]
+check("next_by_rule", next_by_rule)
+
+# %% [markdown] tags=["optional"]
+# **Predict.** Each rule starts from the project's 35% board. Which will freeze, and which will boil?
+
+# %% tags=["demo", "optional"]
+rules = [([1, 2, 3, 4, 5], [3]), ([2, 3], [3]), ([], [2])]  # (survive, born): try your own
+
+if ready(count_neighbours=count_neighbours, next_by_rule=next_by_rule):
+    for rule, panel in zip(rules, plots.row(len(rules)), strict=True):
+        latest = (noise < 0.35).astype(int)
+        for _ in range(100):
+            previous, latest = latest, np.array(next_by_rule(latest, *rule))
+        plots.board(latest, title="Survive {}, born {}".format(*rule), ax=panel)
+        print("Survive {}, born {}:".format(*rule), np.sum(latest != previous), "cells change at generation 100")
+
+# %% [markdown] tags=["optional"]
+# Most rules either freeze or boil, and Life is balanced between the two. The lecture suggests a book about that balance:
 # Roger Lewin's *Complexity: Life at the Edge of Chaos*.
 #
-# **The same job in SciPy.** You do not need it for this course. Adding up a little block round every cell is called a
-# *convolution*, and it is also how many neural networks look at pictures:
+# ### The same job in SciPy
 #
-# ```python
-# from scipy.signal import convolve2d
-#
-# neighbours = convolve2d(glider, [[1, 1, 1], [1, 0, 1], [1, 1, 1]], mode="same")
-# print(((neighbours == 3) | (glider == 1) & (neighbours == 2)).astype(int))
-# ```
-#
+# Adding up a little block round every cell is called a *convolution*. It is also how many neural networks look at
+# pictures, except that they learn the numbers in the block.
+
+# %% tags=["demo", "optional", "library"]
+from scipy.signal import convolve2d
+
+soup = np.random.default_rng(0).integers(0, 2, (8, 12))
+theirs = convolve2d(soup, [[1, 1, 1], [1, 0, 1], [1, 1, 1]], mode="same")
+print("SciPy's top row:", theirs[0])
+
+if ready(count_neighbours=count_neighbours):
+    yours = np.array(count_neighbours(soup))
+    print("Yours:          ", yours[0])
+    print("They agree:", np.array_equal(yours, theirs))
+
+# %% [markdown]
 # Next: [lab 07](07_som.ipynb) gives a grid of cells some data to organise itself around.

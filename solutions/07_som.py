@@ -11,8 +11,20 @@
 # - explain what the neighbourhood is for, and why it shrinks;
 # - read clusters off a trained map, and say when not to trust it.
 #
-# *About 90 minutes, 20 marks. Builds on prototypes from [lab 03](03_kmeans.ipynb) and local rules from
+# *About two hours, 20 marks. Builds on prototypes from [lab 03](03_kmeans.ipynb) and local rules from
 # [lab 06](06_self_organisation.ipynb). An asterisk (\*) marks what goes beyond the lectures.*
+#
+# | Plan | Sections | New to NumPy | Fluent |
+# |:--|:-:|--:|--:|
+# | One training step | 1–4 | 75 min | 25 min |
+# | Training a map | 5–6 | 30 min | 15 min |
+# | The U-matrix, and the project | 7–8 | 60 min | 25 min |
+# | Where it fails | 9 | 15 min | 10 min |
+# | **The core, with all the marks** | | **180 min** | **75 min** |
+# | The stretch, if you want more | Going further | 35 min | 15 min |
+#
+# The end of any part is a good place for a break. Tasks that say *no marks* can be skipped. To fill in a written
+# answer, click the cell that says YOUR ANSWER HERE and press **Enter**; press Shift + Enter when you have finished.
 
 # %%
 import numpy as np
@@ -201,6 +213,34 @@ pull_by_hand = [3, 16, 9]
 
 # %% check="pull_by_hand" points=1
 check("pull_by_hand", pull_by_hand)
+
+# %% [markdown] tags=["optional"]
+# ### Stepping stone: `move_units` (no marks)
+#
+# The next exercise does two things: it works out each unit's fraction $\eta h$, and then moves the units. Here is the
+# second by itself. It is `scale_rows` from section 5 of [lab 00](00_start_here.ipynb), with one more axis. Once it
+# passes, your later answers may call it.
+
+
+# %% extra="move_units"
+def move_units(weights: np.ndarray, x: np.ndarray, fractions: np.ndarray) -> np.ndarray:
+    """Return new weights, in which unit (r, c) has moved fractions[r, c] of the way towards x.
+
+    weights is (rows, cols, d), x is (d,) and fractions is (rows, cols). Leave `weights` itself alone.
+
+    >>> move_units(np.array([[[0, 0], [4, 8]]]), np.array([8, 4]), np.array([[0.5, 0.25]]))
+    array([[[4., 2.], [5., 7.]]])
+    """
+    ### BEGIN SOLUTION
+    moved = weights.astype(float)
+    for place in np.ndindex(fractions.shape):
+        moved[place] += fractions[place] * (x - weights[place])
+    return moved
+    ### END SOLUTION
+
+
+# %% tags=["demo", "optional"]
+check("move_units", move_units)
 
 # %% [markdown]
 # ### Exercise: `pull_towards` (3 marks)
@@ -403,6 +443,32 @@ u_by_hand = [3, 5, 6]
 # %% check="u_by_hand" points=1
 check("u_by_hand", u_by_hand)
 
+# %% [markdown] tags=["optional"]
+# ### Stepping stone: `adjacent_places` (no marks)
+#
+# The hard part of a U-matrix is the edges, so deal with them first, with no weights to think about. The exercise is then
+# a loop: for each unit, the mean distance to the units at these places.
+
+
+# %% extra="adjacent_places"
+def adjacent_places(shape: tuple[int, int], place: tuple[int, int]) -> list[tuple[int, int]]:
+    """Return the (row, col) of each place directly above, below, left or right of this one, in any order.
+
+    shape is (rows, cols). Leave out any place that is off the grid.
+
+    >>> adjacent_places((2, 3), (0, 1))
+    [(1, 1), (0, 0), (0, 2)]
+    """
+    ### BEGIN SOLUTION
+    row, col = place
+    all_four = [(row - 1, col), (row + 1, col), (row, col - 1), (row, col + 1)]
+    return [(r, c) for r, c in all_four if r in range(shape[0]) and c in range(shape[1])]
+    ### END SOLUTION
+
+
+# %% tags=["demo", "optional"]
+check("adjacent_places", adjacent_places)
+
 # %% [markdown]
 # ### Exercise: `u_matrix`\* (3 marks)
 #
@@ -469,6 +535,44 @@ print(len(np.unique(found)), "clusters, of sizes", np.bincount(found))
 # %% tags=["demo"]
 widgets.som_explorer("seven clusters")
 
+# %% [markdown] tags=["optional"]
+# ### Your decision: `count_valleys` (no marks)
+#
+# You counted the valleys by eye. How would a program do it? Flood the landscape to some level, and count the lakes. Too
+# low, and each puddle counts; too high, and the lakes join up. So try many levels, and trust the count that lasts.
+#
+# SciPy can count lakes. After `from scipy import ndimage`, which you can put inside your function,
+# `ndimage.label(mask)[1]` is the number of separate patches of True.
+
+
+# %% extra="count_valleys"
+def count_valleys(U: np.ndarray, levels: np.ndarray) -> int:
+    """Count the lakes of U at each level, and return the commonest count. If several tie, the smallest.
+
+    U is (rows, cols). A lake is a patch of units below the level, joined by their sides.
+
+    >>> count_valleys(np.array([[1, 2, 1, 7, 1]]), np.array([1.5, 3, 5, 8]))  # 3, 2, 2 and 1 lakes
+    2
+    """
+    ### BEGIN SOLUTION
+    from scipy import ndimage
+
+    counts = [ndimage.label(level > U)[1] for level in levels]
+    return int(np.argmax(np.bincount(counts)))
+    ### END SOLUTION
+
+
+# %% tags=["demo", "optional"]
+check("count_valleys", count_valleys)
+
+# %% tags=["demo", "optional"]
+if ready(decay=decay, train_map=train_map, u_matrix=u_matrix, count_valleys=count_valleys):
+    landscape = np.array(u_matrix(my_som(start, mystery.X)))
+    levels = np.quantile(landscape, np.linspace(0.1, 0.9, 17))  # from 10% under water to 90%
+    for level, panel in zip(levels[[0, 8, 16]], plots.row(3), strict=True):
+        plots.board(landscape < level, title=f"Under water at level {level:.2f}", ax=panel)
+    print("Your count of the clusters:", count_valleys(landscape, levels))
+
 # %% [markdown]
 # ## 9. Where it fails
 #
@@ -518,19 +622,73 @@ progress()
 # %% [markdown]
 # ## Going further (optional)
 #
-# **Challenge.** A chain of units finds a short route through the data. Train a 1 × 150 map on the first 50 rows of
-# `datasets.towns().select("east_km", "north_km").X`, for 100 epochs, and visit the towns in the order of their
-# winners. Then change `neighbourhood` so that the chain's two ends are neighbours, and make it a round trip.
+# **The core ends here.** Nothing below carries marks, so save your notebook now, and hand it in as in
+# [lab 00](00_start_here.ipynb). Then take whichever of these parts you like.
+
+# %% [markdown] tags=["optional"]
+# ### Challenge: `wrapped_neighbourhood` (no marks)
 #
-# **The same job in MiniSom.** You do not need it for this course, but this is how it looks in practice:
+# Neighbours on a chain of units end up close together in the data, so a chain finds a short route through it. For a
+# *round* trip, the chain must be a necklace. Only the neighbourhood knows the grid's shape, so only that need change.
+
+
+# %% extra="wrapped_neighbourhood"
+def wrapped_neighbourhood(shape: tuple[int, int], winner: tuple[int, int], sigma: float) -> np.ndarray:
+    """Return each unit's share h, as `neighbourhood` does, on a grid whose opposite edges meet.
+
+    The last column is next to the first, and so is the last row. Rows apart and columns apart are
+    each counted the shorter way round.
+
+    >>> wrapped_neighbourhood((1, 5), (0, 0), 1.0).round(2)
+    array([[1.  , 0.61, 0.14, 0.14, 0.61]])
+    """
+    ### BEGIN SOLUTION
+    g_squared = np.zeros(shape)
+    for index, centre, side in zip(np.indices(shape), winner, shape, strict=True):
+        apart = np.abs(index - centre)
+        g_squared += np.minimum(apart, side - apart) ** 2
+    return np.exp(-0.5 * g_squared / sigma**2)
+    ### END SOLUTION
+
+
+# %% tags=["demo", "optional"]
+check("wrapped_neighbourhood", wrapped_neighbourhood)
+
+# %% [markdown] tags=["optional"]
+# **Predict.** We visit 40 towns in the order of their winners, and then go home. Where will the plain chain waste most?
+
+# %% tags=["demo", "optional"]
+if ready(wrapped_neighbourhood=wrapped_neighbourhood):
+    stops = datasets.towns().select("east_km", "north_km").X[:40]
+    grids = {"Chain": som.neighbourhood, "Necklace": wrapped_neighbourhood}
+    for (name, shares), panel in zip(grids.items(), plots.row(2), strict=True):
+        *_, last = som.steps(stops, (1, 120), epochs=40, eta=(0.8, 0.3), sigma=(20, 0.5), seed=0, neighbourhood=shares)
+        order = np.argsort([som.best_matching_unit(last.weights, stop)[1] for stop in stops])
+        tour = stops[[*order, order[0]]]
+        plots.clusters(stops, title=f"{name}: {np.linalg.norm(np.diff(tour, axis=0), axis=1).sum():,.0f} km", ax=panel)
+        panel.plot(*tour.T)
+
+# %% [markdown] tags=["optional"]
+# ### The same job in MiniSom
 #
-# ```python
-# from minisom import MiniSom
-#
-# model = MiniSom(16, 16, input_len=3, sigma=4, learning_rate=0.5, random_seed=0)
-# model.train(mystery.X, 3000)  # 3,000 pulls
-# print(model.winner(mystery.X[0]))
-# plots.heatmap(model.distance_map())  # its U-matrix uses eight neighbours, and is scaled to at most 1
-# ```
-#
+# At work you would call `model.train(X, number_of_pulls)`, which cools down on a schedule of its own. To compare like
+# with like, we give MiniSom your start and hold $\eta$ and $\sigma$ still for one epoch. Its U-matrix,
+# `model.distance_map()`, uses eight neighbours and is scaled to at most 1, so that differs a little from yours.
+
+# %% tags=["demo", "optional", "library"]
+from minisom import MiniSom
+
+seven = datasets.seven_clusters().X
+model = MiniSom(8, 6, input_len=3, sigma=1.5, learning_rate=0.3, random_seed=0)
+same_start = model.get_weights().copy()
+for row in seven:
+    model.update(row, model.winner(row), t=0, max_iteration=1)  # at t = 0, nothing has decayed
+print("MiniSom's unit (0, 0):", model.get_weights()[0, 0].round(4))
+
+if ready(train_map=train_map):
+    yours = np.array(train_map(same_start, seven, np.array([0.3]), np.array([1.5])))
+    print("Yours:                ", yours[0, 0].round(4))
+    print("They agree:", np.allclose(yours, model.get_weights(), atol=1e-4))
+
+# %% [markdown]
 # Next: [lab 08](08_evaluation.ipynb) asks how good a clustering is, and lets you loose on your own data.

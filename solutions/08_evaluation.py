@@ -11,9 +11,21 @@
 # - compare k-means, AHC and the SOM, and spot a score that misleads;
 # - cluster a table of your own, and report honestly on what you find.
 #
-# *About 90 minutes, 20 marks. Builds on labs [03](03_kmeans.ipynb), [04](04_choosing_k.ipynb),
+# *About two hours, 20 marks. Builds on labs [03](03_kmeans.ipynb), [04](04_choosing_k.ipynb),
 # [05](05_hierarchical.ipynb) and [07](07_som.ipynb). Bring a spreadsheet that interests you, if you have one.
 # An asterisk (\*) marks what goes beyond the lectures.*
+#
+# | Plan | Sections | New to NumPy | Fluent |
+# |:--|:-:|--:|--:|
+# | Density and unseen points | 1–2 | 45 min | 20 min |
+# | The silhouette | 3 | 45 min | 15 min |
+# | Comparing, and where it fails | 4–5 | 25 min | 15 min |
+# | Your own table | 6 | 50 min | 30 min |
+# | **The core, with all the marks** | | **165 min** | **80 min** |
+# | The stretch, if you want more | Going further | 30 min | 15 min |
+#
+# The end of any part is a good place for a break. Tasks that say *no marks* can be skipped. To fill in a written
+# answer, click the cell that says YOUR ANSWER HERE and press **Enter**; press Shift + Enter when you have finished.
 
 # %%
 from collections import Counter
@@ -398,12 +410,12 @@ for column, least, most in zip(table.columns, table.X.min(axis=0), table.X.max(a
 #
 # Does each range look right? Is every column a measurement that should count towards "similar"? If not, list those that
 # are in `my_columns`. Then gather the
-# evidence on how many clusters there are. (To keep this quick, a large table is sampled down to 500 rows.)
+# evidence on how many clusters there are. (To keep this quick, the evidence on a large table comes from 500 of its rows.)
 
 # %% tags=["demo"]
-rows = np.random.default_rng(0).permutation(len(table))[:500]
-sample = table.X[rows]
-scaled = distances.standardise(sample)
+whole_table = distances.standardise(table.X)
+scaled = np.random.default_rng(0).permutation(whole_table)[:500]
+print(f"Evidence from {len(scaled):,} of the {len(table):,} rows:")
 
 for k in range(2, min(7, len(np.unique(scaled, axis=0)))):
     by_kmeans = evaluation.silhouette(scaled, kmeans.fit(scaled, k, seed=0).labels)
@@ -414,23 +426,68 @@ left, right = plots.row(2)
 plots.dendrogram(ahc.fit(scaled, "ward").merges, title="AHC, Ward linkage", ax=left)
 plots.heatmap(som.fit(scaled, seed=0).u_matrix, title="The SOM's U-matrix", ax=right);
 
+# %% [markdown] tags=["optional"]
+# ### Your decision: `choose_clustering` (no marks)
+#
+# The best silhouette is tempting, but it can be won by splitting off a few odd rows. Say how small a cluster may be
+# before it is no use to you, and choose the best of what is left.
+
+
+# %% extra="choose_clustering"
+def choose_clustering(clusterings: np.ndarray, scores: np.ndarray, least_size: int) -> int:
+    """Return the index of the best-scoring clustering that has no cluster of fewer than least_size rows.
+
+    clusterings is (r, n): each row labels the same n points 0, 1, 2, ... scores is (r,): their
+    silhouettes, which all differ. If no clustering will do, return -1.
+
+    >>> choose_clustering(np.array([[0, 0, 0, 1], [0, 0, 1, 1]]), np.array([0.7, 0.5]), 2)
+    1
+    """
+    ### BEGIN SOLUTION
+    for index in np.argsort(-scores):
+        if np.bincount(clusterings[index]).min() >= least_size:
+            return int(index)
+    return -1
+    ### END SOLUTION
+
+
+# %% tags=["demo", "optional"]
+check("choose_clustering", choose_clustering)
+
+# %% tags=["demo", "optional"]
+smallest_useful = 10  # rows of the evidence: your choice
+
+if ready(choose_clustering=choose_clustering):
+    entries = {}
+    for k in range(2, min(7, len(np.unique(scaled, axis=0)) + 1)):
+        entries[f"k-means with k = {k}"] = kmeans.fit(scaled, k, seed=0).labels
+        for linkage in ["single", "ward"]:
+            entries[f"{linkage} linkage with k = {k}"] = ahc.fit(scaled, linkage).cut(k=k)
+    silhouettes = np.array([evaluation.silhouette(scaled, labels) for labels in entries.values()])
+    pick = choose_clustering(np.array(list(entries.values())), silhouettes, smallest_useful)
+    if pick < 0:
+        print("None of them has clusters that are all big enough.")
+    else:
+        name, labels = list(entries.items())[pick]
+        print(f"Your rule picks {name}: silhouette {silhouettes[pick]:.2f}, sizes {np.bincount(labels)}.")
+
 # %% [markdown]
-# Now make your choice, and meet your clusters. The means are in the table's own units.
+# Now make your choice, and meet your clusters. This uses every row, and the means are in the table's own units.
 
 # %% tags=["demo"]
 my_k = 2  # your choice
 
-chosen = kmeans.fit(scaled, my_k, seed=0)
-errors = evaluation.cluster_errors(scaled, chosen.centroids, chosen.labels)
+chosen = kmeans.fit(whole_table, my_k, seed=0)
+errors = evaluation.cluster_errors(whole_table, chosen.centroids, chosen.labels)
 for k in np.unique(chosen.labels):
-    members = sample[chosen.labels == k]
-    print(f"Cluster {k}: {len(members)} rows, error per row {errors[k] / len(members):.2f}")
+    members = table.X[chosen.labels == k]
+    print(f"Cluster {k}: {len(members):,} rows, error per row {errors[k] / len(members):.2f}")
     if table.labels is not None:
-        commonest = Counter(table.labels[rows][chosen.labels == k]).most_common(5)
+        commonest = Counter(table.labels[chosen.labels == k]).most_common(5)
         print("    Among them:", ", ".join(f"{label} × {count}" for label, count in commonest))
     for column, mean in zip(table.columns, members.mean(axis=0), strict=True):
-        print(f"{mean:14,.2f}  {column}")
-plots.clusters(scaled, chosen.labels, chosen.centroids, title="Your clusters, on the standardised data");
+        print(f"{mean:14,.0f}" if abs(mean) >= 1000 else f"{mean:14.4g}", "", column)
+plots.clusters(whole_table, chosen.labels, chosen.centroids, title="Your clusters, on the standardised data");
 
 # %% [markdown]
 # ### Written answer: your report (4 marks)
@@ -472,19 +529,69 @@ progress()
 # %% [markdown]
 # ## Going further (optional)
 #
-# **Challenge.** Turn the digit clusters into a classifier. Name each cluster after the commonest of
-# `digits.labels[:1200]` among its members, and use `model.predict` to read the unseen digits. What share does it get
-# right? What about with 100 centroids?
+# **The core ends here.** Nothing below carries marks, so save your notebook now, and hand it in as in
+# [lab 00](00_start_here.ipynb). Then take whichever of these parts you like.
+
+# %% [markdown] tags=["optional"]
+# ### Challenge: `name_clusters` (no marks)
 #
-# **The same job in scikit-learn.** You do not need it for this course, but this is how it looks in practice:
+# Turn the digit clusters into a classifier. Name each cluster after the commonest true digit among its members, and
+# read an unseen digit as the name of its nearest centroid.
+
+
+# %% extra="name_clusters"
+def name_clusters(labels: np.ndarray, truths: np.ndarray, k: int) -> np.ndarray:
+    """Return a (k,) array of integers: the commonest of the truths in each cluster. If several tie, the smallest.
+
+    labels is (n,): each row's cluster, from 0 to k - 1. truths is (n,): each row's true digit.
+    A cluster with no rows is named -1.
+
+    >>> name_clusters(np.array([0, 0, 0, 2]), np.array([7, 1, 7, 4]), 3)
+    array([ 7, -1,  4])
+    """
+    ### BEGIN SOLUTION
+    names = np.full(k, -1)
+    for cluster in np.unique(labels):
+        values, counts = np.unique(truths[labels == cluster], return_counts=True)
+        names[cluster] = values[np.argmax(counts)]
+    return names
+    ### END SOLUTION
+
+
+# %% tags=["demo", "optional"]
+check("name_clusters", name_clusters)
+
+# %% [markdown] tags=["optional"]
+# **Predict.** There are only ten digits. Can more than ten clusters be of any help?
+
+# %% tags=["demo", "optional"]
+if ready(name_clusters=name_clusters):
+    for k in [10, 30, 100]:
+        reader = kmeans.fit(seen, k, restarts=1, seed=0)
+        readings = np.array(name_clusters(reader.labels, digits.labels[:1200], k))[reader.predict(unseen)]
+        print(f"{k:>3} clusters read {np.mean(readings == digits.labels[1200:]):.0%} of the unseen digits correctly.")
+
+# %% [markdown] tags=["optional"]
+# They can, because people write each digit in several ways, and each way gets a prototype of its own.
 #
-# ```python
-# from sklearn.cluster import KMeans
-# from sklearn.metrics import silhouette_score
+# ### The same job in scikit-learn
 #
-# fitted = KMeans(n_clusters=10, n_init=10, random_state=0).fit(seen)
-# print(silhouette_score(seen, fitted.labels_))
-# print(fitted.predict(unseen), -fitted.score(unseen))  # the unseen digits' clusters, and their quantisation error
-# ```
-#
+# `model.score` is the quantisation error with a minus sign, since scikit-learn likes higher scores to be better.
+
+# %% tags=["demo", "optional", "library"]
+from sklearn.cluster import KMeans
+from sklearn.metrics import silhouette_score
+
+bottles = distances.standardise(datasets.wine().X)
+tasted, untasted = bottles[::2], bottles[1::2]
+fitted = KMeans(n_clusters=3, n_init=10, random_state=0).fit(tasted)
+theirs = [silhouette_score(tasted, fitted.labels_), -fitted.score(untasted)]
+print("scikit-learn: silhouette {:.4f}, error on unseen wines {:.1f}".format(*theirs))
+
+if ready(silhouette=silhouette, quantisation_error=quantisation_error):
+    yours = [silhouette(tasted, fitted.labels_), quantisation_error(untasted, fitted.cluster_centers_)]
+    print("Yours:        silhouette {:.4f}, error on unseen wines {:.1f}".format(*yours))
+    print("They agree:", np.allclose(yours, theirs))
+
+# %% [markdown]
 # Next: [lab 09](09_revision.ipynb) quizzes you on the whole course.

@@ -77,7 +77,7 @@ def _assemble() -> tuple[_Tasks, _Tasks]:
     for stem, package in _PACKAGES.items():
         marked = _in_order(package.EXERCISES, (), taught)
         labs[stem] = (*marked, *package.QUESTIONS)
-        extras[stem] = tuple(_in_order(getattr(package, "EXTRAS", ()), marked, taught))
+        extras[stem] = tuple(_in_order(package.EXTRAS, marked, taught))
         taught += [f"{exercise.reference.__module__}.{exercise.name}" for exercise in marked]
     return labs | {"09_revision": ()}, extras | {"09_revision": ()}
 

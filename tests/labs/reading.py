@@ -44,3 +44,18 @@ def graded(lab):
 
 def marks(lab, kind):
     return sum(points for found, _, points, _ in graded(lab) if found == kind)
+
+
+def tags(cell):
+    return cell.metadata.get("tags", [])
+
+
+@cache
+def worked_answers(lab):
+    """What the lab's imports and answer cells define."""
+    namespace = {"__name__": "__main__"}
+    for cell in cells(lab):
+        is_check = cell.metadata.get("nbgrader", {}).get("grade")
+        if cell.cell_type == "code" and not is_check and "demo" not in tags(cell):
+            exec(cell.source, namespace)
+    return namespace

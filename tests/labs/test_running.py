@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 from matplotlib import pyplot
 
-from mlcourse import student
-from tests.labs.reading import LABS, MARKED, cells
+from mlcourse import exercises, student
+from tests.labs.reading import LABS, MARKED, cells, prose, tags, worked_answers
 
 
 @pytest.fixture(autouse=True)
@@ -23,27 +23,54 @@ def a_fresh_start(monkeypatch, tmp_path):
 
 
 @pytest.mark.parametrize("lab", LABS)
-def test_an_untouched_lab_runs_to_the_end_and_so_does_its_library_example(lab, capsys):
+def test_an_untouched_lab_runs_to_the_end(lab, capsys):
     namespace = {}
     for cell in cells(lab, worked=False):
-        if "raises-exception" in cell.metadata.get("tags", []):
+        if cell.source.startswith("check("):
+            assert "raises-exception" in tags(cell)
             with pytest.raises(student.NotPassed):
                 exec(cell.source, namespace)
         elif cell.cell_type == "code":
             exec(cell.source, namespace)
     if lab in MARKED:
         assert set(student._statuses.values()) == {"not_attempted"}
-        [example] = re.findall(r"(?s)```python\n(.*?)```", cells(lab)[-1].source)
-        capsys.readouterr()
-        exec(example, namespace)
-        assert capsys.readouterr().out
+        assert "They agree" not in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("lab", MARKED)
+def test_the_library_agrees_with_the_worked_answers(lab, capsys):
+    [example] = [cell.source for cell in cells(lab) if "library" in tags(cell)]
+    assert re.match("from (sklearn|scipy|minisom)", example)
+    exec(example, dict(worked_answers(lab)))
+    assert capsys.readouterr().out.endswith("They agree: True\n")
+
+
+def test_the_project_describes_every_row_of_a_large_table_of_small_numbers(tmp_path, capsys):
+    rows = np.repeat([[0.00123, 0.002], [0.00456, 0.007]], [700, 500], axis=0)
+    rows += np.random.default_rng(0).normal(0, 1e-6, rows.shape)
+    np.savetxt(tmp_path / "small.csv", rows, "%.7f", ",", header="lead,zinc", comments="")
+    namespace = dict(worked_answers("08_evaluation"))
+    for cell in cells("08_evaluation"):
+        if cell.cell_type == "code" and re.search("my_file|whole_table", cell.source):
+            exec(cell.source.replace('my_file = ""', 'my_file = "small.csv"'), namespace)
+    said = capsys.readouterr().out
+    for claim in ("500 of the 1,200 rows", ": 700 rows", ": 500 rows", "0.00123  lead", "0.00456  lead"):
+        assert claim in said
+
+
+@pytest.mark.parametrize("lab", MARKED)
+def test_imports_each_module_that_its_text_or_hints_recommend(lab):
+    hints = [hint for task in (*exercises.LABS[lab], *exercises.EXTRAS[lab]) for hint in task.hints]
+    text = " ".join([prose(lab), *hints])
+    named = set(re.findall(r"`(distances|perceptron|kmeans|ahc|life|som|evaluation|datasets)\.\w", text))
+    assert named | ({"distances"} if lab == "02_similarity" else set()) <= set(worked_answers(lab))
 
 
 def numbers_in(text):
     return [float(number) for number in re.findall(r"-?\d+\.?\d*", re.sub(r"np\.\w+|dtype=\w+", "", text))]
 
 
-@pytest.mark.parametrize("lab", MARKED)
+@pytest.mark.parametrize("lab", LABS[:9])
 def test_the_docstrings_examples_are_what_the_worked_answers_give(lab, capsys):
     namespace, examples = {}, []
     for cell in cells(lab):

@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.labs.reading import LABS, MARKED, cells, graded, marks, prose, sections
+from mlcourse.exercises import EXTRAS
+from tests.labs.reading import LABS, MARKED, cells, graded, marks, prose, sections, tags
 
 COURSE_PAGE = (Path(__file__).parents[2] / "docs" / "course.md").read_text(encoding="utf-8")
 
@@ -28,9 +29,33 @@ def test_opens_with_a_question_its_outcomes_and_its_marks(lab):
 def test_shows_a_failure_and_ends_with_a_summary_and_a_challenge(lab):
     assert "Where it fails" in sections(lab)
     assert sections(lab)[-2:] == ["Summary", "Going further (optional)"]
-    assert code(lab)[-1].source == "progress()"
-    assert re.search(r"(?s)\*\*Challenge.*```python\nfrom (sklearn|scipy|minisom)", cells(lab)[-1].source)
+    assert [cell for cell in code(lab) if "optional" not in tags(cell)][-1].source == "progress()"
+    assert re.search(r"(?s)### Your decision: .*## Summary.*### Challenge: .*### The same job in", prose(lab))
     assert any("_explorer(" in cell.source for cell in code(lab))
+
+
+@pytest.mark.parametrize("lab", LABS[:9])
+def test_the_core_holds_every_mark_and_its_times_add_up(lab):
+    [end] = [index for index, cell in enumerate(cells(lab)) if "**The core ends here.**" in cell.source]
+    assert not any(cell.metadata.get("nbgrader", {}).get("grade") for cell in cells(lab)[end:])
+    rows = re.findall(r"(?m)^\| (.+?) \|.*?(\d+) min\W+(\d+) min", cells(lab)[0].source)
+    core = next(index for index, row in enumerate(rows) if row[0].startswith("**The core"))
+    for column in (1, 2):
+        assert core == 0 or sum(int(row[column]) for row in rows[:core]) == int(rows[core][column])
+
+
+@pytest.mark.parametrize("lab", LABS)
+def test_each_extra_has_a_heading_a_stub_and_a_check_and_no_marks(lab):
+    found = []
+    for heading, answer, check in zip(cells(lab), cells(lab)[1:], cells(lab)[2:], strict=False):
+        if "optional" in tags(answer) and "nbgrader" in answer.metadata:
+            [stub] = ast.parse(answer.source).body
+            assert stub.returns and f">>> {stub.name}(" in ast.get_docstring(stub)
+            assert f"`{stub.name}` (no marks)" in heading.source and not answer.metadata.nbgrader.grade
+            assert check.source == f'check("{stub.name}", {stub.name})'
+            assert tags(check) == ["demo", "optional"] and "nbgrader" not in check.metadata
+            found.append(stub.name)
+    assert sorted(found) == sorted(extra.name for extra in EXTRAS[lab])
 
 
 @pytest.mark.parametrize("lab", MARKED)

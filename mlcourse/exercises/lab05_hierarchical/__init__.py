@@ -1,4 +1,5 @@
 """Lab 05: hierarchical clustering."""
 
 from .exercises import EXERCISES
+from .extras import EXTRAS
 from .questions import QUESTIONS

@@ -1,4 +1,5 @@
 """Lab 08: evaluation."""
 
 from .exercises import EXERCISES
+from .extras import EXTRAS
 from .questions import QUESTIONS

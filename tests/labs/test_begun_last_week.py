@@ -1,0 +1,60 @@
+"""A notebook from the first release, which has none of the optional cells, is still the same lab."""
+
+import json
+import tarfile
+from functools import cache
+from pathlib import Path
+
+import pytest
+
+from mlcourse import labs
+from mlcourse.grading.notebook.cells import cells_of, read_cells
+from mlcourse.grading.notebook.choose import choose, landmarks
+from mlcourse.grading.notebook.template import Template, find_checks
+from tests.labs.reading import LABS, MARKED
+
+
+@cache
+def stored():
+    with tarfile.open(Path(__file__).parents[1] / "released" / "format_1.tar.xz") as archive:
+        notebooks = [member for member in archive if member.name.endswith(".ipynb")]
+        return {member.name.split("course/")[-1]: archive.extractfile(member).read() for member in notebooks}
+
+
+@cache
+def template(lab):
+    cells = read_cells(labs.notebooks()[lab])
+    return Template(lab, cells, checks=find_checks(cells))
+
+
+def chosen(folder, notebook, lab):
+    path = folder / f"{lab}.ipynb"
+    path.write_text(json.dumps(notebook), encoding="utf-8")
+    others = {other: landmarks(template(other).cells) for other in LABS if other != lab}
+    return choose([path], [template(lab)], others)
+
+
+def released(lab):
+    return json.loads(stored()[f"release/{lab}/{lab}.ipynb"])
+
+
+@pytest.mark.parametrize("lab", LABS)
+def test_the_marked_cells_are_as_they_were_released(lab):
+    def marked(cells):
+        return [(one.id, one.nbgrader, one.source) for one in cells if one.grade_id and not one.is_optional]
+
+    before = cells_of(json.loads(stored()[f"source/{lab}/{lab}.ipynb"]))
+    assert marked(read_cells(labs.notebooks(solutions=True)[lab])) == marked(before)
+
+
+@pytest.mark.parametrize("lab", MARKED)
+def test_needs_no_repair_and_none_of_its_prose_is_taken_for_an_answer(lab, tmp_path):
+    choice = chosen(tmp_path, released(lab), lab)
+    assert (choice.refused, choice.notes, choice.attention) == ([], [], [])
+    assert choice.chosen[template(lab)].amount_of_work() == 0
+
+
+@pytest.mark.parametrize("lab", MARKED)
+def test_is_named_when_handed_in_for_the_next_lab(lab, tmp_path):
+    other = MARKED[(MARKED.index(lab) + 1) % len(MARKED)]
+    assert chosen(tmp_path, released(lab), other).refused == [f"{other}.ipynb is the notebook for {lab}"]
