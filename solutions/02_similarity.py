@@ -583,7 +583,7 @@ def best_pair(X: np.ndarray, labels: np.ndarray) -> tuple[int, int]:
     If pairs tie, return the first in the order (0, 1), (0, 2), ..., (1, 2), ...
 
     >>> best_pair(np.array([[0, 0, 1], [9, 1, 0], [1, 8, 9], [8, 9, 7]]), np.array([0, 0, 1, 1]))
-    (0, 1)
+    (1, 2)
     """
     ### BEGIN SOLUTION
     best, most = (0, 1), -1
