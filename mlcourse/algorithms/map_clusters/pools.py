@@ -7,8 +7,8 @@ points really do thin out between them. The pools that are left at the end are t
 
 import numpy as np
 
-from .fast.nearest import nearest
-from .som_dips import distances_to, evidence_of_dip, radius
+from ..fast.nearest import nearest
+from .dips import distances_to, evidence_of_dip, radius
 
 MOST_ROWS = 10_000  # A larger table is judged by a sample.
 

@@ -1,0 +1,1 @@
+"""Reading the clusters off a trained map."""
