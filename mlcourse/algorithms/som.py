@@ -20,7 +20,7 @@ from .fast import som as fast
 from .fast.nearest import Points, nearest, squared_errors
 from .fast.ticker import Ticker
 from .inputs import as_points, checked, frozen
-from .map_clusters.pools import cluster_units
+from .map_clusters import cluster_units
 from .som_plan import plan_training
 
 __all__ = [

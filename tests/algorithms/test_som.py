@@ -4,8 +4,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from minisom import MiniSom
 from scipy.spatial.distance import cdist
+from sklearn.metrics import adjusted_rand_score
+from sklearn.mixture import GaussianMixture
 
-from mlcourse import datasets, som
+from mlcourse import datasets, distances, som
+from mlcourse.algorithms.map_clusters.patches import cover
 from tests.algorithms.samples import blobs, quick
 
 RNG = np.random.default_rng(0)
@@ -137,3 +140,53 @@ def test_unseen_points_join_their_winners_cluster():
     trained = som.fit(points[:300])
     assert np.array_equal(trained.predict(points[:300]), trained.clusters())
     assert same_groups(np.concatenate([trained.clusters(), trained.predict(points[300:])]), truth)
+
+
+def gaussian_groups(centres, spreads, size, seed=0):
+    truth = np.repeat(range(len(centres)), size)
+    noise = np.random.default_rng(seed).normal(size=(len(truth), len(centres[0])))
+    return np.array(centres)[truth] + noise * np.resize(spreads, len(centres))[truth, np.newaxis], truth
+
+
+TOUCHING = {
+    "six in a row": ([[5 * i, 0] for i in range(6)], 1, 45),
+    "three in 10-D": (3.6 * np.eye(10)[:3], 1, 70),
+    "unequal spreads in 20-D": (7 * np.eye(20)[:3], [0.3, 1, 2], 100),
+    "a lattice of 24": (5 * np.array(list(np.ndindex(4, 6))), 1, 60),
+}
+
+
+@pytest.mark.parametrize("groups", TOUCHING.values(), ids=TOUCHING)
+def test_groups_that_touch_are_told_apart(groups):
+    points, truth = gaussian_groups(*groups)
+    labels = som.fit(points).clusters()
+    assert labels.max() == truth.max() and adjusted_rand_score(truth, labels) > 0.85
+
+
+def test_the_wines_make_three_clusters():
+    wine = datasets.wine()
+    labels = som.fit(distances.standardise(wine.X)).clusters()
+    assert labels.max() == 2 and adjusted_rand_score(wine.labels, labels) > 0.85
+
+
+def test_flat_groups_with_a_narrow_gap_are_told_apart():
+    truth = np.arange(800) % 2
+    points = np.random.default_rng(0).random((800, 2)) * [2, 3] + np.outer(truth, [2.3, 0])
+    assert adjusted_rand_score(truth, som.fit(points).clusters()) > 0.95
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_columns_that_say_nothing_new_make_no_clusters(seed):
+    x = np.random.default_rng(seed).normal(size=(300, 2))[:, 0]
+    assert som.fit(np.column_stack([x, 2 * x, 3 * x, np.ones(300)])).clusters().max() == 0
+
+
+def test_patches_agree_with_scikit_learns_mixture():
+    points, _ = gaussian_groups([[0, 0], [4, 1], [0, 7]], [1, 0.6, 1.5], 200)
+    ours = cover(points, np.unique(som.fit(points).winners(points), axis=0, return_inverse=True)[1].ravel())
+    theirs = GaussianMixture(3, tol=1e-6, random_state=0).fit(points)
+    same = cdist(ours.means, theirs.means_).argmin(axis=1)
+    assert sorted(same) == [0, 1, 2]
+    np.testing.assert_allclose(ours.means, theirs.means_[same], atol=0.02)
+    np.testing.assert_allclose(ours.covariances, theirs.covariances_[same], atol=0.05)
+    assert ours.score + ours.price == pytest.approx(theirs.score(points) * len(points), abs=0.5)

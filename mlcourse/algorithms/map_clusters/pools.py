@@ -1,32 +1,16 @@
-"""Reading the clusters off a trained map, with no k given.
+"""Flooding a map, to find the groups of any shape that have a clear dip between them.
 
 Think of the units as a landscape that lies low where the points are dense, and flood it. Each dense place
 starts a pool, and as the water rises the pools meet at passes. Two pools that meet become one, unless the
-points really do thin out between them. The pools that are left at the end are the clusters.
+points really do thin out between them.
 """
 
 import numpy as np
 
-from ..fast.nearest import nearest
 from .dips import distances_to, evidence_of_dip, radius
 
-MOST_ROWS = 10_000  # A larger table is judged by a sample.
 
-
-def cluster_units(X: np.ndarray, units: np.ndarray, won: np.ndarray) -> np.ndarray:
-    """The cluster of each unit, given the unit that won each row. Cluster 0 has the most rows."""
-    sample, winners = _fair_sample(X, won)
-    occupied, home = np.unique(winners, return_inverse=True)
-    # Its neighbours can drag a unit out into empty space, so stand it at the mean of its own rows.
-    places = np.column_stack([np.bincount(home, column) / np.bincount(home) for column in sample.T])
-    pools = _flood(sample, home, places)
-    clusters = pools[nearest(units, places)]
-    clusters[occupied] = pools
-    largest_first = np.argsort(-np.bincount(clusters[won]), kind="stable")
-    return np.argsort(largest_first)[clusters]
-
-
-def _flood(X: np.ndarray, home: np.ndarray, places: np.ndarray) -> np.ndarray:
+def flood(X: np.ndarray, home: np.ndarray, places: np.ndarray) -> np.ndarray:
     """The pool of each place once all is under water. Row i of X belongs to places[home[i]]."""
     k = min(len(X), max(4, round(np.sqrt(len(X)) / 2)))
     heights = np.array([radius(X, place, k) for place in places])
@@ -80,19 +64,3 @@ def _lowest_paths(places: np.ndarray, heights: np.ndarray) -> list[tuple[float, 
         newest = int(np.where(outside, levels, np.inf).argmin())
         paths.append((levels[newest], sources[newest], newest))
     return paths
-
-
-def _fair_sample(X: np.ndarray, won: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Rows and their winners, without the false peaks that repeated rows would make."""
-    rng = np.random.default_rng(0)
-    if len(X) > MOST_ROWS:
-        rows = rng.choice(len(X), MOST_ROWS, replace=False)
-        X, won = X[rows], won[rows]
-    distinct = np.unique(X, axis=0, return_index=True)[1]
-    steps = np.array([min(np.diff(np.unique(column)), default=0.0) for column in X.T])
-    varied = steps > 0
-    log_cells = np.log1p(np.ptp(X, axis=0)[varied] / steps[varied]).sum()
-    # n rows on a grid of under n² cells repeat by chance, as birthdays do. Undo the rounding.
-    if len(distinct) < len(X) and (log_cells < 2 * np.log(len(X)) or len(distinct) ** 2 <= len(X)):
-        return X + steps * rng.uniform(-0.5, 0.5, X.shape), won
-    return X[distinct], won[distinct]  # Any other repeat is a copy, and is no new evidence.
