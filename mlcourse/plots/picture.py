@@ -55,6 +55,11 @@ class Frame:
         """How far one pixel goes, across and up."""
         return (self.corners[2] - self.corners[0]) / self.size
 
+    def holds(self, xy: np.ndarray) -> np.ndarray:
+        """For each point, whether it is inside, give or take a pixel."""
+        low, _, high, _ = self.corners
+        return np.all((low - self.pixel <= xy) & (xy <= high + self.pixel), axis=-1)
+
     @property
     def to_scale(self) -> bool:
         across, up = np.abs(self.pixel)
@@ -133,3 +138,4 @@ class Picture:
     title: str = ""
     key: Sequence[tuple[str, str, str]] = ()  # the shape, colour and meaning of each kind of mark
     footer: str = ""  # up to three short lines
+    points: np.ndarray | None = None  # where the data's points are drawn, if they can be edited here

@@ -23,6 +23,7 @@ class Plane:
     origin: np.ndarray
     directions: np.ndarray  # (d, 2): across and up
     notes: tuple[str, ...]
+    framed: np.ndarray | None = None  # once the points are edited, where they were at first
 
     @cached_property
     def xy(self) -> np.ndarray:
@@ -31,8 +32,12 @@ class Plane:
     @cached_property
     def caveats(self) -> tuple[str, ...]:
         """The notes, and a warning if the picture would mislead about distances."""
-        squashed = not self.frame((100, 100)).to_scale
+        squashed = not Frame.around(self._first_xy, (100, 100), self.names).to_scale
         return self.notes + ("The axes have different scales, so distances are not as they look.",) * squashed
+
+    @property
+    def _first_xy(self) -> np.ndarray:
+        return self.xy if self.framed is None else self.framed
 
     def project(self, points: np.ndarray) -> np.ndarray:
         return (points - self.origin) @ self.directions
@@ -40,6 +45,25 @@ class Plane:
     def moved(self, point: np.ndarray, xy: np.ndarray) -> np.ndarray:
         """The point, slid along the plane until it is drawn at `xy`."""
         return point + self.directions @ (xy - self.project(point))
+
+    def holding(self, X: np.ndarray, rows: np.ndarray, labels: np.ndarray | None) -> "Plane":
+        """Other points, seen from the same place and in the same frame."""
+        return replace(self, X=X, rows=rows, labels=labels, framed=self._first_xy)
+
+    def replacing(self, index: int, point: np.ndarray) -> "Plane":
+        return self.holding(np.vstack([self.X[:index], point, self.X[index + 1 :]]), self.rows, self.labels)
+
+    def adding(self, point: np.ndarray, *, like: int, label: Any = None) -> "Plane":
+        """With one more point, last of all. Unless it is given a label, it takes that of the point `like` it."""
+        labels = self.labels
+        if labels is not None:
+            labels = np.append(labels, labels[[like]] if label is None else label)
+        row = max(self.rows.max() + 1, len(self._first_xy))
+        return self.holding(np.vstack([self.X, point]), np.append(self.rows, row), labels)
+
+    def without(self, index: int) -> "Plane":
+        kept = np.arange(len(self.X)) != index
+        return self.holding(self.X[kept], self.rows[kept], None if self.labels is None else self.labels[kept])
 
     def standardised(self) -> "Plane":
         """The same rows, laid out afresh after scaling each column."""
@@ -50,8 +74,10 @@ class Plane:
         return replace(scaled, rows=self.rows, labels=self.labels, names=names, notes=notes)
 
     def frame(self, size: Size, *more: np.ndarray) -> Frame:
-        """Room for the data, and for any `more` points on the plane."""
-        return Frame.around(np.vstack([self.xy, *more]), size, self.names)
+        """Room for the data, and for any `more` points on the plane. Edits inside it leave it as it is."""
+        first = np.vstack([self._first_xy, *more])
+        outside = self.xy[~Frame.around(first, size, self.names).holds(self.xy)]
+        return Frame.around(np.vstack([first, outside]), size, self.names)
 
 
 def plane_of(data: Any, labels: Any = None, *, most: int | None = None, widest: int | None = None) -> Plane:

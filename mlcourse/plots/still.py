@@ -41,7 +41,7 @@ def draw_key(picture: Picture, ax: Axes) -> None:
         text.set_parse_math(False)
 
 
-def png(pictures: Sequence[Picture], caption: str) -> bytes:
+def png(pictures: Sequence[Picture], caption: str, *, sharpness: int = 1) -> bytes:
     """The pictures side by side, over a caption. This leaves pyplot and its figures alone."""
     lefts = [16 if picture.frame.y_label is None else 68 for picture in pictures]
     width = sum(lefts) + sum(picture.frame.size[0] for picture in pictures) + 16
@@ -63,7 +63,7 @@ def png(pictures: Sequence[Picture], caption: str) -> bytes:
     )
     file = io.BytesIO()
     with warnings.catch_warnings(action="ignore"):  # The browser has letters that matplotlib's font lacks.
-        figure.savefig(file, format="png", dpi=DPI, facecolor="white")
+        figure.savefig(file, format="png", dpi=sharpness * DPI, facecolor="white")
     return file.getvalue()
 
 

@@ -10,6 +10,7 @@ from .perceptron import perceptron_explorer
 from .quiz import quiz
 from .similarity import similarity_explorer
 from .som import som_explorer
+from .stage import pictures_only
 
 __all__ = [
     "perceptron_explorer",
@@ -22,4 +23,5 @@ __all__ = [
     "som_explorer",
     "comparison_explorer",
     "quiz",
+    "pictures_only",
 ]

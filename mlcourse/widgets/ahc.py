@@ -18,8 +18,9 @@ from mlcourse.words import counted
 
 from . import controls, presets
 from .distance_table import distance_table
-from .explorer import Explorer, View
+from .explorer import View
 from .own_code import OwnCode
+from .points import PointExplorer
 
 MOST_POINTS, MOST_NAMED, HEIGHT = 100, 15, 280
 PRESETS: presets.Presets = {
@@ -42,7 +43,7 @@ def ahc_explorer(
     cluster_distance: Callable | None = None,
 ) -> ui.Widget:
     """Step through the merges, or drag the cut. Pass your own `closest_pair` or `cluster_distance` to run it."""
-    own = OwnCode(ahc, closest_pair=closest_pair, cluster_distance=cluster_distance)
+    own = OwnCode(closest_pair=closest_pair, cluster_distance=cluster_distance)
     return AhcExplorer(data, linkage, threshold, own)
 
 
@@ -57,14 +58,14 @@ def lineage(merges: np.ndarray, n: int) -> list[int]:
     return [colours[n + t] for t in range(len(merges))]
 
 
-class AhcExplorer(Explorer):
+class AhcExplorer(PointExplorer):
     pace = 600
     cut: float | None  # where the learner left the cut, or None while it follows the player
 
     def __init__(self, data: Any, linkage: str, threshold: float | None, own: OwnCode) -> None:
         super().__init__()
         self.own, self.given = own, data
-        self.data = self.on(controls.data_menu(data, [*PRESETS]), self.reload)
+        self.data = self.data_menu(data, [*PRESETS])
         self.linkage = self.on(controls.linkage_menu(linkage), self.rerun)
         self.load()
         if threshold is not None:
@@ -77,20 +78,30 @@ class AhcExplorer(Explorer):
         data = PRESETS[self.data.value]() if self.data.value in PRESETS else self.given
         self.plane = plane = plane_of(data, getattr(data, "labels", None), most=MOST_POINTS)
         self.frame = Frame.around(plane.xy, (220, HEIGHT), plane.names, margin=0.1)
-        names = plane.rows
+        self.cut = None
+        self.given_names: dict[int, str] = {}  # by row; other points are numbered
         if plane.labels is not None and len(set(plane.labels.tolist())) == len(plane.X):
-            names = plane.labels
-        self.names = [str(name)[:8] for name in names]
+            self.given_names = {
+                row: str(name)[:8] for row, name in zip(plane.rows, plane.labels, strict=True)
+            }
 
     def run(self) -> list[ahc.Step]:
+        first = 1 if self.given_names else 0  # The sixth of the five students is 6.
+        self.names = [self.given_names.get(row, str(row + first)) for row in self.plane.rows]
         steps = self.own.run(lambda **own: ahc.steps(self.plane.X, self.linkage.value, **own))
         n, merges = len(self.plane.X), steps[-1].merges
         self.leaves, self.arches = geometry.branches(merges, n)
         self.colours = lineage(merges, n)
         # The cut passes a merge only once it has passed all the earlier ones, even where those are higher.
         self.levels = np.maximum.accumulate(np.append(0, merges[:, 2]))
-        self.top, self.cut = 1.12 * self.levels[-1] or 1, None
+        self.top = 1.12 * self.levels[-1] or 1
         return steps
+
+    def rerun(self, at: int | None = None) -> None:
+        """A cut that the learner placed stays at its height, in the new tree."""
+        super().rerun(at)
+        if at is None and self.cut is not None:
+            self.cut_at(self.cut)
 
     def following(self, index: int) -> int:
         """Play hurries while there are many clusters."""
@@ -105,15 +116,20 @@ class AhcExplorer(Explorer):
         return int(np.sum(self.levels[1:] < threshold))
 
     def cut_at(self, threshold: float) -> None:
-        self.cut = threshold
+        self.cut, self.reached = threshold, len(self.steps) - 1  # To choose a cut, one needs the whole tree.
         self.player.go(self.merges_below(threshold))
 
     def dragged(self, name: str, index: int, xy: np.ndarray) -> None:
-        self.clicked(1, xy)
+        if name == "cut":
+            self.clicked(1, xy)
+        else:
+            super().dragged(name, index, xy)
 
     def clicked(self, picture: int, xy: np.ndarray) -> None:
         if picture == 1:
             self.cut_at(float(f"{max(xy[1], 0):.3g}"))
+        else:
+            super().clicked(picture, xy)
 
     def view(self, index: int) -> View:
         step = self.steps[index]
@@ -125,7 +141,7 @@ class AhcExplorer(Explorer):
         coming = self.steps[index + 1].pair if index + 1 < len(self.steps) else None
         table = distance_table(step, coming, [*map(self.name, step.members)], groups, HEIGHT)
         return View(
-            [self.points(step, groups), self.tree(index, groups), table],
+            [self.points(index, groups), self.tree(index, groups), table],
             *self.words(index),
             self.plane.caveats,
         )
@@ -138,9 +154,10 @@ class AhcExplorer(Explorer):
             else f"{self.names[members[0]][:4]}…+{len(members) - 1}"
         )
 
-    def points(self, step: ahc.Step, groups: np.ndarray) -> Picture:
-        xy, named = self.plane.xy, len(groups) <= MOST_NAMED
-        measured = self.measured(step)
+    def points(self, index: int, groups: np.ndarray) -> Picture:
+        step, xy, named = self.steps[index], self.plane.xy, len(groups) <= MOST_NAMED
+        # We cannot know what a wrong cluster_distance measured.
+        measured = NOWHERE if self.own.wrong_by(index - 1, "cluster_distance") else self.measured(step)
         drawn: list[Layer] = [
             Lines(
                 [measured],
@@ -152,7 +169,7 @@ class AhcExplorer(Explorer):
             Words(xy + [0, 14] * self.frame.pixel if named else NOWHERE, self.names if named else []),
         ]
         key = [("●", GREY, "still alone"), ("━", RED, "what this merge measured")]
-        return Picture(self.frame, drawn, counted(len(step.members), "cluster"), key)
+        return Picture(self.frame, drawn, counted(len(step.members), "cluster"), key, points=xy)
 
     def measured(self, step: ahc.Step) -> np.ndarray:
         """The lines whose lengths gave this merge its distance."""
@@ -170,13 +187,14 @@ class AhcExplorer(Explorer):
         n = len(groups)
         frame = Frame((-0.7 - 0.08 * n, n - 0.3), (0, self.top), (190, HEIGHT), None, "distance d")
         between = np.append(self.levels, self.top)[index : index + 2].mean()
-        cut = min(between if self.cut is None else self.cut, self.top)
+        asked = between if self.cut is None else self.cut
+        cut = min(asked, self.top)
         owners = np.array([groups[done.merged[0][0]] for done in self.steps[1 : index + 1]], dtype=int)
         kinds = np.unique(owners).tolist()
         named = n <= MOST_NAMED
         below = np.column_stack([np.arange(n), np.full(n, -11 * frame.pixel[1])])
         drawn: list[Layer] = [
-            Lines([geometry.strokes(self.arches[index:])], GREY, width=1, opacity=0.6),
+            Lines([geometry.strokes(self.arches[index : self.reached])], GREY, width=1, opacity=0.6),
             Lines(
                 [geometry.strokes(self.arches[:index][owners == g]) for g in kinds],
                 [*map(colour_of, kinds)],
@@ -190,7 +208,8 @@ class AhcExplorer(Explorer):
             ),
             Handles("cut", np.array([[frame.x[0] + 12 * frame.pixel[0], cut]]), INK, "◆", 7, vertical=True),
         ]
-        return Picture(frame, drawn, f"Cut at d = {number(cut)}", [("◆", INK, "the cut (drag it)")])
+        key = [("◆", INK, "the cut, which lies above this picture" if asked > cut else "the cut (drag it)")]
+        return Picture(frame, drawn, f"Cut at d = {number(asked)}", key)
 
     def words(self, index: int) -> tuple[str, str]:
         step = self.steps[index]
@@ -209,6 +228,16 @@ class AhcExplorer(Explorer):
             "ward": "the square root of twice the inertia that a merge would add",
         }[self.linkage.value]
         detail = f"That leaves {left}. The table's new row measures the way to each other cluster: {rule}."
+        if self.own.wrong_at(index, "cluster_distance") is not None:
+            detail = (
+                f"That leaves {left}. Your cluster_distance fills in the table's new row, and not as "
+                f"{self.linkage.label} linkage would."
+            )
         if len(step.members) == 1:
             detail = "Everything is now in one cluster. Drag the cut down to get more."
-        return f"Merge {a} with {b}, at distance {number(step.height, 4)}.", detail
+        merge = f"{a} with {b}, at distance {number(step.height, 4)}"
+        if self.own.wrong_at(index, "closest_pair") is not None:
+            table = self.steps[index - 1].table
+            least = number(table[~np.eye(len(table), dtype=bool)].min(), 4)
+            return f"Your closest_pair merges {merge}, though the least in the table was {least}.", detail
+        return f"Merge {merge}.", detail

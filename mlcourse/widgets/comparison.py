@@ -17,7 +17,8 @@ from mlcourse.plots.plane import plane_of
 from mlcourse.words import counted
 
 from . import controls, presets
-from .explorer import Explorer, View
+from .explorer import View
+from .points import PointExplorer
 
 MOST_POINTS, MOST_COLUMNS, MOST_K = 500, 64, 30
 PRESETS: presets.Presets = {
@@ -41,13 +42,13 @@ def comparison_explorer(
     return ComparisonExplorer(data, k, linkage, scaled)
 
 
-class ComparisonExplorer(Explorer):
+class ComparisonExplorer(PointExplorer):
     pace, counts = 900, "k"
 
     def __init__(self, data: Any, k: int | None, linkage: str, scaled: bool) -> None:
         super().__init__()
         self.given = data
-        self.data = self.on(controls.data_menu(data, [*PRESETS]), self.reload)
+        self.data = self.data_menu(data, [*PRESETS])
         self.linkage = self.on(controls.linkage_menu(linkage), self.rerun)
         self.scaled = self.on(controls.switch("Standardise", scaled), self.rerun)
         k = USUAL_K.get(self.data.value, 3) if k is None else as_count(k, "k")
@@ -59,7 +60,17 @@ class ComparisonExplorer(Explorer):
 
     def load(self) -> None:
         data = PRESETS[self.data.value]() if self.data.value in PRESETS else self.given
-        self.sample = plane_of(data, getattr(data, "labels", None), most=MOST_POINTS, widest=MOST_COLUMNS)
+        self.plane = plane_of(data, getattr(data, "labels", None), most=MOST_POINTS, widest=MOST_COLUMNS)
+        X, labels = self.plane.X, self.plane.labels
+        self.has_classes = labels is not None and len(set(labels.tolist())) < len(X)  # and not just names
+        # The first data sets the scales, so that moving one point does not move the rest.
+        self.standardised = self.plane.standardised()
+        self.middle, self.units = X.mean(axis=0), np.where(np.ptp(X, axis=0) > 0, X.std(axis=0), 1)
+
+    def slid(self, point: np.ndarray, xy: np.ndarray) -> np.ndarray:
+        if not self.scaled.value:
+            return super().slid(point, xy)
+        return self.middle + self.units * self.seen.moved((point - self.middle) / self.units, xy)
 
     def reload(self) -> None:
         self.load()
@@ -71,8 +82,12 @@ class ComparisonExplorer(Explorer):
         return self.player.index
 
     def run(self) -> list[int]:
-        self.plane = self.sample.standardised() if self.scaled.value else self.sample
-        X = self.plane.X
+        self.seen = plane = self.plane
+        if self.scaled.value:
+            self.seen = self.standardised.holding(
+                (plane.X - self.middle) / self.units, plane.rows, plane.labels
+            )
+        X = self.seen.X
         self.tree = ahc.fit(X, self.linkage.value)
         self.found = som.fit(X, seed=0).clusters()
         self.views: dict[int, View] = {}
@@ -80,13 +95,13 @@ class ComparisonExplorer(Explorer):
         return list(range(1, min(self.most, len(X)) + 1))
 
     def scores(self, labels: np.ndarray) -> dict[str, float]:
-        X, truth = self.plane.X, self.plane.labels
+        X, truth = self.seen.X, self.seen.labels
         names, labels = np.unique(labels, return_inverse=True)
         means = [kmeans.centroid(X[labels == cluster]) for cluster in range(len(names))]
         scores = {ERROR: float(evaluation.cluster_errors(X, means, labels).sum())}
         if len(names) > 1:
             scores[SILHOUETTE] = evaluation.silhouette(X, labels)
-        if truth is not None and len(set(truth.tolist())) < len(X):  # Labels that all differ are only names.
+        if self.has_classes:
             scores[AGREEMENT] = evaluation.adjusted_rand_index(truth, labels)
         return scores
 
@@ -96,7 +111,7 @@ class ComparisonExplorer(Explorer):
         return self.views[index]
 
     def compare(self, k: int) -> View:
-        plane = self.plane
+        plane = self.seen
         labels = {
             "k-means": kmeans.fit(plane.X, k, seed=0).labels,
             "AHC": self.tree.cut(k),
@@ -116,9 +131,8 @@ class ComparisonExplorer(Explorer):
                 f"{score}: {number(value, 4) if score == ERROR else number(round(value, 2))}"
                 for score, value in scores[name].items()
             ]
-            pictures.append(
-                Picture(frame, [dots], f"{name}: {counted(len(firsts), 'cluster')}", footer="\n".join(lines))
-            )
+            title = f"{name}: {counted(len(firsts), 'cluster')}"
+            pictures.append(Picture(frame, [dots], title, footer="\n".join(lines), points=plane.xy))
             frame = replace(frame, y_label=None)  # All three share the first one's axis.
         headline = f"k-means and AHC were told k = {k}. The SOM was not, and found {len(set(self.found))}."
         detail = _best(scores, SILHOUETTE, "Most compact and well apart") + _best(

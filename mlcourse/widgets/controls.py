@@ -60,6 +60,11 @@ def button(label: str, pressed: Callable[[], object], icon: str = "", **looks: A
     return made
 
 
+def tools(tips: Mapping[str, str]) -> ui.ToggleButtons:
+    """Buttons of which one is always down, each with its tooltip."""
+    return ui.ToggleButtons(options=[*tips], tooltips=[*tips.values()], style={"button_width": "auto"})
+
+
 def number_box(label: str) -> ui.FloatText:
     box = ui.FloatText(step=0.1, description=label, style=SNUG)
     box.layout.width = f"{70 + 7 * len(label)}px"

@@ -12,12 +12,13 @@ from mlcourse.errors import plain_errors
 from mlcourse.plots import layers
 from mlcourse.plots.charts import as_colours
 from mlcourse.plots.look import INK, RED, number
-from mlcourse.plots.picture import Dots, Picture, Pixels
+from mlcourse.plots.picture import NOWHERE, Dots, Picture, Pixels
 from mlcourse.plots.plane import plane_of
 from mlcourse.words import counted
 
-from . import controls, presets
-from .explorer import Explorer, View
+from . import presets
+from .explorer import View
+from .points import PointExplorer
 
 SIZE = (400, 320)
 MOST_POINTS, MOST_PIXELS, MOST_K = 1000, 1500, 32
@@ -36,7 +37,7 @@ def elbow_explorer(data: Any = None, k: int | None = None, *, max_k: int | None 
     return ElbowExplorer(data, k, max_k)
 
 
-class ElbowExplorer(Explorer):
+class ElbowExplorer(PointExplorer):
     pace, counts = 700, "k"
 
     def __init__(self, data: Any, k: int | None, max_k: int | None) -> None:
@@ -45,7 +46,7 @@ class ElbowExplorer(Explorer):
         self.max_k = None if max_k is None else as_count(max_k, "max_k")
         if max(self.first_k, self.max_k or 0) > MOST_K:
             raise ValueError(f"The explorer goes up to k = {MOST_K}. For more, use kmeans.elbow.")
-        self.data = self.on(controls.data_menu(data, [*PRESETS, *PHOTOS]), self.reload)
+        self.data = self.data_menu(data, [*PRESETS, *PHOTOS])
         self.load()
         self.begin([self.data], at=self.first_k - 1)
 
@@ -67,6 +68,8 @@ class ElbowExplorer(Explorer):
     def clicked(self, picture: int, xy: np.ndarray) -> None:
         if picture == 0:
             self.player.go(round(xy[0]) - 1)
+        else:
+            super().clicked(picture, xy)
 
     def best_step(self) -> int:
         return self.player.index
@@ -78,16 +81,23 @@ class ElbowExplorer(Explorer):
         self.elbow = kmeans.elbow(X, ks, seed=0, restarts=5 if self.photo is None else 2)
         return list(self.elbow.fits)
 
+    @property
+    def bend_is_seen(self) -> bool:
+        """The curve is drawn only as far as the learner has gone, and a bend needs the k after it too."""
+        return self.reached >= min(self.elbow.k, len(self.steps) - 1)
+
     def view(self, index: int) -> View:
         ks, inertias, fit = self.elbow.ks, self.elbow.inertias, self.steps[index]
         xy = np.column_stack([ks, inertias])
         frame = layers.curve_frame(ks, inertias, (290, SIZE[1]), "k", "distortion (inertia)")
         drawn = [
-            *layers.curve(ks, inertias, len(ks)),
-            layers.rings(xy[self.elbow.k - 1], INK, 11),
+            *layers.curve(ks, inertias, self.reached),
+            layers.rings(xy[self.elbow.k - 1] if self.bend_is_seen else NOWHERE, INK, 11),
             Dots(xy[[index]], RED, "◆", 6.5, opacity=1),
         ]
-        key = [("◆", RED, "your k (click the curve)"), ("○", INK, "the sharpest bend")]
+        key = [("◆", RED, "your k (step, or click the chart)")] + [
+            ("○", INK, "the sharpest bend")
+        ] * self.bend_is_seen
         curve = Picture(frame, drawn, "Distortion against k", key)
         if self.photo is not None:
             notes = [
@@ -98,9 +108,8 @@ class ElbowExplorer(Explorer):
             layers.clustered(self.plane.xy, fit.labels),
             *layers.crosses(self.plane.project(fit.centroids)),
         ]
-        clusters = Picture(
-            self.plane.frame(SIZE), drawn, counted(index + 1, "cluster"), [("✚", INK, "centroid")]
-        )
+        title, key = counted(index + 1, "cluster"), [("✚", INK, "centroid")]
+        clusters = Picture(self.plane.frame(SIZE), drawn, title, key, points=self.plane.xy)
         return View([curve, clusters], *self.words(index), self.plane.caveats)
 
     def recoloured(self, photo: np.ndarray, fit: kmeans.KMeans) -> Picture:
@@ -127,8 +136,8 @@ class ElbowExplorer(Explorer):
             if index
             else "One centroid stands for everything."
         )
-        if k < len(inertias):
+        if index < min(self.reached, len(inertias) - 1):
             detail += f" One more would save {saved[index]:.0%} of what is left."
-        if k == self.elbow.k:
+        if k == self.elbow.k and self.bend_is_seen:
             detail += " The curve bends most here. Is it a real elbow, or a gentle slope?"
         return f"With k = {k} the distortion is {number(inertias[index], 4)}.", detail

@@ -14,11 +14,12 @@ from mlcourse.errors import plain_errors
 from mlcourse.plots import layers
 from mlcourse.plots.look import GREEN, INK, PURPLE, RED, number, vector
 from mlcourse.plots.picture import Dots, Frame, Handles, Layer, Lines, Picture, Pixels
+from mlcourse.plots.plane import Plane
 from mlcourse.words import counted
 
 from . import controls, presets
-from .explorer import Explorer, View
-from .two_classes import ETAS, ending, two_classes
+from .explorer import View
+from .two_classes import ETAS, TwoClassExplorer, separable
 
 SIDE, BANDS, MOST_EPOCHS, MOST_STEPS = 340, 12, 60, 1200
 PRESETS: presets.Presets = {
@@ -54,13 +55,29 @@ def errors_over(frame: Frame, bias: float, X: np.ndarray, c: np.ndarray) -> np.n
     return errors
 
 
-class ErrorSurfaceExplorer(Explorer):
-    pace = 250
+class Surface:
+    """The error over a square of weights, from −reach to +reach, in bands of colour."""
+
+    def __init__(self, plane: Plane, bias: float, reach: float) -> None:
+        self.plane, self.reach = plane, reach
+        self.frame = Frame((-reach, reach), (-reach, reach), (SIDE, SIDE), "w₁", "w₂")
+        errors = errors_over(self.frame, bias, plane.X, np.asarray(plane.labels))
+        # Bands are narrower near the bottom, where the walk ends.
+        bands = np.ceil(BANDS * np.sqrt((errors - errors.min()) / (np.ptp(errors) or 1)))
+        colours = np.empty((SIDE, SIDE, 4))
+        colours[:] = (*to_rgb(PURPLE), 0)
+        colours[:, :, 3] = 0.85 * np.maximum(bands - 1, 0) / BANDS
+        colours[errors == 0] = (*to_rgb(GREEN), 0.45)
+        self.pixels, self.touches_zero = Pixels(colours, smooth=True), not errors.all()
+
+
+class ErrorSurfaceExplorer(TwoClassExplorer):
+    pace, editable = 250, ("plane", "start")
 
     def __init__(self, data: Any, labels: Any, eta: float, weights: Any, regime: str) -> None:
         super().__init__()
         self.given = data, labels
-        self.data = self.on(controls.data_menu(data, [*PRESETS]), self.reload)
+        self.data = self.data_menu(data, [*PRESETS])
         self.eta = self.on(controls.slider("η", ETAS, as_positive(eta, "eta"), 260), self.rerun)
         self.regime = self.on(controls.menu("Regime", perceptron.REGIMES, regime), self.rerun)
         self.load()
@@ -69,43 +86,54 @@ class ErrorSurfaceExplorer(Explorer):
             if weights.shape not in ((2,), (3,)):
                 raise ValueError(f"weights must be (w₁, w₂) or (w₀, w₁, w₂), not shape {weights.shape}.")
             self.start[-len(weights) :] = weights
-            self.survey()
         self.begin([self.data, self.eta, self.regime])
 
     def load(self) -> None:
         name = self.data.value
         own = name not in PRESETS
-        self.problem = two_classes(*(self.given if own else (PRESETS[name](), None)), scaled=own)
-        X, c = self.problem.X, self.problem.c
+        self.take_up(*(self.given if own else (PRESETS[name](), None)), scaled=own)
+        X, c = self.X, self.c
+        self.frame = Frame.around(X, (SIDE, SIDE), self.plane.names)
         # Only the bias's sign matters to the boundary. Take the sign that suits a line between the classes.
         plus, minus = (X[c == side].sum(axis=0) / max(1, np.sum(c == side)) for side in (1, -1))
         self.start = np.array([1.0 if minus @ minus > plus @ plus else -1.0, -2.2, 2.4])
         if plus[1] - minus[1] > plus[0] - minus[0]:
             self.start[1:] *= -1
-        self.survey()
+        self.surface: Surface | None = None
 
-    def survey(self) -> None:
-        reach = max(3.0, 1.2 * np.abs(self.start).max())
-        self.frame = Frame((-reach, reach), (-reach, reach), (SIDE, SIDE), "w₁", "w₂")
-        errors = errors_over(self.frame, self.start[0], self.problem.X, self.problem.c)
-        # Bands are narrower near the bottom, where the walk ends.
-        bands = np.ceil(BANDS * np.sqrt((errors - errors.min()) / (np.ptp(errors) or 1)))
-        colours = np.empty((SIDE, SIDE, 4))
-        colours[:] = (*to_rgb(PURPLE), 0)
-        colours[:, :, 3] = 0.85 * np.maximum(bands - 1, 0) / BANDS
-        colours[errors == 0] = (*to_rgb(GREEN), 0.45)
-        self.surface, self.separable = Pixels(colours, smooth=True), not errors.all()
+    def surface_around(self, path: np.ndarray) -> Surface:
+        """The view doubles until it holds the whole walk, but keeps still under the mouse."""
+        reach = max(3.0, 1.2 * np.abs(self.history.first["start"]).max())
+        reach *= 2 ** np.ceil(np.log2(max(1, np.abs(path).max() / reach)))
+        if self.surface and self.dragging:
+            reach = self.surface.reach
+        if not self.surface or self.surface.reach != reach or self.surface.plane is not self.plane:
+            self.surface = Surface(self.plane, self.start[0], reach)
+        return self.surface
 
     def dragged(self, name: str, index: int, xy: np.ndarray) -> None:
-        self.start[1:] = xy.round(2)
-        self.player.pause()
-        self.rerun(MOST_STEPS)
+        if name == "start":
+            self.start = np.append(self.start[0], xy.round(2))
+            self.player.pause()
+            self.rerun(MOST_STEPS)
+        else:
+            super().dragged(name, index, xy)
+
+    def prospects(self) -> str:
+        # The bias's sign fixes which side of the boundary the origin is on, as if it were one more pattern.
+        X, c, bias = self.X, self.c, self.start[0]
+        held = separable(np.vstack([X, [0, 0]]), np.append(c, np.sign(bias)))
+        if not bias:
+            held = separable(np.vstack([X * c[:, None], [0, 0]]), np.append(np.ones(len(X)), -1))
+        if separable(X, c) and not held:
+            return "A line can get them all right, but not with the bias held where it is."
+        return super().prospects()
 
     def run(self) -> list[perceptron.Step]:
-        per_epoch = len(self.problem.X) if self.regime.value == "sequential" else 1
+        per_epoch = len(self.X) if self.regime.value == "sequential" else 1
         steps = perceptron.steps(
-            self.problem.X,
-            self.problem.c,
+            self.X,
+            self.c,
             eta=self.eta.value,
             regime=self.regime.value,
             weights=self.start,
@@ -117,10 +145,11 @@ class ErrorSurfaceExplorer(Explorer):
         return [s for s in steps if s.kind == "start" or s.stopped or (s.weights != s.before).any()]
 
     def view(self, index: int) -> View:
-        step, problem = self.steps[index], self.problem
+        step = self.steps[index]
         path = np.array([s.weights[1:] for s in self.steps[: index + 1]])
+        ground = self.surface_around(path)
         walk: list[Layer] = [
-            self.surface,
+            ground.pixels,
             Lines([path], width=1.5),
             Dots(path[1:][-150:], INK, radius=2.2),
             Dots(path[-1:], RED, radius=6, opacity=1),
@@ -128,35 +157,32 @@ class ErrorSurfaceExplorer(Explorer):
         ]
         key = [("◆", INK, "start (drag it)"), ("●", RED, "now"), ("■", PURPLE, "stronger colour, more error")]
         surface = Picture(
-            self.frame,
+            ground.frame,
             walk,
             f"The error surface: E = {number(step.error)}",
-            key + [("■", GREEN, "no error")] * self.separable,
+            key + [("■", GREEN, "no error")] * ground.touches_zero,
         )
-        frame = Frame.around(problem.X, (SIDE, SIDE), problem.names)
         drawn = [
-            *layers.sides(step.weights, frame),
-            layers.clustered(problem.X, (problem.c + 1) // 2),
-            layers.rings(problem.X[step.outputs != step.targets], RED, layers.radius_for(len(problem.X)) + 4),
+            *layers.sides(step.weights, self.frame),
+            layers.clustered(self.X, (self.c + 1) // 2),
+            layers.rings(self.X[step.outputs != step.targets], RED, layers.radius_for(len(self.X)) + 4),
         ]
-        boundary = Picture(
-            frame,
-            drawn,
+        title, key = (
             f"Its boundary: {counted(step.mistakes, 'mistake')}",
-            [*problem.key, ("○", RED, "wrong")],
+            [*self.class_key, ("○", RED, "wrong")],
         )
+        boundary = Picture(self.frame, drawn, title, key, points=self.X)
         held = f"The bias is held at w₀ = {number(self.start[0])}, so that two weights tell the whole story."
-        return View([surface, boundary], *self.words(index), (held, *problem.notes))
+        return View([surface, boundary], *self.words(index), (held, *self.plane.notes))
 
     def words(self, index: int) -> tuple[str, str]:
         step, last = self.steps[index], self.steps[index - 1]
         place = f"(w₁, w₂) = {vector(step.weights[1:])}"
         if index == 0:
-            return f"Start at {place}, where E = {number(step.error)}.", ending(
-                step
-            ) or "Press Play, or drag the start."
+            detail = self.ending(step) or "Press Play, or drag the start."
+            return f"Start at {place}, where E = {number(step.error)}.", detail
         if (step.weights == step.before).all():
-            return f"The walk ends at {place}.", ending(step)
+            return f"The walk ends at {place}.", self.ending(step)
         slope = "all the patterns together" if step.row is None else f"pattern {step.row} alone"
         way = "rises" if step.error > last.error else "falls"
         change = f"E {way} from {number(last.error)} to {number(step.error)}"
@@ -170,5 +196,5 @@ class ErrorSurfaceExplorer(Explorer):
             )
         return (
             f"Epoch {step.epoch}: a step down the slope of {slope}, to {place}.",
-            f"{change}. {ending(step)}",
+            f"{change}. {self.ending(step)}",
         )

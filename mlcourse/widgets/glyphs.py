@@ -15,17 +15,19 @@ THEMED = {INK: f"var(--jp-content-font-color1, {INK})", PAPER: f"var(--jp-layout
 MARKERS = {"●": "circle", "▲": "triangle-up", "■": "square", "◆": "diamond", "✚": "cross"}
 
 
-def settings(layer: Layer, frame: Frame) -> dict[str, Any]:
+def settings(layer: Layer, frame: Frame, boldness: float) -> dict[str, Any]:
+    """Dots and words grow with the figure by themselves. Lines and handles are multiplied by `boldness`."""
     match layer:
         case Dots():
-            return _lines(_outlines(layer, frame), frame)
+            return _lines(_outlines(layer, frame), frame, boldness)
         case Lines():
-            return _lines(layer, frame)
+            return _lines(layer, frame, boldness)
         case Words():
             return _places(layer.xy, frame) | {
                 "text": np.array(layer.texts, dtype=str),
                 "colors": themed(layer.colour),
-                "default_size": layer.size,
+                "default_size": layer.size / 10,  # explorer.css makes an em ten pixels
+                "font_unit": "em",
                 "align": layer.align,
             }
         case Pixels():
@@ -34,9 +36,9 @@ def settings(layer: Layer, frame: Frame) -> dict[str, Any]:
             return _places(layer.xy, frame) | {
                 "colors": themed(layer.colour),
                 "marker": MARKERS[layer.shape],
-                "default_size": round(np.pi * layer.radius**2),
-                "stroke": THEMED[INK if layer.outlined else PAPER],
-                "stroke_width": 1.5 if layer.outlined else 0.6,
+                "default_size": round(np.pi * (boldness * layer.radius) ** 2),
+                "stroke": THEMED[INK] if layer.outlined else "transparent",
+                "stroke_width": 1.5 * boldness,
                 "restrict_y": layer.vertical,
             }
 
@@ -68,7 +70,7 @@ def _outlines(dots: Dots, frame: Frame) -> Lines:
     return Lines(paths, colours, 1.5 * dots.hollow, dots.opacity, fill=float(not dots.hollow))
 
 
-def _lines(lines: Lines, frame: Frame) -> dict[str, Any]:
+def _lines(lines: Lines, frame: Frame, boldness: float) -> dict[str, Any]:
     colours = np.broadcast_to(lines.colour, len(lines.paths)).tolist()
     drawn = [(path, colour) for path, colour in zip(lines.paths, colours, strict=True) if len(path)]
     # bqplot wants paths of one length that end on a point, so the padding goes in front.
@@ -83,6 +85,6 @@ def _lines(lines: Lines, frame: Frame) -> dict[str, Any]:
         "opacities": [lines.opacity] * len(colours),
         "fill_opacities": [lines.fill] * len(colours),
         "fill": "inside" if lines.fill else "none",
-        "stroke_width": lines.width,
+        "stroke_width": boldness * lines.width,
         "line_style": "dashed" if lines.dashed else "solid",
     }

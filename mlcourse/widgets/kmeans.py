@@ -13,14 +13,15 @@ from mlcourse.algorithms import kmeans
 from mlcourse.algorithms.inputs import as_cluster_count, as_count, as_points
 from mlcourse.errors import plain_errors
 from mlcourse.plots import geometry, layers
-from mlcourse.plots.look import INK, RED, number
+from mlcourse.plots.look import INK, RED, number, vector
 from mlcourse.plots.picture import NOWHERE, Dots, Handles, Layer, Lines, Picture
 from mlcourse.plots.plane import plane_of
 from mlcourse.words import counted
 
 from . import controls, presets
-from .explorer import Explorer, View
+from .explorer import View
 from .own_code import OwnCode
+from .points import PointExplorer
 
 SIZE = (460, 340)
 MOST_POINTS, MOST_K, MOST_STEPS, MOST_ROUNDS = 600, 30, 3000, 60
@@ -51,24 +52,23 @@ def kmeans_explorer(
     update_centroids: Callable | None = None,
 ) -> ui.Widget:
     """Step through k-means, and drag its centroids. Pass your own `assign` or `update_centroids` to run it."""
-    own = OwnCode(kmeans, assign=assign, update_centroids=update_centroids)
+    own = OwnCode(assign=assign, update_centroids=update_centroids)
     return KMeansExplorer(data, k, centroids, start, method, seed, own)
 
 
-class KMeansExplorer(Explorer):
-    pace = 650
+class KMeansExplorer(PointExplorer):
+    pace, editable = 650, ("plane", "centroids")
 
     def __init__(
         self, data: Any, k: Any, centroids: Any, start: str, method: str, seed: int, own: OwnCode
     ) -> None:
         super().__init__()
         self.own, self.given, self.seed = own, data, as_count(seed, "seed", least=0)
-        self.data = self.on(controls.data_menu(data, [*PRESETS]), self.reload)
+        self.data = self.data_menu(data, [*PRESETS])
         self.k = self.on(controls.counter("k", 1, 1, 10), self.choose_start)
         self.start = self.on(controls.menu("Start", ["random", "k-means++"], start), self.choose_start)
         methods = {"lloyd": "all at once", "online": "point by point"}
         self.method = self.on(controls.menu("Method", methods, method), self.restart)
-        self.adding = controls.switch("Click adds points", False)
         self.load()
         if centroids is not None:
             centroids = as_points(centroids, "centroids", width=self.X.shape[1])
@@ -80,25 +80,28 @@ class KMeansExplorer(Explorer):
             self.centroids = self.first_centroids() if centroids is None else centroids
             self.frame = self.plane.frame(SIZE, self.plane.project(self.centroids))
         new_start = self.button("New start", self.new_start, "random")
-        self.begin([self.data, self.k, self.start, new_start], [self.method, self.adding])
+        self.begin([self.data, self.k, self.start, new_start, self.method])
+
+    @property
+    def X(self) -> np.ndarray:
+        return self.plane.X
 
     def load(self) -> None:
         name = self.data.value
         self.plane = plane_of(PRESETS[name]() if name in PRESETS else self.given, most=MOST_POINTS)
-        self.X, self.frame = self.plane.X, self.plane.frame(SIZE)
-        self.k.max, self.k.value = min(10, len(self.X)), USUAL_K.get(name, 3)
+        self.frame, self.k.value = self.plane.frame(SIZE), USUAL_K.get(name, 3)
         self.centroids = self.first_centroids()
-        self.least: dict[int, float] = {}  # the best inertia that we know of, for each k
         if name == "local minimum":
             # Two centroids share one group, which leaves a single centroid to cover two others.
             a, b, c, d = sorted(kmeans.fit(self.X, 4, seed=0).centroids, key=lambda m: (m[0] > 0, m[1]))
             self.centroids = np.array([a + [-2, 1], a + [2, 1], b + [2, -2], (c + d) / 2 - [2, 0]])
 
     def first_centroids(self) -> np.ndarray:
-        return kmeans.starting_centroids(self.X, self.k.value, start=self.start.value, seed=self.seed)
+        k = min(self.k.value, len(self.X))
+        return kmeans.starting_centroids(self.X, k, start=self.start.value, seed=self.seed)
 
     def choose_start(self) -> None:
-        self.centroids = self.first_centroids()
+        self.centroids = self.history.first["centroids"] = self.first_centroids()  # Reset keeps it.
         self.restart()
 
     def new_start(self) -> None:
@@ -106,20 +109,18 @@ class KMeansExplorer(Explorer):
         self.choose_start()
 
     def dragged(self, name: str, index: int, xy: np.ndarray) -> None:
+        if name != "centroids":
+            return super().dragged(name, index, xy)
         self.centroids = self.steps[self.player.index].centroids.copy()
         self.centroids[index] = self.plane.moved(self.centroids[index], xy)
         self.player.pause()
-        self.rerun(1)
-
-    def clicked(self, picture: int, xy: np.ndarray) -> None:
-        if picture == 0 and self.adding.value:
-            self.X, self.least = np.vstack([self.X, self.plane.moved(self.plane.origin, xy)]), {}
-            self.k.max = max(self.k.max, min(10, len(self.X)))
-            self.centroids = self.steps[self.player.index].centroids
-            self.rerun(min(self.player.index, 1))
+        return self.rerun(1)
 
     def run(self) -> list[kmeans.Step]:
-        options = {"centroids": self.centroids, "method": self.method.value, "max_iter": MOST_ROUNDS}
+        start = self.centroids[: len(self.X)]  # There cannot be more clusters than points.
+        self.k.value = len(start)
+        self.least: float | None = None  # the best inertia that we know of
+        options = {"centroids": start, "method": self.method.value, "max_iter": MOST_ROUNDS}
         return self.own.run(
             lambda **own: islice(kmeans.steps(self.X, self.k.value, **options, **own), MOST_STEPS)
         )
@@ -164,14 +165,13 @@ class KMeansExplorer(Explorer):
         key.append(
             ("○", INK, "just changed cluster" if self.method.value == "lloyd" else "this step's point")
         )
-        wrong, mistaken = self.wrong_at(index, "assign"), NOWHERE
+        wrong, mistaken = self.own.wrong_at(index, "assign"), NOWHERE
         if wrong is not None:
             mistaken = (xy if step.row is None else ringed)[wrong]
-        elif self.own.parting and (wrong := self.wrong_at(index, "update_centroids")) is not None:
-            mistaken = flat(self.own.parting.ours[wrong.any(axis=1)])
-        if self.own.parting:
-            about = "assigned wrongly" if self.own.parting.name == "assign" else "where a centroid should be"
-            key.append(("□", RED, about))
+        elif (wrong := self.own.wrong_at(index, "update_centroids")) is not None and step.labels is not None:
+            mistaken = flat(kmeans.update_centroids(self.X, step.labels, step.before)[wrong.any(axis=1)])
+        faulty = {"assign": "assigned wrongly", "update_centroids": "where a centroid should be"}
+        key += [("□", RED, about) for name, about in faulty.items() if self.own.wrong_by(index, name)]
         radius = layers.radius_for(len(xy))
         drawn: list[Layer] = [
             Lines(regions, colours[: len(regions)], width=1, opacity=0.5, fill=0.2),
@@ -183,7 +183,7 @@ class KMeansExplorer(Explorer):
             Dots(history[:-1].reshape(-1, 2)[:: 1 + len(history) // 60], INK, radius=2.5),
             Handles("centroids", centroids, colours),
         ]
-        return Picture(self.frame, drawn, f"Round {step.round}" if index else "The start", key)
+        return Picture(self.frame, drawn, f"Round {step.round}" if index else "The start", key, points=xy)
 
     def words(self, index: int) -> tuple[str, str]:
         step, last = self.steps[index], self.steps[index - 1]
@@ -191,15 +191,18 @@ class KMeansExplorer(Explorer):
             k = counted(self.k.value, "centroid")
             return f"Start with {k}.", "No point belongs to a cluster yet. Press Step, or drag a centroid."
         if step.stopped == "converged":
-            return "Converged: no point changes cluster, so nothing will move again.", self.verdict(
-                step.inertia
-            )
+            headline = "Converged: no point changes cluster, so nothing will move again."
+            if self.own.parting:
+                headline = "No point changes cluster, so the run of your code stops here."
+            return headline, self.verdict(step.inertia)
         inertia = f"The inertia is {number(step.inertia, 4)}."
         if last.inertia is not None and not np.isclose(last.inertia, step.inertia, atol=0, rtol=1e-9):
             way = "falls" if step.inertia < last.inertia else "rises"
             inertia = f"The inertia {way} from {number(last.inertia, 4)} to {number(step.inertia, 4)}."
         if index == len(self.steps) - 1:
             return "Stopped without converging.", inertia
+        if deeds := self.own_deeds(index):
+            return deeds, inertia
         if step.kind == "move":
             empty = self.k.value - len(set(step.labels.tolist()))
             stranded = f" With no points, {counted(empty, 'centroid')} had nowhere to go." if empty else ""
@@ -214,13 +217,27 @@ class KMeansExplorer(Explorer):
             )
         return f"Point {step.row} is already with its nearest centroid.", f"Nothing moves. {inertia}"
 
+    def own_deeds(self, index: int) -> str:
+        """What their functions did at this step, if it is not what k-means does."""
+        step, deeds = self.steps[index], []
+        if (wrong := self.own.wrong_at(index, "assign")) is not None:
+            who = f"{wrong.sum():,} of the {len(wrong):,} points" if step.row is None else f"point {step.row}"
+            deeds.append(f"Your assign gives {who} to a centroid that is further off than another.")
+        if (wrong := self.own.wrong_at(index, "update_centroids")) is not None:
+            first = int(wrong.any(axis=1).argmax())
+            where = f": centroid {first} goes to {vector(step.centroids[first])}" * (self.X.shape[1] <= 4)
+            deeds.append(
+                f"Your update_centroids puts {wrong.any(axis=1).sum()} of the {len(wrong)} centroids "
+                f"somewhere else than k-means would{where}."
+            )
+        return " ".join(deeds)
+
     def verdict(self, inertia: float) -> str:
-        k = self.k.value
-        if k not in self.least:
-            self.least[k] = kmeans.fit(self.X, k, seed=0).inertia
-        if inertia > 1.01 * self.least[k] and not self.own.parting:
+        if self.least is None:
+            self.least = kmeans.fit(self.X, self.k.value, seed=0).inertia
+        if inertia > 1.01 * self.least and not self.own.parting:
             return (
-                f"The inertia is {number(inertia, 4)}, but another start reaches {number(self.least[k], 4)}: "
+                f"The inertia is {number(inertia, 4)}, but another start reaches {number(self.least, 4)}: "
                 "this is a local minimum. Can you drag a centroid out of it?"
             )
         return f"The inertia is {number(inertia, 4)}. Drag a centroid, or try a new start: does it end the same way?"

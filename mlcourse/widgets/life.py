@@ -32,18 +32,16 @@ def life_explorer(
     data: Any = None, *, count_neighbours: Callable | None = None, next_generation: Callable | None = None
 ) -> ui.Widget:
     """Click cells and play the Game of Life. Pass your own `count_neighbours` or `next_generation` to run it."""
-    return LifeExplorer(
-        data, OwnCode(life, count_neighbours=count_neighbours, next_generation=next_generation)
-    )
+    return LifeExplorer(data, OwnCode(count_neighbours=count_neighbours, next_generation=next_generation))
 
 
 class LifeExplorer(Explorer):
-    pace = 140
+    pace, editable = 140, ("board",)
 
     def __init__(self, data: Any, own: OwnCode) -> None:
         super().__init__()
         self.own, self.given = own, data
-        self.data = self.on(controls.data_menu(data, [*PRESETS]), self.reload)
+        self.data = self.data_menu(data, [*PRESETS])
         self.placing = controls.menu("Click places", ["cell", "blinker", "glider", "gun"], "cell")
         self.load()
         self.begin([self.data, self.placing])
@@ -84,7 +82,7 @@ class LifeExplorer(Explorer):
         step, frame = self.steps[index], self.frame
         cell = 1 / frame.pixel[0]  # in pixels
         born, kept = layers.cell_centres(step.born), layers.cell_centres((step.board == 1) & ~step.born)
-        wrong = self.wrong_at(index, "count_neighbours", "next_generation")
+        wrong = self.own.wrong_at(index, "count_neighbours", "next_generation")
         drawn: list[Layer] = [
             self.grid,
             Lines([geometry.squares(kept, 0.86)], BLUE, width=0, fill=1),

@@ -3,7 +3,6 @@
 import traceback
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from types import ModuleType
 from typing import Any
 
 import numpy as np
@@ -11,11 +10,33 @@ import numpy as np
 from mlcourse.algorithms.inputs import result_of
 from mlcourse.checking.call.quiet import AskedForInput, no_figures, quiet
 from mlcourse.checking.call.watching import OutOfTime, Stopwatch, Watch
+from mlcourse.checking.exercise import Exercise
+from mlcourse.checking.trials.cases import Case
+from mlcourse.checking.values.comparing import as_numbers, close
+from mlcourse.checking.values.plain import decode, encode
+from mlcourse.exercises import find
 from mlcourse.plots.look import number, vector
 from mlcourse.words import listed
 
 SECONDS_FOR_A_CALL = 2.0
 SECONDS_FOR_A_RUN = 4.0
+
+
+class Call(Case):
+    """One call that a run makes, as a case of its exercise. It is sent nowhere, so it may be of any size."""
+
+    def __init__(self, exercise: Exercise, arguments: tuple) -> None:
+        self.exercise, self.arguments = exercise, list(arguments)
+        self.expected = exercise.reference(*arguments)
+
+    def faults_in(self, result: np.ndarray) -> np.ndarray | None:
+        """None if the check would accept this result. Otherwise, which of its values are to blame."""
+        if np.array_equal(result, self.expected) or self.accepts(result):
+            return None
+        theirs, ours = as_numbers(self.canonical(result)), self.canonical(self.expected)
+        if theirs is None or theirs.shape != result.shape:
+            theirs, ours = result, self.expected
+        return ~close(theirs, ours, self.slack)
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,10 +47,7 @@ class Parting:
     name: str
     theirs: np.ndarray
     ours: np.ndarray
-
-    @property
-    def differs(self) -> np.ndarray:
-        return ~np.isclose(self.theirs, self.ours, rtol=1e-5, atol=1e-7 * np.abs(self.ours).max())
+    differs: np.ndarray
 
     def __str__(self) -> str:
         if self.ours.ndim <= 1 and self.ours.size <= 4:
@@ -44,10 +62,9 @@ class Parting:
 
 
 class OwnCode:
-    """The learner's versions of some of `module`'s step functions, by name. None stands for the reference."""
+    """The learner's versions of some step functions, each under its exercise's name. None stands for the reference."""
 
-    def __init__(self, module: ModuleType | None = None, **functions: Callable | None) -> None:
-        self._module = module
+    def __init__(self, **functions: Callable | None) -> None:
         self._functions = {name: function for name, function in functions.items() if function is not None}
         for name, function in self._functions.items():
             if not callable(function):
@@ -56,14 +73,24 @@ class OwnCode:
         self.parting: Parting | None = None
         self.problems: dict[str, str] = {}  # why each function that could not be used was left out
         self.verdict = ""
+        self._faults: dict[tuple[int, str], np.ndarray] = {}
         self._steps: list[Any] = []
         self._called: list[str] = []  # their functions that this run has called, the latest last
+
+    def wrong_at(self, step: int, *names: str) -> np.ndarray | None:
+        """Which values are wrong, if one of these functions of theirs gave a wrong result at this step."""
+        return next((self._faults[step, name] for name in names if (step, name) in self._faults), None)
+
+    def wrong_by(self, step: int, name: str) -> bool:
+        """Whether this function of theirs has given a wrong result at this step, or before it."""
+        return any(at <= step and culprit == name for at, culprit in self._faults)
 
     def run(self, steps: Callable[..., Iterator[Any]]) -> list[Any]:
         """All of `steps(**functions)`, with each of their functions that works."""
         self.problems = dict(self._endless)
         while True:
             self.parting, self.verdict, self._steps, self._called = None, "", [], []
+            self._faults = {}
             if not (names := [name for name in self._functions if name not in self.problems]):
                 return list(steps())
             try:
@@ -102,24 +129,27 @@ class OwnCode:
     def _compared(self, name: str, watch: Watch) -> Callable:
         """Their function, checked against the reference on the same input, so that no other gets the blame."""
 
+        exercise = find(name)
+        assert isinstance(exercise, Exercise)
+
         def theirs(*arguments: Any) -> Any:
-            return watch.run(lambda: self._functions[name](*arguments), SECONDS_FOR_A_CALL)
+            return watch.run(lambda: _as_read(self._functions[name](*arguments)), SECONDS_FOR_A_CALL)
 
         def compared(*arguments: Any) -> np.ndarray:
             self._called = [*(other for other in self._called if other != name), name]
-            ours = np.asarray(getattr(self._module, name)(*arguments), dtype=float)
-            result = result_of(theirs, *arguments, name=name, shape=ours.shape)
-            parting = Parting(len(self._steps), name, result, ours)
-            if not self.parting and parting.differs.any() and not _as_close(name, result, ours, arguments[0]):
-                self.parting = parting
+            call, step = Call(exercise, arguments), len(self._steps)
+            result = result_of(theirs, *arguments, name=name, shape=np.shape(call.expected))
+            if (step, name) not in self._faults and (faults := call.faults_in(result)) is not None:
+                self._faults[step, name] = faults
+                self.parting = self.parting or Parting(step, name, result, np.asarray(call.expected), faults)
             return result
 
         return compared
 
 
-def _as_close(name: str, theirs: np.ndarray, ours: np.ndarray, D: Any) -> bool:
-    """A closest pair may come in either order, and may be any of those that tie."""
-    return name == "closest_pair" and D[tuple(theirs.astype(int))] == D[tuple(ours.astype(int))]
+def _as_read(result: Any) -> Any:
+    """As a check reads a result, to which a set or a generator is as good as a list."""
+    return result if type(result) is np.ndarray else decode(encode(result))
 
 
 def _explain(error: BaseException, name: str, function: Callable, step: int) -> str:

@@ -19,17 +19,24 @@ class Player(ui.HBox):
         self.slider = ui.IntSlider(
             0, 0, 0, description=counts, style=SNUG, readout=False, layout={"flex": "1", "width": "auto"}
         )
+        self._track = ui.Box([self.slider], layout={"flex": "1"})
         self._count = ui.Label(layout={"min_width": "115px"}).add_class("count")
         # The browser keeps time, so playing needs no thread and never runs ahead of the kernel.
         self.clock = ui.Play(interval=pace, max=10**9, layout={"display": "none"})
         self._play = button("Play", self._play_or_pause, "play", button_style="primary")
+        self._playing = "playing"
+        if not self.clock.has_trait(
+            "playing"
+        ):  # Colab has ipywidgets 7, whose clock obeys only its own button.
+            self._playing, self.clock.show_repeat = "_playing", False
+            self.clock.layout.display, self._play.layout.display = None, "none"
         super().__init__(
             [
-                button("Reset", lambda: self.go(0), "fast-backward"),
+                button("Rewind", lambda: self.go(0), "fast-backward"),
                 button("Back", lambda: self.go(self.index - 1), "step-backward"),
-                self._play,
+                ui.Box([self._play, self.clock]),
                 button("Step", lambda: self.go(self.index + 1), "step-forward"),
-                *(self.slider, self._count, self.clock),
+                *(self._track, self._count),
             ]
         )
         self.add_class("player")
@@ -45,8 +52,18 @@ class Player(ui.HBox):
         self.pause()
         self.slider.value = index
 
+    def resize(self, last: int, index: int) -> None:
+        """Run from step 0 to `last`, and stand at `index`."""
+        resized = last != self.slider.max
+        with self.slider.hold_sync():
+            self.slider.max = last
+            self.slider.value = index
+        if resized:  # A slider's End key keeps to the range that it was first drawn with, so draw it afresh.
+            self._track.children = []
+            self._track.children = [self.slider]
+
     def pause(self) -> None:
-        self.clock.playing = False
+        setattr(self.clock, self._playing, False)
         self._play.description, self._play.icon = "Play", "play"
 
     def _play_or_pause(self) -> None:
@@ -59,7 +76,7 @@ class Player(ui.HBox):
         self.clock.playing = True
 
     def _tick(self, _: Any) -> None:
-        if self.clock.playing:
+        if getattr(self.clock, self._playing):
             self.slider.value = self._following(self.index)
             if self.index == self.slider.max:
                 self.pause()

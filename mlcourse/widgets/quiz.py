@@ -6,11 +6,12 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from html import escape
 from importlib.resources import files
-from typing import Any
 
 import ipywidgets as ui
 
 from mlcourse.errors import plain_errors
+
+from .lasting import Lasting
 
 __all__ = ["quiz"]
 
@@ -20,6 +21,10 @@ STYLE = """<style>
 .mlcourse-quiz .widget-html-content { line-height: 1.5; font-size: 14px; }
 .mlcourse-quiz .option { white-space: normal; text-align: left; line-height: 1.5; font-size: 14px;
                          padding: 8px 12px; border-radius: 4px; }
+/* A button that has just appeared under the mouse lets the second half of a double click go by. */
+.mlcourse-quiz { user-select: none; }
+.mlcourse-quiz button { animation: mlcourse-deaf 0.5s; }
+@keyframes mlcourse-deaf { from, to { pointer-events: none; } }
 </style>"""
 
 
@@ -78,7 +83,7 @@ def scoreboard(asked: list[Card], missed: list[Card]) -> str:
     return f"<table><tr>{head}</tr>{body}</table>"
 
 
-class Quiz(ui.VBox):
+class Quiz(Lasting):
     """A round of questions, then a scoreboard and the chance to retry the missed ones."""
 
     def __init__(self, cards: list[Card], topic: str, seed: int | None) -> None:
@@ -92,13 +97,15 @@ class Quiz(ui.VBox):
         self.buttons = [ui.Button(layout={"width": "auto", "height": "auto"}) for _ in range(OPTIONS)]
         self.choices = ui.VBox(self.buttons)
         self.onward = ui.Button(button_style="primary", layout={"width": "16em"})
+        self.again = ui.Button(button_style="primary", layout={"width": "16em"})
         for button in self.buttons:
             button.add_class("option")
             button.on_click(self.answer)
         self.onward.on_click(lambda _: self.advance())
+        self.again.on_click(lambda _: self.retry())
         self.topic.observe(lambda _: self.start(self.in_topic()), "value")
         header = ui.HBox([self.topic, self.score, ui.HTML(STYLE)])
-        parts = [header, self.question, self.choices, self.feedback, self.onward]
+        parts = [header, self.question, self.choices, self.feedback, self.onward, self.again]
         super().__init__(parts, layout={"max_width": "720px"})
         self.add_class("mlcourse-quiz")
         self.start(self.in_topic())
@@ -116,28 +123,31 @@ class Quiz(ui.VBox):
         return [card for card, option in zip(self.round, self.chosen, strict=False) if not option.right]
 
     def answer(self, button: ui.Button) -> None:
-        # The second half of a double click must not answer the next question.
+        # Each button works only at its own stage, because a second click can be on its way before it hides.
         if len(self.chosen) == self.position < len(self.round):
             self.chosen.append(self.round[self.position].options[self.buttons.index(button)])
             self.show()
 
     def advance(self) -> None:
-        if self.position == len(self.round):
-            self.start(self.missed() or self.in_topic())
-        elif len(self.chosen) > self.position:
+        if len(self.chosen) > self.position:
             self.position += 1
             self.show()
+
+    def retry(self) -> None:
+        if self.position == len(self.round):
+            self.start(self.missed() or self.in_topic())
 
     def show(self) -> None:
         right = len(self.chosen) - len(self.missed())
         asking = len(self.chosen) == self.position < len(self.round)
         self.choices.layout.display = None if asking else "none"
-        self.onward.layout.display = "none" if asking else None
+        self.onward.layout.display = None if len(self.chosen) > self.position else "none"
+        self.again.layout.display = None if self.position == len(self.round) else "none"
         if self.position == len(self.round):
             self.score.value = "Finished"
             self.question.value = f"<h4>You got {right} of {len(self.round)} right.</h4>"
             self.feedback.value = scoreboard(self.round, self.missed())
-            self.onward.description = "Retry the ones I missed" if self.missed() else "Start again"
+            self.again.description = "Retry the ones I missed" if self.missed() else "Start again"
             return
         card = self.round[self.position]
         self.score.value = f"Question {self.position + 1} of {len(self.round)} · {right} right so far"
@@ -147,16 +157,18 @@ class Quiz(ui.VBox):
         self.feedback.value = "" if asking else explanation(card, self.chosen[-1])
         self.onward.description = "Next question" if self.position + 1 < len(self.round) else "See my score"
 
-    def _repr_mimebundle_(self, **kwargs: Any) -> dict[str, Any]:
-        """Beside the live widget, the questions on paper, so that a saved or exported notebook is not blank."""
+    def still(self) -> dict[str, str]:
+        """The questions on paper."""
         items = "".join(
             f"<li>{escape(card.text)}<ul>{''.join(f'<li>{escape(o.text)}</li>' for o in card.options)}</ul></li>"
             for card in self.round
         )
-        return super()._repr_mimebundle_(**kwargs) | {
-            "text/html": f"<p>Run this cell to answer these and see each option explained.</p><ol>{items}</ol>",
-            "text/plain": f"A quiz of {len(self.round)} questions. Run this cell in JupyterLab to take it.",
+        return {
+            "text/html": f"<p>Run this cell to answer these and see each option explained.</p><ol>{items}</ol>"
         }
+
+    def __repr__(self) -> str:
+        return f"A quiz of {len(self.round)} questions. Run this cell in JupyterLab to take it."
 
 
 @plain_errors

@@ -16,7 +16,8 @@ from mlcourse.plots.picture import NOWHERE, Dots, Frame, Handles, Layer, Lines, 
 from mlcourse.plots.plane import plane_of
 
 from . import controls, presets
-from .explorer import Explorer, View
+from .explorer import View
+from .points import DRAG, PointExplorer
 
 MOST_POINTS, MOST_NEIGHBOURS, MOST_CLASSES = 600, 40, 10
 PRESETS: presets.Presets = {
@@ -35,14 +36,15 @@ def similarity_explorer(
     return SimilarityExplorer(data, measure, scaled, neighbours)
 
 
-class SimilarityExplorer(Explorer):
+class SimilarityExplorer(PointExplorer):
     pace, counts = 300, "Neighbours"
+    editable = ("plane", "probe")
 
     def __init__(self, data: Any, measure: str, scaled: bool, neighbours: int) -> None:
         super().__init__()
         self.given, neighbours = data, as_count(neighbours, "neighbours")
         self.most = max(MOST_NEIGHBOURS, neighbours)
-        self.data = self.on(controls.data_menu(data, [*PRESETS]), self.reload)
+        self.data = self.data_menu(data, [*PRESETS])
         measures = {"euclidean": "Euclidean", "manhattan": "Manhattan"}
         self.measure = self.on(controls.menu("Measure", measures, measure), self.rerun)
         self.scaled = self.on(controls.switch("Standardise", scaled), self.rerun)
@@ -52,24 +54,29 @@ class SimilarityExplorer(Explorer):
     def load(self) -> None:
         data = PRESETS[self.data.value]() if self.data.value in PRESETS else self.given
         self.plane = plane_of(data, getattr(data, "labels", None), most=MOST_POINTS)
-        X, labels = self.plane.X, self.plane.labels
-        self.probe = np.quantile(X, 0.3, axis=0)
-        self.classes = np.array([])
-        self.groups: np.ndarray | None = None
-        if labels is not None and len(set(labels.tolist())) <= MOST_CLASSES:
-            self.classes, self.groups = as_classes(labels)
+        self.probe, labels = np.quantile(self.plane.X, 0.3, axis=0), self.plane.labels
+        few = labels is not None and len(set(labels.tolist())) <= MOST_CLASSES
+        self.classes = as_classes(labels)[0] if few else np.array([])
 
     def reload(self) -> None:
         self.load()
         self.rerun()
 
     def dragged(self, name: str, index: int, xy: np.ndarray) -> None:
-        self.clicked(0, xy)
+        if name == "probe":
+            self.probe_at(xy)
+        else:
+            super().dragged(name, index, xy)
 
     def clicked(self, picture: int, xy: np.ndarray) -> None:
-        if picture == 0:
-            self.probe = self.plane.moved(self.probe, xy)
-            self.rerun(self.player.index)
+        if picture == 0 and self.tool.value == DRAG:
+            self.probe_at(xy)
+        else:
+            super().clicked(picture, xy)
+
+    def probe_at(self, xy: np.ndarray) -> None:
+        self.probe = self.plane.moved(self.probe, xy)
+        self.rerun(self.player.index)
 
     def best_step(self) -> int:
         return self.player.index
@@ -77,6 +84,9 @@ class SimilarityExplorer(Explorer):
     def run(self) -> list[tuple[int, float]]:
         """Each neighbour's row and distance, nearest first."""
         X, scaled = self.plane.X, self.scaled.value
+        self.groups: np.ndarray | None = None
+        if len(self.classes):
+            self.groups = (np.asarray(self.plane.labels)[:, None] == self.classes).argmax(axis=1)
         self.units = np.where(scaled & (np.ptp(X, axis=0) > 0), X.std(axis=0), 1)
         self.seen = plane_of(distances.standardise(X) if scaled else X)
         self.seen_probe = (self.probe - scaled * X.mean(axis=0)) / self.units
@@ -99,9 +109,8 @@ class SimilarityExplorer(Explorer):
             ("━", RED, "equally far from the probe"),
         ]
         drawn = self.drawn(plane.xy, near, probe, outline * self.units[:2])
-        usual = Picture(
-            plane.frame((400, 320)), [*drawn, Handles("probe", probe[None], RED)], "The data", key
-        )
+        drawn.append(Handles("probe", probe[None], RED))
+        usual = Picture(plane.frame((400, 320)), drawn, "The data", key, points=plane.xy)
         # Always to scale, however flat that makes the data, because flat is how the measure sees it.
         middle, half = (
             (seen.xy.max(axis=0) + seen.xy.min(axis=0)) / 2,

@@ -1,5 +1,6 @@
 """The self-organising map explorer."""
 
+import math
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
@@ -20,8 +21,9 @@ from mlcourse.plots.plane import plane_of
 from mlcourse.words import counted
 
 from . import controls, presets
-from .explorer import Explorer, View
+from .explorer import View
 from .own_code import OwnCode
+from .points import PointExplorer
 
 MOST_POINTS, MOST_COLUMNS, MOST_UNITS, UPDATES = 500, 16, 625, 1400
 GRIDS = ((1, 30), (2, 2), (4, 4), (6, 6), (8, 8), (10, 10), (12, 12), (16, 16))
@@ -52,12 +54,12 @@ def som_explorer(
 ) -> ui.Widget:
     """Watch a map unfold. η and σ start at `eta` and `sigma`, and shrink. Pass your own functions to run them."""
     own = OwnCode(
-        som, best_matching_unit=best_matching_unit, neighbourhood=neighbourhood, pull_towards=pull_towards
+        best_matching_unit=best_matching_unit, neighbourhood=neighbourhood, pull_towards=pull_towards
     )
     return SomExplorer(data, (10, 10) if shape is None else shape, eta, sigma, seed, own)
 
 
-class SomExplorer(Explorer):
+class SomExplorer(PointExplorer):
     pace = 110
 
     def __init__(
@@ -71,7 +73,7 @@ class SomExplorer(Explorer):
         if shape[0] * shape[1] > MOST_UNITS:
             raise ValueError(f"The explorer shows at most {MOST_UNITS} units. For a larger map, use som.fit.")
         self.shapes = {f"{rows} × {cols}": (rows, cols) for rows, cols in sorted({*GRIDS, shape})}
-        self.data = self.on(controls.data_menu(data, [*PRESETS]), self.reload)
+        self.data = self.data_menu(data, [*PRESETS])
         self.grid = self.on(controls.menu("Grid", [*self.shapes], f"{shape[0]} × {shape[1]}"), self.rerun)
         sigma = max(1, max(shape) // 3) if sigma is None else as_positive(sigma, "sigma")
         self.eta = self.on(controls.slider("η", ETAS, as_positive(eta, "eta"), live=False), self.rerun)
@@ -91,13 +93,7 @@ class SomExplorer(Explorer):
             note = "The data has three dimensions, and is seen from one corner."
             plane = replace(plane, directions=CORNER_ON, names=("across", "up"), notes=(note,))
         self.plane, self.frame = plane, plane.frame((400, 340))
-        colours = [to_hex(x) for x in plane.X] if name == "colours" else GREY
-        self.points = Dots(
-            plane.xy,
-            colours,
-            radius=layers.radius_for(len(plane.X)),
-            opacity=0.9 if name == "colours" else 0.55,
-        )
+        self.first_X = plane.X
         self.showing.value = "colours" if name == "colours" else "u-matrix"
 
     def new_start(self) -> None:
@@ -106,11 +102,18 @@ class SomExplorer(Explorer):
 
     def run(self) -> list[som.Step]:
         X, shape, eta, sigma = self.plane.X, self.shapes[self.grid.value], self.eta.value, self.sigma.value
+        colours = self.data.value == "colours"
+        inks = [to_hex(x) for x in X.clip(0, 1)] if colours else GREY
+        self.points = Dots(
+            self.plane.xy, inks, radius=layers.radius_for(len(X)), opacity=0.9 if colours else 0.55
+        )
         # A crumpled net in the middle is the easiest to watch unfold. Colours start anywhere, to be sorted.
-        scattered = X[np.random.default_rng(self.seed).integers(len(X), size=shape)]
-        spread = 1 if self.data.value == "colours" else 0.25
+        # Each unit is nudged, so that no two tie for a sample and any right way of picking winners will do.
+        rng, first, middle = np.random.default_rng(self.seed), self.first_X, self.first_X.mean(axis=0)
+        scattered = first[rng.integers(len(first), size=shape)] - middle
+        scattered += rng.normal(0, 0.02, scattered.shape) * first.std(axis=0)
         options = {
-            "weights": X.mean(axis=0) + spread * (scattered - X.mean(axis=0)),
+            "weights": middle + (1 if colours else 0.25) * scattered,
             "epochs": int(np.ceil(UPDATES / len(X))),
             "eta": (eta, min(eta, LAST_ETA)),
             "sigma": (sigma, min(sigma, LAST_SIGMA)),
@@ -124,7 +127,7 @@ class SomExplorer(Explorer):
 
     def view(self, index: int) -> View:
         step = self.steps[index]
-        return View([self.net(step), self.map(step)], *self.words(step), self.plane.caveats)
+        return View([self.net(step), self.map(step)], *self.words(index), self.plane.caveats)
 
     def net(self, step: som.Step) -> Picture:
         units = self.plane.project(step.weights)
@@ -146,7 +149,7 @@ class SomExplorer(Explorer):
             ("○", INK, "winner"),
             ("●", ORANGE, "its neighbourhood (larger is pulled harder)"),
         ]
-        return Picture(self.frame, drawn, "The net, among the data", key)
+        return Picture(self.frame, drawn, "The net, among the data", key, points=self.plane.xy)
 
     def map(self, step: som.Step) -> Picture:
         trained, shape = som.Map(step.weights, self.plane.X), step.weights.shape[:2]
@@ -163,11 +166,14 @@ class SomExplorer(Explorer):
             if side >= 18:
                 counts = Words(cells[hits.ravel() > 0], [str(n) for n in hits[hits > 0]])
             title = f"Hits: {np.count_nonzero(hits)} of {hits.size} units win a point"
+        elif self.showing.value == "clusters" and not step.t:
+            colours, title = np.full((*shape, 4), to_rgba(GREY, 0.15)), "No clusters yet: nothing is learnt"
         elif self.showing.value == "clusters":
             regions = trained.regions.ravel()
             colours = np.reshape([to_rgba(colour_of(region), 0.3) for region in regions], (*shape, 4))
             marks = layers.clustered(cells, regions, min(0.22 * side, 9))
-            title = f"{counted(len(set(regions)), 'cluster')} found, with no k given"
+            found = "found, with no k given" if step is self.steps[-1] else "so far"
+            title = f"{counted(len(set(regions)), 'cluster')} {found}"
         else:
             low, span = self.plane.X.min(axis=0), np.ptp(self.plane.X, axis=0)
             shares = np.clip((step.weights - low) / np.where(span, span, 1), 0, 1)
@@ -185,7 +191,8 @@ class SomExplorer(Explorer):
         ]
         return Picture(frame, drawn, title, [("◯", ORANGE, "σ from the winner")])
 
-    def words(self, step: som.Step) -> tuple[str, str]:
+    def words(self, index: int) -> tuple[str, str]:
+        step = self.steps[index]
         if step.winner is None or step.neighbourhood is None:
             units = counted(step.weights[:, :, 0].size, "unit")
             return (
@@ -193,11 +200,24 @@ class SomExplorer(Explorer):
                 "Press Step to show the map one sample, or Play to watch it unfold.",
             )
         followers = counted(max(0, int(np.sum(step.neighbourhood > 0.05)) - 1), "neighbour")
-        detail = (
-            f"It moves {step.eta:.0%} of the way to the sample, and pulls {followers} a shorter way. "
-            f"η = {number(step.eta, 2)} and σ = {number(step.sigma, 2)}."
-        )
+        detail = f"It moves {step.eta:.0%} of the way to the sample, and pulls {followers} a shorter way."
+        for name in "neighbourhood", "pull_towards":
+            if self.own.wrong_at(index, name) is not None:
+                detail = f"With your {name}, {self.own_deeds(index)}."
+        detail += f" η = {number(step.eta, 2)} and σ = {number(step.sigma, 2)}."
         if step is self.steps[-1]:
             error = som.Map(step.weights, self.plane.X).quantisation_error()
             detail += f" Training ends here, with a quantisation error of {number(error)}."
-        return f"Epoch {step.epoch}: unit {step.winner} wins sample {step.index}.", detail
+        headline = f"unit {step.winner} wins sample {step.index}"
+        if self.own.wrong_at(index, "best_matching_unit") is not None:
+            headline = (
+                f"your best_matching_unit picks {step.winner} for sample {step.index}, but another is closer"
+            )
+        return f"Epoch {step.epoch}: {headline}.", detail
+
+    def own_deeds(self, index: int) -> str:
+        """What this step did to the units, as measured."""
+        step, before = self.steps[index], self.steps[index - 1].weights
+        was, now = (number(math.hypot(*w[step.winner] - step.sample)) for w in (before, step.weights))
+        moved = counted(int((step.weights != before).any(axis=2).sum()), "unit")
+        return f"the winner's distance from the sample goes from {was} to {now}, and {moved} moved in all"

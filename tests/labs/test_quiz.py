@@ -56,12 +56,13 @@ def test_a_round_is_scored_and_only_the_missed_questions_come_back():
         quiz.onward.click()
     assert "2 of 4 right" in quiz.question.value
     assert all(card.section in quiz.feedback.value for card in missed)
+    quiz.again.click()
     for card in missed:
-        quiz.onward.click()
         assert choose(quiz, right=True) == card
-    quiz.onward.click()
+        quiz.onward.click()
+    quiz.onward.click()  # the second half of a double click
     assert "2 of 2 right" in quiz.question.value
-    quiz.onward.click()
+    quiz.again.click()
     assert "Question 1 of 4" in quiz.score.value
 
 

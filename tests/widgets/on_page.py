@@ -25,7 +25,8 @@ class OnPage:
         self.banner = self.root.locator(".banner")
         self.titles = self.root.locator(".title")
         self.figures = self.root.locator(".svg-figure")
-        self.handles = self.root.locator(".dot")
+        self.handles = self.root.locator(".dot:not([style*=transparent])")
+        self.points = self.root.locator(".dot[style*=transparent]")
         expect(self.caption).not_to_be_empty()
         self.figures.last.locator("image").last.wait_for()
 

@@ -11,8 +11,8 @@ from matplotlib.image import imread
 
 from mlcourse import ahc, datasets, kmeans, life, perceptron, som, widgets
 from mlcourse.widgets import own_code
+from tests.widgets.in_kernel import NAMES, explorer
 
-NAMES = [name.removesuffix("_explorer") for name in widgets.__all__ if name.endswith("_explorer")]
 UNLABELLED = ["similarity", "kmeans", "elbow", "ahc", "som", "comparison"]
 OWN = [
     ("perceptron", perceptron.predict, lambda y: -y),
@@ -37,10 +37,6 @@ AWKWARD = {
         {"who": list("abcde"), "a": [1, 2, None, 4, 9], "b": range(5)}
     ),
 }
-
-
-def explorer(name, *data, **options):
-    return getattr(widgets, f"{name}_explorer")(*data, **options)
 
 
 def parts(widget):
@@ -72,6 +68,21 @@ def test_the_output_carries_a_still_picture(name):
     assert "application/vnd.jupyter.widget-view+json" in bundle
     pixels = imread(io.BytesIO(base64.b64decode(bundle["image/png"])))[..., :3]
     assert np.mean(np.ptp(pixels, axis=2) > 0.2) > 0.001  # Some of it is in colour.
+
+
+def test_with_pictures_only_each_step_is_an_image():
+    widgets.pictures_only()
+    try:
+        shown = explorer("kmeans")
+    finally:
+        widgets.pictures_only(False)
+    assert all(type(part).__module__.split(".")[0] != "bqplot" for part in parts(shown))
+    [image] = [part for part in parts(shown) if isinstance(part, ui.Image)]
+    first = bytes(image.value)
+    shown.player.go(1)
+    assert imread(io.BytesIO(image.value)).size and bytes(image.value) != first
+    shown.player.go(0)
+    assert bytes(image.value) == first
 
 
 @pytest.mark.parametrize("data", AWKWARD.values(), ids=AWKWARD)
