@@ -83,18 +83,18 @@ def work_in(notebook: str, cells: Sequence[Cell]) -> dict[Key, Work]:
         unclaimed = [one for one in unclaimed if one not in commented]
         if is_code := cell.kind == "code" or bool(cell.nbgrader.get("task")):
             parts = _with_helpers(parts, cell, others)
-        text = "\n\n".join(_text(part) for part in parts)
-        pictures = {address: data for part in parts for address, data in _pictures(part).items()}
+        text = "\n\n".join(text_of(part) for part in parts)
+        pictures = {address: data for part in parts for address, data in pictures_of(part).items()}
         names = tuple(one.grade_id for one in commented)
         work[notebook, cell.grade_id] = Work(text, is_code, cell.points, pictures, names)
     return work
 
 
-def _text(cell: Cell) -> str:
+def text_of(cell: Cell) -> str:
     return str(cell.metadata.get(OURS, {}).get("text", cell.source))
 
 
-def _pictures(cell: Cell) -> dict[str, str]:
+def pictures_of(cell: Cell) -> dict[str, str]:
     return pasted(cell.attachments) | dict(cell.metadata.get(OURS, {}).get("pictures", {}))
 
 

@@ -55,7 +55,7 @@ class Summary:
             sheet = " --gradebook FILE" if self.upload else ""
             lines += [
                 "",
-                f"Mark the written answers in formgrader, then run mlcourse export {self.lab}{sheet}.",
+                f"Mark the written answers with mlcourse mark {self.lab}, then run mlcourse export {self.lab}{sheet}.",
                 "Until then those marks are left out of any upload. To skip them, add --auto-only.",
             ]
         return "\n".join(lines)

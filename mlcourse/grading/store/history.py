@@ -145,6 +145,12 @@ def signed(session: Any, why: str, who: str | None = None) -> Iterator[None]:
     )
 
 
+def remark(db: sqlite3.Connection, grade_id: str, what: str) -> None:
+    """Record a decision about a mark that leaves it as it is."""
+    score = _SCORE.format("old")
+    db.execute(_entry("grade", what, "old", score, score, "old.id = ?", every_row=True), (grade_id,))
+
+
 @cache
 def sign_for_nbgrader() -> None:
     """From here on, whatever this process changes through nbgrader's own models is put down to its account."""
