@@ -12,6 +12,7 @@ from typing import Any, Literal, NamedTuple
 from mlcourse.checking import Exercise, Question
 from mlcourse.checking.values import plain
 from mlcourse.errors import Refusal
+from mlcourse.exam_form import Form
 from mlcourse.exercises import find
 
 MOST_BYTES = 200_000
@@ -35,9 +36,13 @@ class Adaptation:
     keys: dict[str, Any] = field(
         default_factory=dict
     )  # encoded, for the questions whose answers have changed
+    forms: dict[str, Any] = field(default_factory=dict)  # an exam has these, and no keys
+    version: str = ""  # the code of an exam's version
 
-    def task(self, name: str) -> Exercise | Question:
+    def task(self, name: str) -> Exercise | Question | Form:
         """The exercise or question of this name, as this lab sets it."""
+        if isinstance(name, str) and name in self.forms:
+            return Form(**self.forms[name])
         task = find(name)
         if isinstance(task, Question) and name in self.keys:
             return _with_encoded_key(task, json.dumps(self.keys[name]))
@@ -60,8 +65,10 @@ class Adaptation:
             parts = [
                 Part(str(name), kind, float(marks), str(card)) for name, kind, marks, card in fields["parts"]
             ]
-            adaptation = cls(str(fields["lab"]), parts, dict(fields["keys"]))
-            for name in adaptation.keys:
+            adaptation = cls(
+                str(fields["lab"]), parts, dict(fields["keys"]), dict(fields["forms"]), str(fields["version"])
+            )
+            for name in (*adaptation.keys, *adaptation.forms):
                 adaptation.task(name)
         except (ValueError, TypeError, KeyError, RecursionError, zlib.error):
             raise Refusal("The set_lab line has been changed. Copy it again from a fresh notebook.") from None

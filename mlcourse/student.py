@@ -11,6 +11,7 @@ from mlcourse.checking import Exercise, Question, Report
 from mlcourse.checking.call.calling import perform
 from mlcourse.checking.judging import judge
 from mlcourse.checking.report import LOOKS, card, marked_up, paragraphs
+from mlcourse.exam_form import WORDS, Form
 from mlcourse.exercises import EXTRAS, LABS, UnknownName, find_lab
 from mlcourse.saved_notebook import Saved, read_saved, running_notebook
 from mlcourse.words import counted, listed
@@ -22,7 +23,7 @@ BLUE, GREY = "#3b82d6", LOOKS["not_attempted"][2]
 # What has happened since Python started.
 _adaptation = Adaptation()
 _statuses: dict[str, str] = {}  # the latest check comes last
-_hints_given: dict[Exercise | Question, int] = {}
+_hints_given: dict[Exercise | Question | Form, int] = {}
 
 
 class NotPassed(AssertionError):
@@ -34,21 +35,24 @@ class NotPassed(AssertionError):
 
 def assess(exercise: str | Exercise | Question, answer: Any) -> Report:
     """Judge an answer, and return the report without showing it."""
-    return judge(_task(exercise, answer), partial(perform, answer))
+    task, caller = _task(exercise, answer), partial(perform, answer)
+    return task.judge(caller) if isinstance(task, Form) else judge(task, caller)
 
 
 def check(exercise: str | Exercise | Question, answer: Any) -> None:
     """Judge an answer and show the report. Raises an AssertionError unless it passed."""
     __tracebackhide__ = True
     task = _task(exercise, answer)
-    report = assess(task, answer)
+    report = assess(exercise, answer)
     _statuses.pop(task.name, None)
     _statuses[task.name] = report.status
     _show(report.message, report.html)
     if report.status != "passed":
         nudge = f' For a nudge, run hint("{task.name}").' if task.hints and isinstance(exercise, str) else ""
         _spare_the_traceback()
-        raise NotPassed(f"{task.name} has not passed yet.{nudge}")
+        raise NotPassed(
+            f"{task.name} {'needs another look' if isinstance(task, Form) else 'has not passed yet'}.{nudge}"
+        )
 
 
 def hint(exercise: str | Exercise | Question) -> None:
@@ -76,6 +80,7 @@ def progress(lab: str | int | None = None) -> None:
 
     def row(name: str, remark: str = "") -> tuple[str, str, str, str]:
         sign, words, colour = LOOKS.get(statuses.get(name, ""), ("–", "not checked yet", GREY))
+        words = WORDS.get(statuses.get(name, ""), words) if name in _adaptation.forms else words
         return (
             name,
             sign,
@@ -97,8 +102,9 @@ def progress(lab: str | int | None = None) -> None:
         sum(statuses.get(name) == "passed" for name in names),
         [*saved.written.values()].count(False),
     )
-    title = f"{stem}: {passed} of {len(names)} passed" + f", {counted(blank, 'written answer')} to do" * bool(
-        blank
+    title = (
+        f"{stem}: {passed} of {len(names)} {'in the right form' if _adaptation.forms else 'passed'}"
+        + f", {counted(blank, 'written answer')} to do" * bool(blank)
     )
     rows = "".join(
         f'<div style="margin-top:3px"><span style="color:{colour};display:inline-block;width:22px">{sign}</span>'
@@ -145,7 +151,7 @@ def ready(**answers: Any) -> bool:
     return not waiting
 
 
-def _task(exercise: Any, answer: Any = ...) -> Exercise | Question:
+def _task(exercise: Any, answer: Any = ...) -> Exercise | Question | Form:
     if isinstance(exercise, Exercise | Question):
         return exercise
     name = getattr(exercise, "__name__", exercise)  # `hint(assign)` is clear enough.

@@ -15,13 +15,13 @@ WORDS = "This synthetic answer stands where a student would explain their reason
 
 def blank(course: Course, lab: str) -> Json:
     """The lab as a student receives it."""
-    return _read(course.release(lab) / f"{lab}.ipynb")
+    return read_notebook(course.release(lab) / f"{lab}.ipynb")
 
 
 def finished(course: Course, lab: str) -> Json:
     """The lab with every function and question right, and a sentence in each written answer."""
     notebook = blank(course, lab)
-    for worked in _read(course.source(lab) / f"{lab}.ipynb")["cells"]:
+    for worked in read_notebook(course.source(lab) / f"{lab}.ipynb")["cells"]:
         role = worked["metadata"].get("nbgrader", {})
         if role.get("solution"):
             code = re.sub(r"(?m)^ *### (BEGIN|END) SOLUTION\n?", "", worked["source"]).rstrip()
@@ -70,7 +70,7 @@ def hand_in(
     return path
 
 
-def _read(path: Path) -> Json:
+def read_notebook(path: Path) -> Json:
     notebook = json.loads(path.read_bytes())
     for each in notebook["cells"]:
         each["source"] = "".join(each["source"])

@@ -14,7 +14,8 @@ from mlcourse.grading.notebook.adapting import use_released_keys
 from mlcourse.grading.notebook.cells import Unreadable, cells_of, read_cells
 from mlcourse.grading.notebook.choose import files_in, landmarks
 from mlcourse.grading.notebook.release import ReleaseExporter
-from mlcourse.grading.notebook.template import Template, find_checks
+from mlcourse.grading.notebook.template import Template, Unloaded, find_checks
+from mlcourse.grading.papers.exam import Exam
 from mlcourse.grading.runner.limits import Limits
 from mlcourse.grading.runner.process import Conditions
 from mlcourse.grading.store.course import QUIET, Course
@@ -26,7 +27,8 @@ def load(course: Course, name: str, *, as_released: bool = True) -> Lab:
     """Its questions have the keys that students were given, unless it is about to be released."""
     source = course.source(name)
     templates = [_template(course, name, path) for path in sorted(source.glob("[!.]*.ipynb"))]
-    for template in templates if as_released else ():
+    exam = Exam(course.exam(name), templates[0]) if course.is_exam(name) else None
+    for template in templates if as_released and not exam else ():
         use_released_keys(template, course.release(name) / f"{template.name}.ipynb")
     ignored = [PRIVATE, "*.ipynb", *course.directory.ignore]
     files = {path.relative_to(source).as_posix(): path for path in files_in(source)}
@@ -41,6 +43,7 @@ def load(course: Course, name: str, *, as_released: bool = True) -> Lab:
         },
         editable=course.config.Autograde.get("exclude_overwriting", {}).get(name, ()),
         other_labs={other: _landmarks(course, other) for other in course.labs() if other != name},
+        exam=exam,
     )
 
 
@@ -64,7 +67,10 @@ def _template(course: Course, lab: str, path: Path) -> Template:
         raise Problem(f"nbgrader cannot use {path}: {cause}") from error
     template = Template(path.stem, cells_of(blank), blank["metadata"])
     by_id = {cell.grade_id: cell for cell in template.cells}
-    checks = find_checks(cells_of(source), path.parent)
+    if course.is_exam(lab):  # Each version has its own tasks under these names.
+        checks = find_checks(cells_of(source), find=lambda name: Unloaded(name, name))
+    else:
+        checks = find_checks(cells_of(source), path.parent)
     template.checks = {by_id[cell.grade_id]: check for cell, check in checks.items()}
     return template
 

@@ -117,7 +117,9 @@ class CheckMarker:
         if not isinstance(check.exercise, Question) or seen.verdict.passed or seen.on_the_card != "passed":
             return ""
         wording = self.repaired.template.wording(check)
-        if any(wording in one.gist for one in self.repaired.cells if one.kind == "markdown"):
+        if self.repaired.template.sealed or any(
+            wording in one.gist for one in self.repaired.cells if one.kind == "markdown"
+        ):
             return ""
         return "their notebook asks another version of the question, and they answered that one rightly"
 

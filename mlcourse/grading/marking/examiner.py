@@ -8,10 +8,12 @@ from mlcourse import algorithms
 from mlcourse.checking import Exercise, Question, Report
 from mlcourse.checking.judging import Stopped, judge
 from mlcourse.checking.report import LOOKS
+from mlcourse.checking.values import plain
+from mlcourse.exam_form import Form
 from mlcourse.grading.notebook.template import Unloaded
 from mlcourse.grading.runner.process import StudentProcess
 
-Task = Exercise | Question | Unloaded
+Task = Exercise | Question | Form | Unloaded
 
 
 @dataclass(frozen=True)
@@ -19,6 +21,7 @@ class Verdict:
     report: Report
     raised: bool = False  # whether a call ended in an error, or was stopped
     stopped: str = ""  # why, if that is why it failed
+    value: Any = None  # the answer to a question
 
     @property
     def passed(self) -> bool:
@@ -58,6 +61,8 @@ def examine(
 
     if isinstance(task, Unloaded):
         report = _judged_inside(task, ask, secret)
+    elif isinstance(task, Form):
+        report = task.judge(caller)
     else:
         report = judge(task, caller, secret=secret, leads=leads)
     if report.status == "passed":
@@ -65,7 +70,12 @@ def examine(
     process.close_if_bloated()
     # A helper that was stopped is not why this failed.
     stopped = next((sentence for sentence in stops if sentence in report.findings), "")
-    return Verdict(report, bool(stops) or any(map(_has_an_error, replies[:1])), stopped)
+    return Verdict(
+        report,
+        bool(stops) or any(map(_has_an_error, replies[:1])),
+        stopped,
+        next(map(_value_in, replies), None),
+    )
 
 
 def _judged_inside(task: Unloaded, ask: Callable[..., Any], secret: int | None) -> Report:
@@ -77,6 +87,13 @@ def _judged_inside(task: Unloaded, ask: Callable[..., Any], secret: int | None) 
         case {"status": str(status), "text": str(text)} if status in LOOKS:
             return Report(task.name, status, (text,), reply.get("mistake"))
     return Report(task.name, "failed")
+
+
+def _value_in(reply: Any) -> Any:
+    try:
+        return plain.decode(reply["value"])
+    except (KeyError, TypeError, ValueError):
+        return None
 
 
 def _has_an_error(reply: Any) -> bool:

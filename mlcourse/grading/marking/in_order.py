@@ -166,19 +166,21 @@ class InOrder:
         if ours and graded and (halt.ours or about.get("card")) and not self._is_settled(ours):
             earlier = sum(one.verdict.attempted for one in self.sightings[ours])
             verdict = verdict_on(graded, self.secret, not self.again and earlier < MOST_EXPLAINED)
-        card = verdict.report if verdict else Report(halt.name, "passed")
+        card = verdict.report if verdict and on_the_card else Report(halt.name, "passed")
         # A check alone in its cell changes nothing by failing, so its card need not be worked out.
         matters = not (halt.ours or check_call(self._sources[halt.cell]))
-        if isinstance(on_the_card, Question) or (
-            matters and not (verdict and (verdict.passed or verdict.stopped))
-        ):
-            card = verdict_on(on_the_card, None, False).report if on_the_card else Report(halt.name, "passed")
+        is_known = verdict and (verdict.passed or verdict.stopped)
+        if on_the_card and (isinstance(on_the_card, Question) or (matters and not is_known)):
+            card = verdict_on(on_the_card, None, False).report
         if ours and verdict:
             defined_in = next((cell for cell, file in self._files.items() if file == about.get("file")), None)
             self.sightings[ours].append(Sighting(verdict, halt.cell, defined_in, not halt.ours, card.status))
         return card
 
     def _task_on_the_card(self, name: str) -> Task | None:
+        """None where a card could not have told right from wrong, so that the notebook cannot learn it from us."""
+        if self.repaired.template.sealed:
+            return None
         with suppress(Refusal):
             return (self.repaired.adaptation or Adaptation()).task(name)
         own = [

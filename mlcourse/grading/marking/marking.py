@@ -9,6 +9,7 @@ from typing import Any
 from mlcourse import bank, exercises, labs
 from mlcourse.checking import Question
 from mlcourse.checking.values import plain
+from mlcourse.grading.marking import exams
 from mlcourse.grading.marking.assert_cells import run_cells
 from mlcourse.grading.marking.checks import CheckMarker
 from mlcourse.grading.notebook.cells import Cell
@@ -16,6 +17,7 @@ from mlcourse.grading.notebook.choose import choose, files_in
 from mlcourse.grading.notebook.outputs import error_output, marked_notebook
 from mlcourse.grading.notebook.repair import Repaired, repair
 from mlcourse.grading.notebook.template import Template
+from mlcourse.grading.papers.exam import Exam
 from mlcourse.grading.runner.process import Conditions, StudentProcess, blame_the_machine
 from mlcourse.grading.store.record import RECEIPTS, Answer, Kind, Record
 
@@ -34,10 +36,18 @@ class Lab:
     files: Mapping[str, Path] = field(default_factory=dict)  # the instructor's, which replace the student's
     editable: Sequence[str] = ()  # except these
     other_labs: dict[str, set[str]] = field(default_factory=dict)
+    exam: Exam | None = None  # whose outline is the one template
+
+    def templates_for(self, record: Record) -> Sequence[Template]:
+        if self.exam and record.paper:
+            return [self.exam.template(self.exam.version(record.paper["version"]))]
+        return self.templates
 
     @property
     def keys(self) -> dict[str, Any]:
         """Each question's answer, as plain JSON."""
+        if self.exam:
+            return {"versions": self.exam.digest}
         tasks = [check.exercise for template in self.templates for check in template.checks.values()]
         return {task.name: plain.encode(task.answer) for task in tasks if isinstance(task, Question)}
 
@@ -46,10 +56,14 @@ class Lab:
 class Marked:
     record: Record
     notebooks: dict[str, str] = field(default_factory=dict)
+    wrong_values: dict[str, Any] = field(default_factory=dict)  # given for questions
 
 
 def mark(lab: Lab, folder: Path, files: Sequence[Path]) -> Marked:
-    choice = choose(files, lab.templates, lab.other_labs)
+    if lab.exam:
+        choice, version = exams.choose_with_its_version(lab.exam, files, folder.parent.name, lab.other_labs)
+    else:
+        choice, version = choose(files, lab.templates, lab.other_labs), None
     # A blank notebook beside a damaged file is no evidence that the student did nothing.
     if not choice.chosen or (
         choice.refused and not any(one.amount_of_work() for one in choice.chosen.values())
@@ -58,12 +72,14 @@ def mark(lab: Lab, folder: Path, files: Sequence[Path]) -> Marked:
     doubts = [cause for cause in choice.refused if ".ipynb " in cause.lower()]
     marked = Marked(Record(notes=choice.notes, attention=choice.attention + doubts))
     support = _supporting_files(lab, folder, files)
-    for template in lab.templates:
+    for template in choice.chosen if version else lab.templates:
         if template in choice.chosen:
             _mark_notebook(lab, choice.chosen[template], support, marked)
         else:
             _mark_as_absent(template, marked, unreadable=bool(doubts))
-    automatic = [answer for answer in marked.record.answers if answer.kind != "written"]
+    if lab.exam and version:
+        exams.add_the_paper(marked.record, lab.exam, version, marked.wrong_values)
+    automatic = [one for one in marked.record.answers if one.kind != "written" and one.score is not None]
     if all(answer.status == "not_attempted" for answer in marked.record.answers):
         marked.record.attention.append("nothing was attempted")
     elif any(answer.out_of for answer in automatic) and not any(answer.score for answer in automatic):
@@ -75,7 +91,7 @@ def mark(lab: Lab, folder: Path, files: Sequence[Path]) -> Marked:
 
 def failures(lab: Lab, source: Path) -> list[Answer]:
     """The automatic marks that the instructor's own notebooks do not earn."""
-    answers = mark(lab, source, files_in(source)).record.answers
+    answers = [] if lab.exam else mark(lab, source, files_in(source)).record.answers
     return [one for one in answers if one.kind != "written" and one.status != "passed"]
 
 
@@ -94,7 +110,8 @@ def _mark_notebook(lab: Lab, repaired: Repaired, support: dict[str, Path], marke
     marker = CheckMarker(
         repaired, lambda: StudentProcess(lab.conditions.hiding(SOLUTIONS, *KEYS), support), lab.secret
     )
-    for cell, judged in marker.mark().items():
+    has_no_keys = lab.exam and template is lab.exam.outline
+    for cell, judged in (exams.left_to_a_person(repaired) if has_no_keys else marker.mark()).items():
         report, theirs = judged.verdict.report, repaired.stands_for[cell]
         score = None if judged.doubt else cell.points * judged.verdict.passed
         answers[cell] = Answer(
@@ -102,6 +119,8 @@ def _mark_notebook(lab: Lab, repaired: Repaired, support: dict[str, Path], marke
             "needs_marking" if judged.doubt else report.status, report.mistake, report.message, report.html,
         )  # fmt: skip
         cards[theirs] = report.html
+        if report.status == "failed" and judged.verdict.value is not None:
+            marked.wrong_values[cell.grade_id] = judged.verdict.value
         # nbgrader reads a cell without an error as a pass, so the copy must tell the same story.
         failure = error_output("CheckFailed", f"{cell.grade_id} has not passed.")
         theirs.outputs = [] if judged.verdict.passed else [failure]

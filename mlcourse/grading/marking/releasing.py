@@ -66,6 +66,8 @@ def _is_edited(course: Course, name: str) -> bool:
 
 
 def _rehearsed(course: Course, name: str) -> Lab:
+    if course.is_exam(name):
+        raise Problem(f"{name} is an exam, so hand out the notebooks in {course.exam(name) / 'students'}.")
     lab, source = assignment.load(course, name, as_released=False), course.source(name)
     if failing := failures(lab, source):
         reports = "\n\n".join(one.message for one in failing[:3])

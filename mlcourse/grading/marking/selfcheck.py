@@ -1,14 +1,15 @@
 """A student's own notebook, marked as the grader will mark it, without a course."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import chain, islice
 from pathlib import Path
 from textwrap import indent
 from typing import Any
 
 from mlcourse import labs
-from mlcourse.adaptation import LINES, Part
+from mlcourse.adaptation import LINES, Adaptation, Part
 from mlcourse.errors import Problem
+from mlcourse.exam_form import Form
 from mlcourse.grading.marking.marking import Lab, mark
 from mlcourse.grading.notebook.cells import Cell, Unreadable, read_cells
 from mlcourse.grading.notebook.choose import MAX_FILES, landmarks, resemblance, shares_work
@@ -68,7 +69,12 @@ def _template_for(cells: list[Cell], name: str) -> tuple[Template, list[Part]]:
         added = [
             cell for cell in added if all(one.grade_id != cell.grade_id for lab in stock for one in lab.cells)
         ]
-    if not shares_work(cells, best) or (added and resemblance(found, landmarks(best.cells)) < 0.5):
+    is_an_exam = adaptation and adaptation.version
+    if (
+        is_an_exam
+        or not shares_work(cells, best)
+        or (added and resemblance(found, landmarks(best.cells)) < 0.5)
+    ):
         # An instructor's own lab: its checks are the ones in it.
         if not any(cell.is_graded for cell in cells):
             raise Unreadable("has no checks or answers from any lab in it")
@@ -85,12 +91,12 @@ def _template_for(cells: list[Cell], name: str) -> tuple[Template, list[Part]]:
         if cell.is_graded:
             cell.nbgrader["points"] = marks.pop(cell.grade_id)
     try:
-        best.checks = find_checks(best.cells)
+        best.checks = find_checks(best.cells, find=(adaptation or Adaptation()).task)
     except Problem as problem:
         raise Unreadable(f"cannot be checked. {problem}") from None
     for cell, check in best.checks.items():
-        if adaptation and check.by_name:
-            best.checks[cell] = replace(check, exercise=adaptation.task(check.exercise.name))
+        if isinstance(check.exercise, Form):  # The right form earns nothing yet.
+            marks[cell.grade_id], cell.nbgrader["points"] = cell.points, 0
     return best, [part for part in parts if part.name in marks]
 
 
@@ -136,8 +142,11 @@ def as_data(path: Path, record: OwnRecord) -> dict[str, Any]:
 def as_text(result: dict[str, Any]) -> str:
     if result["unreadable"]:
         return f"Nothing could be marked: {result['unreadable']}."
-    lines = [result["notebook"]]
+    lines, later = [result["notebook"]], {part["name"]: part["out_of"] for part in result["later"]}
     for check in result["checks"]:
+        if check["name"] in later:  # In an exam, only its form has been looked at.
+            lines.append(f"  {' '.join(check['message'].split())}")
+            continue
         marks = f"{check['score'] or 0:g}/{check['out_of']:g}"
         lines.append(f"  {check['status'].replace('_', ' '):<15}{marks:<7} {check['name']}")
         if check["status"] == "failed":
@@ -147,10 +156,7 @@ def as_text(result: dict[str, Any]) -> str:
         lines.append(
             f"  {'for a marker' if written['answered'] else 'not attempted':<15}{marks:<7} {written['name']}"
         )
-    for part in result["later"]:
-        marks = f"?/{part['out_of']:g}"
-        lines.append(f"  {'judged later':<15}{marks:<7} {part['name']}")
+    lines += [f"  {'judged later':<15}{f'?/{marks:g}':<7} {name}" for name, marks in later.items()]
     lines += [f"  Note: {note}" for note in result["notes"]]
-    later = sum(part["out_of"] for part in result["later"])
-    more = f" Another {later:g} will be judged when you hand in." * bool(later)
+    more = f" Another {sum(later.values()):g} will be judged when you hand in." * bool(later)
     return "\n".join([*lines, f"Automatic marks: {result['total']:g} of {result['out_of']:g}.{more}"])

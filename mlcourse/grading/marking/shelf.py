@@ -80,7 +80,7 @@ class Shelf:
         work: dict[Key, Work] = {}
         if cause and not was_marked:
             return work
-        for template in self.lab.templates:
+        for template in self.lab.templates_for(marked.record):
             if cause:
                 copy = notice(
                     f"The latest submission could not be read, so it has no mark: {cause}.", template

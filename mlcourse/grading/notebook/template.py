@@ -3,7 +3,7 @@
 import ast
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
@@ -15,6 +15,7 @@ from mlcourse.adaptation import LINES, Adaptation, with_key
 from mlcourse.checking import Exercise, Question
 from mlcourse.checking.values.parsing import parse
 from mlcourse.errors import Problem, Refusal
+from mlcourse.exam_form import Form
 from mlcourse.grading.notebook.cells import Cell
 from mlcourse.grading.notebook.program import Program
 from mlcourse.grading.notebook.statements import MOST_PARSED, Statement, statements_of
@@ -35,7 +36,7 @@ class Unloaded:
 class Check:
     """A graded cell that holds `check(exercise, expression)` and nothing else to run."""
 
-    exercise: Exercise | Question | Unloaded
+    exercise: Exercise | Question | Form | Unloaded
     expression: str
     names: frozenset[str]  # those in the expression
     by_name: bool = True  # rather than as an object of the instructor's own
@@ -47,6 +48,7 @@ class Template:
     cells: list[Cell]
     metadata: dict[str, Any] = field(default_factory=dict)
     checks: dict[Cell, Check] = field(default_factory=dict)
+    sealed: bool = False  # as in an exam, where no card says whether an answer is right
 
     @cached_property
     def provided(self) -> list[Cell]:
@@ -126,7 +128,9 @@ def names_in(expression: ast.expr) -> frozenset[str]:
     return frozenset(node.id for node in ast.walk(expression) if isinstance(node, ast.Name))
 
 
-def find_checks(cells: Sequence[Cell], folder: Path | None = None) -> dict[Cell, Check]:
+def find_checks(
+    cells: Sequence[Cell], folder: Path | None = None, find: Callable[[str], object] = exercises.find
+) -> dict[Cell, Check]:
     """With the instructor's `folder`, their code is run: for their own exercises, and for the questions' keys."""
     if not any(cell.kind == "code" and "mlcourse" in cell.source for cell in cells):
         return {}  # an ordinary assignment may have a `check` of its own
@@ -138,7 +142,7 @@ def find_checks(cells: Sequence[Cell], folder: Path | None = None) -> dict[Cell,
         exercise: object
         try:
             if isinstance(call[0], ast.Constant):
-                exercise = exercises.find(str(call[0].value))
+                exercise = find(str(call[0].value))
                 if folder and isinstance(exercise, Question):
                     with suppress(Exception):  # A solution that gives no answer fails its own check.
                         exercise = with_key(exercise, _evaluated(call[1], cells, cell, folder))
@@ -148,7 +152,7 @@ def find_checks(cells: Sequence[Cell], folder: Path | None = None) -> dict[Cell,
                 exercise = Unloaded(cell.grade_id, ast.unparse(call[0]))
         except Exception as error:
             raise Problem(f"The check {cell.grade_id!r} cannot be loaded: {error}") from error
-        if isinstance(exercise, Exercise | Question | Unloaded):
+        if isinstance(exercise, Exercise | Question | Form | Unloaded):
             checks[cell] = Check(
                 exercise, ast.unparse(call[1]), names_in(call[1]), isinstance(call[0], ast.Constant)
             )

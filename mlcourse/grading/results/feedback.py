@@ -95,7 +95,7 @@ class Page:
                     cell,
                     marks.headings[cell],
                     mark,
-                    item.question,
+                    (key in answers and answers[key].question) or item.question,
                     answers.get(key),
                     said,
                     pictures,
@@ -196,6 +196,7 @@ def as_notebook(page: Page) -> str:
         elif answer and answer.message:
             parts.append(_fenced(answer.message))
         parts += [
+            answer.working and f"**Working**\n\n{answer.working}" if answer else "",
             section.explanation,
             *(f"**From your marker**\n\n{_no_tags(one)}" for one in section.comments),
         ]

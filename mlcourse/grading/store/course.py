@@ -30,6 +30,7 @@ if TYPE_CHECKING:
 FORMAT = 1
 CONFIG = "nbgrader_config.py"
 STAMP = "mlcourse.json"
+EXAM = "exam.json"  # in an exam's folder: what all of its versions ask
 
 # nbgrader reports every step; we say what matters ourselves.
 QUIET = logging.getLogger("mlcourse.nbgrader")
@@ -121,6 +122,13 @@ class Course:
     def feedback(self, lab: str, student: str) -> Path:
         """Where nbgrader keeps the pages that it returns through the exchange."""
         return self._step("feedback") / student / lab
+
+    def exam(self, name: str) -> Path:
+        return self.root / "exams" / name
+
+    def is_exam(self, lab: str) -> bool:
+        """An exam has an outline in source/, and so counts among the labs."""
+        return (self.exam(lab) / EXAM).is_file()
 
     def results(self, lab: str) -> Path:
         return self.root / "results" / lab

@@ -3,7 +3,7 @@
 import json
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Literal
+from typing import Literal, TypedDict
 
 Kind = Literal["check", "test", "written"]
 
@@ -28,6 +28,17 @@ class Answer:
     mistake: str | None = None
     message: str = ""
     html: str = ""  # the card that a check shows, safe to put in a page
+    question: str = ""  # Markdown, where each student has their own
+    working: str = ""  # and how it is answered
+
+
+class Paper(TypedDict):
+    """Which of an exam's versions was sat."""
+
+    version: int
+    versions: int
+    answers_of: int | None  # another version, for which the `matching` wrong answers are right
+    matching: list[str]
 
 
 @dataclass
@@ -39,6 +50,7 @@ class Record:
     answers: list[Answer] = field(default_factory=list)
     setting: str = ""  # a digest of what the marked copy shows besides: the lab's prose, and the receipts
     held_back: str = ""  # why the work could not be marked as it now is, through no fault of the student's
+    paper: Paper | None = None
 
     def save(self, path: Path) -> None:
         write_whole(path, json.dumps(asdict(self), indent=1))

@@ -1,0 +1,1 @@
+"""Exams: drawing their versions, printing them, and keeping their keys."""
