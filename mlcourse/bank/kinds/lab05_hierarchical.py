@@ -125,12 +125,19 @@ def table_update(rng: Generator) -> Drawn | None:
     )
 
 
-@kind(LAB, "A tree from marks", marks=3, minutes=5)
-def tree_heights(rng: Generator) -> Drawn | None:
-    marks, linkage = rng.permutation(np.cumsum(distinct(rng, 1, 13, 5))), pick(rng, "single", "complete")
-    other = "complete" if linkage == "single" else "single"
-    steps, other_steps = _clear_steps(marks, linkage), _clear_steps(marks, other)
-    if steps is None or other_steps is None:
+@kind(LAB, "A tree by single linkage", minutes=3)
+def single_tree(rng: Generator) -> Drawn | None:
+    return _tree_by_hand(rng, "single", "complete")
+
+
+@kind(LAB, "A tree by complete linkage", marks=3, minutes=5)
+def complete_tree(rng: Generator) -> Drawn | None:
+    return _tree_by_hand(rng, "complete", "single")
+
+
+def _tree_by_hand(rng: Generator, linkage: str, other: str) -> Drawn | None:
+    marks = rng.permutation(np.cumsum(distinct(rng, 1, 13, 5)))
+    if (steps := _clear_steps(marks, linkage)) is None:
         return None
     heights = steps[-1].merges[:, 2]
     return Drawn(
@@ -143,7 +150,7 @@ def tree_heights(rng: Generator) -> Drawn | None:
             f"So the heights are {each(heights)}.",
         ],
         mistakes=[
-            _other_linkage(other, other_steps[-1].merges[:, 2]),
+            _other_linkage(other, ahc.fit(marks, other).heights),
             Mistake(
                 "table_not_updated",
                 sorted(abs(a - b) for a, b in combinations(marks, 2))[:4],
