@@ -8,8 +8,9 @@ _ALGORITHMS = ("distances", "perceptron", "kmeans", "ahc", "life", "som", "evalu
 _PACKAGES = ("datasets", "plots", "widgets")
 _FOR_STUDENTS = ("check", "assess", "hint", "progress", "ready", "set_lab")
 _FOR_AUTHORS = ("Exercise", "Mistake", "Question")
+_FROM_THE_BANK = ("twist", "Kind", "Drawn")
 
-__all__ = [*_ALGORITHMS, *_PACKAGES, *_FOR_STUDENTS, *_FOR_AUTHORS]
+__all__ = [*_ALGORITHMS, *_PACKAGES, *_FOR_STUDENTS, *_FOR_AUTHORS, *_FROM_THE_BANK]
 
 
 def __getattr__(name: str) -> Any:
@@ -21,6 +22,8 @@ def __getattr__(name: str) -> Any:
         return getattr(import_module("mlcourse.student"), name)
     if name in _FOR_AUTHORS:
         return getattr(import_module("mlcourse.checking"), name)
+    if name in _FROM_THE_BANK:
+        return getattr(import_module("mlcourse.bank.challenge" if name == "twist" else "mlcourse.bank"), name)
     raise AttributeError(f"module 'mlcourse' has no attribute {name!r}")
 
 
