@@ -50,7 +50,9 @@ def find_labs(labs: int | str | Iterable[int | str] | None) -> list[str]:
     if isinstance(labs, Iterable) and not isinstance(labs, str):
         chosen = {stem for lab in labs for stem in find_labs(lab)}
     else:
-        chosen = {stem for part in str(labs).split(",") for stem in _span(part.strip().lower())}
+        chosen = {
+            stem for part in str(labs).split(",") if part.strip() for stem in _span(part.strip().lower())
+        }
     if not chosen:
         raise UnknownName('Name at least one lab, as in 3, "1-5" or [1, 3].')
     return sorted(chosen)

@@ -7,6 +7,7 @@ from .error_surface import error_surface_explorer
 from .kmeans import kmeans_explorer
 from .life import life_explorer
 from .perceptron import perceptron_explorer
+from .practice import practice
 from .quiz import quiz
 from .similarity import similarity_explorer
 from .som import som_explorer
@@ -23,5 +24,6 @@ __all__ = [
     "som_explorer",
     "comparison_explorer",
     "quiz",
+    "practice",
     "pictures_only",
 ]
