@@ -187,6 +187,40 @@ def export(
     Run(folder, lab, Options(gradebook, column, class_list, due, extend or (), auto_only)).export()
 
 
+@app.command()
+def exam(
+    name: Annotated[str, typer.Argument(metavar="NAME", help="What to call it, such as midterm.")],
+    versions: Annotated[int, _option("--versions", "N", "How many versions: one for each student.")],
+    which: Annotated[str | None, _option("--labs", "LABS", "The labs to examine, as 1-5 or 1,3,7.")] = None,
+    minutes: Annotated[int, _option("--minutes", "N", "How long it lasts; 50 unless given.")] = 50,
+    kinds: Annotated[
+        str | None, _option("--kinds", "NAME,NAME", "Ask exactly these. mlcourse kinds lists them.")
+    ] = None,
+    written: Annotated[
+        Path | None, _option("--written", "FILE", "Written questions to add, in Markdown.")
+    ] = None,
+    folder: CourseFolder = Path(),
+) -> None:
+    """Set an exam in many versions, as notebooks and as papers to print. It goes in exams/NAME/."""
+    from mlcourse.grading.papers.setting import set_exam
+    from mlcourse.grading.store.course import Course
+
+    print(set_exam(Course(folder), name, versions, labs=which, minutes=minutes, kinds=kinds, written=written))
+
+
+@app.command()
+def kinds() -> None:
+    """List the drawn questions and coding twists that an exam can ask."""
+    from mlcourse.bank import KINDS, TWISTS, Kind, Twist
+
+    bank: list[Kind | Twist] = [*KINDS.values(), *TWISTS.values()]
+    for lab in sorted({one.lab for one in bank}):
+        print(lab)
+        for one in (one for one in bank if one.lab == lab):
+            how = "by hand" if isinstance(one, Kind) else "coding"
+            print(f"  {one.name:<28}{how:<9}{one.marks} marks {one.minutes:>3g} min  {one.title}")
+
+
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="replace")  # type: ignore[union-attr]  # an old Windows console has no η
