@@ -1,0 +1,41 @@
+"""What `mlcourse mark` does. Each way loads only its own libraries, and refuses a slip before any slow work."""
+
+from collections.abc import Sequence
+from contextlib import closing
+from pathlib import Path
+
+from mlcourse.grading.desk.desk import Desk
+from mlcourse.grading.desk.pile import catch_up
+from mlcourse.grading.store.course import Course
+
+
+def serve(folder: Path, lab: str, marker: str = "", *, launch: bool = True) -> None:
+    course = Course(folder)
+    desk = Desk(course, course.lab(lab))
+    from mlcourse.grading.desk import server
+
+    server.serve(desk, marker, launch=launch)
+
+
+def share(folder: Path, lab: str, names: str, overlap: str | None = None) -> str:
+    from mlcourse.grading.desk import sharing
+
+    markers = sharing.read_markers(names)
+    percent = sharing.read_overlap(overlap, markers)
+    with closing(_up_to_date(folder, lab)) as desk:
+        return sharing.share(desk, markers, percent)
+
+
+def take(folder: Path, lab: str, files: Sequence[Path]) -> str:
+    from mlcourse.grading.desk import taking
+
+    lines = [line for file in files for line in taking.read_lines(file)]
+    with closing(_up_to_date(folder, lab)) as desk:
+        return taking.take(desk.piles, lines)
+
+
+def _up_to_date(folder: Path, lab: str) -> Desk:
+    """Work that has been handed in again must not be dealt, or marked, as it used to be."""
+    course = Course(folder)
+    catch_up(course, lab := course.lab(lab))
+    return Desk(course, lab)

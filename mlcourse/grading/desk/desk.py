@@ -1,0 +1,350 @@
+"""What a marker can do at the desk. Each method that changes something is one transaction of the gradebook."""
+
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from itertools import groupby
+from typing import Any
+
+from mlcourse.errors import Problem
+from mlcourse.grading.desk import rubrics
+from mlcourse.grading.desk.marks import Hand, Row, read_mark, rescored, worked_out
+from mlcourse.grading.desk.pile import Piles
+from mlcourse.grading.desk.questions import Question
+from mlcourse.grading.desk.rubrics import Item, Rubric
+from mlcourse.grading.store import history
+from mlcourse.grading.store.course import Course
+
+MOST_UNDONE = 200
+
+Division = Callable[[str, str], bool]  # whether a marker, by name, is to mark a student, by id
+
+
+def undivided(marker: str, student: str) -> bool:
+    return True
+
+
+class Overtaken(Problem):
+    """Something changed after the marker last saw it, so they must look again."""
+
+
+class NeedsAReason(Problem):
+    """The mark is somebody else's, or the machine's."""
+
+
+@dataclass(frozen=True)
+class Seat:
+    """One marker's browser tab."""
+
+    id: str
+    marker: str
+
+
+@dataclass(frozen=True)
+class Seen:
+    """The answer that a marker has before them, as it was when drawn."""
+
+    question: Question
+    id: str
+    version: str
+
+
+@dataclass
+class Step:
+    """Enough to undo one action."""
+
+    question: Question
+    place: str | None
+    rows: list[tuple[Row, str, dict[str, Any]]] = field(default_factory=list)  # before; the version after
+    rubrics: tuple[Rubric, Rubric] | None = None  # before and after
+    is_a_comment: bool = False
+
+
+class Desk:
+    def __init__(self, course: Course, lab: str, division: Division = undivided) -> None:
+        self.course, self.lab, self.division = course, lab, division
+        self.piles = Piles(course, lab)
+        self.book = self.piles.book
+        self._steps: dict[str, deque[Step]] = defaultdict(lambda: deque(maxlen=MOST_UNDONE))
+
+    def close(self) -> None:
+        self.book.db.close()
+
+    def rubric(self, question: Question) -> Rubric:
+        return rubrics.rubric_of(self.course, question)
+
+    def pile(self, seat: Seat, question: Question) -> list[Row]:
+        return [row for row in self.piles.of(question).values() if self.division(seat.marker, row.student)]
+
+    def on_sheets(self) -> dict[tuple[str, str], str]:
+        """Who has each answer that is out on a sheet, by its grade id and basis."""
+        dealt = self.book.dealt()
+        files = {file for file in {one.file for one in dealt} if (self.course.root / file).exists()}
+        out = [one for one in dealt if one.score is None and one.file in files]
+        return {(one.grade_id, one.basis): one.marker for one in out}
+
+    def free(self, seat: Seat, question: Question, *, from_sheets: bool = False) -> list[bool]:
+        """For each answer in the pile, whether it waits and nobody else has it."""
+        held, out = dict(self.book.others(seat.id)), {} if from_sheets else self.on_sheets()
+        return [
+            row.is_waiting and row.id not in held and out.get((row.id, row.basis), seat.marker) == seat.marker
+            for row in self.pile(seat, question)
+        ]
+
+    def identical(self, seat: Seat, question: Question, row: Row) -> list[Row]:
+        """The others that could be given this answer's mark: no person has marked them or has them open."""
+        held, same = dict(self.book.others(seat.id)), self.piles.sameness(question, row)
+        return [
+            other
+            for other in self.pile(seat, question)
+            if other.basis == row.basis and other.id != row.id and other.id not in held
+            if not (other.marker or other.disputed) and self.piles.sameness(question, other) == same
+        ]
+
+    def behind(self, question: Question) -> list[Row]:
+        """Those marked under another version of the rubric, as after its file has been edited."""
+        rubric = self.rubric(question)
+        rows = self.piles.of(question).values() if rubric.items else ()
+        known: dict[object, bool] = {}
+        return [row for row in rows if row.ticks and _is_behind(row, rubric, question.out_of, known)]
+
+    def next(
+        self, seat: Seat, question: Question, after: str | None, *, from_sheets: bool = False
+    ) -> Row | None:
+        """Hand over an answer that waits and that nobody else has, if there is one."""
+        with self._transaction():
+            pile, free = self.pile(seat, question), self.free(seat, question, from_sheets=from_sheets)
+            places = {row.id: place for place, row in enumerate(pile)}
+            held = {places[id] for id, _ in self.book.others(seat.id) if id in places}
+            start = places[after] + 1 if after in places else 0
+            onward = (place % len(pile) for place in range(start, start + len(pile)))
+            place = next((place for place in onward if free[place]), None)
+            # Rather than tread on a colleague's heels, go where there is a run of like answers to oneself.
+            if place is not None and held and (after not in places or place - 1 in held):
+                place = _middle_of_the_longest_run(free)
+            row = None if place is None else pile[place]
+            self.book.sit(seat.id, seat.marker, row and row.id)
+        return row
+
+    def turn_to(self, seat: Seat, question: Question, grade_id: str | None) -> Row | None:
+        """Open any answer, marked or not. Whoever already has it keeps it."""
+        with self._transaction():
+            row = self.piles.of(question).get(grade_id or "")
+            is_taken = row and row.id in dict(self.book.others(seat.id))
+            self.book.sit(seat.id, seat.marker, row.id if row and not is_taken else None)
+        return row
+
+    def press(self, seat: Seat, seen: Seen, digit: int, reason: str = "") -> None:
+        """Tick or untick an item; 0 is none of them. With no rubric, the digit is the mark."""
+        items = self.rubric(seen.question).items
+        if not items:
+            self.give(seat, seen, str(digit), reason)
+            return
+        if digit > len(items):
+            raise Problem(f"The rubric has no item {digit}. To type a mark, press M.")
+        with self._marking(seat, seen) as (row, step):
+            ticked = {id for id, is_ticked in row.ticks.items() if is_ticked}
+            ticked = ticked ^ {items[digit - 1].id} if digit else set()
+            if digit and not ticked:
+                self._change(seat, step, row, row.unmarked(), "the last rubric item was unticked", reason)
+            else:
+                self._tick(seat, step, row, ticked, reason)
+
+    def give_full_marks(self, seat: Seat, seen: Seen, reason: str = "") -> None:
+        rubric, out_of = self.rubric(seen.question), seen.question.out_of
+        ticked = rubric.for_full_marks(out_of)
+        if not ticked or rubric.total(dict.fromkeys(ticked, True)) < out_of:
+            self.give(seat, seen, str(out_of), reason)
+            return
+        with self._marking(seat, seen) as (row, step):
+            self._tick(seat, step, row, ticked, reason)
+
+    def give(self, seat: Seat, seen: Seen, typed: str, reason: str = "") -> None:
+        """A free mark, or with nothing typed, no mark. It adjusts any items that are ticked."""
+        rubric, out_of = self.rubric(seen.question), seen.question.out_of
+        with self._marking(seat, seen) as (row, step):
+            if not typed.strip():
+                self._change(seat, step, row, row.unmarked(), "the mark was removed", reason)
+                return
+            ticks = row.ticks if rubric.items and any(row.ticks.values()) else {}
+            adjustment = read_mark(typed, out_of) - rubric.total(ticks)
+            working = worked_out(seat.marker, rubric, out_of, ticks, adjustment or (None if ticks else 0))
+            self._change(seat, step, row, row.marked(working), "a mark typed at the desk", reason)
+
+    def keep(self, seat: Seat, seen: Seen) -> None:
+        """Let a mark stand that was sent back or disputed."""
+        question = seen.question
+        with self._marking(seat, seen) as (row, step):
+            score = row.automatic if row.hand.score is None else row.hand.score
+            if not row.is_waiting or score is None:
+                raise Problem("There is no earlier mark here to keep.")
+            read_mark(str(score), question.out_of)
+            working = row.hand.explained and replace(row.hand.explained, marker=seat.marker, on_a_sheet=False)
+            if row.hand.score is not None and not working:
+                working = worked_out(seat.marker, Rubric(), question.out_of, {}, score)
+                working = replace(working, said=row.hand.working.said if row.hand.working else ())
+            hand = replace(row.hand, waits=False, working=working)
+            self._write(seat, step, row, hand, "looked at again, and kept", settles=True)
+
+    def comment(self, seat: Seat, seen: Seen, note: str) -> None:
+        with self._marking(seat, seen) as (row, step):
+            if row.comment_id is None:
+                raise Problem("nbgrader keeps no comment for this cell. Comment on the question before it.")
+            self._write(seat, step, row, row.hand.with_note(note), "a comment at the desk")
+            step.is_a_comment, steps = True, self._steps[seat.id]
+            if step.rows and steps and steps[-1].is_a_comment and steps[-1].rows[0][1] == row.version:
+                # It is saved as it is typed, and undone whole.
+                before, _, surroundings = steps[-1].rows[0]
+                if before.id == row.id:
+                    step.rows = [(before, step.rows[0][1], surroundings)]
+                    steps.pop()
+
+    def mark_identical(self, seat: Seat, seen: Seen) -> int:
+        """Give this answer's mark and comment to those that are the same. Returns how many."""
+        question = seen.question
+        with self._marking(seat, seen) as (row, step):
+            if not row.marker or row.disputed:
+                raise Problem("Mark this answer first. Then S gives the identical ones the same.")
+            working = row.hand.explained or worked_out("", Rubric(), question.out_of, {}, row.hand.score)
+            working = replace(working, marker=seat.marker, on_a_sheet=False)
+            if not (others := self.identical(seat, question, row)):
+                raise Problem("No other answer that is still to be marked is identical to this one.")
+            given = history.changes(self.book.db, row.student, self.lab, question.name)
+            whys = [change.why for change in given if change.what == history.BY_HAND]
+            for other in others:
+                hand = other.marked(working)
+                if row.hand.note not in hand.note:
+                    hand = hand.with_note(f"{hand.note}\n\n{row.hand.note}")
+                self._write(
+                    seat, step, other, hand, "; ".join(["marked with an identical answer", *whys[-1:]])
+                )
+        return len(others)
+
+    def change_rubric(self, seat: Seat, question: Question, was: Rubric | None, items: Sequence[Item]) -> int:
+        """Save these items and re-score everyone marked with them. Returns how many marks or comments moved."""
+        with self._undoable(seat, Step(question, None)) as step:
+            old, new = self.rubric(question), Rubric(tuple(items))
+            if was != old:
+                raise Overtaken("Somebody else has just changed this rubric. Close this, and open it again.")
+            why = _how_it_changed(old, new)
+            for row in list(self.piles.of(question).values()):
+                self._write(seat, step, row, rescored(row, new, question.out_of), why)
+            # Should we be stopped between the file and the commit, `behind` finds the marks that lag.
+            if new != old:
+                rubrics.save(self.course, question, new)
+                step.rubrics = old, new
+        return len(step.rows)
+
+    def undo(self, seat: Seat) -> Step:
+        """Take back this seat's last action, unless somebody has since changed what it touched."""
+        if not self._steps[seat.id]:
+            raise Problem("There is nothing to undo.")
+        step = self._steps[seat.id].pop()
+        with self._transaction():
+            pile = self.piles.of(step.question)
+            moved = any(
+                row.id not in pile or pile[row.id].version != version for row, version, _ in step.rows
+            )
+            if moved or (step.rubrics and self.rubric(step.question) != step.rubrics[1]):
+                raise Overtaken("That cannot be undone, because it has been changed again since.")
+            with history.signed(self.book.db, "undone", seat.marker):
+                for row, _, surroundings in step.rows:
+                    self.book.write(pile[row.id], row.hand)
+                    for statement, values in surroundings.items():
+                        self.book.db.executemany(statement, values)
+                    self.piles.read_again(step.question, row)
+            if step.rubrics:
+                rubrics.save(self.course, step.question, step.rubrics[0])
+        return step
+
+    @contextmanager
+    def _transaction(self) -> Iterator[None]:
+        changes = self.book.db.total_changes
+        try:
+            with self.book.writing():
+                self.piles.refresh()
+                yield
+        except BaseException:
+            if self.book.db.total_changes != changes:
+                self.piles.forget()
+            raise
+
+    @contextmanager
+    def _undoable(self, seat: Seat, step: Step) -> Iterator[Step]:
+        with self._transaction():
+            yield step
+        if step.rows or step.rubrics:
+            self._steps[seat.id].append(step)
+
+    @contextmanager
+    def _marking(self, seat: Seat, seen: Seen) -> Iterator[tuple[Row, Step]]:
+        with self._undoable(seat, Step(seen.question, seen.id)) as step:
+            row = self.piles.of(seen.question).get(seen.id)
+            if row is None or row.version != seen.version:
+                what = (
+                    f"{row.marker} has just marked this answer"
+                    if row and row.marker
+                    else "This has just changed"
+                )
+                raise Overtaken(f"{what}, so your change was not saved. Here it is as it stands.")
+            if self.piles.copy(seen.question, row).work is None:
+                raise Overtaken(f"This cannot be marked until mlcourse grade {self.lab} has been run again.")
+            yield row, step
+
+    def _tick(self, seat: Seat, step: Step, row: Row, ticked: set[str], reason: str) -> None:
+        rubric = self.rubric(step.question)
+        ticks = {item.id: item.id in ticked for item in rubric.items}
+        working = worked_out(seat.marker, rubric, step.question.out_of, ticks, None)
+        labels = "; ".join(item.label for item in rubric.items if item.id in ticked)
+        self._change(seat, step, row, row.marked(working), f"rubric: {labels or 'no item'}", reason)
+
+    def _change(self, seat: Seat, step: Step, row: Row, hand: Hand, how: str, reason: str) -> None:
+        if not reason.strip() and hand != row.hand and not row.is_waiting and row.marker != seat.marker:
+            whose = f"The mark from {row.marker}" if row.marker else "The automatic mark"
+            raise NeedsAReason(f"{whose} is {row.score:g}. Why are you changing it? This goes on the record.")
+        why = f"{reason.strip()[:500]} ({how})" if reason.strip() else how
+        self._write(seat, step, row, hand, why, settles=hand.score is not None)
+
+    def _write(
+        self, seat: Seat, step: Step, row: Row, hand: Hand, why: str, *, settles: bool = False
+    ) -> None:
+        if hand == row.hand and not (settles and row.disputed):
+            return
+        surroundings = self.book.surroundings(row)
+        with history.signed(self.book.db, why, seat.marker):
+            self.book.write(row, hand)
+            if settles and row.disputed:
+                self.book.settle(row)
+                if hand.score == row.hand.score:
+                    history.remark(self.book.db, row.id, "disagreement settled")
+        step.rows.append((row, self.piles.read_again(step.question, row).version, surroundings))
+
+
+def _is_behind(row: Row, rubric: Rubric, out_of: float, known: dict[object, bool]) -> bool:
+    """A class has few distinct workings, so each is tried once."""
+    working = row.hand.working
+    key = working and (tuple(working.ticks.items()), working.adjustment, working.score, working.said)
+    if key not in known:
+        known[key] = rescored(row, rubric, out_of) != row.hand
+    return known[key]
+
+
+def _middle_of_the_longest_run(free: Sequence[bool]) -> int:
+    runs = [list(run) for is_free, run in groupby(range(len(free)), free.__getitem__) if is_free]
+    longest = max(runs, key=len)
+    return longest[len(longest) // 2]
+
+
+def _how_it_changed(old: Rubric, new: Rubric) -> str:
+    now = {item.id: item for item in new.items}
+    changes = [
+        f"“{item.label}” was removed"
+        if item.id not in now
+        else f"“{item.label}” went from {item.marks:g} to {now[item.id].marks:g}"
+        if item.marks != now[item.id].marks
+        else f"“{item.label}” was reworded"
+        for item in old.items
+        if now.get(item.id) != item
+    ]
+    return f"the rubric changed: {'; '.join(changes)}" if changes else "brought into line with the rubric"

@@ -1,0 +1,127 @@
+"""Rubrics: those that ship with the labs, and a course's own in rubrics/LAB.json, which names no student."""
+
+import hashlib
+import json
+import math
+import re
+import tomllib
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from mlcourse import labs
+from mlcourse.errors import Problem
+from mlcourse.grading.desk.questions import Question
+from mlcourse.grading.store.course import Course
+from mlcourse.grading.store.record import write_whole
+
+MOST_ITEMS, MOST_CHARACTERS = 30, 2000
+
+Ticks = Mapping[str, bool]  # by item id. An item added after an answer was marked is not among them.
+
+
+@dataclass(frozen=True)
+class Item:
+    id: str
+    label: str  # for the marker
+    marks: float
+    sentence: str = ""  # for a student who has it
+    otherwise: str = ""  # for one who has not
+
+
+@dataclass(frozen=True)
+class Rubric:
+    items: tuple[Item, ...] = ()
+    withheld: tuple[Item, ...] = ()  # written for other marks or another guide
+
+    def total(self, ticks: Ticks) -> float:
+        return sum(item.marks for item in self.items if ticks.get(item.id))
+
+    def sentences(self, ticks: Ticks, *, with_what_is_missing: bool) -> list[str]:
+        earned = [item.sentence for item in self.items if ticks.get(item.id)]
+        missing = [item.otherwise for item in self.items if ticks.get(item.id) is False]
+        return list(dict.fromkeys(filter(None, earned + missing * with_what_is_missing)))
+
+    def for_full_marks(self, out_of: float) -> set[str]:
+        """The first items that add up to it, since later ones may be alternatives."""
+        chosen, total = set(), 0.0
+        for item in self.items:
+            if item.marks > 0 and total < out_of:
+                chosen.add(item.id)
+                total += item.marks
+        return chosen
+
+
+def rubric_of(course: Course, question: Question) -> Rubric:
+    path = own_path(course, question.lab)
+    stored = _own(path).get(question.key) or (_bundled().get(question.name) if question.by_hand else None)
+    if not stored:
+        return Rubric()
+    try:
+        items = checked(stored["items"], math.inf)
+        return Rubric(items) if stored["fits"] == fit(question) else Rubric(withheld=items)
+    except (Problem, KeyError, TypeError) as error:
+        raise Problem(f"The rubric of {question.key} in {path} has a mistake in it: {error}") from error
+
+
+def save(course: Course, question: Question, rubric: Rubric) -> None:
+    """Hold the gradebook's write lock, so that two markers' edits take turns."""
+    path = own_path(course, question.lab)
+    entry = {
+        "fits": "" if rubric.withheld else fit(question),
+        "items": [asdict(item) for item in rubric.withheld or rubric.items],
+    }
+    write_whole(path, json.dumps(_own(path) | {question.key: entry}, indent=1, ensure_ascii=False) + "\n")
+
+
+def own_path(course: Course, lab: str) -> Path:
+    return course.root / "rubrics" / f"{lab}.json"
+
+
+def fit(question: Question) -> str:
+    """Stands for what a rubric has to match: the marks, and the words of the guide."""
+    words = re.findall(r"\w+", question.guide.casefold())
+    return hashlib.sha256(f"{question.out_of:g} {' '.join(words)}".encode()).hexdigest()[:12]
+
+
+def checked(fields: list[dict[str, Any]], out_of: float) -> tuple[Item, ...]:
+    if len(fields) > MOST_ITEMS:
+        raise Problem(f"A rubric can have at most {MOST_ITEMS} items.")
+    items = tuple(_item({"id": str(place), **one}, out_of) for place, one in enumerate(fields, 1))
+    if len({item.id for item in items}) < len(items):
+        raise Problem("Two items have the same id.")
+    return items
+
+
+def _item(fields: dict[str, Any], out_of: float) -> Item:
+    # One line each, so that a sentence can be found again among a comment's paragraphs.
+    texts = {
+        key: " ".join(str(fields.get(key, "")).split()) for key in ("id", "label", "sentence", "otherwise")
+    }
+    marks = fields.get("marks")
+    if not texts["label"]:
+        raise Problem("Each item needs a label.")
+    if not isinstance(marks, int | float) or not math.isfinite(marks):
+        raise Problem(f"The marks of “{texts['label']}” must be a number.")
+    if abs(marks) > out_of:
+        raise Problem(f"“{texts['label']}” cannot be worth {marks:g}: the question is out of {out_of:g}.")
+    if max(map(len, texts.values())) > MOST_CHARACTERS:
+        raise Problem(f"An item's label and sentences can have at most {MOST_CHARACTERS:,} characters each.")
+    return Item(marks=float(marks), **texts)
+
+
+def _own(path: Path) -> dict[str, Any]:
+    try:
+        return dict(json.loads(path.read_bytes()))
+    except FileNotFoundError:
+        return {}
+    except (ValueError, TypeError) as error:
+        raise Problem(f"{path} has a mistake in it: {error}.") from error
+
+
+@cache
+def _bundled() -> dict[str, Any]:
+    folder = next(iter(labs.notebooks(solutions=True).values())).parent
+    return tomllib.loads((folder / "rubrics.toml").read_text(encoding="utf-8"))

@@ -1,0 +1,171 @@
+"""What the templates in page/ may ask about the desk. All that they draw is escaped unless it is Markup."""
+
+import hashlib
+import re
+from collections import Counter
+from dataclasses import dataclass
+from functools import cache, cached_property, lru_cache
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+from pygments import highlight
+from pygments.formatters import HtmlFormatter
+from pygments.lexers import PythonLexer
+
+from mlcourse.grading.desk import appeals
+from mlcourse.grading.desk.desk import Desk, Seat
+from mlcourse.grading.desk.marks import Row, paragraphs
+from mlcourse.grading.desk.pile import Copy
+from mlcourse.grading.desk.questions import Question
+from mlcourse.grading.desk.rubrics import Rubric
+from mlcourse.grading.desk.team import Opinion, Team, opinions_on, team_of
+from mlcourse.grading.intake.times import course_zone, shown
+from mlcourse.grading.notebook.answers import pictures_of, text_of
+from mlcourse.grading.notebook.cells import Cell, joined
+from mlcourse.grading.notebook.markup import rendered, shortened
+from mlcourse.grading.store import history
+from mlcourse.grading.store.record import Answer
+from mlcourse.words import counted, listed
+
+MOST_REUSED = 200
+
+
+@dataclass
+class View:
+    desk: Desk
+    seat: Seat
+    question: Question
+    row: Row | None
+    shows_names: bool
+
+    def panel(self, name: str) -> str:
+        return str(getattr(templates().get_template("panels.html").module, name)(self))
+
+    def dialog(self, name: str) -> str:
+        return str(getattr(templates().get_template("dialogs.html").module, name)(self))
+
+    @cached_property
+    def pile(self) -> list[Row]:
+        return self.desk.pile(self.seat, self.question)
+
+    @cached_property
+    def rubric(self) -> Rubric:
+        return self.desk.rubric(self.question)
+
+    @cached_property
+    def held(self) -> dict[str | None, str]:
+        return dict(self.desk.book.others(self.seat.id))
+
+    @cached_property
+    def on_sheets(self) -> dict[tuple[str, str], str]:
+        return self.desk.on_sheets()
+
+    @cached_property
+    def names(self) -> dict[str, str]:
+        return self.desk.book.names() if self.shows_names else {}
+
+    @cached_property
+    def progress(self) -> dict[Question, tuple[int, int]]:
+        """How many are marked, and of how many, for each question that needs people."""
+        piles = {one: self.desk.pile(self.seat, one) for one in self.desk.piles.needing_people()}
+        return {one: (sum(not row.is_waiting for row in pile), len(pile)) for one, pile in piles.items()}
+
+    def place(self, row: Row) -> int:
+        return next((place for place, one in enumerate(self.pile, 1) if one.id == row.id), 0)
+
+    def elsewhere(self) -> tuple[Counter[str], Counter[str]]:
+        """Of the answers that wait, how many each other marker has open, and has on a sheet."""
+        waiting = [row for row in self.pile if row.is_waiting]
+        held = Counter(self.held[row.id] for row in waiting if row.id in self.held)
+        return held, Counter(filter(None, (self.on_sheets.get((row.id, row.basis)) for row in waiting)))
+
+    def more_to_do(self) -> Question | None:
+        return next((one for one in self.progress if any(self.desk.free(self.seat, one))), None)
+
+    def copy(self, row: Row) -> Copy:
+        return self.desk.piles.copy(self.question, row)
+
+    def judged(self, row: Row) -> Answer | None:
+        """What the machine made of it."""
+        record, key = (
+            self.desk.course.record(self.desk.lab, row.student),
+            (self.question.notebook, self.question.name),
+        )
+        return (
+            next((one for one in record.answers if (one.notebook, one.name) == key), None) if record else None
+        )
+
+    def opinions(self, row: Row) -> list[Opinion]:
+        return opinions_on(row, self.desk.book.dealt(row))
+
+    def team(self) -> Team:
+        return team_of(self.desk.piles)
+
+    def times_ticked(self) -> Counter[str]:
+        rows = self.desk.piles.of(self.question).values()
+        return Counter(id for row in rows for id, is_ticked in row.ticks.items() if is_ticked)
+
+    def comments(self) -> list[tuple[str, int]]:
+        """Those that the team has written on this question, the commonest first."""
+        rows = self.desk.piles.of(self.question).values()
+        notes = (part for row in rows if row.hand.comment for part in paragraphs(row.hand.note))
+        return Counter(filter(None, notes)).most_common(MOST_REUSED)
+
+    def changes(self, row: Row) -> list[tuple[str, history.Change, str]]:
+        zone = course_zone(self.desk.course)
+        changes = history.changes(self.desk.book.db, row.student, self.desk.lab, self.question.name)
+        ours = [one for one in changes if one.notebook == self.question.notebook]
+        return [(shown(one.time, zone), one, appeals.movement(one)) for one in reversed(ours)]
+
+
+def figure(value: float | None) -> str:
+    return "" if value is None else f"{round(value, 4):g}"
+
+
+def digest(rubric: Rubric) -> str:
+    return hashlib.sha256(ascii(rubric).encode()).hexdigest()[:16]
+
+
+@lru_cache(maxsize=256)
+def _prose(markdown: str, pictures: tuple[tuple[str, str], ...] = ()) -> Markup:
+    return rendered(markdown, dict(pictures))
+
+
+@lru_cache(maxsize=256)
+def _code(source: str) -> Markup:
+    return Markup(highlight(shortened(source), PythonLexer(), HtmlFormatter(nowrap=True)).rstrip())
+
+
+def _text_cell(cell: Cell) -> Markup:
+    return rendered(text_of(cell), pictures_of(cell))
+
+
+def _printed(lines: object) -> str:
+    return re.sub(r"\x1b\[[\d;]*m", "", shortened(joined(lines)))
+
+
+@cache
+def templates() -> Environment:
+    pages = Environment(
+        loader=PackageLoader(__package__, "page"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    pages.filters |= {
+        "figure": figure,
+        "digest": digest,
+        "counted": counted,
+        "listed": listed,
+        "joined": joined,
+    }
+    pages.filters |= {
+        "prose": _prose,
+        "rendered": rendered,
+        "code": _code,
+        "text_cell": _text_cell,
+        "printed": _printed,
+    }
+    return pages
