@@ -221,6 +221,54 @@ def kinds() -> None:
             print(f"  {one.name:<28}{how:<9}{one.marks} marks {one.minutes:>3g} min  {one.title}")
 
 
+@app.command()
+def mark(
+    lab: LabName,
+    files: Annotated[
+        list[Path] | None, typer.Argument(metavar="[FILE]...", help="With --take, the markers' sheets.")
+    ] = None,
+    folder: CourseFolder = Path(),
+    marker: Annotated[str, _option("--marker", "NAME", "Who is marking. Otherwise the desk asks.")] = "",
+    no_launch: Annotated[bool, typer.Option("--no-launch", help="Only print the desk's address.")] = False,
+    share: Annotated[
+        str | None,
+        _option("--share", "NAME,NAME", "Deal the answers that wait into marking/LAB/NAME.xlsx."),
+    ] = None,
+    overlap: Annotated[
+        str | None, _option("--overlap", "PERCENT", "With --share, how many answers go to a second marker.")
+    ] = None,
+    take: Annotated[bool, typer.Option("--take", help="Take the marks from these sheets.")] = False,
+) -> None:
+    """Mark written answers, one question across the class: in the browser, or on sheets."""
+    if take != bool(files):
+        raise Problem(f"To take sheets back, run mlcourse mark {lab} --take FILE...")
+    if take and share is not None:
+        raise Problem("Please give --share or --take, and not both.")
+    if overlap is not None and share is None:
+        raise Problem("--overlap goes with --share.")
+    from mlcourse.grading.desk import commands
+
+    if files:
+        print(commands.take(folder, lab, files))
+    elif share is not None:
+        print(commands.share(folder, lab, share, overlap))
+    else:
+        commands.serve(folder, lab, marker, launch=not no_launch)
+
+
+@app.command()
+def history(
+    student: Annotated[str, typer.Argument(metavar="STUDENT", help="An id, a name or an email address.")],
+    lab: Annotated[str | None, typer.Argument(metavar="[LAB]", help="Only this lab or exam.")] = None,
+    folder: CourseFolder = Path(),
+) -> None:
+    """Show every change to one student's marks: who, when, from what, to what and why."""
+    from mlcourse.grading.desk.appeals import history_in_words
+    from mlcourse.grading.store.course import Course
+
+    print(history_in_words(Course(folder), student, lab))
+
+
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="replace")  # type: ignore[union-attr]  # an old Windows console has no η

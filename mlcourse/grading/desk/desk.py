@@ -124,7 +124,7 @@ class Desk:
             if place is not None and held and (after not in places or place - 1 in held):
                 place = _middle_of_the_longest_run(free)
             row = None if place is None else pile[place]
-            self.book.sit(seat.id, seat.marker, row and row.id)
+            self.book.sit(seat.id, seat.marker, row.id if row else None)
         return row
 
     def turn_to(self, seat: Seat, question: Question, grade_id: str | None) -> Row | None:

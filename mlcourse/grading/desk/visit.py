@@ -84,7 +84,7 @@ class Visit:
         self.row = self.desk.turn_to(self.seat, self.question, ids[(place + self._by()) % len(ids)])
 
     def _show(self) -> None:
-        self.row = self.desk.turn_to(self.seat, self.question, self.row and self.row.id)
+        self.row = self.desk.turn_to(self.seat, self.question, self._place())
 
     def _mark(self) -> Reply:
         desk, where, reason = self.desk, (self.seat, self._seen()), self._text("reason")
@@ -116,7 +116,7 @@ class Visit:
     def _undo(self) -> Reply:
         step = self.desk.undo(self.seat)
         self.question = step.question
-        self.row = self.desk.turn_to(self.seat, step.question, step.place or (self.row and self.row.id))
+        self.row = self.desk.turn_to(self.seat, step.question, step.place or self._place())
         return {"saved": "Undone"}
 
     def _rubric(self) -> Reply:
@@ -150,7 +150,7 @@ class Visit:
             "question": self.question.key,
             "answer": row and row.id,
             "version": row and row.version,
-            "score": figure(row and row.score),
+            "score": figure(row.score if row else None),
             "note": row.hand.note if row else "",
         }
         drawing = self._view()
@@ -163,6 +163,9 @@ class Visit:
         return next(
             (one for one in self.piles.needing_people() if any(self.desk.free(self.seat, one))), otherwise
         )
+
+    def _place(self) -> str | None:
+        return self.row.id if self.row else None
 
     def _seen(self) -> Seen:
         if not self._text("answer"):

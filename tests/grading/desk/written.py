@@ -22,7 +22,11 @@ ENDINGS = [
     "The inertia cannot fall below 0, so sooner or later it must stop falling.",
     "Only finitely many clusterings exist, and going back to an old one would need the inertia to rise.",
 ]
-REMARKS = ["I saw this happen after {} rounds.", "My run took {} rounds.", "It needed {} rounds on the blobs."]
+REMARKS = [
+    "I saw this happen after {} rounds.",
+    "My run took {} rounds.",
+    "It needed {} rounds on the blobs.",
+]
 
 
 def words(number):
@@ -47,8 +51,12 @@ def notebook_of(course, number):
     answer(notebook, FIRST, MARKUP if number == 1 else words(number) + endings.get(number, ""))
     if number == 0:
         cell(notebook, FIRST)["attachments"] = {"image.png": {"image/png": picture()}}
-    second = "Many people fit no size." if number < 4 else f"The run may be a local minimum, like my {number}th."
-    return answer(notebook, SECOND, cell(blank(course, LAB), SECOND)["source"] if number in (4, 5) else second)
+    second = (
+        "Many people fit no size." if number < 4 else f"The run may be a local minimum, like my {number}th."
+    )
+    return answer(
+        notebook, SECOND, cell(blank(course, LAB), SECOND)["source"] if number in (4, 5) else second
+    )
 
 
 def add_class(course, size):
