@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 from mlcourse.checking import Report
 from mlcourse.grading.marking.checks import Judged
@@ -12,7 +11,7 @@ from mlcourse.grading.notebook.choose import Choice, choose
 from mlcourse.grading.notebook.repair import Repaired
 from mlcourse.grading.papers.exam import ALLOCATION, Exam, Untold
 from mlcourse.grading.papers.versions import Version
-from mlcourse.grading.store.record import Paper, Record
+from mlcourse.grading.store.record import Record
 
 
 def choose_with_its_version(
@@ -49,8 +48,8 @@ def left_to_a_person(repaired: Repaired) -> dict[Cell, Judged]:
     }
 
 
-def add_the_paper(record: Record, exam: Exam, version: Version, wrong: dict[str, Any]) -> None:
-    """What they were asked and how it is worked, for their feedback; and what may show copying."""
+def add_the_questions(record: Record, version: Version) -> None:
+    """What they were asked and how it is worked, for their feedback."""
     items = {item.name: item for item in version.items}
     for answer in record.answers:
         if item := items.get(answer.name):
@@ -58,6 +57,4 @@ def add_the_paper(record: Record, exam: Exam, version: Version, wrong: dict[str,
             answer.working = (
                 item.working + f"\n\nThe answer is `{item.solution.partition(' = ')[2]}`." * bool(item.key)
             )
-    other, names = exam.answered_instead(version, wrong) or (None, [])
-    record.paper = Paper(version=version.number, versions=exam.size, answers_of=other, matching=names)
     record.notes.insert(0, f"version {version.number}")

@@ -78,7 +78,9 @@ def mark(lab: Lab, folder: Path, files: Sequence[Path]) -> Marked:
         else:
             _mark_as_absent(template, marked, unreadable=bool(doubts))
     if lab.exam and version:
-        exams.add_the_paper(marked.record, lab.exam, version, marked.wrong_values)
+        exams.add_the_questions(marked.record, version)
+        cells = [cell for one in choice.chosen.values() for cell in one.handed_in.values()]
+        marked.record.paper = lab.exam.paper(version, folder.parent.name, cells, marked.wrong_values)
     automatic = [one for one in marked.record.answers if one.kind != "written" and one.score is not None]
     if all(answer.status == "not_attempted" for answer in marked.record.answers):
         marked.record.attention.append("nothing was attempted")

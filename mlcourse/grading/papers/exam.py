@@ -17,8 +17,9 @@ from mlcourse.errors import Problem
 from mlcourse.grading.notebook.cells import Cell
 from mlcourse.grading.notebook.repair import Repaired
 from mlcourse.grading.notebook.template import Check, Template
-from mlcourse.grading.papers.notebooks import title_line
+from mlcourse.grading.papers.notebooks import title_line, working_cell
 from mlcourse.grading.papers.versions import Item, Version
+from mlcourse.grading.store.record import Paper
 
 ALLOCATION = "versions.csv"  # the instructor's word on who sat which
 COINCIDENCE = 0.002  # the chance below which matching answers are worth a look
@@ -99,7 +100,22 @@ class Exam:
             "it has parts of more than one" if clues and not possible else "its code and questions are gone"
         )
 
-    def answered_instead(self, version: Version, wrong: Mapping[str, Any]) -> tuple[int, list[str]] | None:
+    def paper(self, version: Version, student: str, cells: list[Cell], wrong: Mapping[str, Any]) -> Paper:
+        """Which version they sat, and whatever in it may show copying."""
+        other, names = self._answered_instead(version, wrong) or (None, [])
+        keys = {item.name: item.solution for item in self.version(other).items} if other else {}
+        workings = {_text_hash(working_cell(item)) for item in version.items if item.key}
+        return Paper(
+            version=version.number,
+            versions=self.size,
+            answers_of=other,
+            matching=names,
+            keys=[keys[name] for name in names],
+            dealt=student.casefold() in self._allocated,
+            working=next((cell.source for cell in cells if _text_hash(cell.source) in workings), ""),
+        )
+
+    def _answered_instead(self, version: Version, wrong: Mapping[str, Any]) -> tuple[int, list[str]] | None:
         """Another version for which these wrong answers are right, too often for chance."""
         matches = {
             item.name: self._answers.get((item.name, _rounded(item, wrong[item.name])), set())

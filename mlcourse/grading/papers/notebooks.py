@@ -39,6 +39,10 @@ def title_line(version: Version) -> str:
     return f"\n\nVersion {version.number} · code {version.code}"
 
 
+def working_cell(item: Item) -> str:
+    return f"**Working**\n\n{item.working}"
+
+
 def _cells(plan: Plan, version: Version, *, worked: bool) -> Iterator[dict[str, Any]]:
     opening = f"# {plan.name}\n\n*{plan.minutes} minutes, {marks_in_words(plan.marks)}.* {INSTRUCTIONS}"
     parts = [Part(one.name, "check", one.marks, one.name) for one in plan.drawn]
@@ -54,7 +58,7 @@ def _cells(plan: Plan, version: Version, *, worked: bool) -> Iterator[dict[str, 
         yield _cell(f"{name}_answer", "code", item.solution if worked else item.blank, solution=True)
         yield _cell(name, "code", f'check("{name}", {name})', grade=True, points=kind.marks)
         if worked and item.key:
-            yield _cell(f"{name}_working", "markdown", f"**Working**\n\n{item.working}")
+            yield _cell(f"{name}_working", "markdown", working_cell(item))
     for number, one in enumerate(plan.written, len(plan.drawn) + 1):
         heading = f"## {number}. {one.title} ({marks_in_words(one.marks)})"
         yield _cell(f"{one.name}_question", "markdown", f"{heading}\n\n{one.wording or one.title}")

@@ -1,5 +1,6 @@
 """From the gradebook to results/LAB/: marks, feedback, the class report and what the LMS takes back."""
 
+from mlcourse.grading.results import copying
 from mlcourse.grading.results.feedback import Feedback
 from mlcourse.grading.results.marks import ClassMarks
 from mlcourse.grading.results.moves import Moves, as_csv
@@ -25,21 +26,27 @@ def write_results(
         moves = moves or Moves(course, lab)
         with course.gradebook() as gradebook:
             marks = ClassMarks(course, lab, gradebook, auto_only=auto_only)
-            report, results = ClassReport(marks), []
+            report, evidence, results = ClassReport(marks), copying.Copying(course, lab), []
             with Feedback(marks, folder) as feedback:
                 for result, record in marks.results():
                     feedback.add(result, record)
                     report.add(result, record)
+                    evidence.add(result.student, record)
                     results.append(result)
         upload = None
         if target:
             upload = fill(target, results, marks.out_of, upload_path(course, lab, target.sheet))
         loose_ends = _loose_ends(marks)
         write_whole(folder / "marks.csv", marks.as_csv(results))
-        write_whole(folder / "report.html", report.page(results, loose_ends))
+        flags = evidence.flags()
+        write_whole(folder / "copying.csv", copying.as_csv(flags))
+        write_whole(folder / "report.html", report.page(results, loose_ends, flags))
         if moved := moves.since(marks, results):
             write_whole(folder / "moved.csv", as_csv(moved))
-    return Summary(lab, folder, results, feedback.packaged, upload, loose_ends, marks.deadline(), moved)
+    flagged = len({student for flag in flags for student in flag.students})
+    return Summary(
+        lab, folder, results, feedback.packaged, upload, loose_ends, marks.deadline(), moved, flagged
+    )
 
 
 def _loose_ends(marks: ClassMarks) -> list[str]:

@@ -4,6 +4,7 @@ import statistics
 from collections import Counter
 from dataclasses import dataclass, field
 
+from mlcourse.grading.results.copying import Flag
 from mlcourse.grading.results.ledger import Cell
 from mlcourse.grading.results.marks import ClassMarks, Result, number
 from mlcourse.grading.results.pages import template
@@ -47,7 +48,7 @@ class ClassReport:
                 if len(answer.source) < len(held.example.source):  # the shortest fits best on a slide
                     held.example = answer
 
-    def page(self, results: list[Result], loose_ends: list[str]) -> str:
+    def page(self, results: list[Result], loose_ends: list[str], flags: list[Flag]) -> str:
         totals = [result.total for result in results if result.total is not None]
         ranked = sorted(self.misconceptions.values(), key=lambda held: -len(held.students))
         by_urgency = sorted(
@@ -65,6 +66,8 @@ class ClassReport:
             unknown=[held for held in ranked if not held.name],
             attention=[(result, reasons) for result in by_urgency if (reasons := concerns(result))],
             loose_ends=loose_ends,
+            flags=flags,
+            names={result.student: result.name for result in results},
         )
 
 

@@ -32,6 +32,7 @@ class Summary:
     loose_ends: list[str]
     deadline: str
     moves: list[Move]
+    flagged: int  # students, for copying
 
     def text(self) -> str:
         deadline = [self.deadline] if self.deadline else []
@@ -88,6 +89,10 @@ class Summary:
         files = {"marks.csv": "everyone's marks", "report.html": "the class report"}
         files["feedback/"] = "a page for each student"
         files |= {"moved.csv": "whose marks moved, and why"} if self.moves else {}
+        if self.flagged:
+            files["copying.csv"] = (
+                f"{counted(self.flagged, 'student')} flagged: see the evidence in the report"
+            )
         files |= {path.name: f"to upload: feedback for {count}" for path, count in self.packages.items()}
         for earlier in self.folder.glob("marks-for-*"):
             files[earlier.name] = "from an earlier run: give --gradebook again before you upload it"

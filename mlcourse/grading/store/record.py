@@ -3,7 +3,7 @@
 import json
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Literal, TypedDict
+from typing import Literal, NotRequired, TypedDict
 
 Kind = Literal["check", "test", "written"]
 
@@ -39,6 +39,9 @@ class Paper(TypedDict):
     versions: int
     answers_of: int | None  # another version, for which the `matching` wrong answers are right
     matching: list[str]
+    keys: NotRequired[list[str]]  # that version's answers to them
+    dealt: NotRequired[bool]  # whether the instructor's list gives them this version
+    working: NotRequired[str]  # some of the worked copy's, if they handed it in
 
 
 @dataclass

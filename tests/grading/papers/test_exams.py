@@ -167,6 +167,7 @@ def test_copying_is_flagged_and_changes_no_mark(course, graded):
     flags = rows(course, "copying.csv")
     assert flags["neighbour"]["other"] == "right" and "version 2" in flags["neighbour"]["why"]
     assert flags["twice_a"]["other"] == "twice_b" and "version 10" in flags["twice_b"]["why"]
+    assert flags["worked"]["other"] == "the worked notebook" and "the working" in flags["worked"]["why"]
     assert not flags.keys() & {"stripped", "blank", "asks_the_grader"}
 
 
