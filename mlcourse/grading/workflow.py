@@ -8,7 +8,14 @@ from typing import TYPE_CHECKING
 
 from mlcourse.errors import Problem
 from mlcourse.grading.intake import take_in
-from mlcourse.grading.intake.enrol import enrol, read_class_list, read_gradesheet, take_in_sheet
+from mlcourse.grading.intake.enrol import (
+    enrol,
+    read_class_list,
+    read_gradesheet,
+    take_in_sheet,
+    take_in_teams,
+)
+from mlcourse.grading.intake.teams import read_teams
 from mlcourse.grading.intake.times import course_zone, read_due_date, read_extension
 from mlcourse.grading.store.course import Course
 
@@ -25,6 +32,7 @@ class Options:
     due: str | None = None
     extensions: Sequence[str] = ()
     auto_only: bool = False
+    teams: Path | None = None
 
 
 class Run:
@@ -40,6 +48,7 @@ class Run:
         self.extensions = [read_extension(typed, zone) for typed in options.extensions]
         self.people = read_class_list(options.class_list) if options.class_list else []
         self.sheet = read_gradesheet(options.gradebook) if options.gradebook else None
+        self.teams = read_teams(options.teams) if options.teams else None
 
     def grade(self, submissions: Path | None, *, require_sandbox: bool = False) -> None:
         if submissions and not submissions.exists():
@@ -52,7 +61,8 @@ class Run:
         with self.course.lock():
             moves = Moves(self.course, self.lab)
             if submissions:
-                intake = take_in(self.course, self.lab, submissions, self.sheet, self.people)
+                teams = (self.teams or {}).values()
+                intake = take_in(self.course, self.lab, submissions, self.sheet, self.people, teams)
                 print(summary.arrivals(intake), flush=True)
             elif self.people:
                 enrol(self.course, self.lab, self.people)
@@ -88,7 +98,9 @@ class Run:
         target = None
         if self.sheet:
             target = find_target(self.course, self.lab, self.sheet, self.options.column)
-            target.owners = take_in_sheet(self.course, self.lab, self.sheet)
+            target.owners = take_in_sheet(self.course, self.lab, self.sheet, self.teams)
+        elif self.teams is not None:
+            take_in_teams(self.course, self.lab, self.teams)
         if self.options.due is not None:
             deadlines.set_due_date(self.course, self.lab, self.due)
         for granted in deadlines.extend(self.course, self.lab, self.extensions):

@@ -115,3 +115,30 @@ def test_blackboard(course, work, tmp_path, name, separator, encoding):
         "farthest" in (course.results(LAB) / "feedback" / "badger.html").read_text(encoding="utf-8").lower()
     )
     assert len(list((course.root / "superseded").rglob(FILE))) == 1
+
+
+@pytest.mark.parametrize("given_at_first", [True, False])
+def test_brightspace(course, work, tmp_path, given_at_first):
+    right, wrong, cut = work
+    folders = {
+        "104840-170649 - Synthetic Adder - Mar 1, 2026 1133 PM": wrong,
+        "104840-170649 - Synthetic Adder - Mar 2, 2026 933 AM": right,
+        "104841-170649 - Synthétique Badger - Mar 3, 2026 600 PM": wrong,
+        "104842-170649 - 23304308 Curlew - Mar 2, 2026 900 AM": cut,
+    }
+    files = {f"{folder}/{FILE}": content for folder, content in folders.items()} | {"index.html": "<html>"}
+    sheet = saved(tmp_path, "GradesExport.csv", downloads.BRIGHTSPACE_SHEET)
+    grade(course, saved(tmp_path, "Lab 3 Download.zip", files), gradebook=sheet if given_at_first else None)
+    export(course, gradebook=sheet, auto_only=True, due="2 March 2026 5pm")
+
+    assert table(course.results(LAB) / "marks-for-brightspace.csv") == [
+        ["OrgDefinedId", "Username", table(sheet)[0][6], "End-of-Line Indicator"],
+        ["#s1", "#adder", "32.00", "#"],
+        ["#s2", "#badger", "26.00", "#"],
+    ]
+    badger = "s2" if given_at_first else "synthétique-badger"
+    assert "1 day 1 hour late" in marks(course)[badger]["notes"]
+    assert len(marks(course)) == 4
+    assert (statuses(course)["23304308"], statuses(course)["s4"]) == (("unreadable", ""), ("missing", ""))
+    with zipfile.ZipFile(course.results(LAB) / "feedback-for-brightspace.zip") as feedback:
+        assert sorted(feedback.namelist()) == [f"{folder}/feedback.html" for folder in list(folders)[1:]]

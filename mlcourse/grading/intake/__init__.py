@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -10,11 +10,12 @@ from mlcourse.errors import Problem
 from mlcourse.grading.intake import download, filing, systems
 from mlcourse.grading.intake.download import Entry
 from mlcourse.grading.intake.enrol import add_to, enrol, in_order_of_claim
-from mlcourse.grading.intake.folders import PlainLayout
+from mlcourse.grading.intake.folders import MACHINE_MADE, PlainLayout
 from mlcourse.grading.intake.gradesheet import GradeSheet
-from mlcourse.grading.intake.names import CANVAS, MOODLE, PLAIN, Person, squashed
+from mlcourse.grading.intake.names import BRIGHTSPACE, CANVAS, MOODLE, PLAIN, Person, spellings, squashed
 from mlcourse.grading.intake.roll import Roll
 from mlcourse.grading.intake.submission import Origin, Submission, save_origins
+from mlcourse.grading.intake.teams import ASK, Teams, load_teams
 from mlcourse.grading.intake.times import course_zone
 from mlcourse.grading.store.course import Course
 from mlcourse.grading.store.record import TIMESTAMP, write_whole
@@ -25,6 +26,7 @@ class Intake:
     system: str
     outcomes: dict[str, str] = field(default_factory=dict)  # student -> new, replaced, unchanged or older
     unplaced: list[str] = field(default_factory=list)
+    strangers: list[str] = field(default_factory=list)  # new, with an id made from a file's name
 
 
 def take_in(
@@ -33,6 +35,7 @@ def take_in(
     path: Path,
     worksheet: GradeSheet | None = None,
     class_list: Sequence[Person] = (),
+    team_names: Iterable[str] = (),
 ) -> Intake:
     """File everyone's work. The LMS's sheet, if given, has student numbers and tells namesakes apart."""
     path = path.resolve()
@@ -55,12 +58,26 @@ def take_in(
                 *PlainLayout(course, lab, roll.knows).sort(entries, name),
             )
             surveys = _survey(submissions, strays, path.name)
+            teams = {squashed(team) for team in (*team_names, *(load_teams(course, lab) or {}).values())}
+            unnamed = [one.person for one in submissions if squashed(one.person.key) not in teams]
+            if system == PLAIN:
+                strangers = [person for person in unnamed if not roll.knows(person)]
+                _refuse_strangers(strangers, len(submissions), path.name, listed=bool(class_list))
+            elif worksheet and worksheet.system == system == BRIGHTSPACE:
+                _enrol_first(roll, list(worksheet.people.values()), unnamed)
+            known = set(roll.students)
             students = _identify(roll, submissions, worksheet)
             roll.save()
             intake = Intake(system, unplaced=[entry.path for entry in strays])
+            if system == PLAIN:
+                pairs = zip(students, submissions, strict=True)
+                intake.strangers = [
+                    s for s, one in pairs if s not in known and squashed(one.person.key) not in teams
+                ]
             try:
                 for student, submission, survey in zip(students, submissions, surveys, strict=True):
                     intake.outcomes[student] = _file(course, lab, student, submission, survey, roll.origins)
+                Teams(course, lab, roll).mark_stand_ins()
             finally:
                 save_origins(course, lab, roll.origins)
             filing.keep_unplaced(
@@ -89,6 +106,22 @@ def _refuse_another_lab(course: Course, lab: str, entries: list[Entry], name: st
             raise Problem(f"The notebooks in {name} are {other}, not {lab}, so nothing was changed.")
 
 
+def _refuse_strangers(strangers: list[Person], out_of: int, name: str, *, listed: bool) -> None:
+    """An id never changes, so none is made from the names that some unknown system gives its files."""
+    odd = [person.ids[0] for person in strangers if MACHINE_MADE.search(person.ids[0])]
+    remedy = "Name each notebook, or a folder around it, with the student's id"
+    if 2 * len(odd) > out_of:
+        raise Problem(
+            f"{name} seems to be the download of a system that mlcourse does not know: {odd[0]!r} is not like a "
+            f"student's id. Nothing was changed. {remedy}, or give a --class-list with the ids in these names."
+        )
+    if listed and len(strangers) == out_of > 1:
+        raise Problem(
+            f"No name in {name}, such as {strangers[0].ids[0]!r}, is in the class list, so nothing was changed. "
+            f"{remedy}. If they are groups, {ASK}."
+        )
+
+
 def _survey(submissions: list[Submission], strays: list[Entry], name: str) -> list[filing.Survey]:
     if not submissions:
         example = f", such as {strays[0].path}," if strays else ""
@@ -112,6 +145,14 @@ def _survey(submissions: list[Submission], strays: list[Entry], name: str) -> li
     return surveys
 
 
+def _enrol_first(roll: Roll, rows: list[Person], handed_in: list[Person]) -> None:
+    """Brightspace's download has only names, so its sheet gives the ids, provided that it is this class's."""
+    names = {name for row in rows for name in spellings(row.first_name, row.last_name)}
+    ids = {own for row in rows for own in row.ids}
+    if any(squashed(person.name) in names or ids.intersection(person.ids) for person in handed_in):
+        add_to(roll, rows, roll.match(rows))
+
+
 def _identify(roll: Roll, submissions: list[Submission], sheet: GradeSheet | None) -> list[str]:
     rows = {(person.system, person.key): person for person in sheet.people.values()} if sheet else {}
     people, listed = [], set()
@@ -125,7 +166,8 @@ def _identify(roll: Roll, submissions: list[Submission], sheet: GradeSheet | Non
     students = {}
     for index, person in in_order_of_claim(people):
         submission, student = submissions[index], matched[index]
-        namesake = person.system == MOODLE and (names[squashed(person.name)] > 1 or roll.knows(person))
+        by_name_alone = person.system in (MOODLE, BRIGHTSPACE)
+        namesake = by_name_alone and (names[squashed(person.name)] > 1 or roll.knows(person))
         if student is None:
             student = roll.add(person, namesake=namesake or submission.anonymous)
             submission.anonymous |= namesake and not (person.ids or person.email)
@@ -168,8 +210,11 @@ def _file(
         submission.anonymous or bool(before and before.one_off),
         survey.digest,
         submission.notes + survey.notes,
-        due=before.due if before else "",
     )
+    if before and (before.key, before.name) == (origin.key, origin.name):
+        origin = replace(
+            origin, due=before.due, is_team=before.is_team, number_is_shared=before.number_is_shared
+        )
     if before and outcome == "unchanged":
         # The same work was in on the earlier of its two dates, and a plain copy says less than the LMS did.
         origin = before if person.system == PLAIN != before.system else origin

@@ -120,6 +120,8 @@ def is_a_remark(row: list[str], columns: dict[str, int]) -> bool:
     filled = [cell.strip() for cell in row if cell.strip()]
     if re.match(r"(?i)((grand |sub)?totals?|count|sum|average|mean)\b(:| \d|$)|#(?![\w.@-]*$)", filled[0]):
         return True
+    if not squashed("".join(filled)):
+        return True
     if len(filled) > 1 or not row[0].strip() or len(columns) == 1:
         return False
     return " " in filled[0] or ":" in filled[0]

@@ -1,5 +1,6 @@
 """A zip, a folder or a single file as a list of entries, within limits and with nothing written to the course."""
 
+import io
 import os
 import re
 import stat
@@ -65,7 +66,7 @@ def opened(path: Path) -> Iterator[list[Entry]]:
     elif not path.is_file():
         raise Problem(f"There is no file or folder called {path}.")
     elif path.suffix.lower() == ".ipynb":
-        yield [Entry((path.name,), path.stat().st_size, partial(path.open, "rb"))]
+        yield [Entry((path.name,), path.stat().st_size, partial(io.FileIO, path))]
     else:
         with _archive(path, path.name) as archive:
             yield _within_limits(_members(archive, path.name), path.name)
@@ -176,7 +177,7 @@ def _walk(folder: Path, above: tuple[str, ...] = ()) -> Iterator[Entry]:
                 yield from _walk(path, parts)
             else:
                 size = child.stat(follow_symlinks=False).st_size
-                yield Entry(parts, size, partial(path.open, "rb"), not child.is_file(follow_symlinks=False))
+                yield Entry(parts, size, partial(io.FileIO, path), not child.is_file(follow_symlinks=False))
 
 
 def _is_clutter(name: str) -> bool:

@@ -1,24 +1,17 @@
-"""What a class list or an LMS's sheet adds to the gradebook: names, who to expect, and Moodle's times."""
+"""What a class list, a list of teams or an LMS's sheet adds to the course: names, and who to expect."""
 
-import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
-from datetime import datetime, tzinfo
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from mlcourse.errors import Problem
 from mlcourse.grading.intake.class_list import TEACHING, columns_in, listed_in, open_sheet, with_teaching
-from mlcourse.grading.intake.filing import stamp
-from mlcourse.grading.intake.gradesheet import DATE, GradeSheet, as_gradesheet
-from mlcourse.grading.intake.names import MOODLE, Person, safe_id, squashed
+from mlcourse.grading.intake.gradesheet import GradeSheet, as_gradesheet
+from mlcourse.grading.intake.names import CANVAS, MOODLE, Person, safe_id, spellings, squashed
 from mlcourse.grading.intake.roll import Roll
-from mlcourse.grading.intake.times import course_zone, read_time
+from mlcourse.grading.intake.teams import ASK, TeamList, Teams, save_teams
+from mlcourse.grading.intake.worksheet import note_shared_numbers, note_times, teams_in
 from mlcourse.grading.store.course import Course
-from mlcourse.grading.store.record import TIMESTAMP, write_whole
-
-if TYPE_CHECKING:
-    from nbgrader.api import Gradebook
 
 
 def read_class_list(path: Path) -> list[Person]:
@@ -53,28 +46,55 @@ def enrol(course: Course, lab: str, people: Sequence[Person]) -> None:
         roll.save()
 
 
-def take_in_sheet(course: Course, lab: str, sheet: GradeSheet) -> dict[int, str]:
+def take_in_teams(course: Course, lab: str, teams: TeamList) -> None:
+    """They replace any that the lab had."""
+    with course.lock(), course.gradebook() as gradebook:
+        roll = Roll(course, lab, gradebook)
+        _add_teams(course, lab, roll, teams)
+        Teams(course, lab, roll).mark_stand_ins()
+        roll.save()
+
+
+def take_in_sheet(
+    course: Course, lab: str, sheet: GradeSheet, teams: TeamList | None = None
+) -> dict[int, str]:
     """Enrol the sheet's students and note when they handed in. Returns whose mark belongs in each row."""
     with course.lock(), course.gradebook() as gradebook:
         roll = Roll(course, lab, gradebook)
         matched = dict(zip(sheet.people, roll.match(list(sheet.people.values())), strict=True))
-        groups = _groups(sheet, roll, matched)
+        in_teams, so_far = teams_in(sheet, roll), Teams(course, lab, roll)
+        named = {row: person for row, person in sheet.people.items() if person.name or person.ids}
+        team_work = {student for team in set(in_teams.values()) for student in so_far.named(team)}
+        for row in in_teams.keys() - named.keys():
+            # Under blind marking there is only their number, which may be another group's too.
+            if (work := so_far.named(in_teams[row])) or matched[row] in team_work:
+                matched[row] = work[0] if len(work) == 1 else None
         handed_in = set(course.students(lab))
-        if handed_in and handed_in.isdisjoint([*matched.values(), *groups.values()]):
+        of_teams = any(map(so_far.named, {*in_teams.values(), *(teams or so_far.team_of).values()}))
+        if handed_in and handed_in.isdisjoint(matched.values()) and not of_teams:
             raise Problem(
                 f"Nobody in {sheet.file_name} matches a submission of {lab}. Is it from another assignment, or "
-                "anonymous? If the submissions' ids are your own, a --class-list can give them names."
+                "anonymous, or saved without names? If the submissions' ids are your own, a --class-list can "
+                f"give them names. If they are groups, {ASK}."
             )
-        alone = [
-            row for row, person in sheet.people.items() if row not in groups and (person.name or person.ids)
-        ]
-        students = add_to(roll, [sheet.people[row] for row in alone], [matched[row] for row in alone])
-        owners = {row: student for row, student in matched.items() if student}
-        owners |= dict(zip(alone, students, strict=True)) | groups
-        for group in groups.values():
-            roll.origins[group].one_off = True
+        students = dict(
+            zip(named, add_to(roll, [*named.values()], [matched[row] for row in named]), strict=True)
+        )
+        owners = {row: student for row, student in matched.items() if student} | students
+        if teams is not None:
+            _add_teams(course, lab, roll, teams)
+        elif members := {students[row]: team for row, team in in_teams.items() if row in students}:
+            save_teams(course, lab, so_far.team_of | members)
+        settled = Teams(course, lab, roll)
+        settled.mark_stand_ins()
+        for student in (team_work & roll.origins.keys()) - set(students.values()):
+            roll.origins[student].one_off = True
         if sheet.system == MOODLE:
-            _note_times(course, lab, gradebook, roll, sheet, owners)
+            holders = {row: settled.holders.get(student, student) for row, student in owners.items()}
+            note_times(course, lab, gradebook, roll, sheet, holders)
+            note_shared_numbers(roll, sheet, holders)
+        elif sheet.system == CANVAS:
+            _note_canvass_groups(roll, sheet, owners)
         roll.save()
     return owners
 
@@ -102,70 +122,20 @@ def in_order_of_claim(people: Sequence[Person]) -> list[tuple[int, Person]]:
     return sorted(enumerate(people), key=lambda pair: any(own != safe_id(own) for own in pair[1].ids[:1]))
 
 
-def _groups(sheet: GradeSheet, roll: Roll, matched: dict[int, str | None]) -> dict[int, str]:
-    """Moodle downloads a group's work once, under its name, and gives that name in each member's row."""
-    if sheet.system != MOODLE:
-        return {}
-    named = {
-        squashed(origin.name): student for student, origin in roll.origins.items() if origin.system == MOODLE
-    }
-    groups = {}
-    for row, person in sheet.people.items():
-        if matched[row] not in roll.origins or not person.name:
-            cells = {squashed(sheet.cell(row, column)) for column in range(sheet.columns["grade"])}
-            for name in (cells - {squashed(person.name), ""}) & named.keys():
-                groups[row] = named[name]
-    return groups
+def _add_teams(course: Course, lab: str, roll: Roll, teams: TeamList) -> None:
+    people, so_far = list(teams), Teams(course, lab, roll)
+    matched, handed_in = roll.match(people), course.students(lab)
+    if teams and handed_in and not any(matched) and not any(map(so_far.named, teams.values())):
+        raise Problem(f"None of those teams, or their members, matches a submission of {lab}.")
+    for person, student in zip(people, matched, strict=True):
+        if student is None and not (person.ids or person.email) and roll.knows(person):
+            raise Problem(f"{person.name} could be more than one student, so please give ids with the teams.")
+    save_teams(course, lab, dict(zip(add_to(roll, people, matched), teams.values(), strict=True)))
 
 
-def _note_times(
-    course: Course, lab: str, gradebook: "Gradebook", roll: Roll, sheet: GradeSheet, owners: dict[int, str]
-) -> None:
-    from nbgrader.api import Assignment, SubmittedAssignment
-
-    zone = course_zone(course)
-    graded = gradebook.db.query(SubmittedAssignment).join(Assignment).filter(Assignment.name == lab)
-    submissions = {submission.student_id: submission for submission in graded}
-    rows = defaultdict(list)
+def _note_canvass_groups(roll: Roll, sheet: GradeSheet, owners: dict[int, str]) -> None:
+    """Canvas files a group's work under the group's name and one member's number."""
     for row, student in owners.items():
-        rows[student].append(row)
-    for student, theirs in rows.items():
-        origin = roll.origins.get(student)
-        if origin is None or origin.system != MOODLE or not course.submitted(lab, student).is_dir():
-            continue
-        status, written = (sheet.cell(theirs[0], sheet.columns.get(name)) for name in ("status", "submitted"))
-        origin.late = bool(re.search(r"\blate\b", status))
-        unsettled = re.search("(?i)draft", status) or "xtension" in status and not DATE.search(status)
-        origin.sheet_note = f"Moodle says: {status}" if unsettled else ""
-        try:
-            origin.due = stamp(
-                max((due for row in theirs for due in _own_dates(sheet, row, zone)), default=None)
-            )
-            if written in ("", "-"):
-                continue
-            time = _certain_time(written, zone)
-        except (
-            Problem
-        ) as problem:  # without the date that it was due, a time could only bring a wrong penalty
-            origin.sheet_note = str(problem)
-            continue
-        if stamp(time) != origin.time:
-            origin.time = stamp(time)
-            write_whole(course.submitted(lab, student) / TIMESTAMP, origin.time)
-            if student in submissions:
-                submissions[student].timestamp = time
-
-
-def _own_dates(sheet: GradeSheet, row: int, zone: tzinfo) -> list[datetime]:
-    """An override has a column. An extension is in the status, after a colon in every language."""
-    phrases = [part for at in range(sheet.columns["grade"]) for part in sheet.cell(row, at).split(" - ")]
-    extensions = [date for phrase in phrases if DATE.search(date := phrase.partition(": ")[2])]
-    dates = [sheet.cell(row, sheet.columns.get("due")), *extensions]
-    return [_certain_time(date, zone) for date in dates if date not in ("", "-")]
-
-
-def _certain_time(written: str, zone: tzinfo) -> datetime:
-    try:
-        return read_time(written, zone)
-    except Problem:
-        raise Problem(f"the worksheet's time, {written!r}, could not be read with certainty") from None
+        if (origin := roll.origins.get(student)) and origin.system == CANVAS:
+            names = spellings(sheet.people[row].first_name, sheet.people[row].last_name)
+            origin.is_team = bool(names) and not any(name.startswith(squashed(origin.name)) for name in names)

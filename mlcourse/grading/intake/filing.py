@@ -77,7 +77,7 @@ def keep_unplaced(course: Course, lab: str, entries: list[Entry]) -> None:
 
 
 def stamp(time: datetime | None) -> str:
-    """nbgrader needs the file to release feedback, and takes an empty one to mean that the time is unknown."""
+    """As nbgrader writes it in timestamp.txt."""
     return f"{time:%Y-%m-%d %H:%M:%S.%f} UTC" if time else ""
 
 
@@ -101,7 +101,8 @@ def _write(course: Course, submission: Submission, folder: Path, retire_to: Path
         for path, entry in _paths(work.files).items():
             (draft / path).parent.mkdir(parents=True, exist_ok=True)
             (draft / path).write_bytes(entry.read())
-    (draft / TIMESTAMP).write_text(stamp(submission.time), encoding="utf-8")
+    if submission.time:  # formgrader fails on an empty one
+        (draft / TIMESTAMP).write_text(stamp(submission.time), encoding="utf-8")
     (draft / SECRET).write_bytes(submission.secret or secrets.token_hex(64).encode())
     if retire_to:
         retire_to.parent.mkdir(parents=True, exist_ok=True)

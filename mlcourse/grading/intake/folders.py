@@ -24,6 +24,13 @@ NOBODY = re.compile(
     r"(?i)(readme|index|instructions|brief|notes|manifest|untitled\d*|notebooks?|solutions?|answers?|data"
     r"|downloads?|submissions?|submitted|students|final|copy|)"
 )
+# A date, a time, a long code, or several numbers or fields: what a system adds to a name, and no id has.
+MACHINE_MADE = re.compile(
+    r"(?i)(?<!\d)20\d\d([-_.])[01]\d\1[0-3]\d(?!\d)|(?<!\d)[0-3]?\d([-_.])[0-3]?\d\2(20\d\d)(?!\d)"
+    r"|(?<![a-z])(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*[ _.,-]+(\d\d?[ _,-]+)?20\d\d(?!\d)"
+    r"|20\d{6}[T_ -]\d{4}|[\da-f]{8}-[\da-f]{4}-|(?=\d*[a-f])[\da-f]{20}|\d{5}\D.*\d{5}|^\d+(-\d+)? - .+ - "
+    r"|(submission|attempt|attachment)s?[ _-]?\d"
+)
 SECTION = re.compile(r"(?i)(group|section|tutorial|class|cohort|batch|late|submi)")
 
 

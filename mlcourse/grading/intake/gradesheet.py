@@ -18,7 +18,7 @@ from mlcourse.grading.intake.names import (
 CANVAS_COLUMN = re.compile(r"(?P<title>.*) \(\d+\)")
 BLACKBOARD_COLUMN = re.compile(r"(?P<title>.*?) *(?:\[(?P<points>[^\[\]]*)\])? *\|\d+")
 BRIGHTSPACE_COLUMN = re.compile(
-    r"(?i)(?P<title>.+) Points Grade(?: *<(?:.*?MaxPoints:(?P<points>[\d.,]+))?.*>)?"
+    r"(?i)(?P<title>.+) Points Grade(?: *<(?:.*?Max ?Points: ?(?P<points>[\d.,]+))?.*>)?"
 )
 END_OF_LINE = "endoflineindicator"  # Brightspace's last column
 DATE = re.compile(r"\d{4}.*\d[:.]\d\d")
@@ -62,7 +62,7 @@ def _canvas(found: GradeSheet) -> None:
         return
     columns = columns_in(found.headings)
     for index, row in enumerate(found.sheet.rows):
-        key, person = cell_at(row, headings.index("id")), person_in(row, columns)
+        key, person = cell_at(row, headings.index("id")).removesuffix(".0"), person_in(row, columns)
         if index > found.header and key.isdecimal() and person.name != "Test Student":
             found.people[index] = replace(person, system=CANVAS, key=key)
 
@@ -99,6 +99,7 @@ def _brightspace(found: GradeSheet) -> None:
 def _moodle(found: GradeSheet) -> None:
     headings = [squashed(heading) for heading in found.headings]
     first = next((column for column, heading in enumerate(headings) if heading), None)
+    first = headings.index("identifier") if "identifier" in headings else first
     if first is None or sum(map(bool, headings)) < 3:
         return
     below = range(found.header + 1, len(found.sheet.rows))
@@ -109,7 +110,8 @@ def _moodle(found: GradeSheet) -> None:
     found.columns = _by_heading(headings) or _by_content(values)
     if not found.columns:
         return
-    columns = columns_in(found.headings)
+    # In German the participant's number is headed ID, but it is another's in the next assignment.
+    columns = {name: column for name, column in columns_in(found.headings).items() if column != first}
     emails = [
         column for column in range(found.columns["grade"]) if any("@" in value for value in values[column])
     ]

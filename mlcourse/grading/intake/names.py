@@ -7,6 +7,8 @@ from pathlib import PurePosixPath
 
 CANVAS, MOODLE, BLACKBOARD, BRIGHTSPACE, PLAIN = "Canvas", "Moodle", "Blackboard", "Brightspace", "plain"
 
+NO_TEAM = "0"  # as the key of the one submission that Moodle has for everyone who is in no group
+
 RESERVED = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)  # by Windows
 
 

@@ -141,7 +141,7 @@ class Roll:
     def look_alikes(self, student: str) -> list[str]:
         """Those whose id differs from theirs only in case or punctuation, unless a list has both."""
         others = self._alike[folded(safe_id(self._spelling(student)))] - {student}
-        return sorted(other for other in others if not (self._is_listed(student) and self._is_listed(other)))
+        return sorted(other for other in others if not (self.is_listed(student) and self.is_listed(other)))
 
     def name(self, student: str) -> str:
         row = self.students.get(student)
@@ -151,7 +151,8 @@ class Roll:
         """Those who ought to hand a lab in. A namesake who has an email address will be known next time."""
         return {key for key, row in self.students.items() if key not in self.one_offs or row.email}
 
-    def _is_listed(self, student: str) -> bool:
+    def is_listed(self, student: str) -> bool:
+        """Known from a table, and not only from a file's name."""
         row = self.students.get(student)
         return self.details[student].listed or bool(row and (row.email or row.lms_user_id))
 
@@ -167,20 +168,20 @@ class Roll:
         if person.tutor is not None:
             known.tutor = person.tutor
 
-    def _other_ids(self, student: str) -> tuple[str, ...]:
+    def other_ids(self, student: str) -> tuple[str, ...]:
         row = self.students.get(student)
         return tuple(filter(None, [row and row.lms_user_id, *self.details[student].ids]))
 
     def _spelling(self, student: str) -> str:
         """Their id as it was given: o'neil, where the folder has to be o-neil."""
-        return next((own for own in self._other_ids(student) if _is_made_from(student, own)), student)
+        return next((own for own in self.other_ids(student) if _is_made_from(student, own)), student)
 
     def _index(self, student: str) -> None:
         self._by_id[student.casefold()].add(student)
         self._by_spelling[folded(self._spelling(student))].add(student)
         self._alike[folded(safe_id(self._spelling(student)))].add(student)
         if row := self.students.get(student):
-            for key in _identifiers(Person(self._other_ids(student), email=row.email or "")):
+            for key in _identifiers(Person(self.other_ids(student), email=row.email or "")):
                 self._by_id[key].add(student)
             if student not in self.one_offs or row.email:
                 for name in spellings(row.first_name or "", row.last_name or ""):

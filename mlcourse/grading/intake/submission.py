@@ -42,8 +42,11 @@ class Origin:
     one_off: bool = False  # anonymous, a group or a namesake, so the id means nothing in another lab
     digest: str = ""
     notes: list[str] = field(default_factory=list)
+    # The rest is from the LMS's sheet. None is for what no sheet has said.
     sheet_note: str = ""
     due: str = ""  # when the LMS told them that it was due, written as `time` is
+    is_team: bool | None = None  # the name on Canvas's file is not the student's
+    number_is_shared: bool | None = None  # in Moodle, with a participant whose work this is not
 
 
 def load_origins(course: Course, lab: str) -> dict[str, Origin]:

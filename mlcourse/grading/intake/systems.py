@@ -1,15 +1,15 @@
-"""Whose work is whose in the downloads of Canvas, Moodle and Blackboard, going by the names of the files."""
+"""Whose work is whose in the download of each LMS, going by the names of the files."""
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
 from datetime import datetime, tzinfo
 from os.path import commonprefix
 
+from mlcourse.errors import Problem
 from mlcourse.grading.intake.download import Entry
-from mlcourse.grading.intake.names import BLACKBOARD, CANVAS, MOODLE, Person, split_name
+from mlcourse.grading.intake.names import BLACKBOARD, BRIGHTSPACE, CANVAS, MOODLE, NO_TEAM, Person, split_name
 from mlcourse.grading.intake.submission import Submission
-from mlcourse.grading.intake.times import to_utc
+from mlcourse.grading.intake.times import read_time, to_utc
 
 # name_[LATE_]user_attachment_file, where a text or link entry has no attachment
 CANVAS_NAME = re.compile(
@@ -17,12 +17,19 @@ CANVAS_NAME = re.compile(
     r"|(?P<name>[^A-Z\s.-]*?)_(?P<late>(?i:late)_)?(?P<user>[1-9]\d*))"
     r"_(?:(?P<attachment>[1-9]\d{0,17})_(?P<file>.+)|(?P<entry>text|link)\.html)"
 )
-# name_participant_assignsubmission_file, as a folder or at the start of a file's name
-MOODLE_NAME = re.compile(r"(?P<name>.*)_(?P<number>\d+)_assignsubmission_[a-z]+(?:_(?P<file>.*))?")
+# name_participant_assignsubmission_file, as a folder or at the start of a file's name; the default group has no number
+MOODLE_NAME = re.compile(r"(?P<name>.*?)(?:_(?P<number>\d+))?_assignsubmission_[a-z]+(?:_(?P<file>.*))?")
 # title_username_attempt_time_file, and a receipt with no file
 BLACKBOARD_NAME = re.compile(
     r"(?P<who>.+?_.+?)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|(?P<receipt>\.txt))"
 )
+# number-number - name - Nov 26, 2025 933 PM, as a folder or before " - file"; some sites have underscores for spaces
+BRIGHTSPACE_NAME = re.compile(
+    r"(?P<key>\d+-\d+)[ _]-[ _](?P<name>.+?)[ _]-[ _](?P<date>(?:(?![ _]-[ _]).){0,20}?\d{4}(?:-\d\d-\d\d)?),?"
+    r"[ _](?P<hour>\d\d?)(?:[:_.]| ?h ?)?(?P<minute>\d\d)(?:[\s_]?(?P<half>(?i:[ap]\.? ?m\b\.?|[ap]m)))?"
+    r"(?: ?\(\d+\))?(?:(?:[ _]-[ _]|[_-])(?P<file>.+))?"
+)
+RECEIPT = "receipt.txt"
 RECEIPT_NAME = re.compile(r"[^:\n]*: *(?P<name>.*) \((?P<username>[^()\n]+)\)")
 
 Found = list[tuple[re.Match[str], Entry]]
@@ -30,16 +37,25 @@ Found = list[tuple[re.Match[str], Entry]]
 
 def recognise(entries: list[Entry], zone: tzinfo) -> tuple[str, list[Submission], list[Entry]] | None:
     """The system, its submissions and the files that are nobody's, if this is an LMS download."""
-    found, strays = _matching(MOODLE_NAME, entries)
-    if found or any("_assignsubmission_" in entry.path for entry in entries):
-        return MOODLE, _moodle(found), strays
-    found, strays = _matching(BLACKBOARD_NAME, entries)
-    if found:
-        return BLACKBOARD, _blackboard(found, zone), strays
-    found, strays = _matching(CANVAS_NAME, entries)
-    if _really_canvas(found, strays):
-        return CANVAS, _canvas(found), strays
-    return None
+    patterns = {
+        BRIGHTSPACE: BRIGHTSPACE_NAME,
+        MOODLE: MOODLE_NAME,
+        BLACKBOARD: BLACKBOARD_NAME,
+        CANVAS: CANVAS_NAME,
+    }
+    readings = {system: _matching(pattern, entries) for system, pattern in patterns.items()}
+    if not _really_canvas(*readings[CANVAS]):
+        del readings[CANVAS]
+    # One student's file may be named as another system names them, so the best fit is taken.
+    system = max(readings, key=lambda system: len(readings[system][0]))
+    found, strays = readings[system]
+    if not found:
+        return None
+    if system == BRIGHTSPACE:  # which adds a page that lists the rest
+        return system, _brightspace(found, zone), [one for one in strays if one.parts[-1] != "index.html"]
+    if system == BLACKBOARD:
+        return system, _blackboard(found, zone), strays
+    return system, _moodle(found) if system == MOODLE else _canvas(found), strays
 
 
 def _matching(pattern: re.Pattern[str], entries: list[Entry]) -> tuple[Found, list[Entry]]:
@@ -92,13 +108,35 @@ def _canvas(found: Found) -> list[Submission]:
 def _moodle(found: Found) -> list[Submission]:
     submissions: dict[str, Submission] = {}
     for match, entry in found:
-        address = f"{match['name']}_{match['number']}_assignsubmission_file_"
-        person = Person((), *split_name(match["name"]), system=MOODLE, key=match["number"])
-        blind = match["name"] == "Participant"
-        submissions.setdefault(address, Submission(person, address=address, anonymous=blind)).files.append(
-            entry
-        )
+        name, number = match["name"], match["number"]
+        person = Person((), *split_name(name), system=MOODLE, key=number or NO_TEAM)
+        address = f"{name}_{number}_assignsubmission_file_" if number else ""
+        submission = Submission(person, address=address, anonymous=name == "Participant" or not number)
+        submissions.setdefault(address or name, submission).files.append(entry)
     return list(submissions.values())
+
+
+def _brightspace(found: Found, zone: tzinfo) -> list[Submission]:
+    """A folder for each attempt. What its two numbers mean is not documented, so they serve for one lab only."""
+    attempts: dict[str, dict[datetime | None, Submission]] = defaultdict(dict)
+    for match, entry in found:
+        # A group's name comes before that of the member who handed in. Some sites start with a student number.
+        name = match["name"].replace("_", " ").split(" - ")[0]
+        own, _, rest = name.partition(" ")
+        ids, name = ((own,), rest) if re.search(r"\d{4}", own) else ((), name)
+        person = Person(ids, *split_name(name), system=BRIGHTSPACE, key=match["key"])
+        written = f"{match['date']} {match['hour']}:{match['minute']} {match['half'] or ''}".replace(
+            "_", " "
+        ).strip()
+        try:
+            time, notes = read_time(written, zone), []
+        except Problem:
+            time, notes = None, [f"the time on their folder, {written!r}, could not be read with certainty"]
+        address = match[0][: match.start("file")].rstrip(" _-") if match["file"] else match[0]
+        attempt = Submission(person, address=address, time=time, notes=notes)
+        attempt.attempt = int(f"{time:%Y%m%d%H%M}") if time else 0
+        attempts[match["key"]].setdefault(time, attempt).files.append(entry)
+    return [_to_mark(list(by_time.values())) for by_time in attempts.values()]
 
 
 def _blackboard(found: Found, zone: tzinfo) -> list[Submission]:
@@ -118,28 +156,29 @@ def _blackboard(found: Found, zone: tzinfo) -> list[Submission]:
         username = who.removeprefix(f"{title}_") if who.startswith(f"{title}_") else who.rpartition("_")[2]
         name, username = receipts[who].groups() if who in receipts else ("", username)
         person = Person((username,), *split_name(name), system=BLACKBOARD, key=username)
-        *earlier, latest = _attempts(person, title, by_time, zone)
-        latest.earlier = earlier
-        if _worth(by_time[max(by_time)]) == 1 < max(map(_worth, by_time.values())):
-            latest.notes.append(
-                "marked an earlier attempt: the latest has no notebook, and is in superseded/"
-            )
-        submissions.append(latest)
+        submissions.append(_to_mark([_attempt(person, title, *pair, zone) for pair in by_time.items()]))
     return submissions
 
 
-def _worth(attempt: Found) -> int:
+def _attempt(person: Person, title: str, stamp: str, found: Found, zone: tzinfo) -> Submission:
+    files = [entry.at(RECEIPT) if match["receipt"] else entry for match, entry in found]
+    try:
+        time = to_utc(datetime.strptime(stamp, "%Y-%m-%d-%H-%M-%S"), zone)
+    except (ValueError, OverflowError):
+        time = None
+    return Submission(person, files, title=title, attempt=int(stamp.replace("-", "")), time=time)
+
+
+def _to_mark(attempts: list[Submission]) -> Submission:
+    """The latest, except that an attempt does not displace one with more in it that can be marked."""
+    *earlier, chosen = sorted(attempts, key=lambda attempt: (_worth(attempt), attempt.attempt))
+    chosen.earlier = earlier
+    if _worth(max(attempts, key=lambda attempt: attempt.attempt)) == 1 < _worth(chosen):
+        chosen.notes.append("marked an earlier attempt: the latest has no notebook, and is in superseded/")
+    return chosen
+
+
+def _worth(attempt: Submission) -> int:
     """2 with a notebook or a zip, 1 with some other file, and 0 with only a comment."""
-    names = [match["file"].lower() for match, _ in attempt if match["file"]]
+    names = [entry.parts[-1].lower() for entry in attempt.files if entry.parts != (RECEIPT,)]
     return bool(names) + any("ipynb" in name or name.endswith(".zip") for name in names)
-
-
-def _attempts(person: Person, title: str, by_time: dict[str, Found], zone: tzinfo) -> Iterator[Submission]:
-    """In order, except that an attempt does not displace one with more in it that can be marked."""
-    for stamp in sorted(by_time, key=lambda stamp: (_worth(by_time[stamp]), stamp)):
-        files = [entry.at("receipt.txt") if match["receipt"] else entry for match, entry in by_time[stamp]]
-        try:
-            time = to_utc(datetime.strptime(stamp, "%Y-%m-%d-%H-%M-%S"), zone)
-        except (ValueError, OverflowError):
-            time = None
-        yield Submission(person, files, title=title, attempt=int(stamp.replace("-", "")), time=time)

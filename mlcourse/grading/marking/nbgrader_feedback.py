@@ -43,4 +43,5 @@ class FeedbackExporter(Exporter):
             batch.bring_up_to_date(course, lab)
             with course.gradebook() as gradebook:
                 marks = ClassMarks(course, lab, gradebook)
-                return marks, {result.student: result for result, _ in marks.results()}
+                results = [result for result, _ in marks.results()]
+                return marks, {key: one for one in results for key in (one.holder, one.student)}

@@ -9,7 +9,7 @@ from mlcourse.grading.notebook.repair import Repaired, repair
 from mlcourse.grading.notebook.template import Template
 from mlcourse.grading.store.record import RECEIPTS
 
-MAX_FILES = 1000
+MAX_FILES = 2000  # as many as are taken from a download
 MAX_NOTEBOOKS = 50
 # Files that may well be the work itself, in a form that cannot be marked.
 DOCUMENTS = (".ipynb", ".pdf", ".html", ".htm", ".doc", ".docx", ".zip", ".rar", ".7z", ".py")

@@ -16,6 +16,7 @@ from mlcourse.grading.intake.filing import stamped_time
 from mlcourse.grading.intake.names import Person, split_name
 from mlcourse.grading.intake.roll import Roll
 from mlcourse.grading.intake.submission import load_origins
+from mlcourse.grading.intake.teams import Teams, load_teams
 from mlcourse.grading.intake.times import Extension, course_zone, later_by, seconds_late, shown
 from mlcourse.grading.results.ledger import Ledger
 from mlcourse.grading.store.course import Course
@@ -79,17 +80,27 @@ def grant_waiting_extensions(course: Course, lab: str, gradebook: Gradebook) -> 
     return [who for who, student in students.items() if student is None]
 
 
-def allow_own_dates(course: Course, lab: str, ledger: Ledger) -> None:
-    """Nobody is late before the date that the LMS showed them. It is a date, so it stays put if --due moves."""
+def extended_to(course: Course, lab: str, due: datetime, roll: Roll) -> dict[str, datetime]:
+    """When each extension ends, by the student's id, or by the name as typed if the course does not know them."""
+    granted = _load(course).get(lab, {})
+    return {_find(roll, who) or who: due + timedelta(hours=hours) for who, hours in granted.items()}
+
+
+def allow_own_dates(course: Course, lab: str, gradebook: Gradebook, ledger: Ledger) -> None:
+    """Nobody is late before the date that the LMS showed them, and no team before any member's."""
     if ledger.due is None:
         return
-    zone = course_zone(course)
-    for student, origin in load_origins(course, lab).items():
-        if origin.due and (sitting := ledger.sittings.get(student)):
-            due = stamped_time(origin.due)
-            if due - ledger.due > (sitting.extension or timedelta()):
-                sitting.extension = due - ledger.due
-                sitting.seconds_late = seconds_late(sitting.time, due, zone) if sitting.time else 0.0
+    zone, origins = course_zone(course), load_origins(course, lab)
+    dates = [(student, stamped_time(origin.due)) for student, origin in origins.items() if origin.due]
+    if load_teams(course, lab):
+        roll = Roll(course, lab, gradebook)
+        holders, extended = Teams(course, lab, roll).holders, extended_to(course, lab, ledger.due, roll)
+        dates += [(holders[student], date) for student, date in extended.items() if student in holders]
+    for student, due in dates:
+        sitting = ledger.sittings.get(student)
+        if sitting and due - ledger.due > (sitting.extension or timedelta()):
+            sitting.extension = due - ledger.due
+            sitting.seconds_late = seconds_late(sitting.time, due, zone) if sitting.time else 0.0
 
 
 def _person(who: str) -> Person:

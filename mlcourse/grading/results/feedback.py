@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from textwrap import fill
 
-from mlcourse.grading.intake.names import CANVAS, MOODLE
+from mlcourse.grading.intake.names import BRIGHTSPACE, CANVAS, MOODLE
 from mlcourse.grading.notebook.answers import stored_work
 from mlcourse.grading.notebook.markup import PICTURE, addresses_of_pictures, shortened
 from mlcourse.grading.notebook.outline import Item
@@ -82,7 +82,7 @@ class Page:
         has_pictures = any(
             one.kind == "written" and addresses_of_pictures(one.source) for one in record.answers
         )
-        work = stored_work(marks.course, marks.lab, result.student) if has_pictures else {}
+        work = stored_work(marks.course, marks.lab, result.holder) if has_pictures else {}
         comments = dict(result.sitting.comments) if result.sitting else {}
         for cell, mark in result.marks.items():
             key = cell.notebook, cell.name
@@ -116,6 +116,7 @@ class Feedback:
         self.marks, self.folder = marks, folder
         self.packaged: Counter[Path] = Counter()
         self._pages: set[Path] = set()
+        self._sent: set[str] = set()
         self._zips: dict[Path, zipfile.ZipFile] = {}
 
     def __enter__(self) -> "Feedback":
@@ -134,7 +135,7 @@ class Feedback:
     def add(self, result: Result, record: Record) -> None:
         told = Page.of(self.marks, result, record)
         page = told.html()
-        for generated in self.marks.course.feedback(self.marks.lab, result.student).glob("*.html"):
+        for generated in self.marks.course.feedback(self.marks.lab, result.holder).glob("*.html"):
             write_whole(generated, page)  # or the exchange could release an earlier mark
         if result.total is None and not record.unreadable:
             return
@@ -142,8 +143,11 @@ class Feedback:
         write_whole(path, page)
         self._pages.add(path)
         origin = result.origin
-        if origin and origin.system == MOODLE:
-            self._package(MOODLE, f"{origin.address}/feedback.html", page)
+        if result.holder in self._sent:  # the LMS gives a team's file to every member
+            return
+        self._sent.add(result.holder)
+        if origin and origin.system in (MOODLE, BRIGHTSPACE) and origin.address:
+            self._package(origin.system, f"{origin.address}/feedback.html", page)
         elif origin and origin.system == CANVAS:
             # Canvas shows the file under the name of the student's own, so it must be of the same kind.
             name = re.sub(r"_(link[^_]*)$", r"_my-\1", origin.address)  # it would take this for a web link

@@ -83,7 +83,7 @@ def settle(course: Course, lab: str, gradebook: Gradebook, students: Iterable[st
     unmatched = grant_waiting_extensions(course, lab, gradebook)
     ledger = Ledger.read(gradebook, lab, course_zone(course), students)
     ledger.unmatched_extensions = unmatched
-    allow_own_dates(course, lab, ledger)
+    allow_own_dates(course, lab, gradebook, ledger)
     changes = [
         change
         for student, sitting in ledger.sittings.items()

@@ -4,7 +4,7 @@ import csv
 import io
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import timedelta
 from typing import Literal
 
@@ -15,6 +15,7 @@ from mlcourse.grading.intake.filing import SUPERSEDED
 from mlcourse.grading.intake.names import CANVAS, MOODLE
 from mlcourse.grading.intake.roll import Roll
 from mlcourse.grading.intake.submission import Origin
+from mlcourse.grading.intake.teams import Teams
 from mlcourse.grading.intake.times import course_zone, shown
 from mlcourse.grading.notebook.outline import outline, title
 from mlcourse.grading.results import late
@@ -39,6 +40,8 @@ class Result:
     origin: Origin | None = None
     notes: list[str] = field(default_factory=list)  # everything, for marks.csv
     attention: list[str] = field(default_factory=list)  # the part of it that the instructor should act on
+    team: str = ""  # if the work is a team's
+    holder: str = ""  # whose id that is under, in submitted/ and the gradebook
 
     def flag(self, *reasons: str) -> None:
         self.notes += reasons
@@ -62,6 +65,7 @@ class ClassMarks:
         names = Counter([*COLUMNS, *(cell.name for cell in self.cells)])
         self.headings = {c: c.name if names[c.name] == 1 else f"{c.notebook}/{c.name}" for c in self.cells}
         self.roll = Roll(course, lab, gradebook)
+        self.teams = Teams(course, lab, self.roll)
 
     def deadline(self) -> str:
         """The due date and the cost of missing it, in words."""
@@ -80,12 +84,20 @@ class ClassMarks:
     def results(self) -> Iterator[tuple[Result, Record]]:
         """One at a time, because the records of a large class are too much to hold."""
         handed_in = set(self.course.students(self.lab)) | set(self.ledger.sittings)
-        nameless = any(origin.one_off for origin in self.roll.origins.values())
-        for student in sorted(handed_in | self.roll.expected(), key=lambda id: (id.casefold(), id)):
-            result = Result(student, self.roll.name(student), "missing")
+        students = (handed_in | self.roll.expected() | self.teams.team_of.keys()) - self.teams.stand_ins
+        nameless = any(origin.one_off for key, origin in self.roll.origins.items() if key in students)
+        for student in sorted(students, key=lambda id: (id.casefold(), id)):
+            holder = self.teams.holders.get(student, student)
+            result = Result(student, self.roll.name(student), "missing", holder=holder)
             record = Record()
-            if student in handed_in:
-                record = self._fill(result, self.course.record(self.lab, student) or record)
+            if holder in handed_in:
+                record = self._fill(result, self.course.record(self.lab, holder) or record)
+                if student in self.teams.holders:
+                    result.team = self.teams.team_of[student]
+                    result.notes.append(f"the work of {result.team}, marked under the id {holder}")
+            elif doubt := self.teams.doubt(student):
+                result.status = "needs_marking"
+                result.flag(doubt)
             elif nameless:
                 result.notes.append("may be among the anonymous, group or same-name submissions")
             if alike := self.roll.look_alikes(student):
@@ -94,11 +106,11 @@ class ClassMarks:
 
     def _fill(self, result: Result, record: Record) -> Record:
         """Returns what can be shown of the record: nothing, if it describes earlier work."""
-        result.origin = self.roll.origins.get(result.student)
-        result.sitting = sitting = self.ledger.sittings.get(result.student)
+        result.origin = self.roll.origins.get(result.holder)
+        result.sitting = sitting = self.ledger.sittings.get(result.holder)
         result.status = "needs_marking"
         stale = record.fingerprint == SUPERSEDED or record.held_back
-        if not self.course.submitted(self.lab, result.student).is_dir():
+        if not self.course.submitted(self.lab, result.holder).is_dir():
             result.status = "missing"
             result.flag("their work is no longer in submitted/, so its marks do not count")
             record = Record()
@@ -122,7 +134,7 @@ class ClassMarks:
         for cell, mark in result.marks.items():
             scores[cell.notebook] += mark.score or 0
         penalties = (
-            late.penalty(self.policy, result.student, s, sitting.seconds_late) for s in scores.values()
+            late.penalty(self.policy, result.holder, s, sitting.seconds_late) for s in scores.values()
         )
         result.penalty = sum(penalties)
         result.total = max(0.0, sum(scores.values()) - result.penalty)
@@ -153,6 +165,9 @@ class ClassMarks:
         if (origin := result.origin) is None:
             return
         result.flag(*origin.notes, *filter(None, [origin.sheet_note]))
+        if reason := self.teams.feedback_could_stray(origin):
+            result.origin = replace(origin, address="")
+            result.flag(reason)
         timed = self.ledger.due and result.sitting and result.sitting.time
         if origin.late and not timed and result.total is not None:
             how = (

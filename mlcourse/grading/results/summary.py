@@ -115,6 +115,11 @@ def arrivals(intake: Intake) -> str:
     lines = [f"Found {counted(len(intake.outcomes), 'submission')}{source}{': ' * bool(counts)}{counts}."]
     if older := [student for student, outcome in intake.outcomes.items() if outcome == "older"]:
         lines.append(f"Later work from {some(older)} is already here, so this went to superseded/.")
+    if intake.strangers:
+        lines.append(
+            "This is no LMS's download that mlcourse knows, so the files' names are the students' ids. "
+            f"These are new to the course: {some(intake.strangers)}."
+        )
     if intake.unplaced:
         lines.append(f"Could not tell whose these are: {some(intake.unplaced, 10)}.")
     return "\n".join(map(one_line, lines))

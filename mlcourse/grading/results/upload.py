@@ -103,6 +103,8 @@ def _target(sheet: GradeSheet, what: str, tests: Sequence[Test]) -> Target:
                 f"{sheet.file_name} has no maximum grade: set the assignment to points, not a scale."
             )
         points = sheet.cell(min(sheet.people), sheet.columns["maximum"])
+        if not re.fullmatch(r"\d[\d., ]*", points):
+            raise Problem(f"The maximum grade in {sheet.file_name} is {points!r}: please download it again.")
         return Target(sheet, sheet.columns["grade"], *_ungrouped_points(points), [*every], [sheet.header])
     columns, chosen = _mark_columns(sheet), _choose(sheet, what, tests)
     if sheet.system == BRIGHTSPACE:
@@ -119,6 +121,10 @@ def _target(sheet: GradeSheet, what: str, tests: Sequence[Test]) -> Target:
             )
         kept = [index for index in every if index not in columns or index == chosen]
         return Target(sheet, chosen, *_points(points), kept, [sheet.header])
+    if "id" not in map(squashed, sheet.headings[: min(columns)]):
+        raise Problem(
+            f"Canvas needs the columns of {sheet.file_name} in its own order: please export it again."
+        )
     above = range(sheet.header + 1, min(sheet.people))
     possible = [row for row in above if NUMBER.fullmatch(sheet.cell(row, chosen))]
     points = sheet.cell(possible[0], chosen) if possible else ""

@@ -12,6 +12,7 @@ from mlcourse.grading.intake.enrol import read_class_list, read_gradesheet, take
 from mlcourse.grading.intake.names import Person
 from mlcourse.grading.intake.roll import Roll
 from mlcourse.grading.intake.submission import load_origins
+from mlcourse.grading.results.summary import arrivals
 from tests.grading.damage import FILE, LAB
 from tests.grading.downloads import saved, zipped
 
@@ -35,6 +36,34 @@ LAYOUTS = {
         {f"Participant_1_assignsubmission_file_{FILE}": A, f"Participant_2_assignsubmission_file_{FILE}": B},
         ["participant-1", "participant-2"],
     ),
+    "Moodle, with the default group": (
+        {f"Default group_assignsubmission_file/{FILE}": A, f"Team A_17_assignsubmission_file/{FILE}": B},
+        ["default-group-0", "team-a"],
+    ),
+    "Brightspace": (
+        {
+            f"104840-170649 - Synthetic Adder - Nov 26, 2025 933 AM/{FILE}": b"an earlier attempt",
+            f"104840-170649 - Synthetic Adder - Nov 26, 2025 1205\u202fPM/{FILE}": A,
+            "27236-170649 - 23304308 Badger - 05 March 2026 612 PM/a_1_assignsubmission_file_x.ipynb": B,
+            "index.html": "<html>",
+        },
+        ["synthetic-adder", "23304308"],
+    ),
+    "Brightspace, flat": (
+        {
+            f"1-9 - Synthetic Adder - Nov 26, 2025 933 PM - Lab 3 - {FILE}": A,
+            f"2-9_-_Synthetic_Badger_-_Nov_26,_2025_933_PM_{FILE}": B,
+        },
+        ["synthetic-adder", "synthetic-badger"],
+    ),
+    "Brightspace, namesakes": (
+        {
+            f"1-9 - Synthetic Wren - 2025-11-26 2133/{FILE}": A,
+            f"2-9 - Synthetic Wren - 26 novembre 2025 21 h 33/{FILE}": B,
+        },
+        ["synthetic-wren-1-9", "synthetic-wren-2-9"],
+    ),
+    "ids with a year in them": ({"2021-12345.ipynb": A, "may2004.ipynb": B}, ["2021-12345", "may2004"]),
 }  # fmt: skip
 
 
@@ -216,3 +245,47 @@ def test_students_known_by_canvass_own_number_keep_it(course, tmp_path):
     take_in(course, LAB, saved(tmp_path, "d.zip", FROM_CANVAS))
     sheet = read_gradesheet(saved(tmp_path, "grades.csv", SIS_SHEET))
     assert take_in_sheet(course, LAB, sheet) == {1: "101", 2: "102"}
+
+
+@pytest.mark.parametrize(
+    ("written", "time"),
+    [
+        ("Nov 26, 2025 933 PM", "2025-11-26 21:33"),
+        ("Nov 26, 2025 1205 AM", "2025-11-26 00:05"),
+        ("05 March 2026 612 PM", "2026-03-05 18:12"),
+        ("5 mars 2026 1812", "2026-03-05 18:12"),
+        ("Mar 5, 2026 6_12 p.m.", "2026-03-05 18:12"),
+        ("05-03-2026 612 PM", ""),
+    ],
+)
+def test_brightspaces_times(course, tmp_path, written, time):
+    take_in(course, LAB, saved(tmp_path, "d.zip", {f"1-9 - Synthetic Wren - {written}/{FILE}": A}))
+    origin = load_origins(course, LAB)["synthetic-wren"]
+    assert origin.time[:16] == time and bool(origin.notes) == (not time)
+
+
+@pytest.mark.parametrize(
+    "shape",
+    [
+        "submission_1234567{}/03_kmeans.ipynb",
+        "Synthetic Wren {} 2026-03-02T14-05/03_kmeans.ipynb",
+        "Wren{} (2 March 2026).ipynb",
+        "98765432{} - Synthetic Wren - my work.ipynb",
+        "3f2b8c1{}-9d4e-4a57-b0c2-6e1f7a9d3c55/work.ipynb",
+        "10484{}~170649~Wren/work.ipynb",
+    ],
+)
+def test_the_download_of_an_unknown_system_is_refused(course, tmp_path, shape):
+    with pytest.raises(Problem, match="a system that mlcourse does not know"):
+        take_in(course, LAB, saved(tmp_path, "d.zip", {shape.format(1): A, shape.format(2): B}))
+    assert course.students(LAB) == []
+
+
+def test_a_class_list_makes_sense_of_such_names_or_refuses_strangers(course, tmp_path):
+    people = [Person(("s1001",)), Person(("s1002",))]
+    with pytest.raises(Problem, match="is in the class list"):
+        take_in(course, LAB, saved(tmp_path, "d.zip", {"x(a).ipynb": A, "x(b).ipynb": B}), class_list=people)
+    files = {"s1001 2026-03-02.ipynb": A, "s1002 2026-03-02.ipynb": B, "visitor.ipynb": A}
+    intake = take_in(course, LAB, saved(tmp_path, "d.zip", files), class_list=people)
+    assert notebooks(course) == {"s1001": [A], "s1002": [B], "visitor": [A]}
+    assert intake.strangers == ["visitor"] and "new to the course: visitor" in arrivals(intake)

@@ -4,7 +4,7 @@ from mlcourse.errors import Problem
 from mlcourse.grading.intake import take_in
 from mlcourse.grading.intake.enrol import enrol, read_class_list, read_gradesheet
 from mlcourse.grading.intake.names import Person
-from mlcourse.grading.results.upload import send_back
+from mlcourse.grading.results.upload import find_target, send_back
 from tests.grading import downloads
 from tests.grading.damage import FILE, LAB
 from tests.grading.downloads import configure, export, marks, saved, table
@@ -127,3 +127,16 @@ def test_nobody_is_late_before_the_date_that_moodle_gave_them(marked, from_moodl
 def test_a_maximum_with_any_number_of_decimals(from_moodle):
     filled = [from_moodle(GERMAN, maximum=maximum) for maximum in ("100", "100,0", "100,000")]
     assert filled == ["70.00", "70,00", "70,00"]
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        (downloads.MOODLE_SHEET.replace("32.00", "3.20E+01"), "maximum grade"),
+        ("Lab 3 (555),Student,ID,SIS Login ID,Section\n,Synthetic Adder,101,adder,A\n", "its own order"),
+    ],
+    ids=["Moodle", "Canvas"],
+)
+def test_a_sheet_that_a_spreadsheet_has_spoilt_is_refused(marked_once, tmp_path, text, said):
+    with pytest.raises(Problem, match=said):
+        find_target(marked_once, LAB, read_gradesheet(saved(tmp_path, "sheet.csv", text)))
