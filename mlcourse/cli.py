@@ -35,7 +35,7 @@ Gradebook = Annotated[
     _option(
         "--gradebook",
         "FILE",
-        "The sheet of marks downloaded from Canvas, Moodle or Blackboard. A copy is filled in for you to upload.",
+        "The sheet of marks downloaded from your LMS. A copy is filled in for you to upload.",
     ),
 ]
 Column = Annotated[
@@ -48,6 +48,12 @@ ClassList = Annotated[
     Path | None,
     _option(
         "--class-list", "FILE", "A CSV or xlsx of ids, names or emails, to show who is missing. Remembered."
+    ),
+]
+TeamList = Annotated[
+    Path | None,
+    _option(
+        "--teams", "FILE", "For group work: a class list with a Team or Group column, or none. Remembered."
     ),
 ]
 Due = Annotated[
@@ -145,8 +151,8 @@ def grade(
         Path | None,
         typer.Argument(
             metavar="SUBMISSIONS",
-            help="The zip from Canvas, Moodle or Blackboard, or a zip or folder of notebooks named after their "
-            "students. Without it, what is already in the course's submitted/ is marked.",
+            help="The zip from Canvas, Moodle, Blackboard or Brightspace, or a zip or folder of notebooks named after "
+            "their students. Without it, what is already in the course's submitted/ is marked.",
         ),
     ] = None,
     folder: CourseFolder = Path(),
@@ -156,6 +162,7 @@ def grade(
     class_list: ClassList = None,
     due: Due = None,
     extend: Extend = None,
+    teams: TeamList = None,
     require_sandbox: Annotated[
         bool, typer.Option("--require-sandbox", help="Refuse to run students' code without bubblewrap.")
     ] = False,
@@ -163,7 +170,7 @@ def grade(
     """Mark new and changed work. The marks, feedback and class report go in results/LAB/."""
     from mlcourse.grading.workflow import Options, Run
 
-    options = Options(gradebook, column, class_list, due, extend or (), auto_only)
+    options = Options(gradebook, column, class_list, due, extend or (), auto_only, teams)
     Run(folder, lab, options).grade(submissions, require_sandbox=require_sandbox)
 
 
@@ -177,6 +184,7 @@ def export(
     class_list: ClassList = None,
     due: Due = None,
     extend: Extend = None,
+    teams: TeamList = None,
 ) -> None:
     """Write the results again, after marking by hand. It can fill in the LMS's own sheet.
 
@@ -184,7 +192,17 @@ def export(
     """
     from mlcourse.grading.workflow import Options, Run
 
-    Run(folder, lab, Options(gradebook, column, class_list, due, extend or (), auto_only)).export()
+    Run(folder, lab, Options(gradebook, column, class_list, due, extend or (), auto_only, teams)).export()
+
+
+@app.command()
+def gradescope(lab: LabName, folder: CourseFolder = Path()) -> None:
+    """Write a lab's autograder for Gradescope, as results/LAB/autograder.zip."""
+    from mlcourse.grading.gradescope.bundle import write_autograder
+    from mlcourse.grading.store.course import Course
+
+    course = Course(folder)
+    print(write_autograder(course, course.lab(lab)))
 
 
 @app.command()

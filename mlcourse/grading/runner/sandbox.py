@@ -18,6 +18,8 @@ SYSTEM = ["/usr", "/bin", "/lib", "/lib64", "/etc/alternatives", "/etc/fonts", "
 INSTALLATION = ["bin", "lib", "lib64", "pyvenv.cfg", "share/jupyter/kernels"]
 INHERITED = ["SYSTEMROOT", "LD_LIBRARY_PATH", "OPENBLAS_CORETYPE"]
 
+_user: int | None = None  # who runs students' code where bubblewrap does not work, if not we ourselves
+
 
 @cache
 def available() -> bool:
@@ -27,6 +29,28 @@ def available() -> bool:
     with tempfile.TemporaryDirectory() as scratch:
         trial = [*_bubblewrap(prepare(Path(scratch)), []), sys.executable, "-c", "pass"]
         return subprocess.run(trial, capture_output=True, check=False).returncode == 0
+
+
+def run_as(user: int) -> bool:
+    """Second best, for root in a container: what that user may not open is then safe. Says whether it works."""
+    global _user
+    if sys.platform == "linux" and os.geteuid() == 0 and shutil.which("setpriv"):
+        with tempfile.TemporaryDirectory() as name:
+            scratch = prepare(Path(name))
+            trial = [*_hand_over(scratch, user), sys.executable, "-P", "-c", f"import {__package__}.worker"]
+            ended = subprocess.run(
+                trial, cwd=scratch, env=environment(scratch), capture_output=True, check=False
+            )
+        _user = user if ended.returncode == 0 else None
+    return _user is not None
+
+
+def _hand_over(scratch: Path, user: int) -> list[str]:
+    """Give them the folder, and return the start of a command that runs as them."""
+    for path in (scratch, *scratch.rglob("*")):
+        os.chown(path, user, user, follow_symlinks=False)
+    program = shutil.which("setpriv") or "setpriv"
+    return [program, f"--reuid={user}", f"--regid={user}", "--clear-groups", "--no-new-privs"]
 
 
 def prepare(scratch: Path) -> Path:
@@ -47,7 +71,9 @@ def _font_lists() -> list[Path]:
 
 def command(scratch: Path, hidden: Sequence[Path]) -> list[str]:
     python = [sys.executable, "-P", "-m", f"{__package__}.worker"]
-    return [*_bubblewrap(scratch, hidden), *python] if available() else python
+    if available():
+        return [*_bubblewrap(scratch, hidden), *python]
+    return python if _user is None else [*_hand_over(scratch, _user), *python]
 
 
 def environment(scratch: Path) -> dict[str, str]:
