@@ -58,3 +58,12 @@ def test_needs_no_repair_and_none_of_its_prose_is_taken_for_an_answer(lab, tmp_p
 def test_is_named_when_handed_in_for_the_next_lab(lab, tmp_path):
     other = MARKED[(MARKED.index(lab) + 1) % len(MARKED)]
     assert chosen(tmp_path, released(lab), other).refused == [f"{other}.ipynb is the notebook for {lab}"]
+
+
+def test_a_question_whose_opening_was_reworded_is_not_taken_for_its_answer(tmp_path):
+    notebook, lab = released("08_evaluation"), "08_evaluation"
+    written = next(
+        index for index, cell in enumerate(notebook["cells"]) if cell["id"] == "close_on_one_score"
+    )
+    notebook["cells"][written - 1]["source"][0] = "Once it opened otherwise.\n"
+    assert chosen(tmp_path, notebook, lab).chosen[template(lab)].amount_of_work() == 0

@@ -214,7 +214,11 @@ EXTRAS = (
             Mistake(
                 "swapped",
                 lambda D, sizes, i, j, linkage: merged_row(
-                    D, sizes, i, j, {"single": "complete", "complete": "single"}.get(linkage, linkage)
+                    D,
+                    sizes,
+                    i,
+                    j,
+                    {"single": "complete", "complete": "single", "average": "average"}[linkage],
                 ),
                 "Single and complete are swapped. Single linkage takes the closest pair.",
             ),

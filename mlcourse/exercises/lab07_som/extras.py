@@ -37,9 +37,18 @@ def _around(shape: Place, place: Place, steps: tuple = _SIDES, least: int = 0, o
 
 
 def _lakes(U: np.ndarray, levels: np.ndarray) -> list[int]:
-    from scipy import ndimage  # only now, because it is slow to load
+    return [_patches(level > U) for level in levels]
 
-    return [ndimage.label(level > U)[1] for level in levels]
+
+def _patches(mask: np.ndarray) -> int:
+    unvisited, count = {(row, col) for row, col in np.argwhere(mask).tolist()}, 0
+    while unvisited:
+        shore, count = [unvisited.pop()], count + 1
+        while shore:
+            joined = unvisited.intersection(_around(mask.shape, shore.pop()))
+            unvisited -= joined
+            shore += joined
+    return count
 
 
 def _shares(shape: Place, winner: Place, sigma: float, way_round: Callable) -> np.ndarray:

@@ -135,6 +135,8 @@ class _Repairer:
         same = self._where(lambda cell: cell.gist in (ours.gist, released) and cell.gist)
         if not same and ours.kind == "markdown" and len(ours.gist) >= _OPENING / 3:
             same = self._where(lambda cell: cell.gist.startswith(ours.gist[:_OPENING]))
+            # Its opening may have been reworded since their copy was released.
+            same = same or self._where(lambda cell: cell.gist.endswith(ours.gist[-_OPENING:]))
         after = self._previous(ours)
         self._match(ours, ([cell for cell in same if self.cells.index(cell) > after] or same)[:1])
 

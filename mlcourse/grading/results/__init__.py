@@ -1,6 +1,7 @@
 """From the gradebook to results/LAB/: marks, feedback, the class report and what the LMS takes back."""
 
 from mlcourse.grading.results import copying
+from mlcourse.grading.results.assistants import write_assistants_pages
 from mlcourse.grading.results.feedback import Feedback
 from mlcourse.grading.results.marks import ClassMarks
 from mlcourse.grading.results.moves import Moves, as_csv
@@ -43,6 +44,7 @@ def write_results(
         write_whole(folder / "report.html", report.page(results, loose_ends, flags))
         if moved := moves.since(marks, results):
             write_whole(folder / "moved.csv", as_csv(moved))
+        write_assistants_pages(course, [lab])
     flagged = len({student for flag in flags for student in flag.students})
     return Summary(
         lab, folder, results, feedback.packaged, upload, loose_ends, marks.deadline(), moved, flagged
