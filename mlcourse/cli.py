@@ -100,9 +100,16 @@ def start(
         bool, typer.Option("--solutions", help="Add the worked notebooks, in solutions/.")
     ] = False,
     no_launch: Annotated[bool, typer.Option("--no-launch", help="Only copy the labs.")] = False,
+    exchange: Annotated[
+        Path | None, _option("--exchange", "DIR", "Your instructor's nbgrader exchange, if any. Remembered.")
+    ] = None,
 ) -> None:
     """Copy the labs and open them in JupyterLab. Your own work is never overwritten."""
+    from mlcourse.exchange import connect
+
     new = labs.copy_labs(folder, solutions=solutions)
+    if exchange or not no_launch:
+        connect(folder, exchange)
     print(
         f"Your labs are in {folder.resolve()}: {len(new)} copied, and any already there left as they were.",
         flush=True,

@@ -1,9 +1,12 @@
+import errno
 import json
+import sys
 
 import pytest
 
-from mlcourse import labs
+from mlcourse import cli, labs
 from mlcourse.grading.demo.synthetic import answer, as_bytes, blank, cell, finished, hand_in
+from mlcourse.grading.marking import selfcheck
 from mlcourse.grading.store.course import Course
 from tests.commands import run
 from tests.grading.damage import FARTHEST, FILE, LAB, strip
@@ -23,6 +26,30 @@ def test_start_copies_the_labs_and_never_overwrites_work(tmp_path):
     assert (folder / FILE).read_text(encoding="utf-8") == "my work"
     assert (folder / "01_perceptron.ipynb").exists()
     assert b"BEGIN SOLUTION" in (folder / "solutions" / FILE).read_bytes()
+
+
+def test_start_remembers_the_exchange(tmp_path):
+    (tmp_path / "shared").mkdir()
+    for more in (["--exchange", "shared"], []):
+        run("mlcourse", "start", "labs", "--no-launch", *more, cwd=tmp_path)
+        settings = json.loads((tmp_path / "labs" / "nbgrader_config.json").read_bytes())
+        assert settings["Exchange"]["root"] == str((tmp_path / "shared").resolve())
+
+
+def test_a_full_disk_is_called_that(monkeypatch):
+    def full():
+        raise OSError(errno.ENOSPC, "No space left on device", "marks.csv")
+
+    monkeypatch.setattr(cli, "app", full)
+    monkeypatch.setitem(sys.modules, "rfc3987_syntax", None)  # so that it is put back
+    with pytest.raises(SystemExit, match=r"The disk that holds marks\.csv is full"):
+        cli.main()
+
+
+def test_check_keeps_long_marks_apart_from_the_name():
+    line = {"name": "dis_by_hand", "status": "passed", "score": 0.5, "out_of": 0.5}
+    result = {"unreadable": "", "notebook": FILE, "checks": [line], "total": 0.5, "out_of": 0.5}
+    assert "0.5/0.5 dis_by_hand" in selfcheck.as_text(result | {"later": [], "written": [], "notes": []})
 
 
 def test_init_works_where_the_environment_has_not_been_activated(tmp_path):

@@ -8,6 +8,9 @@ from typing import Any
 
 from mlcourse.grading.store.course import Course
 
+# A question is shown apart from what stood beside it.
+NEARBY = re.compile(r"\b(explorers?|plots?|pictures?)\s+(?:above|below)\b")
+
 
 @dataclass(frozen=True)
 class Item:
@@ -58,7 +61,8 @@ def _questions(cells: list[dict[str, Any]]) -> dict[str, str]:
         if role.get("solution"):
             if role.get("grade") or "question" in cell["metadata"].get("tags", []):
                 name = role["grade_id"] if role.get("grade") else role["grade_id"].removesuffix("_answer")
-                questions[name] = re.split(r"(?m)^#+ .*$", text)[-1].strip()
+                section = re.split(r"(?m)^#+ .*$", text)[-1].strip()
+                questions[name] = NEARBY.sub(r"\1 in the notebook", section)
             text = ""
         elif cell["cell_type"] == "markdown" and not role.get("grade"):
             text = cell["source"]

@@ -3,11 +3,12 @@ import re
 
 import pytest
 
-from mlcourse.grading.demo.synthetic import cell, finished
+from mlcourse.grading.demo.synthetic import blank, cell, finished, hand_in
 from mlcourse.grading.notebook.markup import rendered
 from tests.grading.damage import LAB, WRITTEN
-from tests.grading.downloads import export, saved
+from tests.grading.downloads import export, grade, saved
 from tests.grading.results.conftest import MARKUP
+from tests.grading.small_course import comment, feedback
 
 
 @pytest.fixture
@@ -35,6 +36,25 @@ def test_feedback_diagnoses_but_gives_nothing_away(marked, pages):
     assert cell(finished(marked, LAB), "assign_answer")["source"].splitlines()[-1].strip() not in shown
     assert "Model answer" not in shown and "Model answer" in words(pages["report"])
     assert str(marked.secret) not in shown
+
+
+def test_feedback_points_to_nothing_that_is_not_there(marked):
+    hand_in(marked, LAB, "105", blank(marked, LAB))
+    grade(marked)
+    for student in ("101", "105"):
+        shown = " ".join(words(feedback(marked, student)).split())
+        assert "explorer in the notebook" in shown
+        assert not re.search("run its cell|explorer (below|above)", shown)
+
+
+def test_with_auto_only_a_comment_stays_with_its_own_answer(marked):
+    comment(marked, "101", WRITTEN, "On the written one.")
+    comment(marked, "101", "lloyd_answer", "On the loop.")
+    export(marked, auto_only=True)
+    page, others = feedback(marked, "101").split("<h2>Other comments</h2>")
+    (section,) = [one for one in page.split("<section") if "From your marker" in one]
+    assert "<h2>lloyd</h2>" in section and "On the loop." in section
+    assert f"on {WRITTEN}" in others and "On the written one." in others
 
 
 def test_unreadable_work_is_not_shown_as_zero(pages):
