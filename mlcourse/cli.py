@@ -139,11 +139,14 @@ def init(
     ] = False,
 ) -> None:
     """Make an nbgrader course with every lab in it."""
+    from mlcourse.grading.results.assistants import write_assistants_pages
     from mlcourse.grading.store.course import Course
 
     course = Course.create(folder)
+    write_assistants_pages(course)
     print(f"Made a course of {len(course.labs())} labs in {course.root}.")
     print("The notebooks to give your students are in release/.")
+    print("A page for each lab's assistants is in assistants/.")
     if demo:
         from mlcourse.grading.demo.demo import NEXT_STEPS, add_class
 

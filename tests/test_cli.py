@@ -55,6 +55,7 @@ def test_check_keeps_long_marks_apart_from_the_name():
 def test_init_works_where_the_environment_has_not_been_activated(tmp_path):
     run("mlcourse", "init", "course", cwd=tmp_path, PATH=str(tmp_path))
     assert (tmp_path / "course" / "release" / LAB / FILE).exists()
+    assert (tmp_path / "course" / "assistants" / f"{LAB}.html").exists()
 
 
 @pytest.mark.parametrize("typed", [LAB, "3", "03", "03_KMeans", FILE, f"{LAB}/"])
