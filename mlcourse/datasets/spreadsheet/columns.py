@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from mlcourse.datasets.spreadsheet.notes import Notes
 from mlcourse.datasets.spreadsheet.numerals import Numeral, is_missing
 
 IDENTIFIER = re.compile(r"(.* )?(id|identifier|zip|zip code|postcode|phone|matrikelnummer)|id .*|unnamed \d+")
@@ -16,6 +17,7 @@ DATE = re.compile(
 DURATION = re.compile(r"\d\d?:\d\d(:\d\d)?")
 WITH_UNIT = re.compile(r"-?[\d.,]+ ?([^\W\d][^\d\s]{0,5})")
 PACKED_DATE = re.compile(r"(19|20)\d\d(0[1-9]|1[0-2])[0-3]\d")
+TOO_MANY_GAPS = "too many gaps"
 LABEL_NAME = re.compile(r"labels?|class|target|species|cluster|category|group")
 
 
@@ -36,14 +38,21 @@ class Column:
         """The decimal marks that its cells prove to be in use."""
         return {number.mark for number in self.numerals if number} - {""}
 
+    @property
+    def flags(self) -> set[str]:
+        """What follows its numbers, with "" for nothing."""
+        return {number.flag for number in self.numerals if number}
 
-def objection(column: Column, *, has_header: bool) -> str:
+
+def objection(column: Column, *, has_header: bool, has_flags: bool = False) -> str:
     """Why a column is no measurement, or "" if it is one."""
     filled = [cell for cell in column.cells if not is_missing(cell)]
     numbers = [number for number in column.numerals if number]
     if not filled:
         return "empty"
-    if 2 * len(numbers) < len(filled):
+    # Letters after every number make a unit (12 s) or a name (7b), unless other columns show flags to be in use.
+    is_lettered = not has_flags and all(flag.isalpha() for flag in column.flags)
+    if is_lettered or 2 * len(numbers) < len(filled):
         return _kind_of_text(filled[:20])
     if DATE_NAME.fullmatch(column.words) or all(map(PACKED_DATE.fullmatch, filled)):
         return "dates or times"
@@ -53,11 +62,21 @@ def objection(column: Column, *, has_header: bool) -> str:
     padded = whole and any(len(cell) > 2 and cell.startswith("0") for cell in filled)
     if serial or padded or IDENTIFIER.fullmatch(column.words):
         return "identifiers"
+    if _counts_within_groups(np.array([number.value() for number in numbers])):
+        return "a counter that starts again"
     if 2 * len(numbers) < len(column.cells):
-        return "mostly empty"
+        return TOO_MANY_GAPS
     units = {number.unit for number in numbers}
     # 5 beside £5 is surely pounds, but 0.5 beside 50% may or may not be the same thing.
     return "mixed units" if len(units if "%" in units else units - {""}) > 1 else ""
+
+
+def _counts_within_groups(x: np.ndarray) -> bool:
+    """Whether it goes 1, 2, 3, ... and then back to the start, with the odd number skipped."""
+    steps = np.diff(x)
+    ones, restarts = np.sum(steps == 1), np.sum((steps < 0) & (x[1:] <= 1))
+    counts_up = ones >= 6 and 0 < 2 * restarts <= ones and ones + restarts >= 0.9 * len(steps)
+    return bool(counts_up and np.all(x % 1 == 0))
 
 
 def _kind_of_text(cells: list[str]) -> str:
@@ -78,23 +97,27 @@ def choose_label(columns: list[Column], objections: dict[str, str]) -> Column | 
     return next(iter(named + classes + [c for c in texts if len(set(c.cells)) > 1] + identifiers), None)
 
 
-def values(column: Column, decimal: str, notes: list[str]) -> np.ndarray:
-    """The column as floats, with NaN for a gap. Anything doubtful is added to `notes`."""
-    x = np.array([number.value(decimal) if number else np.nan for number in column.numerals])
-    for code in (-9999, -999, -99, 999, 9999):
-        others = x[(x != code) & ~np.isnan(x)]
-        if (
-            code in x
-            and len(others) > 2
-            and (abs(code) > 4 * abs(others).max() or code < -99 < 0 <= min(others))
-        ):
-            notes.append(f"Took {code} in {column.name!r} to mean a missing value.")
-            x[x == code] = np.nan
-    if any(number and number.unit == "%" for number in column.numerals):
-        notes.append(f"Read {column.name!r} in per cent, so 50% is 50.")
-    known = x[~np.isnan(x)]
+def values(column: Column, decimal: str) -> np.ndarray:
+    """The column as floats, with NaN for a gap."""
+    return np.array([number.value(decimal) if number else np.nan for number in column.numerals])
+
+
+def remark_on(column: Column, x: np.ndarray, notes: Notes) -> None:
+    """Say what was assumed in reading the column as x, and what is doubtful about it."""
+    name, numbers, known = column.name, [number for number in column.numerals if number], x[~np.isnan(x)]
+    if column.flags - {""}:
+        notes.about("Read the numbers in ", name, " without the flags or footnote marks after them.")
+    if any(number.in_brackets for number in numbers):
+        notes.about("Read numbers in brackets as negative in ", name, ".")
+    if any(number.unit == "%" for number in numbers):
+        notes.about("Read ", name, " in per cent, so 50% is 50.")
+    doubt, kinds = "", len(set(known))
+    in_blocks = 1 < kinds == np.count_nonzero(np.diff(known)) + 1 <= len(known) / 10
     if len(x) >= 10 and np.array_equal(x, np.arange(1, len(x) + 1)):
-        notes.append(f"Kept {column.name!r}, but check it: it only counts the rows.")
-    if len(known) and np.all((known > 40_000) & (known < 50_000) & (known % 1 == 0)):
-        notes.append(f"Kept {column.name!r}, but check it: a spreadsheet stores dates as numbers like these.")
-    return x
+        doubt = "it only counts the rows"
+    elif len(known) and np.all((known > 40_000) & (known < 50_000) & (known % 1 == 0)):
+        doubt = "a spreadsheet stores dates as numbers like these"
+    elif in_blocks and np.all(known % 1 == 0):
+        doubt = "a few whole numbers in blocks may be classes, and if so, label= takes its name"
+    if doubt:
+        notes.about("Kept ", name, f", but check it: {doubt}.")

@@ -1,4 +1,4 @@
-"""Finding the table on a sheet: its header and its data, among titles, units, totals and footnotes."""
+"""Telling a sheet's rows apart: the header and the data, from titles, units, totals and footnotes."""
 
 import math
 import re
@@ -7,7 +7,7 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise, takewhile
 
-from mlcourse.datasets.spreadsheet.numerals import Numeral, is_missing, numeral
+from mlcourse.datasets.spreadsheet.numerals import Numeral, is_missing, published_numeral, without_flag
 
 TOTAL = re.compile(r"((grand|sub)[ -]?)?(totals?|totale|totaal|sum|summe|suma|gesamt|合计|合計)\W*", re.I)
 AVERAGE = re.compile(r"(mean|average|avg|median|mittelwert|moyenne|promedio)\W*", re.I)
@@ -38,9 +38,31 @@ def filled_rows(raw: list[list[str]]) -> list[Row]:
     for i, row in enumerate(tidy):
         if any(row):
             cells = (row + [""] * width)[:width]
-            numerals = [numeral(cell) if cell else None for cell in cells]
+            is_heading = _numbers_the_columns([cell for cell in cells if cell])
+            numerals = [published_numeral(cell) if cell and not is_heading else None for cell in cells]
             rows.append(Row(i + 1, cells, numerals, len(row), i > 0 and not any(tidy[i - 1])))
     return rows
+
+
+def _numbers_the_columns(cells: list[str]) -> bool:
+    return len(cells) > 1 and all(cell == f"({i})" for i, cell in enumerate(cells, start=1))
+
+
+def realigned(raw: list[list[str]], delimiter: str) -> list[list[str]] | None:
+    """The cells of a table that was lined up by eye, with runs of tabs or spaces. None if it was not."""
+    rows = [row for row in raw if any(cell.strip() for cell in row)]
+    if delimiter == "\t" and len({len(row) for row in rows if len(row) > 1}) > 1:
+        cells = [[cell for cell in row if cell.strip()] for row in raw]
+        # A cell that is truly empty would leave its row with fewer than the others.
+        widths = {len(row) for row in cells if len(row) > 1}
+        moved = {tuple(i for i, cell in enumerate(row) if cell.strip()) for row in rows if len(row) > 1}
+        return cells if len(widths) == 1 and len(moved) > 1 else None
+    is_one_column = all(len(row) == 1 for row in rows)
+    if is_one_column and 2 * sum(bool(published_numeral(row[0].strip())) for row in rows) < len(rows):
+        cells = ["".join(row).split() for row in raw]
+        widths = {len(row) for row in cells if sum(bool(published_numeral(cell)) for cell in row) > 1}
+        return cells if len(widths) == 1 else None
+    return None
 
 
 def numeric_columns(rows: list[Row]) -> list[int]:
@@ -105,16 +127,22 @@ def _variety(row: Row) -> int:
 
 
 def _is_year(cell: str) -> bool:
-    return bool(re.fullmatch(r"(19|20)\d\d", cell))
+    return bool(re.fullmatch(r"(19|20)\d\d", without_flag(cell)))
 
 
 def _is_numbered_header(row: Row, below: Row, numeric: list[int]) -> bool:
     """Whether the columns are named by years, or 0, 1, 2, ... as pandas names them."""
-    names, values = ([r.cells[column] for column in numeric if row.cells[column]] for r in (row, below))
+    named = [column for column in numeric if row.cells[column]]
+    names, values = ([without_flag(r.cells[column]) for column in named] for r in (row, below))
     if len(names) < 2:
         return False
     if all(map(_is_year, names)):
-        return all(0 < int(b) - int(a) <= 10 for a, b in pairwise(names)) and not all(map(_is_year, values))
+        in_order = names in (sorted(names), sorted(names, reverse=True))
+        return (
+            in_order
+            and all(0 < abs(int(b) - int(a)) <= 10 for a, b in pairwise(names))
+            and not all(map(_is_year, values))
+        )
     counting = names == [str(i) for i in range(len(names))]
     return counting and (not row.cells[0] or all("." in value for value in values))
 

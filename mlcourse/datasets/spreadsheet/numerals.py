@@ -6,9 +6,15 @@ import unicodedata
 from typing import NamedTuple
 
 MISSING = {"", "-", "--", "–", "—", ".", "..", "...", "?", "na", "n/a", "n.a.", "nan", "null", "none"}
-MISSING |= {"missing", "<na>"}
+MISSING |= {"missing", "<na>", ":", "…"}
 PLAIN = re.compile(r"-?[0-9]+(\.[0-9]{1,2}|\.[0-9]{4,})?")
 UNIT = re.compile(r"(?P<sign>[+-]?)(?P<before>[£$€¥₹]?) ?(?P<digits>.+?) ?(?P<after>[£$€¥₹%]?)")
+# Statistical offices mark a figure as provisional, estimated and so on: 98 p, 4.1E, 125 (e), 7 [note 2], 12*.
+FLAG = re.compile(
+    r"(.*?)( [bcdefnprsuz]{1,3}|(?<=\d) ?[bepruEPR]| ?\([A-Za-z]{1,2}\)| ?\[[\w ,]{1,10}\]| ?[*†‡]{1,3})"
+)
+# (000) is no number but a heading, which means "in thousands".
+IN_BRACKETS = re.compile(r"([£$€¥₹]?) ?\((?!00)([^+-]+)\)( ?[£$€¥₹%]?)")
 
 
 def _pattern(point: str, comma: str) -> re.Pattern[str]:
@@ -26,6 +32,8 @@ class Numeral(NamedTuple):
     by_point: float
     by_comma: float
     unit: str = ""
+    flag: str = ""
+    in_brackets: bool = False
 
     @property
     def ambiguous(self) -> bool:
@@ -40,7 +48,12 @@ class Numeral(NamedTuple):
         return self.by_comma if (self.mark or decimal) == "," else self.by_point
 
 
+def without_flag(cell: str) -> str:
+    return flagged[1] if len(cell) <= 40 and (flagged := FLAG.fullmatch(cell)) else cell
+
+
 def is_missing(cell: str) -> bool:
+    cell = without_flag(cell)
     return cell.casefold() in MISSING or bool(re.fullmatch(r"#(N/A|[A-Z/0]+[!?])", cell))
 
 
@@ -59,6 +72,18 @@ def numeral(cell: str) -> Numeral | None:
     if not (math.isfinite(by_point) or math.isfinite(by_comma)):
         return None
     return Numeral(by_point, by_comma, parts["before"] + parts["after"])
+
+
+def published_numeral(cell: str) -> Numeral | None:
+    """As `numeral`, but the number may have a flag after it, and (184) is −184, as in accounts."""
+    if (number := numeral(cell)) or len(cell) > 40:
+        return number
+    cell, flag = " ".join(cell.split()), ""
+    if flagged := FLAG.fullmatch(cell):
+        cell, flag = flagged.groups()
+    bracketed = IN_BRACKETS.fullmatch(cell)
+    number = numeral("-" + "".join(bracketed.groups()) if bracketed else cell)
+    return number and number._replace(flag=flag.strip(), in_brackets=bool(bracketed))
 
 
 def _read(text: str, decimal: str) -> float:

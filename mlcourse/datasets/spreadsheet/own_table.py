@@ -2,7 +2,6 @@
 
 import re
 import sys
-from collections import Counter
 from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
@@ -10,10 +9,19 @@ from pathlib import Path
 import numpy as np
 
 from mlcourse.datasets.dataset import Dataset
-from mlcourse.datasets.spreadsheet import layout
-from mlcourse.datasets.spreadsheet.columns import Column, choose_label, objection, values
+from mlcourse.datasets.spreadsheet import gaps
+from mlcourse.datasets.spreadsheet.columns import (
+    TOO_MANY_GAPS,
+    Column,
+    choose_label,
+    objection,
+    remark_on,
+    values,
+)
+from mlcourse.datasets.spreadsheet.finding import find_table
 from mlcourse.datasets.spreadsheet.layout import Row
-from mlcourse.datasets.spreadsheet.tables import MOST_CELLS, Sheet, read_sheet
+from mlcourse.datasets.spreadsheet.notes import Notes, some
+from mlcourse.datasets.spreadsheet.tables import Sheet, read_sheet
 from mlcourse.errors import plain_errors
 
 
@@ -22,119 +30,72 @@ def read_table(
     path: str | PathLike[str],
     *,
     columns: Sequence[str] | None = None,
+    leave_out: Sequence[str] = (),
     label: str | None = None,
+    missing: Sequence[float] | None = None,
     decimal: str | None = None,
     header_row: int | None = None,
     sheet: str | None = None,
 ) -> Dataset:
     """Read a CSV, TSV or xlsx file. What it leaves out or assumes is shown, and kept in `.notes`.
 
-    It works these out unless you give them: the `columns` to put in X, the column that is the `label`,
-    the `decimal` mark ("." or ","), the `header_row` (counting from 1, or 0 for none) and which `sheet`.
+    It works these out unless you give them: the `columns` to put in X (or some to `leave_out`), the column
+    that is the `label`, the numbers that stand for a `missing` value, the `decimal` mark ("." or ","), the
+    `header_row` (counting from 1, or 0 for none) and which `sheet`.
     """
     if decimal not in (None, ".", ","):
         raise ValueError(f'decimal must be "." or ",", not {decimal!r}.')
+    codes, notes = _codes(missing), Notes()
     source, name = read_sheet(path, sheet), Path(path).name
-    notes = _notes_on_file(source) if sheet is None else []
-    header, body = _find_table(source, name, decimal, header_row, notes)
-    features, labels = _choose(_columns(header, body), columns, label, header is not None, notes)
+    if sheet is None:
+        _remark_on_file(source, notes)
+    header, body = find_table(source, name, decimal, header_row, notes)
+    table = _columns(header, body)
+    unwanted = _all_named(leave_out, table)
+    features, labels, unfit = _choose(table, columns, unwanted, label, header is not None, notes)
     if not features:
-        raise ValueError(" ".join([f"{name} has no column of measurements.", *notes]))
-    for column in features:
-        if not any(column.numerals):
-            raise ValueError(
-                f"The column {column.name!r} holds no numbers ({objection(column, has_header=True)})."
-            )
-    in_file = set().union(*(column.marks for column in features))
-    marks = [decimal or _decimal_mark(column, in_file, source, body, notes) for column in features]
-    X = np.column_stack([values(column, mark, notes) for column, mark in zip(features, marks, strict=True)])
-    for column, gaps in zip(features, np.isnan(X).T, strict=True):
-        if gaps.any():
-            found = _some([f"{cell!r:.30}" for cell in dict.fromkeys(np.array(column.cells, object)[gaps])])
-            rows = _numbers([body[i] for i in np.flatnonzero(gaps)])
-            notes.append(f"Left out {rows}, with no number for {column.name!r} (found {found}).")
+        raise ValueError(
+            " ".join([f"{name} has no column of measurements.", *notes.lines, _why_left_out(unfit)])
+        )
+
+    marks = _decimal_marks(features, source, body, notes) if decimal is None else [decimal] * len(features)
+    X = np.column_stack([values(column, mark) for column, mark in zip(features, marks, strict=True)])
+    for column, x in zip(features, X.T, strict=True):
+        gaps.blank_codes(x, column.name, codes, notes)
+    if columns is None and (sparse := gaps.sparse_columns(np.isnan(X))):
+        unfit |= {features[i].name: TOO_MANY_GAPS for i in sparse}
+        X = np.delete(X, sparse, axis=1)
+        features = [column for column in features if column.name not in unfit]
+    if unfit:
+        notes.add(_why_left_out(unfit))
+    for column, x in zip(features, X.T, strict=True):
+        remark_on(column, x, notes)
     keep = ~np.isnan(X).any(axis=1)
+    if not keep.all():
+        notes.add(gaps.describe(np.isnan(X), features, body))
     if not keep.any():
         raise ValueError(
-            " ".join([f"Every row of {name} has a gap. Choose fewer with columns=[...].", *notes])
+            " ".join([f"Every row of {name} has a gap. Choose fewer with columns=[...].", *notes.lines])
         )
-    for note in notes:
-        print(note, file=sys.stderr)
-    return Dataset(X[keep], [c.name for c in features], _labels(labels, keep), f"From {name}", notes)
+    for line in notes.lines:
+        print(line, file=sys.stderr)
+    return Dataset(X[keep], [c.name for c in features], _labels(labels, keep), f"From {name}", notes.lines)
 
 
-def _notes_on_file(sheet: Sheet) -> list[str]:
-    if len(sheet.tabs) > 1:
-        return [f"Read the sheet {sheet.tabs[0]!r}, and left out {_some(list(map(repr, sheet.tabs[1:])))}."]
-    if sheet.encoding == "cp1252":
-        return ['Read the text as Western European. If any letters look wrong, save it as "CSV UTF-8".']
-    return []
-
-
-def _find_table(
-    sheet: Sheet, name: str, decimal: str | None, header_row: int | None, notes: list[str]
-) -> tuple[Row | None, list[Row]]:
-    raw = sheet.rows
-    if _is_one_column_of_decimal_commas(sheet, decimal):
-        raw = [[",".join(row)] for row in raw]
-        notes.append('Read one column with decimal commas. If these are two columns, give decimal=".".')
-    if sum(map(any, raw)) * max(map(len, raw)) > 2 * MOST_CELLS:
-        raise ValueError(f"{name} is too large: the limit is {MOST_CELLS:,} cells.")
-    rows = layout.filled_rows(raw)
-    if not any(any(row.numerals) for row in rows):
+def _codes(missing: Sequence[float] | None) -> list[float] | None:
+    try:
+        return None if missing is None else [float(code) for code in np.ravel(missing)]
+    except (TypeError, ValueError):
         raise ValueError(
-            f"{name} has no numbers in cells of their own. It ends with {' | '.join(rows[-1].cells)!r:.80}. "
-            "It needs rows of data, with commas, semicolons or tabs between the columns."
-        )
-    header, body = layout.split_heading(rows) if header_row is None else _split_at(rows, header_row)
-    if not body:
-        raise ValueError(f"{name} has no rows of data below its header.")
-    top = (header or body[0]).number
-    _leave_out([row for row in rows if row.number < top], "above the table", notes)
-    if header_row is None and header is None:
-        notes.append(f"Found no header, so row {top} is data. If it holds names, give header_row={top}.")
-    elif header_row is None and header and any(header.numerals):
-        notes.append(f"Took row {top} for the names of the columns. If it is data, give header_row=0.")
-    numeric = layout.numeric_columns(body)
-    if numeric:
-        end = layout.second_table(body, numeric)
-        _leave_out(body[end:], "below the table", notes)
-        body = body[:end]
-        body = _without(body, layout.summary_rows(body, numeric), "summing up the others", notes)
-        wordy = [row for row in body if not any(row.numerals[column] for column in numeric)]
-        body = _without(body, wordy, "with no numbers", notes)
-    if not body:
-        raise ValueError(" ".join([f"{name} has no rows of data.", *notes]))
-    if not sheet.tabs:
-        _refuse_overflowing_rows(header, body, sheet.delimiter)
-    return header, body
+            f"missing must list numbers, as in missing=[-200], not {missing!r:.60}. Text is a gap already."
+        ) from None
 
 
-def _is_one_column_of_decimal_commas(sheet: Sheet, decimal: str | None) -> bool:
-    """A single column needs no separator, so a spreadsheet saves 1,5 bare, and it looks like two cells."""
-    rows = [row for row in sheet.rows if any(row)]
-    if sheet.tabs or sheet.delimiter != "," or decimal == "." or max(map(len, rows)) != 2:
-        return False
-    pairs = all(re.fullmatch(r"-?\d+,\d+", ",".join(row)) for row in rows if len(row) == 2)
-    return pairs and (len(rows[0]) == 1 or decimal == ",")
-
-
-def _split_at(rows: list[Row], header_row: int) -> tuple[Row | None, list[Row]]:
-    header = next((row for row in rows if row.number == header_row), None)
-    if header is None and header_row != 0:
-        raise ValueError(f"header_row must be the number of a row that is not empty, not {header_row!r}.")
-    return header, [row for row in rows if row.number > header_row]
-
-
-def _refuse_overflowing_rows(header: Row | None, body: list[Row], delimiter: str) -> None:
-    """A stray separator shifts every later cell of its row into the wrong column."""
-    width = header.length if header else Counter(row.length for row in body).most_common(1)[0][0]
-    for row in body:
-        if any(row.cells[width:]):
-            raise ValueError(
-                f"Row {row.number} has {row.length} cells, but the table has {width} columns. Give every "
-                f"column a name, and put any cell that holds {delimiter!r} in quotation marks."
-            )
+def _remark_on_file(sheet: Sheet, notes: Notes) -> None:
+    if len(sheet.tabs) > 1:
+        notes.add(f"Read the sheet {sheet.tabs[0]!r}, and left out {some(list(map(repr, sheet.tabs[1:])))}.")
+    elif sheet.encoding == "cp1252":
+        notes.add('Read the text as Western European. If any letters look wrong, save it as "CSV UTF-8".')
 
 
 def _columns(header: Row | None, body: list[Row]) -> list[Column]:
@@ -151,54 +112,80 @@ def _columns(header: Row | None, body: list[Row]) -> list[Column]:
 
 
 def _choose(
-    table: list[Column], wanted: Sequence[str] | None, label: str | None, has_header: bool, notes: list[str]
-) -> tuple[list[Column], Column | None]:
-    """The columns for X, and the column of labels."""
-    objections = {column.name: objection(column, has_header=has_header) for column in table}
-    chosen = [_named(name, table) for name in ([wanted] if isinstance(wanted, str) else wanted or [])]
-    others = [column for column in table if column not in chosen]
+    table: list[Column],
+    wanted: Sequence[str] | None,
+    unwanted: list[Column],
+    label: str | None,
+    has_header: bool,
+    notes: Notes,
+) -> tuple[list[Column], Column | None, dict[str, str]]:
+    """The columns for X, the column of labels, and why each of the others is unfit, by name."""
+    has_flags = any(column.flags > {""} for column in table)
+    objections = {c.name: objection(c, has_header=has_header, has_flags=has_flags) for c in table}
+    chosen = [column for column in _all_named(wanted, table) if column not in unwanted]
+    for column in chosen:
+        if not any(column.numerals):
+            raise ValueError(f"The column {column.name!r} holds no numbers ({objections[column.name]}).")
+    others = [column for column in table if column not in chosen + unwanted]
     labels = choose_label(others, objections) if label is None else _named(label, table)
     if labels and label is None:
-        notes.append(f"Took the labels from {labels.name!r}, so it is not in X.")
+        notes.add(f'Took the labels from {labels.name!r}, so it is not in X. For others, give label="...".')
     if wanted is not None:
-        return chosen, labels
-    others = [column for column in table if column is not labels]
-    if unfit := [
-        f"{column.name!r} ({objections[column.name]})" for column in others if objections[column.name]
-    ]:
-        notes.append(f"Left out the column{'s' * (len(unfit) > 1)} {_some(unfit, most=50)}.")
-    return [column for column in others if not objections[column.name]], labels
+        return chosen, labels, {}
+    others = [column for column in others if column is not labels]
+    unfit = {column.name: objections[column.name] for column in others if objections[column.name]}
+    return [column for column in others if column.name not in unfit], labels, unfit
+
+
+def _why_left_out(unfit: dict[str, str]) -> str:
+    reasons = [
+        f"{some([repr(name) for name in unfit if unfit[name] == why], most=6)} ({why})"
+        for why in dict.fromkeys(unfit.values())
+    ]
+    count = "the column" if len(unfit) == 1 else f"{len(unfit):,} columns:"
+    return f"Left out {count} {'; '.join(reasons)}. To choose for yourself, give columns=[...]." * bool(unfit)
+
+
+def _all_named(names: Sequence[str] | None, table: list[Column]) -> list[Column]:
+    return [_named(name, table) for name in ([] if names is None else np.ravel(names).tolist())]
 
 
 def _named(name: str, table: list[Column]) -> Column:
     exact = [column for column in table if column.name == name]
     for column in exact or [c for c in table if c.name.casefold() == str(name).strip().casefold()]:
         return column
-    raise ValueError(f"There is no column {name!r}. Choose from: {_some([c.name for c in table], most=50)}.")
+    raise ValueError(f"There is no column {name!r}. Choose from: {some([c.name for c in table], most=50)}.")
 
 
-def _decimal_mark(column: Column, in_file: set[str], sheet: Sheet, body: list[Row], notes: list[str]) -> str:
-    """Settle whether 1,234 and 1.234 are a little over one, or over a thousand."""
-    i = next((i for i, number in enumerate(column.numerals) if number and number.ambiguous), None)
-    if i is None:
-        return "."
-    cell, proven = column.cells[i], column.marks or in_file
-    if len(column.marks) == 1 or (proven == {"."} and "." in cell):
-        return min(proven)
+def _decimal_marks(columns: list[Column], sheet: Sheet, body: list[Row], notes: Notes) -> list[str]:
+    """Settle for each column whether 1,234 and 1.234 are a little over one, or over a thousand."""
+    in_file = set().union(*(column.marks for column in columns))
     # Semicolons between the cells go with decimal commas; anything else goes with decimal points.
     usual = "," if sheet.delimiter == ";" else "."
-    if len(proven) > 1 or (not proven and usual not in cell):
-        raise ValueError(
-            f"Row {body[i].number} has {cell} for {column.name!r}, and I cannot tell whether that mark is "
-            'for decimals or thousands. Say which is the decimal mark: decimal="." or decimal=",".'
-        )
-    mark = min(proven, default=usual)
-    if (sheet.delimiter != "," or "," in cell + mark) and (number := column.numerals[i]):
+    examples: dict[str, str] = {}
+
+    def mark_of(column: Column) -> str:
+        i = next((i for i, number in enumerate(column.numerals) if number and number.ambiguous), None)
+        if i is None:
+            return "."
+        cell, proven = column.cells[i], column.marks or in_file
+        if len(column.marks) == 1 or (proven == {"."} and "." in cell):
+            return min(proven)
+        if len(proven) > 1 or (not proven and usual not in cell):
+            raise ValueError(
+                f"Row {body[i].number} has {cell} for {column.name!r}, and I cannot tell whether that mark is "
+                'for decimals or thousands. Say which is the decimal mark: decimal="." or decimal=",".'
+            )
+        mark = min(proven, default=usual)
+        if (sheet.delimiter != "," or "," in cell + mark) and (number := column.numerals[i]):
+            examples.setdefault(mark, f"Read {cell} in {column.name!r} as {number.value(mark):g}.")
+        return mark
+
+    marks = [mark_of(column) for column in columns]
+    for mark, example in examples.items():
         other = "," if mark == "." else "."
-        notes.append(
-            f'Read {cell} in {column.name!r} as {number.value(mark):g}. If not, give decimal="{other}".'
-        )
-    return mark
+        notes.add(f'{example} If not, give decimal="{other}".')
+    return marks
 
 
 def _labels(column: Column | None, keep: np.ndarray) -> np.ndarray | None:
@@ -209,22 +196,3 @@ def _labels(column: Column | None, keep: np.ndarray) -> np.ndarray | None:
     if all(re.fullmatch(r"0|[+-]?[1-9][0-9]{0,17}", cell) for cell in cells):
         return cells.astype(np.int64)
     return cells if max(map(len, cells)) > 100 else cells.astype(str)
-
-
-def _without(body: list[Row], unwanted: list[Row], why: str, notes: list[str]) -> list[Row]:
-    _leave_out(unwanted, why, notes)
-    numbers = {row.number for row in unwanted}
-    return [row for row in body if row.number not in numbers]
-
-
-def _leave_out(rows: list[Row], why: str, notes: list[str]) -> None:
-    if rows:
-        notes.append(f"Left out {_numbers(rows)}, {why} (starting {rows[0].first_cell[:40]!r}).")
-
-
-def _numbers(rows: list[Row]) -> str:
-    return f"row{'s' * (len(rows) > 1)} {_some([str(row.number) for row in rows])}"
-
-
-def _some(items: list[str], most: int = 10) -> str:
-    return ", ".join(items[:most]) + (f" and {len(items) - most:,} more" if len(items) > most else "")

@@ -87,7 +87,9 @@ def _delimited(data: bytes, name: str) -> Sheet:
         raise _too_many_cells(name)
     lines = io.StringIO(text, newline="").readlines() or [""]
     sample = "\n".join(line.rstrip("\r\n") for line in lines[:200] if line.strip())[:50_000]
-    dialect = Detector().detect(sample.replace("\0", ""), delimiters=list(DELIMITERS))
+    # People type commas in their cells, but not a tab in every row.
+    is_tabbed = all(re.search(r'[^,;|"\s] *\t+\S', line) for line in sample.split("\n"))
+    dialect = Detector().detect(sample.replace("\0", ""), delimiters=list("\t" if is_tabbed else DELIMITERS))
     if dialect is None:
         raise ValueError(f"I cannot tell which mark separates the columns of {name}. Save it as .xlsx.")
     delimiter = dialect.delimiter or ","
