@@ -3,6 +3,7 @@
 python benchmarks/exams.py [VERSIONS]
 """
 
+import os
 import statistics
 import subprocess
 import sys
@@ -38,8 +39,9 @@ def main(count: int) -> None:
         course, started = Course.create(Path(folder, "course")), time.perf_counter()
         command = [sys.executable, "-m", "mlcourse", "exam", EXAM, "--labs", "1-5", "--versions", str(count)]
         subprocess.run(command, cwd=course.root, check=True, stdout=subprocess.DEVNULL)
+        took, cpu = time.perf_counter() - started, os.times().children_user + os.times().children_system
         print(
-            f"{count} versions were set in {time.perf_counter() - started:.0f} s (target for 300: 60 s).",
+            f"{count} versions were set in {took:.0f} s, {cpu:.0f} s of CPU (target for 300: 60 s).",
             flush=True,
         )
         keys = [Version.load(key_path(course.exam(EXAM), number + 1)) for number in range(count)]
@@ -64,7 +66,8 @@ def main(count: int) -> None:
             shares = [sum(a.score for a in r.answers) / sum(a.out_of for a in r.answers) for r in records]
             flagged = sum(bool(record.paper["answers_of"]) for record in records)
             print(
-                f"{who}: mean {statistics.mean(shares):.1%}, from {min(shares):.0%} to {max(shares):.0%}; {flagged} flagged"
+                f"{who}: mean {statistics.mean(shares):.1%}, from {min(shares):.0%} to {max(shares):.0%}; "
+                f"{flagged} flagged for another version's answers"
             )
 
 

@@ -240,13 +240,16 @@ def exam(
 def kinds() -> None:
     """List the drawn questions and coding twists that an exam can ask."""
     from mlcourse.bank import KINDS, TWISTS, Kind, Twist
+    from mlcourse.words import counted
 
     bank: list[Kind | Twist] = [*KINDS.values(), *TWISTS.values()]
     for lab in sorted({one.lab for one in bank}):
         print(lab)
         for one in (one for one in bank if one.lab == lab):
             how = "by hand" if isinstance(one, Kind) else "coding"
-            print(f"  {one.name:<28}{how:<9}{one.marks} marks {one.minutes:>3g} min  {one.title}")
+            print(
+                f"  {one.name:<28}{how:<9}{counted(one.marks, 'mark'):<8}{one.minutes:>3g} min  {one.title}"
+            )
 
 
 @app.command()

@@ -5,9 +5,10 @@ that an exam can store all of it as plain data.
 """
 
 import inspect
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
+from itertools import islice
 from textwrap import dedent
 from typing import Any
 
@@ -18,6 +19,7 @@ from mlcourse.checking import Exercise, Mistake
 from mlcourse.exercises import find
 
 ATTEMPTS = 2000  # at an example that shows the change
+CHOICE = 6  # such examples, of which the one that settles most misreadings is shown
 FORBIDDEN = ("mlcourse.algorithms.*", "mlcourse.bank.*", "mlcourse.exercises.*")
 
 RandomCase = Callable[[np.random.Generator, int], tuple | None]
@@ -89,7 +91,10 @@ class Twist:
         head = f'def {call}:\n    """{change.summary}"""\n'
         body = "".join(f"    {line}\n" for line in dedent(change.body).strip().splitlines())
         solution = function_from(head + body, self.name)
-        example = _telling_example(rng, change.random_case, solution, original.reference)
+        mistakes = [Mistake(s.name, head + _slipped(body, s), s.advice) for s in change.slips]
+        misread = [function_from(mistake.wrong, self.name) for mistake in mistakes]
+        examples = islice(_telling_examples(rng, change.random_case, solution, original.reference), CHOICE)
+        example = max(examples, key=lambda one: sum(_differ(solution, wrong, one) for wrong in misread))
         given = [f"{name} = {_typed(value)}" for name, value in zip(parameters, example, strict=True)]
         shown = "\n".join([*given, f"{call}  # gives {_written(solution(*example))}"])
         wording = (
@@ -97,7 +102,6 @@ class Twist:
             "Arrays may hold integers, and must not be changed. Use NumPy, and nothing from `mlcourse`. "
             f"For example:\n\n```python\n{shown}\n```"
         )
-        mistakes = [Mistake(s.name, head + _slipped(body, s), s.advice) for s in change.slips]
         return DrawnTwist(
             self.name,
             wording,
@@ -129,16 +133,23 @@ def _slipped(body: str, slip: Slip) -> str:
     return body.replace(slip.right, slip.wrong)
 
 
-def _telling_example(
+def _telling_examples(
     rng: np.random.Generator, case: RandomCase, solution: Callable, original: Callable
-) -> tuple:
+) -> Iterator[tuple]:
     """Small arguments on which the lab's own answer is plainly wrong."""
+    found = False
     for _ in range(ATTEMPTS):
-        if (example := case(rng, 2)) is not None:
-            ours, theirs = _flat(solution(*example)), _flat(original(*example))
-            if ours.shape != theirs.shape or np.abs(ours - theirs).max() > 0.01 * max(1, np.abs(ours).max()):
-                return example
-    raise ValueError(f"No example tells {solution.__name__} from {original.__name__}.")
+        if (example := case(rng, 2)) is not None and _differ(solution, original, example):
+            found = True
+            yield example
+    if not found:
+        raise ValueError(f"No example tells {solution.__name__} from {original.__name__}.")
+
+
+def _differ(solution: Callable, other: Callable, example: tuple) -> bool:
+    with np.errstate(all="ignore"):
+        ours, theirs = _flat(solution(*example)), _flat(other(*example))
+    return ours.shape != theirs.shape or bool(np.abs(ours - theirs).max() > 0.01 * max(1, np.abs(ours).max()))
 
 
 def _flat(result: Any) -> np.ndarray:

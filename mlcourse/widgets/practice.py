@@ -72,8 +72,8 @@ class Practice(Lasting):
         self.checker.on_click(lambda _: self.check())
         self.stepper.on_click(lambda _: self.unfold())
         # Each of these works only when the other does not, so a double click on "Next" cannot pass a question by.
-        self.skipper.on_click(lambda _: self.begun or self.ask())
-        self.onward.on_click(lambda _: self.begun and self.ask())
+        self.skipper.on_click(lambda _: None if self.begun else self.ask())
+        self.onward.on_click(lambda _: self.ask() if self.begun else None)
         parts = [
             ui.HBox([self.menu, self.score, ui.HTML(STYLE)]),
             self.question,

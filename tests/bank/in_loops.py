@@ -131,7 +131,7 @@ def cautious_update(wording, X, labels, centroids):
 
 
 def capped_inertia(wording, X, centroids, labels):
-    cap, price = after(wording, "gives it, or"), after(wording, "a further")
+    cap, price = after(wording, "never more than"), after(wording, "a further")
     return sum(
         min(cap, math.dist(x, centroids[j]) ** 2) for x, j in zip(X, labels, strict=True)
     ) + price * len({*labels})

@@ -206,7 +206,7 @@ def dendrogram_gap(rng: Generator) -> Drawn | None:
     k, at = tree.suggest_k(), gaps.argmax()
     low, high = tree.heights[at : at + 2]
     return Drawn(
-        "List the heights of this dendrogram's merges in order, and find the largest gap between one and the next. "
+        "In this dendrogram, find the largest gap between the height of one merge and that of the next. "
         "Between which two heights is it, and how many clusters does a cut in that gap leave?",
         [low, high, k],
         picture=pictures.dendrogram(tree.merges, LETTERS[:8]),
@@ -237,8 +237,8 @@ def distances_needed(rng: Generator) -> Drawn:
     n, k, rounds = 10 * whole(rng, 3, 20), whole(rng, 2, 6), whole(rng, 3, 10)
     for_kmeans, pairs = n * k * rounds, n * (n - 1) // 2
     return Drawn(
-        f"A table has {n} points. How many distances does k-means work out in {rounds} rounds with $k = {k}$? And "
-        "how many does hierarchical clustering need for its first table, if it measures each pair of different "
+        f"There are {n} points. How many distances does k-means work out in {rounds} rounds with $k = {k}$? And "
+        "how many does hierarchical clustering need before its first merge, if it measures each pair of different "
         "points just once?",
         [for_kmeans, pairs],
         form="Give two numbers, in the form `[kmeans, hierarchical]`.",

@@ -138,7 +138,7 @@ def point_silhouette(rng: Generator) -> Drawn | None:
     return Drawn(
         f"Three clusters hold the marks {groups(marks, np.repeat([0, 1, 2], [2, 3, 2]))}. "
         rf"Find the silhouette $(b - a) / \max(a, b)$ of the mark {x}. Here $a$ is its mean distance to the rest of "
-        "its own cluster, and $b$ is its mean distance to the marks of the nearest other cluster.",
+        "its own cluster, and $b$ is its mean distance to the marks of another cluster, whichever makes $b$ least.",
         score(a, b),
         decimals=2,
         working=[

@@ -10,7 +10,7 @@ from mlcourse.bank.twists.parts import count, features, measure, numbers
 LAB = "02_similarity"
 
 
-@twist(LAB, "pairwise_distances", "a table for another distance", marks=3, minutes=5)
+@twist(LAB, "pairwise_distances", "A table for another distance", marks=3, minutes=5)
 def weighted_table(rng: Generator) -> Change:
     distance = measure(rng)
     return Change(
@@ -25,7 +25,7 @@ def weighted_table(rng: Generator) -> Change:
     )
 
 
-@twist(LAB, "standardise", "scaling that resists outliers")
+@twist(LAB, "standardise", "Scaling that resists outliers")
 def robust_scale(rng: Generator) -> Change:
     low, high = -whole(rng, 2, 8) / 4, whole(rng, 2, 8) / 4
     words, spread = pick(

@@ -10,7 +10,7 @@ from mlcourse.bank.twists.parts import count, measure, numbers
 LAB = "05_hierarchical"
 
 
-@twist(LAB, "cluster_distance", "linkage by another distance")
+@twist(LAB, "cluster_distance", "Linkage by another distance")
 def weighted_linkage(rng: Generator) -> Change:
     distance = measure(rng)
 
@@ -37,7 +37,7 @@ def weighted_linkage(rng: Generator) -> Change:
     )
 
 
-@twist(LAB, "closest_pair", "pairs that may not merge")
+@twist(LAB, "closest_pair", "Pairs that may not merge")
 def allowed_pair(rng: Generator) -> Change:
     floor, apart = whole(rng, 3, 30), whole(rng, 2, 4)
 
@@ -76,7 +76,7 @@ def allowed_pair(rng: Generator) -> Change:
     )
 
 
-@twist(LAB, "cluster_distance", "a blend of linkages")
+@twist(LAB, "cluster_distance", "A blend of linkages")
 def blended_linkage(rng: Generator) -> Change:
     share, few = whole(rng, 1, 19) / 20, whole(rng, 2, 5)
     name, code = pick(

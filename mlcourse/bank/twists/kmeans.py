@@ -38,7 +38,7 @@ def _scored(rng: Generator, size: int) -> tuple:
     return X, centroids, labels
 
 
-@twist("03_kmeans", "assign", "assigning by another distance")
+@twist("03_kmeans", "assign", "Assigning by another distance")
 def weighted_assign(rng: Generator) -> Change:
     distance = measure(rng)
 
@@ -63,7 +63,7 @@ def weighted_assign(rng: Generator) -> Change:
     )
 
 
-@twist("03_kmeans", "update_centroids", "points that count for more")
+@twist("03_kmeans", "update_centroids", "Points that count for more")
 def weighted_update(rng: Generator) -> Change:
     edge, (heavy, light) = whole(rng, 0, 3), distinct(rng, 1, 7, 2)
     which, column = pick(rng, ("first", 0), ("last", -1))
@@ -91,7 +91,7 @@ def weighted_update(rng: Generator) -> Change:
     )
 
 
-@twist("03_kmeans", "update_centroids", "a part step towards the median")
+@twist("03_kmeans", "update_centroids", "A part step towards the median")
 def cautious_update(rng: Generator) -> Change:
     share, least = whole(rng, 3, 18) / 20, whole(rng, 2, 4)
     words, target = pick(
@@ -134,12 +134,12 @@ def cautious_update(rng: Generator) -> Change:
     )
 
 
-@twist("04_choosing_k", "inertia", "a distortion that forgives outliers", marks=3, minutes=5)
+@twist("04_choosing_k", "inertia", "A distortion that forgives outliers", marks=3, minutes=5)
 def capped_inertia(rng: Generator) -> Change:
     cap, price = whole(rng, 5, 40), whole(rng, 2, 9)
     return Change(
-        f"{SHAPES} A row costs its squared Euclidean distance to the centroid that `labels` gives it, or {cap} if that "
-        f"is less. Each cluster that has at least one row costs a further {price}. Return the total cost.",
+        f"{SHAPES} A row costs its squared Euclidean distance to the centroid that `labels` gives it, but never more "
+        f"than {cap}. Each cluster that has at least one row costs a further {price}. Return the total cost.",
         f"The squared distances, each capped at {cap}, plus {price} for each cluster in use.",
         f"""
         squared = ((X - centroids[labels]) ** 2).sum(axis=1)
@@ -164,7 +164,7 @@ def capped_inertia(rng: Generator) -> Change:
     )
 
 
-@twist("04_choosing_k", "seeding_probabilities", "another rule for seeding")
+@twist("04_choosing_k", "seeding_probabilities", "Another rule for seeding")
 def other_seeding(rng: Generator) -> Change:
     power, extra = pick(rng, 1, 3, 4), whole(rng, 1, 15)
     name, code = pick(
@@ -199,7 +199,7 @@ def _with_a_row_apart(rng: Generator, size: int) -> tuple | None:
     return (X, centroids) if squared_table(X, centroids).min(axis=1).any() else None
 
 
-@twist("08_evaluation", "quantisation_error", "counting the runner-up")
+@twist("08_evaluation", "quantisation_error", "Counting the runner-up")
 def runner_up_error(rng: Generator) -> Change:
     first, second = whole(rng, 2, 9), whole(rng, 1, 9) / 10
     total = pick(rng, "sum", "mean")
@@ -227,7 +227,7 @@ def runner_up_error(rng: Generator) -> Change:
     )
 
 
-@twist("08_evaluation", "cluster_errors", "another measure of density")
+@twist("08_evaluation", "cluster_errors", "Another measure of density")
 def cluster_spreads(rng: Generator) -> Change:
     distance = measure(rng)
     words, summary = pick(rng, ("greatest", "np.max"), ("median", "np.median"), ("mean", "np.mean"))

@@ -45,7 +45,7 @@ def other_life(rng: Generator) -> Change:
     )
 
 
-@twist(LAB, "count_neighbours", "neighbours that count differently")
+@twist(LAB, "count_neighbours", "Neighbours that count differently")
 def weighted_neighbours(rng: Generator) -> Change:
     upright, level, corner = distinct(rng, 1, 6, 3)
     words, pads = pick(

@@ -22,7 +22,7 @@ def _epoch(rng: Generator, size: int) -> tuple:
     return w, X, signed(rng, 1, len(X)), pick(rng, 0.25, 0.5, 0.5, 2)
 
 
-@twist(LAB, "predict", "a perceptron that can be unsure", marks=3, minutes=5)
+@twist(LAB, "predict", "A perceptron that can be unsure", marks=3, minutes=5)
 def unsure_predict(rng: Generator) -> Change:
     low, high = -whole(rng, 1, 12), whole(rng, 1, 12)
     return Change(
@@ -46,7 +46,7 @@ def unsure_predict(rng: Generator) -> Change:
     )
 
 
-@twist(LAB, "sequential_epoch", "learning with a margin")
+@twist(LAB, "sequential_epoch", "Learning with a margin")
 def margin_epoch(rng: Generator) -> Change:
     margin, boost = whole(rng, 1, 12), whole(rng, 2, 5)
     sign, boosted = pick(rng, (">", "+1"), ("<", "−1"))
@@ -91,7 +91,7 @@ def margin_epoch(rng: Generator) -> Change:
     )
 
 
-@twist(LAB, "batch_epoch", "a batch with shrinking weights")
+@twist(LAB, "batch_epoch", "A batch with shrinking weights")
 def shrinking_epoch(rng: Generator) -> Change:
     keep, (plus, minus) = whole(rng, 10, 19) / 20, distinct(rng, 1, 5, 2)
     return Change(

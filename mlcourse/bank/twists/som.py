@@ -18,7 +18,7 @@ def _shape(rng: Generator, size: int) -> tuple[int, int]:
     return (2, 2) if size <= 2 else (whole(rng, 1, min(size, 7)), whole(rng, 2, min(size, 7)))
 
 
-@twist(LAB, "neighbourhood", "another neighbourhood")
+@twist(LAB, "neighbourhood", "Another neighbourhood")
 def other_neighbourhood(rng: Generator) -> Change:
     (words, distance), power = pick(rng, *GRID_DISTANCES), whole(rng, 1, 3)
     scale, reach = whole(rng, 2, 9), whole(rng, 2, 5)
@@ -54,7 +54,7 @@ def other_neighbourhood(rng: Generator) -> Change:
     )
 
 
-@twist(LAB, "pull_towards", "a pull with a push around it", minutes=8)
+@twist(LAB, "pull_towards", "A pull with a push around it", minutes=8)
 def pull_and_push(rng: Generator) -> Change:
     (words, distance), near, far = pick(rng, *GRID_DISTANCES), whole(rng, 2, 9) / 10, whole(rng, 1, 6) / 20
 
@@ -88,7 +88,7 @@ def pull_and_push(rng: Generator) -> Change:
     )
 
 
-@twist(LAB, "u_matrix", "another U-matrix", minutes=8)
+@twist(LAB, "u_matrix", "Another U-matrix", minutes=8)
 def other_u_matrix(rng: Generator) -> Change:
     distance, summary = measure(rng), pick(rng, "max", "min", "median")
     words = {"max": "greatest", "min": "least", "median": "median"}[summary]

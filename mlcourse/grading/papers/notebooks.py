@@ -52,8 +52,8 @@ def _cells(plan: Plan, version: Version, *, worked: bool) -> Iterator[dict[str, 
     yield _cell("opening", "markdown", opening + title_line(version) * bool(version.number))
     yield _cell("imports", "code", IMPORTS + adaptation.lines * bool(version.number))
     for number, (kind, item) in enumerate(zip(plan.drawn, version.items, strict=True), 1):
-        name, title = item.name, kind.title[:1].upper() + kind.title[1:]
-        heading = f"## {number}. {title} ({marks_in_words(kind.marks)})"
+        name = item.name
+        heading = f"## {number}. {kind.title} ({marks_in_words(kind.marks)})"
         yield _cell(f"{name}_question", "markdown", f"{heading}\n\n{item.wording}".strip())
         yield _cell(f"{name}_answer", "code", item.solution if worked else item.blank, solution=True)
         yield _cell(name, "code", f'check("{name}", {name})', grade=True, points=kind.marks)

@@ -127,7 +127,9 @@ def test_what_students_get_holds_no_key_and_checks_only_the_form(course, monkeyp
     for ours, theirs in zip(key(course, 1).items, key(course, 2).items, strict=True):
         exec(ours.solution, names)
         right = names[ours.name]
-        wrong = (lambda *given, right=right: right(*given) * 0) if ours.cases else np.add(right, 7)
+        wrong = (
+            (lambda *given, right=right: np.multiply(right(*given), 0)) if ours.cases else np.add(right, 7)
+        )
         assert assess(ours.name, right).message == assess(ours.name, wrong).message
         check(ours.name, right)
         assert assess(ours.name, (lambda *_: "text") if ours.cases else [[1] * 9] * 9).status == "failed"
@@ -240,3 +242,12 @@ def test_a_slip_is_explained_and_writes_nothing(course, tmp_path, name, settings
     with pytest.raises(Problem, match=said):
         set_exam(course, name, 2, **settings)
     assert [path.name for path in (course.root / "exams").iterdir()] == [EXAM]
+
+
+def test_kinds_lists_all_that_can_be_asked(tmp_path):
+    listed = re.findall(
+        r"(?m)^  (\w+) +(by hand|coding) +(\d marks?) ", run("mlcourse", "kinds", cwd=tmp_path).stdout
+    )
+    assert {name for name, how, _ in listed if how == "by hand"} == KINDS.keys()
+    assert {name for name, how, _ in listed if how == "coding"} == TWISTS.keys()
+    assert {"1 mark", "2 marks"} <= {marks for *_, marks in listed} and "1 marks" not in str(listed)
