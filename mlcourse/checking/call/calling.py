@@ -2,14 +2,16 @@
 
 {"ask": "value"}                  -> {"value": ...} or {"blank": true}
 {"ask": "names"}                  -> {"names": the global names that the answer reads}
-{"ask": "code_facts"}                 -> see `reading.code_facts`
+{"ask": "code_facts"}             -> see `reading.code_facts`
 {"ask": "calls", "cases": [...]}  -> {"outcomes": one per case, up to the first that is fatal}, or {"instead": ...}
+{"ask": "text"}, {"ask": "edits"} -> see `editing.workbench`
+{"ask": "run", "case": ...}       -> see `tracing`
 
 A request with a "helper" is about the student's function of that name, as the answer sees it. Its "forms"
-name the form in which a stand-in gives its results.
+name the form in which a stand-in gives its results. The functions named in "leave" are earlier answers, which have
+checks of their own and are not to be looked into.
 """
 
-import linecache
 import traceback
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
@@ -18,6 +20,9 @@ from typing import Any
 
 import numpy as np
 
+from mlcourse.checking.call.cells import cell_of
+from mlcourse.checking.call.editing import workbench
+from mlcourse.checking.call.editing.definitions import has_work_below
 from mlcourse.checking.call.quiet import AskedForInput, Printed, no_figures, quiet, replaced
 from mlcourse.checking.call.reading import (
     closure_of,
@@ -28,12 +33,14 @@ from mlcourse.checking.call.reading import (
     notebook_of,
 )
 from mlcourse.checking.call.result_forms import giving
+from mlcourse.checking.call.tracing import trace
 from mlcourse.checking.call.watching import Watch
-from mlcourse.checking.values.plain import decode, encode
+from mlcourse.checking.values.plain import decode, encode, snapshot
 
 SECONDS = 2.5  # of work, for one call
 MOST_SECONDS = 120  # that a slow answer can earn
 SMALL = 15  # rows
+LOOKING_INTO = {"text": workbench.text, "edits": workbench.try_edits, "run": trace}
 
 
 def perform(
@@ -53,11 +60,13 @@ def perform(
     if name := request.get("helper"):
         answer = cells[name].cell_contents if name in cells else notebook.get(name)
     with quiet(notebook) as printed:
-        if request["ask"] == "calls":
+        if request["ask"] in ("calls", *LOOKING_INTO):
             forms = request.get("forms", {})
             stand_ins = {name: giving(forms.get(name), function) for name, function in stand_ins.items()}
             with replaced(notebook, stand_ins), _enclosed(cells, stand_ins):
-                return _call_each(answer, request, printed, seconds, before_call)
+                if request["ask"] == "calls":
+                    return _call_each(answer, request, printed, seconds, before_call)
+                return _look_into(answer, request)
         if answer is ...:
             return {"blank": True}
         try:
@@ -66,6 +75,14 @@ def perform(
             return code_facts(answer) if request["ask"] == "code_facts" else {"value": encode(answer)}
         except Exception:  # Even looking at an odd object can run its code.
             return {}
+
+
+def _look_into(answer: object, request: dict) -> dict:
+    try:
+        with no_figures():
+            return LOOKING_INTO[request["ask"]](answer, request)
+    except Exception:  # Code that is too odd to look into still gets its verdict.
+        return {}
 
 
 @contextmanager
@@ -113,7 +130,7 @@ def _call_each(
 
 
 def _call(answer: Callable, arguments: list, watch: Watch, seconds: float | None) -> dict:
-    before = [_snapshot(argument) for argument in arguments]
+    before = [snapshot(argument) for argument in arguments]
     outcome: dict[str, Any]
     with no_figures():
         try:
@@ -124,13 +141,9 @@ def _call(answer: Callable, arguments: list, watch: Watch, seconds: float | None
             outcome = {"error": _describe(error, answer)}
     if watch.stopped_at:
         return {"error": {"kind": "time", **_where(watch.stopped_at)}}
-    if changed := [i for i, argument in enumerate(arguments) if _snapshot(argument) != before[i]]:
+    if changed := [i for i, argument in enumerate(arguments) if snapshot(argument) != before[i]]:
         outcome["changed"] = changed
     return outcome
-
-
-def _snapshot(argument: Any) -> Any:
-    return (argument.shape, argument.tobytes()) if isinstance(argument, np.ndarray) else encode(argument)
 
 
 def _describe(error: BaseException, answer: Callable) -> dict:
@@ -140,7 +153,7 @@ def _describe(error: BaseException, answer: Callable) -> dict:
     kinds = {AskedForInput: "input", SystemExit: "exit", MemoryError: "memory", RecursionError: "recursion"}
     kind = next((kind for sort, kind in kinds.items() if isinstance(error, sort)), "exception")
     if isinstance(error, NotImplementedError) and function and places[-1][0] is function.__code__:
-        kind = "stub"
+        kind = "stub_left_in" if has_work_below(function, places[-1][1]) else "stub"
     try:
         text = str(error)[:300]
     except Exception:
@@ -152,10 +165,12 @@ def _describe(error: BaseException, answer: Callable) -> dict:
 def _where(places: list[tuple[CodeType, int]]) -> dict:
     """The innermost line. If that is in a helper, the fault may well be in the line that called it."""
     outermost, innermost = _place(*places[0]), _place(*places[-1])
-    in_a_helper = outermost["function"] != innermost["function"]
-    return innermost | {"called_from": outermost["source"] if in_a_helper else ""}
+    if outermost["function"] == innermost["function"]:
+        return innermost
+    return innermost | {"called_from": outermost["source"], "calling_line": outermost["line"]}
 
 
 def _place(code: CodeType, line: int | None) -> dict:
-    source = linecache.getline(code.co_filename, line or 0).strip()[:200]
-    return {"function": code.co_qualname.split(".<locals>")[0], "line": line or 0, "source": source}
+    cell, function = cell_of(code), code.co_qualname.split(".<locals>")[0]
+    number = line + cell.hidden if line else 0
+    return {"function": function, "line": number, "source": cell.line(line or 0).strip()[:200]}

@@ -2,7 +2,7 @@
 
 import dis
 import os
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import partial
 from pathlib import Path
 from types import CellType, CodeType, FunctionType, MethodType
@@ -52,6 +52,10 @@ def closure_of(answer: Any) -> dict[str, CellType]:
     return {name: cell for name, cell in cells if _is_filled(cell)}
 
 
+def visible_to(answer: Any) -> dict[str, Any]:
+    return notebook_of(answer) | {name: cell.cell_contents for name, cell in closure_of(answer).items()}
+
+
 def _is_filled(cell: CellType) -> bool:
     try:
         return cell.cell_contents is not None
@@ -81,6 +85,30 @@ def names_reached(answer: Any) -> set[str]:
     return names
 
 
+def own_things(answer: Any, leave: Collection[str]) -> dict[str, Any]:
+    """The answer, under "", and the student's functions and classes that it reaches, but for those to `leave`."""
+    notebook, visible = notebook_of(answer), visible_to(answer)
+    found = {"": answer} if notebook else {}
+    waiting = list(found.values())
+    while waiting:
+        for function in functions_in(waiting.pop(0)):
+            steps = (step for part in nested(function.__code__) for step in dis.get_instructions(part))
+            for name in (step.argval for step in steps if step.opname in ("LOAD_GLOBAL", "LOAD_DEREF")):
+                thing = visible.get(name)
+                is_new = name not in found and name not in leave and thing is not answer
+                if is_new and any(one.__globals__ is notebook for one in functions_in(thing)):
+                    found[name] = thing
+                    waiting.append(thing)
+    return found
+
+
+def functions_in(thing: Any) -> list[FunctionType]:
+    """The student's function, or the methods of their class."""
+    members = vars(thing).values() if isinstance(thing, type) else [thing]
+    functions = (function_in(member) for member in members if callable(member))
+    return [function for function in functions if function and not is_library(function.__code__)]
+
+
 def code_facts(answer: Any) -> dict[str, Any]:
     """Facts about the answer's own code that may help to explain a failure."""
     function = function_in(answer)
@@ -98,16 +126,16 @@ def code_facts(answer: Any) -> dict[str, Any]:
     }
 
 
-def _nested(code: CodeType) -> Iterator[CodeType]:
+def nested(code: CodeType) -> Iterator[CodeType]:
     yield code
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
-            yield from _nested(constant)
+            yield from nested(constant)
 
 
 def _loaded(code: CodeType, operation: str) -> set[str]:
     names: set[str] = set()
-    for part in _nested(code):
+    for part in nested(code):
         for step in dis.get_instructions(part):
             if operation in step.opname:  # Newer Pythons fuse two loads into one step.
                 names.update(step.argval if isinstance(step.argval, tuple) else [step.argval])

@@ -1,8 +1,10 @@
 """Watching a call, to see whose code it runs and to stop it if it never ends.
 
 Both use Python's trace hook, which needs no signals or second process, and so works on Windows and in threads.
+A second thread keeps time. Where there are none, as in a browser, the watched code looks at the clock itself.
 """
 
+import dis
 import sys
 import threading
 import time
@@ -10,10 +12,11 @@ import weakref
 import zlib
 from collections.abc import Callable, Sequence
 from fnmatch import fnmatchcase
-from functools import partial
+from functools import lru_cache, partial
+from math import inf
 from pathlib import Path
 from types import CodeType, FrameType
-from typing import Any
+from typing import Any, Self
 
 from mlcourse.checking.call.reading import is_library
 
@@ -60,8 +63,10 @@ class Watch:
         self._seconds = self._stopped = 0.0
         self._finished = threading.Event()
         self._watchdog: threading.Thread | None = None
+        self._alone = False  # whether there is no second thread to be had
+        self._looked = 0.0  # when the watched code last looked at the clock
 
-    def __enter__(self) -> "Watch":
+    def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -71,14 +76,13 @@ class Watch:
 
     def run(self, function: Callable[[], Any], seconds: float | None) -> Any:
         """Call `function`, raising OutOfTime inside it if it takes longer than `seconds`."""
-        if seconds is not None and self._watchdog is None:
-            self._watchdog = threading.Thread(target=self._keep_time, daemon=True)
-            self._watchdog.start()
-        self._seconds, self.stopwatch = seconds or 0.0, Stopwatch()
+        if seconds is not None and self._watchdog is None and not self._alone:
+            self._start_watchdog()
+        self._seconds, self.stopwatch = inf if seconds is None else seconds, Stopwatch()
         earlier = sys.gettrace()
         try:
             self._call = sys._getframe()
-            sys.settrace(self._on_call)
+            sys.settrace(self.on_call)
             return function()
         finally:
             self._call = None
@@ -94,16 +98,20 @@ class Watch:
 
     # Whose code runs
 
-    def _on_call(self, frame: FrameType, event: str, arg: Any) -> None:
+    def on_call(self, frame: FrameType, event: str, arg: Any) -> Any:
         known = self._verdicts.get(id(frame.f_code))
         if (known[0] if known else self._verdict(frame)) == "forbidden" and self.borrowed is None:
-            # What an allowed function or an import does inside itself is not the student's doing.
-            for outer in self._stack(frame.f_back):
-                if self._verdict(outer) == "allowed" or _is_import(outer):
-                    return
-                if not is_library(outer.f_code):
-                    break
-            self.borrowed = _full_name(frame)
+            self._note_borrowing(frame)
+        return self._follow(frame) if self._alone else None
+
+    def _note_borrowing(self, frame: FrameType) -> None:
+        # What an allowed function or an import does inside itself is not the student's doing.
+        for outer in self._stack(frame.f_back):
+            if self._verdict(outer) == "allowed" or _is_import(outer):
+                return
+            if not is_library(outer.f_code):
+                break
+        self.borrowed = _full_name(frame)
 
     def _verdict(self, frame: FrameType) -> str:
         code = frame.f_code
@@ -120,14 +128,44 @@ class Watch:
 
     # Stopping
 
+    def stop(self, frame: FrameType) -> None:
+        """Bring the call to an end now, from a trace function that is running in `frame`."""
+        self._seconds = 0.0
+        frame.f_trace = partial(self._trip)
+        self._trip(frame, "line", None)
+
+    def _start_watchdog(self) -> None:
+        watchdog = threading.Thread(target=self._keep_time, daemon=True)
+        try:
+            watchdog.start()
+            self._watchdog = watchdog
+        except RuntimeError:
+            self._alone = True
+
     def _keep_time(self) -> None:
         while not self._finished.wait(TICK):
-            frames = self._stack(sys._current_frames().get(self._thread))
-            theirs = [frame for frame in frames if not is_library(frame.f_code)]
-            if any(map(_is_import, frames[: frames.index(theirs[0])] if theirs else frames)):
-                self.stopwatch = Stopwatch()  # Importing SciPy can take seconds, and is not a loop.
-            elif (overdue := self.stopwatch.seconds - self._seconds) > 0:
-                self._lay_tripwires(frames if overdue > LIBRARY_GRACE else theirs)
+            self._look(sys._current_frames().get(self._thread))
+
+    def _follow(self, frame: FrameType) -> Any:
+        """With no watchdog, each line is a chance to look at the clock."""
+        if frame.f_globals is globals():
+            return None
+        frame.f_trace_opcodes = _jumps_on_the_spot(frame.f_code)
+        self.on_line(frame, "call", None)
+        return frame.f_trace or self.on_line
+
+    def on_line(self, frame: FrameType, event: str, arg: Any) -> None:
+        if self._alone and (now := time.monotonic()) - self._looked > TICK:
+            self._looked = now
+            self._look(frame)
+
+    def _look(self, innermost: FrameType | None) -> None:
+        frames = self._stack(innermost)
+        theirs = [frame for frame in frames if not is_library(frame.f_code)]
+        if any(map(_is_import, frames[: frames.index(theirs[0])] if theirs else frames)):
+            self.stopwatch = Stopwatch()  # Importing SciPy can take seconds, and is not a loop.
+        elif (overdue := self.stopwatch.seconds - self._seconds) > 0:
+            self._lay_tripwires(frames if overdue > LIBRARY_GRACE else theirs)
 
     def _lay_tripwires(self, frames: list[FrameType]) -> None:
         for frame in frames:
@@ -149,8 +187,15 @@ class Watch:
 
     def _trace_again(self, frame: FrameType) -> None:
         if self._call is not None:
-            sys.settrace(self._on_call)
+            sys.settrace(self.on_call)
             self._lay_tripwires([outer for outer in self._stack(frame) if not is_library(outer.f_code)])
+
+
+@lru_cache(maxsize=4096)
+def _jumps_on_the_spot(code: CodeType) -> bool:
+    """Whether it has a loop such as `while True: pass`, which never starts a new line."""
+    steps = () if is_library(code) else dis.get_instructions(code)
+    return any("JUMP" in step.opname and step.argval == step.offset for step in steps)
 
 
 def _full_name(frame: FrameType) -> str:

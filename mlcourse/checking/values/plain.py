@@ -72,6 +72,11 @@ def encode(value: Any) -> Any:
         return {"other": "something far too large"}
 
 
+def snapshot(value: Any) -> Any:
+    """Something to compare later, to see whether the value has been changed."""
+    return (value.shape, value.tobytes()) if isinstance(value, np.ndarray) else encode(value)
+
+
 def _number(value: Any) -> Any:
     if isinstance(value, int | np.integer) and int(value).bit_length() < 1000:
         return int(value)

@@ -1,5 +1,6 @@
 """Values written as a student would type them."""
 
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -34,3 +35,36 @@ def _written(value: Any, digits: int) -> str:
     if array.dtype.kind in "iu" and array.itemsize < 4:  # These overflow, so it matters.
         text += f" as {array.dtype}"
     return text.replace("\n\n", "\n")
+
+
+def briefly(value: Any, most: int = 110) -> str:
+    """Any value at all, on one line. Looking at it runs none of its code, and uses up no iterator."""
+    text = _brief(value, 0)
+    return text if len(text) <= most else text[: most - 4] + " ..."
+
+
+def _brief(value: Any, depth: int) -> str:
+    if isinstance(value, np.ndarray) and value.ndim:
+        if value.size > 60 or value.dtype.kind == "O":
+            return f"an array of shape {value.shape}"
+        value = value.tolist()
+    elif isinstance(value, np.ndarray | np.generic):
+        value = value.item()
+    if isinstance(value, list | tuple | set | dict):
+        items: list[Any] = [*islice(value, 30 if depth < 4 else 0)]
+        parts = [_brief(item, depth + 1) for item in items]
+        if isinstance(value, dict):
+            parts = [
+                f"{part}: {_brief(value[key], depth + 1)}" for part, key in zip(parts, items, strict=True)
+            ]
+        ends = "[]" if isinstance(value, list) else "()" if isinstance(value, tuple) else "{}"
+        return ends[0] + ", ".join(parts + ["..."] * (len(value) > len(items))) + ends[1]
+    if isinstance(value, float):
+        return _written(value, 4)
+    if isinstance(value, int) and value.bit_length() > 200:
+        return "a huge number"
+    return (
+        repr(value)
+        if value is None or type(value) in (bool, int, str, range)
+        else f"<{type(value).__name__}>"
+    )
