@@ -51,10 +51,10 @@ def _judge_function(exercise: Exercise, caller: Caller, secret: int | None, lead
         findings = (f"Right on all {len(cases) - 1} inputs that we tried.", looseness(trial))
         report = Report(exercise.name, "passed", tuple(filter(None, findings)))
     elif not leads:
-        report = diagnose(exercise, trial, Trial(), {})
+        report = diagnose(exercise, trial, Trial(), lambda request: {})
     else:
-        code_facts = ask(caller, {"ask": "code_facts"}) if trial.outcomes else {}
-        report = diagnose(exercise, trial, _smaller(exercise, trial, caller, stand_ins), code_facts)
+        smaller = _smaller(exercise, trial, caller, stand_ins)
+        report = diagnose(exercise, trial, smaller, stand_ins.looking_into(exercise, caller))
     return replace(report, notes=helpers.notes(exercise, stand_ins), carried=tuple(stand_ins.references))
 
 

@@ -6,18 +6,16 @@ from dataclasses import dataclass
 from html import escape
 from textwrap import indent
 
+from mlcourse.checking.layout import HEADING, MONO, PANEL, Listing, Run
+
 # Each status has a sign and words as well as a colour. The colours read on both light and dark pages.
 LOOKS = {
     "passed": ("✓", "passed", "#2e9e5b"),
     "failed": ("✗", "not right yet", "#e0603a"),
     "not_attempted": ("○", "not attempted yet", "#8a8f98"),
 }
-MONO = "font-family:var(--jp-code-font-family,monospace);font-size:13px;color:inherit"
 CODE = f"{MONO};background:rgba(128,128,128,.16);padding:1px 4px;border-radius:3px;white-space:pre-wrap"
 BLOCK = f"{MONO};background:none;margin:0;padding:0;line-height:1.4;white-space:pre;overflow-x:auto"
-PANEL = (
-    "background:rgba(128,128,128,.1);border-radius:4px;padding:6px 10px;max-width:100%;box-sizing:border-box"
-)
 
 
 @dataclass(frozen=True, repr=False)
@@ -34,13 +32,17 @@ class Report:
     inputs: tuple[tuple[str, str], ...] = ()  # each argument's name and value
     results: tuple[tuple[str, str, str], ...] = ()  # a title, a value and perhaps a picture
     notes: tuple[str, ...] = ()
+    line: int | None = None  # to look at, numbered as in its cell
+    listings: tuple[Listing, ...] = ()  # the student's functions in which lines are marked
+    run: Run | None = None  # of their function on `inputs`
 
     @property
     def message(self) -> str:
-        """The whole report as plain text."""
+        """The report as plain text, but for the run."""
         parts = [f"{self.name}: {LOOKS[self.status][1]}", *self.findings]
-        if self.place:
-            parts.append(f"{self.place[0]}:\n    {self.place[1]}".rstrip(" \n:"))
+        parts += [f"Your {listing.name}:\n{indent(listing.text, '  ')}" for listing in self.listings]
+        if place := self._unmarked_place():
+            parts.append(f"{place[0]}:\n    {place[1]}".rstrip(" \n:"))
         parts += [f"{title}:\n{indent(text, '    ')}" for title, text, _ in self._panels()]
         return "\n\n".join([*parts, *self.notes])
 
@@ -48,11 +50,17 @@ class Report:
     def html(self) -> str:
         """The whole report as a card that needs no style sheet or script."""
         sign, words, colour = LOOKS[self.status]
-        body = paragraphs(self.findings)
-        if self.place:
-            body += _row([(*self.place, "")])
-        body += _row(self._panels()) + paragraphs(self.notes)
+        body = paragraphs(self.findings) + "".join(listing.html for listing in self.listings)
+        if place := self._unmarked_place():
+            body += _row([(*place, "")])
+        body += _row(self._panels()) + (self.run.html if self.run else "") + paragraphs(self.notes)
         return card(sign, f"`{self.name}`: {words}", body, colour)
+
+    def _unmarked_place(self) -> tuple[str, str] | None:
+        marked = [f"Line {line}, in {listing.name}" for listing in self.listings for line in listing.marked]
+        if not self.place or self.place[0] in marked:
+            return None
+        return (f"{self.place[0]}, is where it stopped", self.place[1]) if marked else self.place
 
     def _panels(self) -> list[tuple[str, str, str]]:
         lines = [
@@ -91,7 +99,7 @@ def marked_up(text: str) -> str:
 
 def _row(panels: Sequence[tuple[str, str, str]]) -> str:
     boxes = "".join(
-        f'<div style="{PANEL}"><div style="font-size:12px;font-weight:600;opacity:.8">{escape(title)}</div>'
+        f'<div style="{PANEL}"><div style="{HEADING}">{escape(title)}</div>'
         f'{picture}<pre style="{BLOCK}">{escape(text)}</pre></div>'
         for title, text, picture in panels
     )

@@ -60,8 +60,8 @@ def test_a_mistake_that_any_exercise_can_have_is_named(source, mistake):
         ("np.ptp(v) + 3", "3 more than expected"),
         ("np.ptp(v) ** 2", "the square of the expected value"),
         ("np.ptp(v) / (1 + (len(v) > 8))", "Whenever it is wrong, your result is half the expected value"),
-        ("str(np.ptp(v))", "should be a single number"),
-        ("max(v) if len(v) % 2 else 0.5 * max(v)", "not the expected one"),
+        ("'wide'", "should be a single number"),
+        ("np.std(v)", "not the expected one"),
         ("input()", "calls `input()`"),
         ("__import__('sys').exit()", "calls `exit()`"),
     ],
@@ -73,7 +73,7 @@ def test_where_no_mistake_fits_the_report_says_only_what_can_be_seen(result, wor
 
 
 def test_a_constant_in_the_notebook_is_not_blamed():
-    assert "SCALE" not in report_on("SCALE = 2\ndef spread(v): return SCALE * np.ptp(v)").message
+    assert "SCALE" not in str(report_on("SCALE = 2\ndef spread(v): return SCALE * np.ptp(v)").findings)
 
 
 def test_the_situation_that_the_failures_share_is_told():
@@ -96,8 +96,8 @@ def test_one_mistake_is_still_named_beside_another():
         """,
         "update_centroids",
     )
-    assert report.mistake == "median"
-    assert "something else to look at too, where a cluster is empty" in report.message
+    assert "This is the median" in report.message
+    assert "An empty cluster keeps its centroid" in report.message
 
 
 def test_mistakes_that_cannot_be_told_apart_are_both_named():

@@ -1,17 +1,21 @@
 """Explaining a failed trial. A cause is named only on evidence; otherwise we say what can be seen."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from mlcourse.checking.exercise import Exercise, Mistake
-from mlcourse.checking.explain.observing import INTEGERS, Finding, observe
+from mlcourse.checking.exercise import Exercise
+from mlcourse.checking.explain import pointing
+from mlcourse.checking.explain.leads import Lead, find_lead
+from mlcourse.checking.explain.likenesses import Finding
+from mlcourse.checking.explain.observing import observe
+from mlcourse.checking.explain.recognising import Recognised, behaves_like, recognise
+from mlcourse.checking.explain.searching import SMALL, by_ease
+from mlcourse.checking.layout import Listing
 from mlcourse.checking.report import Report
-from mlcourse.checking.trials.cases import RAISES, Case
+from mlcourse.checking.trials.cases import Case
 from mlcourse.checking.trials.trial import Outcome, Trial, strings
 from mlcourse.checking.values.writing_out import show
 from mlcourse.words import listed
-
-EVIDENCE = 6  # wrong results that a mistake must explain, if there are others that it does not
 
 # The errors that say all there is to say: the mistake's name, and the advice.
 FATAL = {
@@ -32,45 +36,94 @@ def is_stub(trial: Trial) -> bool:
 
 
 def simplest_failure(outcomes: Sequence[Outcome]) -> Outcome:
-    """The failure that is easiest to work by hand. An author's examples teach more, so they get a head start."""
-    failures = [outcome for outcome in outcomes if not outcome.passed]
-    return min(failures, key=lambda o: max(o.case.effort / 2, 5) if o.case.example else o.case.effort + 5)
+    return min((outcome for outcome in outcomes if not outcome.passed), key=by_ease)
 
 
-def diagnose(exercise: Exercise, trial: Trial, smaller: Trial, code_facts: dict) -> Report:
-    """The report on a failed trial. `smaller` may hold simpler failures to show."""
-    if trial.stopped or not trial.outcomes:
-        said = (trial.stopped.sentence,) if trial.stopped else ()
-        return Report(exercise.name, "failed", said, mistake="never_ends" if trial.hung else None)
-    last = trial.outcomes[-1]
-    if last.borrowed:
+def diagnose(exercise: Exercise, trial: Trial, smaller: Trial, ask: Callable[[dict], dict]) -> Report:
+    """The report on a failed trial. `smaller` may hold simpler failures to show, and `ask` looks into the code."""
+    if trial.outcomes and (borrowed := trial.outcomes[-1].borrowed):
         advice = (
-            f"Your function hands the work to `{_public_name(last.borrowed)}`. That is a good way to compare "
+            f"Your function hands the work to `{_public_name(borrowed)}`. That is a good way to compare "
             "results in a cell of your own, but the marks here are for writing the steps yourself. NumPy, "
             "general tools and the earlier exercises are all fine to use."
         )
         return Report(exercise.name, "failed", (advice,), mistake="borrowed", borrowed=True)
+    if trial.stopped and not trial.hung:
+        return Report(exercise.name, "failed", (trial.stopped.sentence,))
 
-    if trial.hung or last.error.get("kind") == "memory":
-        shown = last
-    else:
-        shown = simplest_failure(trial.outcomes + (() if smaller.hung else smaller.outcomes))
+    recognised = Recognised() if trial.hung else recognise(exercise, trial.outcomes)
+    text = ask({"ask": "text"})
+    listings, lead = pointing.read_listings(text), None
+    is_unwritten = any(outcome.error.get("kind", "").startswith("stub") for outcome in trial.outcomes)
+    if isinstance(likeness := text.get("likeness"), str) and likeness and not is_unwritten:
+        is_named = bool(recognised.mistakes) and not recognised.more
+        lead = find_lead(exercise, trial, ask, likeness[:100], is_named)
+        lead = lead if lead and pointing.is_within(lead, listings) else None
+
+    if trial.stopped:
+        report = _report(exercise, [("never_ends", trial.stopped.sentence)])
+        return _with_lead(report, lead, listings) if lead else report
+    shown = _to_show(trial, smaller, recognised, lead)
     if shown.error.get("kind") in FATAL:
         findings: list[Finding] = [FATAL[shown.error["kind"]]]
     else:
-        known, explained, elsewhere = _recognise(exercise, trial.outcomes)
-        if known:
-            shown = _clearest(explained, known[0], shown)
-        findings = _findings(known, trial.outcomes, shown, code_facts)
-        if elsewhere:
-            findings.append(
-                (None, f"There is something else to look at too, where {listed(elsewhere, 'or')}.")
-            )
+        findings = _findings(recognised, lead, trial.outcomes, shown, ask({"ask": "code_facts"}))
     if line := shown.error.get("called_from"):
         findings.append((None, f"It reached `{shown.error['function']}` from your line `{line}`."))
+    report = _with_example(_report(exercise, findings), shown)
+    if shown.error.get("kind") not in ("memory", "stub_left_in"):
+        report = replace(report, run=pointing.read_run(ask({"ask": "run", "case": shown.case.encoded})))
+    if lead and (lead.evidence == "passes" or not shown.error):
+        return _with_lead(report, lead, listings)
+    return _with_raising_line(report, shown.error, listings)
+
+
+def _report(exercise: Exercise, findings: Sequence[Finding]) -> Report:
     name = next((name for name, _ in findings if name), None)
-    report = Report(exercise.name, "failed", tuple(text for _, text in findings), mistake=name)
-    return _with_example(report, shown)
+    return Report(exercise.name, "failed", tuple(text for _, text in findings), mistake=name)
+
+
+def _to_show(trial: Trial, smaller: Trial, recognised: Recognised, lead: Lead | None) -> Outcome:
+    """The simplest failure that shows what the report will say."""
+    if trial.hung or trial.outcomes[-1].error.get("kind") == "memory":
+        return trial.outcomes[-1]
+    outcomes = trial.outcomes + (() if smaller.hung else smaller.outcomes)
+    shown = simplest_failure(outcomes)
+    if recognised.mistakes and shown.error.get("kind") not in FATAL:
+        first = next(mistake for mistake in recognised.mistakes if mistake.wrong)
+        if shown.right or shown.error or not behaves_like(first, shown):
+            return simplest_failure([one for one in recognised.explained if not one.right and not one.error])
+    elif not lead and (errors := [one for one in outcomes if one.error and one.case.bulk <= SMALL]):
+        return simplest_failure(errors)  # That has a line to go on.
+    return shown
+
+
+def _with_lead(report: Report, lead: Lead, listings: Sequence[Listing]) -> Report:
+    spots = pointing.places_of(lead)
+    return replace(
+        report,
+        findings=(*report.findings, *pointing.sentences(lead, listings)),
+        line=spots[0].line,
+        listings=pointing.marked(listings, [(spot.listing, spot.line) for spot in spots]),
+    )
+
+
+def _with_raising_line(report: Report, error: dict[str, str], listings: Sequence[Listing]) -> Report:
+    """Where time ran out is chance, and an earlier answer that passes is not to blame for what it was given."""
+    line, calling_line = (
+        int(n) if n.isdecimal() else 0 for n in (error.get(key, "") for key in ("line", "calling_line"))
+    )
+    if not line or error["kind"] in ("time", "memory"):
+        return report
+    names = [listing.name for listing in listings]
+    owner = error["function"].split(".")[0]
+    which = names.index(owner) if calling_line and owner in names else 0
+    if calling_line and listings and not which:
+        line = calling_line
+    is_listed = listings and line in listings[which].numbers
+    return replace(
+        report, line=line, listings=pointing.marked(listings, [(which, line)]) if is_listed else ()
+    )
 
 
 def _public_name(name: str) -> str:
@@ -78,55 +131,8 @@ def _public_name(name: str) -> str:
     return ".".join(part for part in name.split(".<")[0].split(".") if not part.startswith("_"))
 
 
-def _recognise(
-    exercise: Exercise, outcomes: Sequence[Outcome]
-) -> tuple[list[Mistake], Sequence[Outcome], list[str]]:
-    """The mistakes that fit, the outcomes that they explain, and the situations in which they do not.
-
-    A student who takes the median may also have forgotten the empty cluster, and should hear of both.
-    """
-    if known := _known_mistakes(exercise, outcomes):
-        return known, outcomes, []
-    situations = {**exercise.situations, **INTEGERS}
-    inside = {
-        words: {id(o) for o in outcomes if holds(*o.case.arguments)} for words, holds in situations.items()
-    }
-    singly = sorted(inside, key=lambda words: len(inside[words]))
-    for excepted in [*([words] for words in singly), *([words, *INTEGERS] for words in singly)]:
-        rest = [o for o in outcomes if not any(id(o) in inside[words] for words in excepted)]
-        evidence = {id(o.case) for o in rest if not o.right and not o.error}
-        enough = len(evidence) >= EVIDENCE and len(rest) >= len(outcomes) / 3
-        if enough and (known := _known_mistakes(exercise, rest)):
-            return known, rest, excepted
-    return [], outcomes, []
-
-
-def _known_mistakes(exercise: Exercise, outcomes: Sequence[Outcome]) -> list[Mistake]:
-    """The mistakes that give the student's result on every case, wrong results among them."""
-    if all(outcome.right or outcome.error or outcome.result is None for outcome in outcomes):
-        return []
-    wrong_first = sorted(outcomes, key=lambda outcome: outcome.right)  # Most mistakes are ruled out at once.
-    fitting = [m for m in exercise.mistakes if all(_behaves_like(m, outcome) for outcome in wrong_first)]
-    by_name = {mistake.name: mistake for mistake in fitting}  # One mistake may have several forms.
-    return list(by_name.values())
-
-
-def _behaves_like(mistake: Mistake, outcome: Outcome) -> bool:
-    theirs = outcome.case.result_of(mistake)
-    if outcome.result is RAISES or theirs is RAISES:
-        return outcome.result is theirs
-    return outcome.case.agree(outcome.result, theirs)
-
-
-def _clearest(outcomes: Sequence[Outcome], mistake: Mistake, shown: Outcome) -> Outcome:
-    """A failure that shows the named mistake, rather than a side effect or an error."""
-    if not shown.right and not shown.error and _behaves_like(mistake, shown):
-        return shown
-    return simplest_failure([outcome for outcome in outcomes if not outcome.right and not outcome.error])
-
-
 def _findings(
-    known: list[Mistake], outcomes: Sequence[Outcome], shown: Outcome, code_facts: dict
+    recognised: Recognised, lead: Lead | None, outcomes: Sequence[Outcome], shown: Outcome, code_facts: dict
 ) -> list[Finding]:
     if all(outcome.result is None for outcome in outcomes):
         if any(outcome.printed for outcome in outcomes):
@@ -134,9 +140,8 @@ def _findings(
             return [("prints_answer", advice)]
         return [("no_return", "Your function returns nothing. End it with `return` and the result.")]
 
-    findings: list[Finding] = [(mistake.name, mistake.advice) for mistake in known]
-    if len(known) > 1:
-        findings.insert(0, (None, "Your results fit more than one mistake, and we cannot tell which it is."))
+    findings = _named(recognised, lead)
+    known = bool(findings)
     if changed := sorted({name for outcome in outcomes for name in outcome.changed}):
         advice = (
             f"Your function changes {listed([f'`{name}`' for name in changed])}, which the code that called it "
@@ -144,14 +149,35 @@ def _findings(
         )
         findings.append(("changes_argument", advice))
     if not all(outcome.right for outcome in outcomes):
-        findings += _from_code_facts(shown.case.exercise, code_facts, explained=bool(known))
-    if not known and not shown.right:
+        findings += _from_code_facts(shown.case.exercise, code_facts, explained=known or bool(lead))
+    if not shown.right and (not known or shown.error):
         if _forgetful(outcomes):
             remembers = (
                 "Called twice with one input, it gave two results. Is it random, or does it keep something?"
             )
             findings.append((None, remembers))
         findings += observe(outcomes, shown)
+    return findings
+
+
+def _named(recognised: Recognised, lead: Lead | None) -> list[Finding]:
+    """The known mistakes that the results show, and those that showed once another slip was mended."""
+    uncovered = lead.mistakes if lead and (recognised.more or not recognised.mistakes) else ()
+    named = {mistake.name: mistake.advice for mistake in (*recognised.mistakes, *uncovered)}
+    findings: list[Finding] = list(named.items())
+    if recognised.either:
+        findings.insert(0, (None, "Your results fit more than one mistake, and we cannot tell which it is."))
+    elif len(named) > 1:
+        findings.insert(0, (None, "There is more than one thing to mend."))
+    if recognised.more and len(named) == len(recognised.mistakes):
+        where = (
+            f"where {listed(recognised.situations, 'or')}"
+            if recognised.situations
+            else "on some other inputs"
+        )
+        findings.append((None, f"There is something else to look at too, {where}."))
+    elif len(named) == 1 and not recognised.mistakes:
+        findings.append((None, "That is one slip, and there is another beside it."))
     return findings
 
 

@@ -26,8 +26,13 @@ MEANINGS = {
     "`np.inf`. `.astype(float)` makes a copy that has.",
     r"used as indices must be of integer|only integers, slices": "An index must be an integer, and even 2.0 is "
     "not one. Use `int(...)`, or `.astype(int)` for an array.",
-    r"is out of bounds|index out of range": "That index is past the end. Counting starts at 0, and the inputs "
-    "come in many sizes.",
+    r"pop index out of range|list assignment index": "That index is past the end of the list as it now stands. "
+    "Taking an item out moves all the later ones down, and only `append` makes a list longer.",
+    r"is out of bounds|index out of range": "That index is past the end. Compare it with the length of what it "
+    "indexes, at that moment.",
+    r"^KeyError": "The dict has no such key, or not yet.",
+    r"'NoneType'": "Something here is `None`. That is what a function without a `return` gives, and so do methods "
+    "such as `.sort()` and `.append()`, which work in place.",
 }
 
 

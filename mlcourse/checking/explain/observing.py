@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 
 from mlcourse.checking.explain.error_messages import meaning_of
+from mlcourse.checking.explain.likenesses import Finding, in_another_form, nearly_right
+from mlcourse.checking.explain.recognising import INTEGERS, SWAPPED
 from mlcourse.checking.trials.trial import Outcome
 from mlcourse.checking.values.comparing import as_numbers, close, parts_of, same
 from mlcourse.checking.values.plain import Opaque
 from mlcourse.words import counted
-
-Finding = tuple[str | None, str]  # the name of a mistake, if it has one, and what to say
 
 ORDINALS = ("first", "second", "third", "fourth")
 FACTORS = {2: "twice", 0.5: "half", -1: "the negative of"}
@@ -22,31 +22,35 @@ RELATIONS: dict[str, Callable[[np.ndarray], np.ndarray]] = {
     "the expected value with its fraction cut off": np.trunc,
     "the expected value rounded to a whole number": np.round,
     "the expected one in reverse order": np.flip,
-}
-INTEGERS = {
-    "an array holds integers": lambda *arguments: any(
-        isinstance(argument, np.ndarray) and argument.dtype.kind in "iu" for argument in arguments
-    )
+    "one over the expected value": np.reciprocal,
 }
 
 
 def observe(outcomes: Sequence[Outcome], shown: Outcome) -> list[Finding]:
     """What is wrong with the outcome that is shown, and what the failures have in common."""
     if shown.error:
-        findings: list[Finding] = [(None, _error(shown))]
-    elif form := _form(shown.result, shown.case.expected, "Your result"):
-        findings = [form]
-    elif refusal := _refusal(shown):
-        findings = [(None, refusal)]
+        findings: list[Finding] = [
+            (shown.error["kind"] if shown.error["kind"] == "stub_left_in" else None, _error(shown))
+        ]
     else:
-        wrong = [outcome for outcome in outcomes if not outcome.right]
-        relation = _relation(outcomes, "On every input that we tried") or _relation(
-            wrong, "Whenever it is wrong"
-        )
-        findings = [(None, relation or _difference(shown))]
+        findings = _about_the_result(outcomes, shown)
     if pattern := _pattern(outcomes):
         findings.append((None, pattern))
     return findings
+
+
+def _about_the_result(outcomes: Sequence[Outcome], shown: Outcome) -> list[Finding]:
+    form = _form(shown.result, shown.case.expected, "Your result")
+    if other := in_another_form(outcomes):
+        return [other, form] if form and form[0] == other[0] == "wrong_shape" else [other]
+    if form and form[0]:
+        return [form]
+    wrong = [outcome for outcome in outcomes if not outcome.right]
+    if relation := _relation(outcomes, "On every input that we tried") or _relation(
+        wrong, "Whenever it is wrong"
+    ):
+        return [(None, relation)]
+    return [nearly_right(outcomes) or form or (None, _refusal(shown) or _difference(shown))]
 
 
 def _refusal(shown: Outcome) -> str:
@@ -62,6 +66,8 @@ def _error(shown: Outcome) -> str:
     )
     if not error["line"]:
         return f"We could not call it as `{exercise.name}({', '.join(exercise._parameters)})`: {said}"
+    if error["kind"] == "stub_left_in":
+        return "The `raise NotImplementedError` is still there, so Python never reaches your answer. Delete that line."
     return f"Your code raised {said}. {meaning_of(error['type'], error['text'])}".strip()
 
 
@@ -74,7 +80,7 @@ def _form(got: Any, expected: Any, subject: str) -> Finding | None:
         if parts is None or len(parts) != len(expected):
             return "wrong_shape", f"{subject} should have {len(expected)} parts, as in `return a, b`."
         if len(parts) == 2 and same(parts[::-1], expected):
-            return None, "Your two results are the other way round."
+            return SWAPPED.name, SWAPPED.advice
         named = zip(parts, expected, ORDINALS, strict=False)
         forms = (_form(part, want, f"The {nth} part of your result") for part, want, nth in named)
         return next(filter(None, forms), None)
@@ -141,7 +147,7 @@ def _difference(shown: Outcome) -> str:
                 return f"For this input, your result is right except at index `{places[0]}`."
             if len(places) < values.size:
                 return f"For this input, {len(places)} of your {values.size} numbers are wrong, first at `{places[0]}`."
-    return "For this input, your result is not the expected one. Try working it by hand, a line at a time."
+    return "For this input, your result is not the expected one."
 
 
 def _pattern(outcomes: Sequence[Outcome]) -> str | None:

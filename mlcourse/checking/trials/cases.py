@@ -50,7 +50,14 @@ class Case:
     def effort(self) -> int:
         """Roughly how hard this is to work by hand: awkward numbers count for more than simple ones."""
         simple = (self.numbers * 4 == np.round(self.numbers * 4)) & (np.abs(self.numbers) < 1000)
-        return int(np.where(simple, 1, 6).sum())
+        others = (argument for argument in self.arguments if as_numbers(argument) is None)
+        return int(np.where(simple, 1, 6).sum()) + sum(len(repr(other)) // 12 for other in others)
+
+    @cached_property
+    def bulk(self) -> int:
+        """Roughly how many items the arguments hold."""
+        others = (argument for argument in self.arguments if as_numbers(argument) is None)
+        return self.numbers.size + sum(len(repr(other)) // 3 for other in others)
 
     @cached_property
     def _canonical_expected(self) -> Any:

@@ -29,6 +29,11 @@ class StandIns:
     def trial(self, exercise: Exercise, cases: Sequence[Case], caller: Caller, patience: float) -> Trial:
         return try_cases(exercise, cases, caller, self.references, forms=self.forms, patience=patience)
 
+    def looking_into(self, exercise: Exercise, caller: Caller) -> Callable[[dict], dict]:
+        """A way to ask about the answer's own code, as it was tried."""
+        common = {"forms": self.forms, "leave": [helper.name for helper in exercise.builds_on]}
+        return lambda request: ask(caller, request | common, self.references)
+
 
 @dataclass(frozen=True)
 class Helpers:

@@ -12,6 +12,7 @@ from mlcourse.checking.values.plain import decode
 Caller = Callable[[dict, Mapping[str, Callable]], dict]
 
 UNREADABLE = "Your answer upset the checker, so its results could not be read."
+GARBLED = (ValueError, TypeError, LookupError, AttributeError, OverflowError)  # from reading such a reply
 
 
 class Stopped(Exception):
@@ -57,10 +58,10 @@ class Trial:
         return "time" in kinds
 
 
-def ask(caller: Caller, request: dict) -> dict:
-    """The reply to a request that calls nothing; empty if there is no sensible one."""
+def ask(caller: Caller, request: dict, stand_ins: Mapping[str, Callable] | None = None) -> dict:
+    """The reply to a request that decides no verdict; empty if there is no sensible one."""
     try:
-        reply = caller(request, {})
+        reply = caller(request, stand_ins or {})
     except Stopped:
         return {}
     return reply if isinstance(reply, dict) else {}
@@ -90,7 +91,7 @@ def try_cases(
         return Trial(stopped=stopped)
     try:
         return _read(reply, cases, exercise)
-    except (ValueError, TypeError, LookupError, AttributeError):
+    except GARBLED:
         return Trial(stopped=Stopped("crash", UNREADABLE))
 
 
@@ -104,18 +105,18 @@ def _read(reply: dict, cases: Sequence[Case], exercise: Exercise) -> Trial:
             "for something else, run the cell that defines the function again."
         )
         return Trial(stopped=Stopped("not a function", sentence))
-    outcomes = tuple(_outcome(data, case) for data, case in zip(reply["outcomes"], cases, strict=False))
+    outcomes = tuple(read_outcome(data, case) for data, case in zip(reply["outcomes"], cases, strict=False))
     if len(outcomes) < len(cases) and outcomes[-1].passed:
         raise ValueError("Only a failure can cut the calls short.")
     return Trial(outcomes)
 
 
-def _outcome(data: dict, case: Case) -> Outcome:
+def read_outcome(data: dict, case: Case) -> Outcome:
     parameters = case.exercise._parameters
     changed = tuple(parameters[min(i, len(parameters) - 1)] for i in data.get("changed", ())[:20])
     borrowed, printed = data.get("borrowed", "")[:200] + "", data.get("printed", "")[:200] + ""
     if "error" in data:
-        keys = ("kind", "type", "text", "function", "line", "source", "called_from")
+        keys = ("kind", "type", "text", "function", "line", "source", "called_from", "calling_line")
         error = {key: str(data["error"].get(key, ""))[:300] for key in keys}
         return Outcome(case, RAISES, False, error, changed, printed, borrowed)
     if data["value"] == case.encoded_expected:  # Most right answers agree to the last bit.

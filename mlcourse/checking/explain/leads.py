@@ -1,0 +1,129 @@
+"""Finding the line to look at, and keeping what was found for the next student who makes the same slip."""
+
+import threading
+from collections import OrderedDict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from mlcourse.checking.exercise import Exercise, Mistake
+from mlcourse.checking.explain.recognising import known_mistakes
+from mlcourse.checking.explain.searching import Find, Search, flips_mend, improves, panel_of, passes
+from mlcourse.checking.explain.trying_edits import MOST_STEPS, Edits, Path, Spot, Tried
+from mlcourse.checking.trials.cases import Case, cases_of
+from mlcourse.checking.trials.trial import GARBLED, Outcome, Trial
+
+WORK = 260_000  # for one search: about a second and a half
+WORK_IF_NAMED = 80_000  # where there is a named mistake to go on already
+MOST_KEPT = 5000
+CASES_IF_CUT_SHORT = 14
+
+_found: OrderedDict[tuple, Find | None] = OrderedDict()
+_turn = threading.Lock()
+
+
+@dataclass(frozen=True)
+class Lead:
+    evidence: str  # "passes", "improves" or "flips"
+    spots: tuple[Spot, ...]  # all of these were changed
+    alternative: Spot | None = None  # where one change would do as well
+    mistakes: tuple[Mistake, ...] = ()  # what is left when only some are mended
+
+
+def forget() -> None:
+    """Make the next search start afresh."""
+    with _turn:
+        _found.clear()
+
+
+def find_lead(
+    exercise: Exercise, trial: Trial, ask: Callable[[dict], dict], likeness: str, named: bool
+) -> Lead | None:
+    """Code of the same `likeness` shares one search, but what that found is always tried on this code."""
+    try:
+        return _find(exercise, trial, Edits(ask), likeness, WORK_IF_NAMED if named else WORK)
+    except GARBLED:
+        return None
+
+
+def _find(exercise: Exercise, trial: Trial, edits: Edits, likeness: str, work: int) -> Lead | None:
+    cases, outcomes = _evidence(exercise, trial, edits)
+    if all(outcome.passed for outcome in outcomes):
+        return None
+    panel = panel_of(outcomes)
+    key = (
+        exercise,
+        likeness,
+        work,
+        repr([outcome.result for outcome in panel]),
+        *(o.passed for o in outcomes),
+    )
+    with _turn:
+        is_known, find = key in _found, _found.get(key)
+    if is_known and not find:
+        return None
+    edits.studied = [outcome.case for outcome in (*panel[:2], *panel[2:][-5::2])]
+    copy = edits.measure([outcome.case for outcome in panel], MOST_STEPS) if not edits.steps else panel
+    if not all(map(_behaves_alike, copy, panel)):
+        return None  # What was read is not what was run, or it depends on chance.
+    search = Search(edits, Tried((), (), tuple(copy)), outcomes, cases)
+    if not find:
+        find = search.run(work)
+        if not edits.late:
+            with _turn:
+                _found[key] = find
+                if len(_found) > MOST_KEPT:
+                    _found.popitem(last=False)
+    return _confirmed(exercise, find, search) if find else None
+
+
+def _evidence(exercise: Exercise, trial: Trial, edits: Edits) -> tuple[Sequence[Case], Sequence[Outcome]]:
+    """The cases to pass, and how the answer does. Secret ones count only if need be, so all get the same lead."""
+    public = cases_of(exercise, None)
+    if trial.hung or len(trial.outcomes) < len(public) or trial.outcomes[-1].error.get("kind") == "memory":
+        return public, edits.measure(
+            sorted(public, key=lambda case: case.bulk)[::2][:CASES_IF_CUT_SHORT], 1200
+        )
+    outcomes = trial.outcomes[: len(public)]
+    if all(outcome.passed for outcome in outcomes):
+        outcomes = trial.outcomes[:-1]
+    return [outcome.case for outcome in outcomes], outcomes
+
+
+def _behaves_alike(ours: Outcome, theirs: Outcome) -> bool:
+    if ours.error or theirs.error:
+        return bool(ours.error and theirs.error)
+    # What `np.empty` leaves in an array differs from call to call, so two wrong results need not agree.
+    return ours.changed == theirs.changed and (ours.right == theirs.right or not ours.right)
+
+
+def _confirmed(exercise: Exercise, find: Find, search: Search) -> Lead | None:
+    if find.evidence == "flips":
+        failing = [outcome.case for outcome in search.versions[()].outcomes if not outcome.passed]
+        flips = search.edits.run(find.paths, failing, len(failing))
+        return Lead("flips", flips[0].spots) if flips_mend(flips, failing) else None
+    best, *others = map(search.check, find.paths)
+    if find.evidence == "improves":
+        lead = Lead("improves", best.spots, mistakes=_left_by(exercise, best))
+        return lead if improves(best, search.outcomes) else None
+    if not passes(best, search.panel):
+        return None
+    alternatives = [other.spots[0] for other in others if passes(other, search.panel)]
+    lead = Lead("passes", best.spots, alternatives[0] if alternatives else None)
+    return _each_alone(exercise, lead, best.path, search) if len(best.path) > 1 else lead
+
+
+def _each_alone(exercise: Exercise, lead: Lead, path: Path, search: Search) -> Lead:
+    """With one of two slips mended, the other may be a mistake that has a name."""
+    last_alone = search.check((*path, "alone"))
+    if passes(last_alone, search.panel):
+        return replace(lead, spots=lead.spots[-1:])
+    if not all(spot.own for spot in lead.spots):  # The first edit may have brought in what the next took out.
+        return lead
+    mistakes = _left_by(exercise, last_alone) * (len(path) == 2) + _left_by(exercise, search.check(path[:-1]))
+    return replace(lead, mistakes=mistakes)
+
+
+def _left_by(exercise: Exercise, tried: Tried) -> tuple[Mistake, ...]:
+    finished = [outcome for outcome in tried.outcomes if outcome.error.get("kind") != "time"]
+    known = known_mistakes(exercise, finished) if len(finished) > len(tried.outcomes) / 2 else []
+    return tuple(known) if len(known) == 1 else ()
