@@ -1,0 +1,125 @@
+"""How often a wrong answer gets a lead, whether it is the right one, and how long it takes.
+
+    python benchmarks/leads.py [--tuning] [--show slips|learners|plain|pairs]
+
+The answers in wrong_answers/ are synthetic: a model wrote them without sight of the checker. The search was tuned on
+tuning/, and held_out/ is for the figures, so only the first can be shown.
+"""
+
+import argparse
+import linecache
+import runpy
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import combinations, count, groupby
+from pathlib import Path
+from statistics import median
+from time import process_time
+
+import numpy as np
+
+from mlcourse import Exercise, assess
+from mlcourse.checking import Report
+from mlcourse.checking.explain import leads
+from mlcourse.exercises import find
+
+ANSWERS = Path(__file__).parent / "wrong_answers"
+TARGETS = {"slips": 90, "learners": 85, "plain": 65, "pairs": None}
+# These names describe a result, and claim no cause.
+DESCRIPTIONS = {
+    "wrong_shape",
+    "wrong_type",
+    "wrong_order",
+    "nan",
+    "partly_right",
+    "rescaled",
+    "returns_argument",
+}
+_cells = count(1)
+
+
+@dataclass(frozen=True)
+class Wrong:
+    exercise: Exercise
+    source: str
+    lines: tuple[int, ...] = ()  # where its slips are, if that is known
+
+
+def slipped(name: str, source: str, *slips: tuple[str, str]) -> Wrong:
+    lines = tuple(source[: source.index(old)].count("\n") + 1 for old, _ in slips)
+    for old, new in slips:
+        source = source.replace(old, new)
+    return Wrong(find(name), source, lines)
+
+
+def answers(folder: Path, kind: str) -> Iterator[Wrong]:
+    data = runpy.run_path(str(folder / f"{'slips' if kind == 'pairs' else kind}.py"))
+    if kind == "slips":
+        yield from (slipped(name, source, (old, new)) for name, source, old, new in data["SLIPS"])
+    elif kind == "pairs":  # two of those slips, on different lines of one function
+        for (name, source), group in groupby(data["SLIPS"], key=lambda slip: slip[:2]):
+            pairs = (slipped(name, source, first[2:], second[2:]) for first, second in combinations(group, 2))
+            yield from (pair for pair in pairs if len(set(pair.lines)) == 2)
+    elif kind == "learners":
+        yield from (Wrong(find(name), source) for name, source in data["LEARNERS"])
+    else:
+        exercises = {
+            name: Exercise(name, reference, examples=examples, random_case=random_case)
+            for name, (reference, examples, random_case) in data["EXERCISES"].items()
+        }
+        yield from (Wrong(exercises[name], source) for name, source in data["WRONG"])
+
+
+def checked(wrong: Wrong) -> tuple[Report, float]:
+    """As a first try in a notebook whose earlier answers are right, with the seconds that it took."""
+    cell = f"<cell {next(_cells)}>"
+    linecache.cache[cell] = (0, None, wrong.source.splitlines(keepends=True), cell)
+    variables = {"__name__": "__main__", "np": np} | {
+        one.name: one.reference for one in wrong.exercise.builds_on
+    }
+    exec(compile(wrong.source, cell, "exec"), variables)
+    leads.forget()
+    began = process_time()
+    report = assess(wrong.exercise, variables[wrong.exercise.name])
+    return report, process_time() - began
+
+
+def share(truths: list[bool]) -> str:
+    return f"{sum(truths)} of {len(truths)} ({np.mean(truths):.0%})" if truths else ""
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("--tuning", action="store_true")
+    parser.add_argument("--show", choices=TARGETS)
+    options = parser.parse_args()
+    folder = ANSWERS / ("tuning" if options.tuning or options.show else "held_out")
+    print(
+        "| Answers | A mistake or a line | Target | A cause or a line | A line | The slip's line | Median | Slowest |"
+    )
+    print("|---|---|---|---|---|---|---|---|")
+    for kind in [options.show] if options.show else TARGETS:
+        results = [(wrong, *checked(wrong)) for wrong in answers(folder, kind)]
+        results = [result for result in results if result[1].status == "failed"]
+        for wrong, report, seconds in results * bool(options.show):
+            print(
+                f"{wrong.source}# slips on {wrong.lines}; line {report.line}; {report.mistake}; {seconds:.2f} s"
+            )
+            print(*(f"# {finding}" for finding in report.findings), "", sep="\n")
+        reports, times = [report for _, report, _ in results], [seconds for *_, seconds in results]
+        columns = [
+            share([bool(report.mistake or report.line) for report in reports]),
+            f"{TARGETS[kind]}%" if TARGETS[kind] else "",
+            share([bool(report.line) or report.mistake not in (None, *DESCRIPTIONS) for report in reports]),
+            share([bool(report.line) for report in reports]),
+            share(
+                [report.line in wrong.lines for wrong, report, _ in results if wrong.lines and report.line]
+            ),
+        ]
+        print(f"| {kind} | {' | '.join(columns)} | {median(times):.2f} s | {max(times):.2f} s |", flush=True)
+
+
+if __name__ == "__main__":
+    main()
