@@ -74,6 +74,8 @@ Extend = Annotated[
         "Remembered.",
     ),
 ]
+Student = Annotated[str, typer.Argument(metavar="STUDENT", help="An id, a name or an email address.")]
+Reason = Annotated[str, _option("--reason", "WHY", "Kept, with who and when, in the student's history.")]
 
 
 def _print_version(wanted: bool) -> None:
@@ -288,8 +290,61 @@ def mark(
 
 
 @app.command()
+def term(
+    folder: CourseFolder = Path(),
+    gradebook: Gradebook = None,
+    column: Annotated[
+        str | None, _option("--column", "TITLE", "The column of that sheet, if it is not called Term total.")
+    ] = None,
+    auto_only: Annotated[
+        bool, typer.Option("--auto-only", help="Leave out the labs' written answers. Exams count whole.")
+    ] = False,
+    class_list: ClassList = None,
+) -> None:
+    """Add up every graded lab and exam, in results/term.csv and results/term.html.
+
+    Weights, and dropping the lowest, are set in nbgrader_config.py.
+    """
+    from mlcourse.grading.store.course import Course
+
+    course = Course(folder)
+    from mlcourse.grading.term.closing import add_up
+
+    print(add_up(course, gradebook=gradebook, column=column, class_list=class_list, auto_only=auto_only))
+
+
+@app.command()
+def excuse(
+    student: Student,
+    which: Annotated[list[str], typer.Argument(metavar="LAB...", help="Labs or exams, by name or number.")],
+    reason: Reason,
+    undo: Annotated[bool, typer.Option("--undo", help="Let them count again.")] = False,
+    folder: CourseFolder = Path(),
+) -> None:
+    """Leave labs or exams out of one student's total."""
+    from mlcourse.grading.store.course import Course
+    from mlcourse.grading.term import granting
+
+    print(granting.excuse(Course(folder), student, which, reason, undo=undo))
+
+
+@app.command()
+def extend(
+    student: Student,
+    length: Annotated[str, typer.Argument(metavar="LENGTH", help='Such as "2 days", or none to end it.')],
+    reason: Reason,
+    folder: CourseFolder = Path(),
+) -> None:
+    """Give one student longer for every lab. For one lab, see export --extend."""
+    from mlcourse.grading.store.course import Course
+    from mlcourse.grading.term import granting
+
+    print(granting.extend(Course(folder), student, length, reason))
+
+
+@app.command()
 def history(
-    student: Annotated[str, typer.Argument(metavar="STUDENT", help="An id, a name or an email address.")],
+    student: Student,
     lab: Annotated[str | None, typer.Argument(metavar="[LAB]", help="Only this lab or exam.")] = None,
     folder: CourseFolder = Path(),
 ) -> None:

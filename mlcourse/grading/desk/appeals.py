@@ -7,7 +7,7 @@ from mlcourse.errors import Problem
 from mlcourse.grading.desk.marks import paragraphs
 from mlcourse.grading.intake.names import squashed
 from mlcourse.grading.intake.times import course_zone, shown
-from mlcourse.grading.store import history
+from mlcourse.grading.store import allowances, history
 from mlcourse.grading.store.course import Course
 from mlcourse.grading.store.history import Change
 from mlcourse.words import listed
@@ -15,7 +15,16 @@ from mlcourse.words import listed
 
 def history_in_words(course: Course, who: str, lab: str | None = None) -> str:
     student, name = _find(course, who)
-    changes = sorted(history.history_of(course, student, lab and course.lab(lab)), key=lambda one: one.lab)
+    lab = lab and course.lab(lab)
+    decided = [
+        one
+        for one in allowances.decisions(course)
+        if one.student == student and (not lab or one.lab in ("", lab))
+    ]
+    changes = history.history_of(course, student, lab) + [
+        change for _, change in allowances.as_changes(decided)
+    ]
+    changes.sort(key=lambda one: (one.lab, one.time))
     zone, lines = course_zone(course), [f"{name} ({student})" if name else student]
     for title, in_lab in groupby(changes, lambda one: one.lab):
         lines += ["", title]
@@ -29,6 +38,8 @@ def history_in_words(course: Course, who: str, lab: str | None = None) -> str:
 
 
 def movement(change: Change) -> str:
+    if change.what == history.DECIDED:
+        return str(change.became)
     if change.what == history.COMMENT:
         was, became = (paragraphs(str(text or "")) for text in (change.was, change.became))
         parts = [f"took out {_value(part)}" for part in was if part and part not in became]

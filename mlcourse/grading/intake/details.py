@@ -17,6 +17,7 @@ class Details:
     listed: bool = False  # in a class list or an LMS's sheet, and not only in a file's name
     teaching_group: str = ""
     tutor: str = ""
+    due: dict[str, str] = field(default_factory=dict)  # by lab: the LMS's date for work not yet handed in
 
 
 def load_details(course: Course) -> defaultdict[str, Details]:

@@ -38,7 +38,7 @@ def read_gradesheet(path: Path) -> GradeSheet:
     )
 
 
-def enrol(course: Course, lab: str, people: Sequence[Person]) -> None:
+def enrol(course: Course, lab: str | None, people: Sequence[Person]) -> None:
     """Add names to the students we know, and add those we do not. Nobody is removed."""
     with course.lock(), course.gradebook() as gradebook:
         roll = Roll(course, lab, gradebook)

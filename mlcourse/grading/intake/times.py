@@ -91,9 +91,13 @@ def read_extension(text: str, zone: tzinfo) -> Extension:
     who, _, when = (part.strip() for part in text.rpartition("="))
     if not who or not when or when.isdecimal():
         raise Problem(f'Write the extension {text!r} like "s1234=2 days" or "s1234=2026-03-04 17:00".')
-    if length := LENGTH.fullmatch(when):
-        return who, timedelta(**{UNITS[length[2][0].lower()]: float(length[1])})
-    return who, read_due_date(when, zone) or timedelta()
+    length = read_length(when)
+    return who, (read_due_date(when, zone) or timedelta()) if length is None else length
+
+
+def read_length(text: str) -> timedelta | None:
+    found = LENGTH.fullmatch(text)
+    return timedelta(**{UNITS[found[2][0].lower()]: float(found[1])}) if found else None
 
 
 def _day_and_month_could_swap(first: int, second: int) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from contextlib import suppress
 from datetime import datetime, tzinfo
 from typing import TYPE_CHECKING
 
@@ -55,6 +56,9 @@ def note_times(
     for student, theirs in rows.items():
         origin = roll.origins.get(student)
         if origin is None or origin.system != MOODLE or not course.submitted(lab, student).is_dir():
+            with suppress(Problem):  # Their work is not missing before the date that they were shown.
+                if dates := [due for row in theirs for due in _own_dates(sheet, row, zone)]:
+                    roll.details[student].due[lab] = stamp(max(dates))
             continue
         status, written = (sheet.cell(theirs[0], sheet.columns.get(name)) for name in ("status", "submitted"))
         origin.late = bool(re.search(r"\blate\b", status))

@@ -95,6 +95,7 @@ def grade(
     students: Sequence[str] | None = None,
     force: bool = False,
     or_hold_back: bool = False,
+    before_marking: Callable[[], object] = lambda: None,
 ) -> Batch:
     """Mark the submissions, or those of `students`, whose marks may be out of date. `force` marks the rest too.
 
@@ -121,13 +122,20 @@ def grade(
                 course, lab, batch.held_back, "it needs marking again, and a required sandbox is not here"
             )
             if batch.graded:
+                before_marking()
                 batch.warnings = [] if sandbox.available() else [f"{NO_SANDBOX}."]
                 batch.warnings += grader.rehearse()
                 _mark_all(grader, batch, writer, show_progress)
     return batch
 
 
-def bring_up_to_date(course: Course, lab: str, *, show_progress: bool = False) -> Batch:
+def bring_up_to_date(
+    course: Course,
+    lab: str,
+    *,
+    show_progress: bool = False,
+    before_marking: Callable[[], object] = lambda: None,
+) -> Batch:
     """Before marks go anywhere: mark again what has been marked and has changed. New work waits for `grade`."""
     with course.lock():
         if not (students := marked_before(course, lab)):
@@ -140,7 +148,24 @@ def bring_up_to_date(course: Course, lab: str, *, show_progress: bool = False) -
             show_progress=show_progress,
             students=students,
             or_hold_back=True,
+            before_marking=before_marking,
         )
+
+
+def confirm(course: Course, lab: str, before_marking: Callable[[], object] = lambda: None) -> Batch:
+    """As `bring_up_to_date`, for one lab of many: if it cannot be marked, its marks wait and the others go on."""
+    try:
+        if lab not in course.labs():
+            raise Problem(f"{lab} is not in source/, so its marks cannot be confirmed")
+        return bring_up_to_date(course, lab, show_progress=True, before_marking=before_marking)
+    except Problem as problem:
+        hold_back(course, lab, marked_before(course, lab), str(problem))
+        return Batch(warnings=[str(problem)])
+
+
+def has_been_marked(course: Course, lab: str) -> bool:
+    with course.gradebook() as gradebook:
+        return bool(students_in(gradebook, lab)) or any(course.records(lab).glob("*.json"))
 
 
 def marked_before(course: Course, lab: str) -> list[str]:

@@ -8,7 +8,6 @@ from nbgrader.plugins import CsvExportPlugin
 
 from mlcourse.errors import Problem
 from mlcourse.grading.marking import batch
-from mlcourse.grading.marking.shelf import hold_back
 from mlcourse.grading.results.marks import ClassMarks, as_text, csv_text
 from mlcourse.grading.store.course import Course
 
@@ -36,14 +35,7 @@ class MarksExport(CsvExportPlugin):  # type: ignore[misc]
         self.log.info("Exported grades to %s", path)
 
     def _bring_up_to_date(self, course: Course, lab: str) -> None:
-        """One lab that cannot be marked must not keep back the others."""
-        try:
-            if lab not in course.labs():
-                raise Problem(f"{lab} is not in source/, so its marks cannot be confirmed")
-            done = batch.bring_up_to_date(course, lab)
-        except Problem as problem:
-            done = batch.Batch(warnings=[str(problem)])
-            hold_back(course, lab, batch.marked_before(course, lab), str(problem))
+        done = batch.confirm(course, lab)
         for warning in done.warnings:
             self.log.warning("%s", warning)
         if done.graded:
@@ -65,5 +57,5 @@ class MarksExport(CsvExportPlugin):  # type: ignore[misc]
             yield [
                 *(as_text(str(word or "")) for word in words),
                 *("" if figure is None else str(round(float(figure), 4)) for figure in figures),
-                result.status,
+                result.standing,
             ]

@@ -37,21 +37,19 @@ def write_results(
         upload = None
         if target:
             upload = fill(target, results, marks.out_of, upload_path(course, lab, target.sheet))
-        loose_ends = _loose_ends(marks)
+        ends = loose_ends(marks)
         write_whole(folder / "marks.csv", marks.as_csv(results))
         flags = evidence.flags()
         write_whole(folder / "copying.csv", copying.as_csv(flags))
-        write_whole(folder / "report.html", report.page(results, loose_ends, flags))
+        write_whole(folder / "report.html", report.page(results, ends, flags))
         if moved := moves.since(marks, results):
             write_whole(folder / "moved.csv", as_csv(moved))
         write_assistants_pages(course, [lab])
     flagged = len({student for flag in flags for student in flag.students})
-    return Summary(
-        lab, folder, results, feedback.packaged, upload, loose_ends, marks.deadline(), moved, flagged
-    )
+    return Summary(lab, folder, results, feedback.packaged, upload, ends, marks.deadline(), moved, flagged)
 
 
-def _loose_ends(marks: ClassMarks) -> list[str]:
+def loose_ends(marks: ClassMarks) -> list[str]:
     ends = [f"the extension for {who} matches no student" for who in marks.ledger.unmatched_extensions]
     folder = marks.course.root / "unplaced" / marks.lab
     if files := sorted(path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file()):

@@ -5,7 +5,7 @@ extensions.json, and are copied to the gradebook when the work arrives.
 """
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
 
 from nbgrader.api import Assignment, Gradebook
@@ -19,6 +19,7 @@ from mlcourse.grading.intake.submission import load_origins
 from mlcourse.grading.intake.teams import Teams, load_teams
 from mlcourse.grading.intake.times import Extension, course_zone, later_by, seconds_late, shown
 from mlcourse.grading.results.ledger import Ledger
+from mlcourse.grading.store.allowances import standing_extensions
 from mlcourse.grading.store.course import Course
 from mlcourse.grading.store.gradebook import SUBMISSIONS
 from mlcourse.grading.store.record import write_whole
@@ -46,16 +47,16 @@ def extend(course: Course, lab: str, extensions: Sequence[Extension]) -> list[st
         if (due := assignment.duedate) is None:
             raise Problem(f'{lab} has no due date to extend: set one with --due "2026-03-02 17:00".')
         roll, labs = Roll(course, lab, gradebook), _load(course)
-        granted = {_find(roll, who) or who: hours for who, hours in labs.get(lab, {}).items()}
+        granted = {find_student(roll, who) or who: hours for who, hours in labs.get(lab, {}).items()}
+        standing = dict(_standing(course, lab, due))
         for who, when in extensions:
             length = (later_by(when, due, zone) if isinstance(when, timedelta) else when) - due
             if length < timedelta():
                 raise Problem(f"The extension for {who} ends before {lab} is due, on {shown(due, zone)}.")
-            student = _find(roll, who)
-            if student is None and roll.knows(_person(who)):
-                raise Problem(f"{who!r} could be more than one student, so please give their id.")
+            student = find_student(roll, who, must_be_clear=True)
             unknown = "" if student else " The course knows nobody by that name yet, so check the spelling."
-            said.append(f"The work of {who} is now due on {shown(due + length, zone)}.{unknown}")
+            date = max(due + length, standing.get(student or who, due))
+            said.append(f"The work of {who} is now due on {shown(date, zone)}.{unknown}")
             granted[student or who] = length / timedelta(hours=1)
             theirs = (SUBMISSIONS.c.assignment_id == assignment.id) & (SUBMISSIONS.c.student_id == student)
             gradebook.db.execute(update(SUBMISSIONS).where(theirs).values(extension=length or None))
@@ -72,7 +73,7 @@ def grant_waiting_extensions(course: Course, lab: str, gradebook: Gradebook) -> 
     if not waiting or not assignment or assignment.duedate is None:
         return []
     roll = Roll(course, lab, gradebook)
-    students = {who: _find(roll, who) for who in waiting}
+    students = {who: find_student(roll, who) for who in waiting}
     unextended = (SUBMISSIONS.c.assignment_id == assignment.id) & SUBMISSIONS.c.extension.is_(None)
     for who, student in students.items():
         theirs = update(SUBMISSIONS).where(unextended & (SUBMISSIONS.c.student_id == student))
@@ -83,15 +84,26 @@ def grant_waiting_extensions(course: Course, lab: str, gradebook: Gradebook) -> 
 def extended_to(course: Course, lab: str, due: datetime, roll: Roll) -> dict[str, datetime]:
     """When each extension ends, by the student's id, or by the name as typed if the course does not know them."""
     granted = _load(course).get(lab, {})
-    return {_find(roll, who) or who: due + timedelta(hours=hours) for who, hours in granted.items()}
+    dates = [(find_student(roll, who) or who, due + timedelta(hours=hours)) for who, hours in granted.items()]
+    return _latest([*dates, *_standing(course, lab, due)])
+
+
+def own_dates(course: Course, lab: str, due: datetime, roll: Roll) -> dict[str, datetime]:
+    """For those with nothing handed in, who may have longer than the class. A team has as long as any member."""
+    dates = list(extended_to(course, lab, due, roll).items())
+    dates += [(who, stamped_time(known.due[lab])) for who, known in roll.details.items() if lab in known.due]
+    team_of = load_teams(course, lab) or {}
+    teams = _latest((team_of[student], date) for student, date in dates if student in team_of)
+    return _latest([*dates, *((student, teams[team]) for student, team in team_of.items() if team in teams)])
 
 
 def allow_own_dates(course: Course, lab: str, gradebook: Gradebook, ledger: Ledger) -> None:
-    """Nobody is late before the date that the LMS showed them, and no team before any member's."""
+    """Nobody is late within a standing extension or before the LMS's date, and no team before any member is."""
     if ledger.due is None:
         return
     zone, origins = course_zone(course), load_origins(course, lab)
     dates = [(student, stamped_time(origin.due)) for student, origin in origins.items() if origin.due]
+    dates += _standing(course, lab, ledger.due)
     if load_teams(course, lab):
         roll = Roll(course, lab, gradebook)
         holders, extended = Teams(course, lab, roll).holders, extended_to(course, lab, ledger.due, roll)
@@ -103,12 +115,22 @@ def allow_own_dates(course: Course, lab: str, gradebook: Gradebook, ledger: Ledg
             sitting.seconds_late = seconds_late(sitting.time, due, zone) if sitting.time else 0.0
 
 
-def _person(who: str) -> Person:
-    return Person((who.strip(),), *split_name(who))
+def find_student(roll: Roll, who: str, *, must_be_clear: bool = False) -> str | None:
+    """By id, email address or name."""
+    person = Person((who.strip(),), *split_name(who))
+    student = who if who in roll.students else roll.match([person])[0]
+    if student is None and must_be_clear and roll.knows(person):
+        raise Problem(f"{who!r} could be more than one student, so please give their id.")
+    return student
 
 
-def _find(roll: Roll, who: str) -> str | None:
-    return who if who in roll.students else roll.match([_person(who)])[0]
+def _standing(course: Course, lab: str, due: datetime) -> list[tuple[str, datetime]]:
+    zone, lengths = course_zone(course), standing_extensions(course, lab)
+    return [(student, later_by(length, due, zone)) for student, length in lengths.items()]
+
+
+def _latest(dates: Iterable[tuple[str, datetime]]) -> dict[str, datetime]:
+    return dict(sorted(dates, key=lambda pair: pair[1]))
 
 
 def _load(course: Course) -> dict[str, dict[str, float]]:

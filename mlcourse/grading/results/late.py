@@ -97,9 +97,16 @@ def settle(course: Course, lab: str, gradebook: Gradebook, students: Iterable[st
     return ledger
 
 
+def penalties(plugin: Any, student: str, sitting: Sitting) -> dict[str, float]:
+    """By notebook."""
+    scores = dict.fromkeys(sitting.notebooks, 0.0)
+    for cell, mark in sitting.marks.items() if sitting.seconds_late else ():
+        scores[cell.notebook] += mark.score or 0
+    return {name: penalty(plugin, student, score, sitting.seconds_late) for name, score in scores.items()}
+
+
 def _changes(plugin: Any, student: str, sitting: Sitting) -> Iterable[dict[str, Any]]:
-    for notebook, (row, stored) in sitting.notebooks.items():
-        score = sum(mark.score or 0 for cell, mark in sitting.marks.items() if cell.notebook == notebook)
-        amount = penalty(plugin, student, score, sitting.seconds_late)
+    for notebook, amount in penalties(plugin, student, sitting).items():
+        row, stored = sitting.notebooks[notebook]
         if amount != (stored or 0):
             yield {"row": row, "amount": amount or None}

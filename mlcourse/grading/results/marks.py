@@ -20,6 +20,7 @@ from mlcourse.grading.intake.times import course_zone, shown
 from mlcourse.grading.notebook.outline import outline, title
 from mlcourse.grading.results import late
 from mlcourse.grading.results.ledger import Cell, Mark, Sitting
+from mlcourse.grading.store import allowances
 from mlcourse.grading.store.course import Course
 from mlcourse.grading.store.record import SENT_BACK, Record
 from mlcourse.words import counted, listed
@@ -42,6 +43,12 @@ class Result:
     attention: list[str] = field(default_factory=list)  # the part of it that the instructor should act on
     team: str = ""  # if the work is a team's
     holder: str = ""  # whose id that is under, in submitted/ and the gradebook
+    excused: bool = False  # so it is left out of the term's total
+
+    @property
+    def standing(self) -> str:
+        """The status, as the instructor is told it."""
+        return "excused" if self.excused and self.status == "missing" else self.status
 
     def flag(self, *reasons: str) -> None:
         self.notes += reasons
@@ -86,9 +93,12 @@ class ClassMarks:
         handed_in = set(self.course.students(self.lab)) | set(self.ledger.sittings)
         students = (handed_in | self.roll.expected() | self.teams.team_of.keys()) - self.teams.stand_ins
         nameless = any(origin.one_off for key, origin in self.roll.origins.items() if key in students)
+        excused = allowances.excused(self.course, self.lab)
         for student in sorted(students, key=lambda id: (id.casefold(), id)):
             holder = self.teams.holders.get(student, student)
-            result = Result(student, self.roll.name(student), "missing", holder=holder)
+            result = Result(
+                student, self.roll.name(student), "missing", holder=holder, excused=student in excused
+            )
             record = Record()
             if holder in handed_in:
                 record = self._fill(result, self.course.record(self.lab, holder) or record)
@@ -100,6 +110,8 @@ class ClassMarks:
                 result.flag(doubt)
             elif nameless:
                 result.notes.append("may be among the anonymous, group or same-name submissions")
+            if result.excused:
+                result.notes.append("excused, so it is left out of the term's total")
             if alike := self.roll.look_alikes(student):
                 result.flag(f"counted apart from {listed(alike)}: if they are one student, keep one folder")
             yield result, record
@@ -184,7 +196,7 @@ class ClassMarks:
         rows = [[*COLUMNS, *map(as_text, self.headings.values())]]
         for result in results:
             scores = [result.marks[cell].score if result.marks else None for cell in self.cells]
-            who = [as_text(result.student), as_text(result.name), result.status]
+            who = [as_text(result.student), as_text(result.name), result.standing]
             sums = map(number, (result.total, self.out_of, result.penalty))
             notes = "; ".join(note.removesuffix(".") for note in result.notes)
             rows.append([*who, *sums, as_text(notes), *map(number, scores)])

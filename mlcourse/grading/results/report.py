@@ -56,7 +56,7 @@ class ClassReport:
         )
         return template("report.html").render(
             marks=self.marks,
-            statuses=Counter(result.status for result in results),
+            statuses=Counter(result.standing for result in results),
             totals=totals,
             median=statistics.median(totals) if totals else None,
             bands=bands(totals, self.marks.out_of),
@@ -73,7 +73,7 @@ class ClassReport:
 
 def concerns(result: Result) -> list[str]:
     if result.status == "missing":
-        return ["nothing handed in", *result.notes]
+        return [] if result.excused else ["nothing handed in", *result.notes]
     reasons = list(result.attention)
     if result.lateness:
         cost = f"which cost {number(result.penalty)}" if result.penalty else "with no penalty"

@@ -18,6 +18,7 @@ STATUSES = {
     "needs_marking": "still to mark",
     "unreadable": "unreadable",
     "missing": "missing",
+    "excused": "excused",
 }
 OUTCOMES = {"new": "new", "replaced": "replacing earlier work", "unchanged": "already here"}
 
@@ -41,7 +42,7 @@ class Summary:
                 f"Nobody has handed in {self.lab} yet. Give the download: mlcourse grade {self.lab} FILE.zip"
             )
             return "\n".join([advice, *deadline, *map(one_line, self.loose_ends)])
-        statuses: Counter[str] = Counter(result.status for result in self.results)
+        statuses: Counter[str] = Counter(result.standing for result in self.results)
         counts = ", ".join(f"{statuses[key]} {words}" for key, words in STATUSES.items() if key in statuses)
         lines = [
             f"{self.lab}: {counts}.",
@@ -62,9 +63,7 @@ class Summary:
         return "\n".join(lines)
 
     def _moves(self) -> list[str]:
-        lines = [f"  {one_line(f'{_who(move.result)}: {move}')[:400]}" for move in self.moves]
-        if len(lines) > MOST_MOVES:
-            lines[MOST_MOVES - 1 :] = [f"  and {len(lines) - MOST_MOVES + 1} more, in moved.csv"]
+        lines = [f"  {line}" for line in moves_in_words(self.moves)]
         return ["", f"{counted(len(self.moves), 'mark')} moved:", *lines] if lines else []
 
     def _attention(self) -> list[str]:
@@ -79,7 +78,7 @@ class Summary:
         for words, students in (
             ("late, with a penalty", [_who(r) for r in self.results if r.lateness and r.penalty]),
             ("late, with no penalty", [_who(r) for r in self.results if r.lateness and not r.penalty]),
-            ("nothing handed in", [_who(r) for r in self.results if r.status == "missing"]),
+            ("nothing handed in", [_who(r) for r in self.results if r.standing == "missing"]),
         ):
             lines += [f"{some(students)}: {words}"] if students else []
         lines = [f"  {one_line(line)[:400]}" for line in lines + self.loose_ends]
@@ -100,6 +99,13 @@ class Summary:
             filled = f"to upload: {counted(upload.filled, 'mark')} in {upload.heading!r}"
             files[upload.path.name] = ", ".join([filled, *upload.remarks])
         return [f"  {name:<{max(map(len, files))}}  {what}" for name, what in files.items()]
+
+
+def moves_in_words(moves: list[Move]) -> list[str]:
+    lines = [one_line(f"{_who(move.result)}: {move}")[:400] for move in moves]
+    if len(lines) > MOST_MOVES:
+        lines[MOST_MOVES - 1 :] = [f"and {len(lines) - MOST_MOVES + 1} more, in moved.csv"]
+    return lines
 
 
 def _who(result: Result) -> str:

@@ -133,9 +133,12 @@ class Course:
     def results(self, lab: str) -> Path:
         return self.root / "results" / lab
 
-    def record_path(self, lab: str, student: str) -> Path:
+    def records(self, lab: str) -> Path:
         # Not under autograded/, which nbgrader empties before a regrade and copies into feedback.
-        return self.root / "records" / lab / f"{student}.json"
+        return self.root / "records" / lab
+
+    def record_path(self, lab: str, student: str) -> Path:
+        return self.records(lab) / f"{student}.json"
 
     def record(self, lab: str, student: str) -> Record | None:
         return Record.load(self.record_path(lab, student))

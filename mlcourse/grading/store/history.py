@@ -6,11 +6,12 @@ They cannot know who or why: whoever makes a change adds those, with `signed`.
 
 import getpass
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime
+from datetime import datetime
 from functools import cache
+from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
 from mlcourse.errors import Problem
@@ -25,7 +26,7 @@ AUTOMATIC, BY_HAND, EXTRA, SENT_BACK = (
     "extra credit",
     "sent back to a person",
 )
-COMMENT, PENALTY = "comment", "late penalty"
+COMMENT, PENALTY, DECIDED = "comment", "late penalty", "decided"
 THROUGH_NBGRADER = "changed in formgrader, or through nbgrader's API"
 
 _TABLE = """CREATE TABLE IF NOT EXISTS mlcourse_history (
@@ -33,6 +34,7 @@ _TABLE = """CREATE TABLE IF NOT EXISTS mlcourse_history (
     student TEXT, lab TEXT, notebook TEXT, cell TEXT, what TEXT, was, became, who TEXT, why TEXT)"""
 _INDEX = "CREATE INDEX IF NOT EXISTS mlcourse_history_of ON mlcourse_history (student, lab, cell)"
 
+_SIGNATURE = "coalesce(who, 'not recorded'), coalesce(why, 'changed in the gradebook by another program')"
 _SCORE = "coalesce({0}.manual_score, {0}.auto_score)"
 _WAITS = "({0}.manual_score IS NOT NULL AND {0}.needs_manual_grade)"
 # The table, what the change is called, the column that holds it, and the value to record.
@@ -65,16 +67,28 @@ def history_of(course: "Course", student: str, lab: str | None = None) -> list[C
 
 
 def changes(db: sqlite3.Connection, student: str, lab: str | None, cell: str | None = None) -> list[Change]:
+    chosen = "student = ? AND lab = coalesce(?, lab) AND cell = coalesce(?, cell)"
+    query = f"SELECT at, lab, notebook, cell, what, was, became, {_SIGNATURE} FROM mlcourse_history WHERE {chosen}"
+    return _as_changes(db.execute(f"{query} ORDER BY id", (student, lab, cell)))
+
+
+def everyones_history(course: "Course") -> dict[str, list[Change]]:
+    """By student. The automatic marks that a submission was first given are added up into one change."""
+    first = f"what = '{AUTOMATIC}' AND was IS NULL"
+    query = f"""SELECT student, id, at, lab, notebook, cell, what, was, became, {_SIGNATURE}
+        FROM mlcourse_history WHERE NOT ({first})
+        UNION ALL SELECT student, min(id), at, lab, '', '', 'automatic marks', NULL, sum(became), {_SIGNATURE}
+        FROM mlcourse_history WHERE {first} GROUP BY student, lab, why ORDER BY 1, 2"""
+    with closing(connect(course)) as db:
+        rows = groupby(db.execute(query), key=lambda row: row[0])
+        return {student: _as_changes(row[2:] for row in theirs) for student, theirs in rows}
+
+
+def _as_changes(rows: Iterable[tuple[Any, ...]]) -> list[Change]:
     found: list[Change] = []
-    for at, *fields in db.execute(
-        """SELECT at, lab, notebook, cell, what, was, became,
-                  coalesce(who, 'not recorded'), coalesce(why, 'changed in the gradebook by another program')
-           FROM mlcourse_history WHERE student = ? AND lab = coalesce(?, lab) AND cell = coalesce(?, cell)
-           ORDER BY id""",
-        (student, lab, cell),
-    ):
-        change = Change(datetime.fromisoformat(at).replace(tzinfo=UTC), *fields)
-        if found and _is_still_typing(found[-1], change):
+    for at, *fields in rows:
+        change = Change(datetime.fromisoformat(f"{at}Z"), *fields)
+        if found and change.what == found[-1].what == COMMENT and _is_still_typing(found[-1], change):
             change = replace(change, was=found.pop().was)
         found.append(change)
     return found
@@ -83,7 +97,7 @@ def changes(db: sqlite3.Connection, student: str, lab: str | None, cell: str | N
 def _is_still_typing(last: Change, change: Change) -> bool:
     """A comment is saved as it is typed, and its drafts would bury everything else."""
     same = replace(last, time=change.time, was=change.was, became=change.became) == change
-    return same and change.what == COMMENT and (change.time - last.time).total_seconds() < 60
+    return same and (change.time - last.time).total_seconds() < 60
 
 
 def connect(course: "Course") -> sqlite3.Connection:

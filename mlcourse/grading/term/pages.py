@@ -1,0 +1,106 @@
+"""results/term.html, and a page for each student in results/term/."""
+
+from collections import Counter, defaultdict
+from datetime import UTC, datetime
+from functools import cache, partial
+from itertools import groupby
+from pathlib import Path
+from statistics import median
+from urllib.parse import quote
+
+from mlcourse.grading.desk.appeals import movement
+from mlcourse.grading.intake.times import course_zone, shown
+from mlcourse.grading.results.pages import template
+from mlcourse.grading.results.report import bands
+from mlcourse.grading.store import allowances, history
+from mlcourse.grading.store.course import Course
+from mlcourse.grading.store.record import write_whole
+from mlcourse.grading.term import signs
+from mlcourse.grading.term.totals import Row, Term, in_words, percentage
+
+MOST_GROUPS = 200  # past this the column holds something else, such as project teams
+
+
+def write_pages(course: Course, term: Term, folder: Path) -> dict[str, list[signs.Concern]]:
+    """Returns the concerns that the page leads with."""
+    concerns, groups = signs.concerns(term), sorted({row.group for row in term.rows} - {""}, key=_naturally)
+    shared = {
+        "term": term,
+        "feedback": {
+            column.lab: _pages_in(course.results(column.lab) / "feedback") for column in term.columns
+        },
+        "written": shown(datetime.now(UTC), course_zone(course)),
+        "links": {column.lab: quote(column.lab) for column in term.columns},
+        "rules": term.described(),
+        "remarks": _remarks,
+        "in_words": in_words,
+        "percentage": percentage,
+    }
+    totals = [row.total for row in term.rows if row.total is not None]
+    page = template("term.html").render(
+        shared,
+        concerns=concerns,
+        groups={group: place for place, group in enumerate(groups if len(groups) <= MOST_GROUPS else [], 1)},
+        rows={row.student: row for row in term.rows},
+        statuses=Counter(row.status for row in term.rows),
+        median=median(totals) if totals else None,
+        medians=signs.medians(term),
+        states={one.lab: Counter(entry.state for entry in one.entries.values()) for one in term.columns},
+        spreads={
+            one.lab: bands([entry.earned for entry in one.entries.values() if entry.earned is not None], 100)
+            for one in term.columns
+        },
+        reports={one.lab for one in term.columns if (course.results(one.lab) / "report.html").exists()},
+        ideas=signs.lasting_ideas(term),
+    )
+    write_whole(folder / "term.html", page)
+    _write_students(course, term.rows, shared, folder / "term")
+    return concerns
+
+
+def _write_students(course: Course, rows: list[Row], shared: dict[str, object], folder: Path) -> None:
+    changes = defaultdict(list, history.everyones_history(course))
+    for student, change in allowances.as_changes(allowances.decisions(course)):
+        changes[student].append(change)
+    when = cache(partial(shown, zone=course_zone(course)))
+    for row in rows:
+        of_teams = [
+            (lab, one.holder) for lab, one in row.entries.items() if one.holder not in ("", row.student)
+        ]
+        theirs = [
+            one
+            for lab, holder in of_teams
+            for one in changes[holder]
+            if one.lab == lab and one.what != history.DECIDED
+        ]
+        theirs = sorted(changes[row.student] + theirs, key=lambda one: (one.lab, one.time))
+        lines = [
+            (lab, [(when(one.time), _what(one), f"{one.who}: {one.why}") for one in in_lab])
+            for lab, in_lab in groupby(theirs, lambda one: one.lab)
+        ]
+        page = template("term_student.html").render(shared, row=row, history=lines, page=quote(row.student))
+        write_whole(folder / f"{row.student}.html", page)
+    for gone in _pages_in(folder) - {row.student for row in rows}:
+        (folder / f"{gone}.html").unlink()
+
+
+def _what(change: history.Change) -> str:
+    return f"{change.cell}, {movement(change)}" if change.cell else movement(change)
+
+
+def _remarks(row: Row, lab: str) -> str:
+    entry = row.entries[lab]
+    remarks = [
+        "nothing handed in" * (entry.state == "missing" and "handed in" not in entry.doubt),
+        entry.lateness,
+    ]
+    return "; ".join(filter(None, [*remarks, entry.doubt, "dropped" * (lab in row.dropped)]))
+
+
+def _pages_in(folder: Path) -> set[str]:
+    return {path.stem for path in folder.glob("*.html")}
+
+
+def _naturally(group: str) -> tuple[str, int, str]:
+    """Group 2 before Group 10."""
+    return group.rstrip("0123456789").casefold(), len(group), group
