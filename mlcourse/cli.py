@@ -137,22 +137,40 @@ def check(
 def init(
     folder: Annotated[Path, typer.Argument(metavar="COURSE", help="A new or empty folder.")],
     demo: Annotated[
-        bool, typer.Option("--demo", help="Add a synthetic class of 30, to try grading.")
+        bool, typer.Option("--demo", help="Add a synthetic class of 30, to try a term with.")
     ] = False,
+    last: Annotated[
+        Path | None,
+        _option(
+            "--from", "LAST", "Begin with that course's labs, rubrics and settings, and none of its students."
+        ),
+    ] = None,
 ) -> None:
     """Make an nbgrader course with every lab in it."""
     from mlcourse.grading.results.assistants import write_assistants_pages
     from mlcourse.grading.store.course import Course
 
-    course = Course.create(folder)
+    if demo and last:
+        raise Problem(
+            "The demonstration class needs the labs as they are installed, so leave out --demo or --from."
+        )
+    news: list[str] = []
+    if last:
+        from mlcourse.grading.term.next_year import carry_over
+
+        course, news = carry_over(Course(last), folder)
+    else:
+        course = Course.create(folder)
     write_assistants_pages(course)
-    print(f"Made a course of {len(course.labs())} labs in {course.root}.")
+    print(f"Made a course of {len(course.labs())} labs in {course.root}.", *news, sep="\n")
     print("The notebooks to give your students are in release/.")
     print("A page for each lab's assistants is in assistants/.")
     if demo:
         from mlcourse.grading.demo.demo import NEXT_STEPS, add_class
+        from mlcourse.grading.demo.other_weeks import add_term
 
         add_class(course)
+        add_term(course)
         print(NEXT_STEPS)
 
 

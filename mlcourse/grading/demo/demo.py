@@ -24,7 +24,9 @@ NEXT_STEPS = f"""
 A synthetic class of 30 has been set {LAB}. From the course's folder, try:
 
   mlcourse grade {LAB}
-  mlcourse export {LAB} --gradebook demo/worksheet.csv --auto-only"""
+  mlcourse export {LAB} --gradebook demo/worksheet.csv --auto-only
+
+The rest of their term is in demo/. The manual's page on teaching goes through it."""
 
 CENTROID = "def centroid(points):\n    return {}"
 ASSIGN = """def assign(X, centroids):

@@ -8,11 +8,11 @@ import secrets
 import shutil
 import sqlite3
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from filelock import FileLock, Timeout
 from traitlets.config import Config, PyFileConfigLoader
@@ -20,6 +20,7 @@ from traitlets.config import Config, PyFileConfigLoader
 from mlcourse import labs
 from mlcourse.errors import Problem
 from mlcourse.grading.store import history
+from mlcourse.grading.store.editions import FIRST_RELEASE, edition
 from mlcourse.grading.store.record import Record, write_whole
 
 # nbgrader is imported late throughout, so that a mistyped name is refused at once.
@@ -52,7 +53,8 @@ class Course:
             raise Problem(f"{self.root} was made by a newer mlcourse, so please upgrade this one.")
 
     @classmethod
-    def create(cls, root: Path) -> "Course":
+    def create(cls, root: Path, furnish: Callable[[Path], "Course"] | None = None) -> "Course":
+        """With the installed labs and settings, unless `furnish` puts others in the folder."""
         if root.exists() and (
             root.is_file() or any(not path.name.startswith(".") for path in root.iterdir())
         ):
@@ -61,7 +63,10 @@ class Course:
             raise Problem(f"nbgrader cannot work under a name with square brackets, as in {root.resolve()}.")
         root.mkdir(parents=True, exist_ok=True)
         try:
-            return cls._fill(root)
+            (root / "exchange").mkdir()
+            (root / "submitted").mkdir()
+            shutil.copyfile(Path(__file__).with_name(f"{CONFIG}.txt"), root / CONFIG)
+            return (furnish or cls._fill)(root)
         except BaseException:  # Ctrl-C too: half a course would stand in the way of the next try
             for path in root.glob("[!.]*"):
                 shutil.rmtree(path) if path.is_dir() else path.unlink()
@@ -69,12 +74,9 @@ class Course:
 
     @classmethod
     def _fill(cls, root: Path) -> "Course":
-        (root / "exchange").mkdir()
-        (root / "submitted").mkdir()
-        shutil.copyfile(Path(__file__).with_name(f"{CONFIG}.txt"), root / CONFIG)
-        course = cls(root)
-        course._write_stamp()
-        for lab, notebook in labs.notebooks(solutions=True).items():
+        course, installed = cls(root), labs.notebooks(solutions=True)
+        course.write_stamp({lab: edition(notebook) for lab, notebook in installed.items()})
+        for lab, notebook in installed.items():
             course.source(lab).mkdir(parents=True)
             shutil.copyfile(notebook, course.source(lab) / notebook.name)
             course.generate(lab)
@@ -92,8 +94,17 @@ class Course:
     def secret(self) -> int:
         """The seed of the cases that students cannot see."""
         if not (self.root / STAMP).exists():
-            self._write_stamp()
-        return self._read_stamp()["secret_seed"]
+            self.write_stamp(FIRST_RELEASE)
+        return int(self._read_stamp()["secret_seed"])
+
+    def editions(self) -> dict[str, str]:
+        """Of the installed labs, as they were when they came into source/."""
+        return dict(self._read_stamp()["editions"] if (self.root / STAMP).exists() else FIRST_RELEASE)
+
+    def write_stamp(self, editions: dict[str, str]) -> None:
+        """With a new secret."""
+        stamp = {"format": FORMAT, "secret_seed": secrets.randbits(63), "editions": editions}
+        write_whole(self.root / STAMP, json.dumps(stamp, indent=1) + "\n")
 
     def labs(self) -> list[str]:
         notebooks = self._step("source").glob("[!.]*/*.ipynb")
@@ -187,14 +198,11 @@ class Course:
         except Exception as error:
             raise Problem(f"{self.root / CONFIG} has a mistake in it: {error}.") from error
 
-    def _write_stamp(self) -> None:
-        stamp = {"format": FORMAT, "secret_seed": secrets.randbits(63)}
-        write_whole(self.root / STAMP, json.dumps(stamp, indent=1) + "\n")
-
-    def _read_stamp(self) -> dict[str, int]:
+    def _read_stamp(self) -> dict[str, Any]:
         try:
             stamp = json.loads((self.root / STAMP).read_bytes())
-            return {name: int(stamp[name]) for name in ("format", "secret_seed")}
+            numbers = {name: int(stamp[name]) for name in ("format", "secret_seed")}
+            return numbers | {"editions": dict(stamp.get("editions", FIRST_RELEASE))}
         except (ValueError, KeyError, TypeError) as error:
             raise Problem(
                 f"{self.root / STAMP} is damaged: restore it, or delete it for a new seed."
