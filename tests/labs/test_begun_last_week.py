@@ -67,3 +67,8 @@ def test_a_question_whose_opening_was_reworded_is_not_taken_for_its_answer(tmp_p
     )
     notebook["cells"][written - 1]["source"][0] = "Once it opened otherwise.\n"
     assert chosen(tmp_path, notebook, lab).chosen[template(lab)].amount_of_work() == 0
+
+    notebook["cells"][written - 1]["source"].append("\n\nNo: look at the sizes.")
+    stands_for = chosen(tmp_path, notebook, lab).chosen[template(lab)].stands_for
+    [answer] = [theirs for ours, theirs in stands_for.items() if ours.grade_id == "close_on_one_score"]
+    assert answer.source.strip() == "No: look at the sizes."

@@ -11,6 +11,7 @@ from mlcourse.grading.notebook.statements import statements_of
 from mlcourse.grading.notebook.template import Template, adaptation_in, check_call
 
 _FENCE = re.compile(r"^\s*```.*$", re.MULTILINE)
+_HEADING = re.compile(r"^##+ .*", re.MULTILINE)
 _OPENING = 60  # characters by which an edited cell of prose is still recognised
 
 
@@ -137,6 +138,8 @@ class _Repairer:
             same = self._where(lambda cell: cell.gist.startswith(ours.gist[:_OPENING]))
             # Its opening may have been reworded since their copy was released.
             same = same or self._where(lambda cell: cell.gist.endswith(ours.gist[-_OPENING:]))
+            if not same and (heading := _last_heading(ours)):
+                same = self._where(lambda cell: not cell.grade_id and heading in cell.source.split("\n"))
         after = self._previous(ours)
         self._match(ours, ([cell for cell in same if self.cells.index(cell) > after] or same)[:1])
 
@@ -199,6 +202,9 @@ class _Repairer:
         theirs = self.matched.get(question)
         if not theirs or question.is_answer or question.kind == "code" or theirs.gist == question.gist:
             return []
+        if lines_added(question, theirs):  # The lesson above the question may have been reworded since.
+            heading = _last_heading(question)
+            theirs, question = _from(heading, theirs), _from(heading, question)
         added = lines_added(theirs, question)
         return ["\n".join(added)] if len(theirs.gist) > len(question.gist) and added else []
 
@@ -244,6 +250,14 @@ class _Repairer:
             if ours in self.template.checks and _is_more_than(cell, ours):
                 self.cells.insert(self.cells.index(cell), Cell("code", cell.source))
             cell.source, cell.outputs = ours.source, []
+
+
+def _last_heading(cell: Cell) -> str:
+    return "".join(_HEADING.findall(cell.source)[-1:])
+
+
+def _from(line: str, cell: Cell) -> Cell:
+    return replace(cell, source=cell.source[max(cell.source.find(line), 0) :])
 
 
 def _is_more_than(cell: Cell, check: Cell) -> bool:
