@@ -10,7 +10,7 @@
 # | Plan | Sections | New to NumPy | Fluent |
 # |:--|:-:|--:|--:|
 # | **The core: how the labs work** | 1–4 | **25 min** | **10 min** |
-# | NumPy practice | 5–6 | 45 min | 10 min |
+# | NumPy practice, which the labs rely on | 5–6 | 55 min | 10 min |
 #
 # ## 1. Running cells
 #
@@ -95,10 +95,19 @@ check("column_means", column_means)
 
 # %% [markdown]
 # A red line under a check only means "not yet". Nothing is broken, and Run All carries on past it. (It does stop at
-# a cell that Python cannot read, such as one with a bracket missing. Mend that cell, and run again.)
+# a cell that Python cannot read, such as one with a bracket missing. Mend that cell, and run again. Until you
+# do, a check still sees whatever that cell held the last time that it ran properly.)
 #
 # Check as often as you like. Any function that does the job will pass, and plain loops are as welcome as clever
 # NumPy. The one thing that you may not do is call a ready-made version of the very algorithm that you are writing.
+# This pattern will see you through a good part of the course:
+#
+# ```python
+# totals = []
+# for row in table:  # one row at a time: table[0], then table[1], ...
+#     totals.append(row.sum())
+# totals = np.array(totals)  # turn the list into an array
+# ```
 #
 # ### Exercise: `row_lengths`
 #
@@ -134,7 +143,7 @@ hint("row_lengths")
 # %% tags=["demo"]
 if ready(column_means=column_means, row_lengths=row_lengths):
     print("The middle of the table is", column_means(table))
-    print("Each row's distance from it is", row_lengths(table - column_means(table)).round(1))
+    print("Each row's distance from it is", np.round(row_lengths(table - column_means(table)), 1))
 
 # %% [markdown]
 # The labs have two other kinds of task. In a **question**, you work something out on paper and type it, say
@@ -166,7 +175,8 @@ progress()
 # ## 5. NumPy practice
 #
 # **The core ends here.** But most people who get stuck in a lab are stuck on NumPy, not on the algorithm. If arrays are
-# new to you, these five short exercises will repay their time. When one puzzles you, print the `.shape` of everything.
+# new to you, do these six short exercises before lab 01, which relies on them.
+# When one puzzles you, print the `.shape` of everything.
 #
 # ### Masks
 #
@@ -224,6 +234,44 @@ def team_totals(X: np.ndarray, teams: np.ndarray, team: int) -> np.ndarray:
 
 # %% tags=["demo", "optional"]
 check("team_totals", team_totals)
+
+# %% [markdown] tags=["optional"]
+# ### Dot products
+#
+# To price a basket of shopping, you multiply each amount by its price, and add up. That is a **dot product**, written
+# `@`, and it is most of what the neuron in lab 01 does. The two sides must be equally long, so you will sometimes cut
+# a number off the front of one, or put a number in front of the other.
+
+# %% tags=["demo", "optional"]
+basket, price_list = np.array([2, 1]), np.array([10, 3])
+
+print("one basket:       ", basket @ price_list)  # 2 × 10 + 1 × 3
+print("a table of them:  ", np.array([[2, 1], [0, 4], [1, 1]]) @ price_list)
+print("all but the first:", price_list[1:])
+print("with a 1 in front:", np.append(1, basket))  # `[1] + basket` would add 1 to each
+
+# %% [markdown] tags=["optional"]
+# ### Practice: `bills` (no marks)
+
+
+# %% extra="bills"
+def bills(charges: np.ndarray, baskets: np.ndarray) -> np.ndarray:
+    """Return an (n,) array with the bill for each basket: its shopping, plus one delivery.
+
+    baskets is (n, d): how many of each of d things each customer buys.
+    charges is (d + 1,): first the charge for delivery, and then the price of each thing.
+
+    >>> bills(np.array([5, 10, 3]), np.array([[2, 1], [0, 4]]))
+    array([28, 17])
+    """
+    ### BEGIN SOLUTION
+    delivery, prices = charges[0], charges[1:]
+    return baskets @ prices + delivery
+    ### END SOLUTION
+
+
+# %% tags=["demo", "optional"]
+check("bills", bills)
 
 # %% [markdown] tags=["optional"]
 # ### Axes
@@ -315,7 +363,8 @@ greens = tiny_picture[:, :, 1]
 print("pixel (1, 1):", tiny_picture[1, 1])
 print("the greens:", greens, sep="\n")
 print("the greenest, counting along the rows:", np.argmax(greens))
-print("the same, as a row and a column:", *np.unravel_index(np.argmax(greens), greens.shape))
+row, col = np.unravel_index(np.argmax(greens), greens.shape)
+print("the same, as a row and a column:", row, col)
 
 # %% [markdown] tags=["optional"]
 # ### Practice: `brightest_pixel` (no marks)

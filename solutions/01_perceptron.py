@@ -11,7 +11,7 @@
 # - choose a learning rate and a rule for stopping, and test them on unseen data;
 # - recognise a problem that no perceptron can solve.
 #
-# *About two hours, 20 marks. Builds on the NumPy in [lab 00](00_start_here.ipynb).*
+# *75 to 180 minutes, 20 marks. Builds on the NumPy in [lab 00](00_start_here.ipynb).*
 #
 # | Plan | Sections | New to NumPy | Fluent |
 # |:--|:-:|--:|--:|
@@ -77,8 +77,8 @@ check("three_outputs", three_outputs)
 # ### Exercise: `predict` (2 marks)
 #
 # Now do that for every row of a table. In every exercise of the course, the arrays may hold integers, and
-# your function must leave its arguments as it found them. Plain loops are always welcome. For a shorter way, look up
-# `x[1:]`, `@` and `np.where` in the table at the end of [lab 00](00_start_here.ipynb).
+# your function must leave its arguments as it found them. Plain loops are always welcome. For a shorter way, put
+# together `bills` and `pass_or_fail` from section 5 of [lab 00](00_start_here.ipynb).
 
 
 # %% answer="predict"
@@ -170,7 +170,7 @@ check("boundary_line", boundary_line)
 # ### Exercise: `pattern_error` (2 marks)
 #
 # You may call your `predict`. It takes a table and returns an array, so for one pattern write
-# `predict(w, np.array([x]))[0]`.
+# `predict(w, np.array([x]))[0]`. And `np.append(1, x)` puts the bias's 1 in front of `x`.
 
 
 # %% answer="pattern_error"
@@ -195,6 +195,8 @@ check("pattern_error", pattern_error)
 # %% [markdown]
 # ## 4. The learning rule
 #
+# (If calculus is new to you, read on to the worked step. You need only the rule, not where it comes from.)
+#
 # Think of $E$ as the height of a landscape, with one direction for each weight. The **gradient** $\nabla E$
 # lists the slope in each direction, and points straight uphill. The slope along $w_i$ is written
 # $\partial E / \partial w_i$. Adding 1 to $w_i$ adds $x_i$ to the sum, so
@@ -215,6 +217,7 @@ check("pattern_error", pattern_error)
 # | Before | $0$ | $1$ | $1$ |
 # | Its input | $1$ | $-1$ | $2$ |
 # | After | $-\eta$ | $1 + \eta$ | $1 - 2\eta$ |
+# | After, if $\eta = 0.1$ | $-0.1$ | $1.1$ | $0.8$ |
 #
 # **Try it.** Press **Step** with $\eta = 0.1$. Does one step put the point right? Go **Back** and slide **η** to 0.2,
 # then 0.5, then something larger.
@@ -245,7 +248,7 @@ check("step_by_hand", step_by_hand)
 #
 # If the next exercise looks steep, take this step first. Here you are *given* the output $y$, and need only work out
 # the change, $-\eta\,\tfrac12(y - c)\,\mathbf{x}$. Mind that the formula's $\mathbf{x}$ starts with a 1, and the
-# array `x` does not.
+# array `x` does not: `np.append(1, x)` adds it. Once this passes, your later answers may call it.
 
 
 # %% extra="pattern_change"
@@ -354,7 +357,7 @@ check("batch_by_hand", batch_by_hand)
 # ### Exercise: `sequential_epoch` (2 marks)
 #
 # Build on your own functions. If one of them is still wrong, the check puts a correct one in its place, so a
-# mistake never costs you twice.
+# mistake never costs you twice. Notice that `c` is now a whole array: the target for row `X[i]` is `c[i]`.
 
 
 # %% answer="sequential_epoch"
@@ -379,7 +382,8 @@ check("sequential_epoch", sequential_epoch)
 # %% [markdown]
 # ### Exercise: `batch_epoch` (2 marks)
 #
-# The example has the same input as the last one. Can you see why the result is different?
+# The example has the same input as the last one. Can you see why the result is different? Take care to add up
+# *changes*: `update_weights` returns new weights, which are `w` plus a change.
 
 
 # %% answer="batch_epoch"
@@ -480,7 +484,7 @@ is_gentoo = np.where(penguins.labels == "Gentoo", 1, -1)
 if ready(predict=predict, boundary_line=boundary_line, train_until_correct=train_until_correct):
     gentoo_weights, gentoo_solved = train_until_correct(np.zeros(3), scaled_penguins, is_gentoo, 0.1, 50)
     print("Converged:", gentoo_solved, "with weights", np.round(gentoo_weights, 2))
-    print("Mistakes:", np.sum(predict(gentoo_weights, scaled_penguins) != is_gentoo), "of", len(is_gentoo))
+    print("Mistakes:", np.sum(predict(np.array(gentoo_weights), scaled_penguins) != is_gentoo), "of", len(is_gentoo))
     print("Boundary: slope {:.2f}, intercept {:.2f}".format(*boundary_line(gentoo_weights)))
     picture = plots.boundary(scaled_penguins, is_gentoo, gentoo_weights, title="Gentoo (+1) or not (−1)")
     picture.set(xlabel="bill depth, standardised", ylabel="flipper length, standardised")
@@ -572,7 +576,7 @@ problems = {
 if ready(predict=predict, train_until_correct=train_until_correct):
     for (name, (points, targets)), panel in zip(problems.items(), plots.row(2), strict=True):
         weights, solved = train_until_correct(np.zeros(3), points, targets, 0.1, 20)
-        wrong = np.sum(predict(weights, points) != targets)
+        wrong = np.sum(predict(np.array(weights), points) != targets)
         print(f"{name}. Converged: {solved}. Mistakes after 20 epochs: {wrong} of {len(points)}")
         plots.boundary(points, targets, weights, title=name, ax=panel)
 
@@ -620,7 +624,8 @@ progress()
 # ## Going further (optional)
 #
 # **The core ends here.** Nothing below carries marks, so save your notebook now, and hand it in as in
-# [lab 00](00_start_here.ipynb). Then take whichever of these parts you like.
+# [lab 00](00_start_here.ipynb). Then take whichever of these parts you like. If the core was hard going, skip
+# to the last, **More practice**.
 
 # %% [markdown] tags=["optional"]
 # ### Why it converges\*
@@ -687,7 +692,7 @@ panel.legend()
 
 if ready(margin=margin, train_until_correct=train_until_correct):
     first_line, _ = train_until_correct(np.zeros(3), scaled_penguins, is_gentoo, 0.1, 50)
-    print(f"Your penguins' line has a margin of {margin(first_line, scaled_penguins, is_gentoo):.3f}.")
+    print(f"Your penguins' line has a margin of {margin(np.array(first_line), scaled_penguins, is_gentoo):.3f}.")
     print(f"The weights (-0.6, -1, 0.9) have {margin(np.array([-0.6, -1, 0.9]), scaled_penguins, is_gentoo):.3f}.")
 
 # %% [markdown] tags=["optional"]
@@ -730,10 +735,10 @@ check("with_products", with_products)
 if ready(predict=predict, train_until_correct=train_until_correct, with_products=with_products):
     for shape, panel in zip([datasets.xor(60), datasets.rings(120)], plots.row(2), strict=True):
         classes = np.where(shape.labels == 1, 1, -1)
-        curved, solved = train_until_correct(np.zeros(6), with_products(shape.X), classes, 0.1, 100)
+        curved, solved = train_until_correct(np.zeros(6), np.array(with_products(shape.X)), classes, 0.1, 100)
         plots.clusters(shape, classes, title=f"Converged: {solved}", ax=panel)
         across, up = np.meshgrid(np.linspace(*panel.get_xlim(), 150), np.linspace(*panel.get_ylim(), 150))
-        outputs = predict(curved, with_products(np.column_stack([across.ravel(), up.ravel()])))
+        outputs = predict(np.array(curved), np.array(with_products(np.column_stack([across.ravel(), up.ravel()]))))
         panel.contour(across, up, np.reshape(outputs, across.shape), levels=[0], colors="black")
 
 # %% [markdown] tags=["optional"]
@@ -757,6 +762,25 @@ if ready(train_until_correct=train_until_correct):
     yours, _ = train_until_correct(np.array([1, 1, -1]), features, gentoos, 0.1, 50)
     print("Yours:       ", np.round(yours, 4))
     print("They agree:", np.allclose(yours, theirs))
+
+# %% [markdown] tags=["optional"]
+# ### More practice
+#
+# Here are as many questions on this lab as you like, to work on paper. Each has fresh numbers, and **Show a step**
+# unfolds its working. A kind that you miss comes back.
+
+# %% tags=["demo", "optional"]
+widgets.practice(1)
+
+# %% [markdown] tags=["optional"]
+# For more coding, take a **twist**: one of this lab's exercises with a change to its rules. Remove both `#` signs
+# below and run the cell. Each run draws another.
+
+# %% tags=["demo", "optional"]
+from mlcourse import twist
+
+# challenge = twist(1)
+# challenge
 
 # %% [markdown]
 # Next: [lab 02](02_similarity.ipynb) takes the labels away.

@@ -11,7 +11,7 @@
 # - show that the measure and the units decide the answer, and put features on one scale;
 # - name the three families of clustering method.
 #
-# *About an hour, 20 marks. Builds on the NumPy in [lab 00](00_start_here.ipynb) and the penguins of
+# *40 to 105 minutes, 20 marks. Builds on the NumPy in [lab 00](00_start_here.ipynb) and the penguins of
 # [lab 01](01_perceptron.ipynb). An asterisk (\*) marks what goes beyond the lectures.*
 #
 # | Plan | Sections | New to NumPy | Fluent |
@@ -154,7 +154,8 @@ check("squared_distance", squared_distance)
 #
 # $$\lvert x_1 - y_1 \rvert + \lvert x_2 - y_2 \rvert + \dots + \lvert x_d - y_d \rvert.$$
 #
-# From $(1, 2)$ to $(4, 6)$ that is $3 + 4 = 7$. Nothing is squared, so one big difference counts for no more than
+# Single bars drop any minus sign, as `abs` does in Python. From $(1, 2)$ to $(4, 6)$ that is $3 + 4 = 7$.
+# Nothing is squared, so one big difference counts for no more than
 # several small ones with the same total.
 #
 # **Try it.** The orange cross is a **probe**, and the ringed points are its nearest **neighbours**. The outline joins
@@ -232,7 +233,8 @@ check("distinct_pairs", distinct_pairs)
 # %% [markdown]
 # ### Exercise: `pairwise_distances` (3 marks)
 #
-# You may call your `squared_distance`, and there is no need to save work by mirroring.
+# You may call your `squared_distance`, and there is no need to save work by mirroring. `table = np.zeros((n, n))` makes
+# an empty table (note the double brackets), and `table[i, j] = ...` fills in one entry.
 
 
 # %% answer="pairwise_distances"
@@ -372,7 +374,7 @@ check("standardise", standardise)
 if ready(pairwise_distances=pairwise_distances, standardise=standardise):
     left, right = plots.row(2)
     plots.heatmap(pairwise_distances(sixty), label="distance", title="As measured", ax=left)
-    plots.heatmap(pairwise_distances(standardise(sixty)), label="distance", title="Standardised", ax=right)
+    plots.heatmap(pairwise_distances(np.array(standardise(sixty))), label="distance", title="Standardised", ax=right)
 
 # %% [markdown]
 # There are our three dark squares. Now for all 342. We give them, without their names, to
@@ -387,7 +389,7 @@ if ready(pairwise_distances=pairwise_distances, standardise=standardise):
 
 # %% tags=["demo"]
 def find_the_species(X, title, ax=None):
-    table = pairwise_distances(X)
+    table = np.array(pairwise_distances(np.array(X)), dtype=float)
     np.fill_diagonal(table, np.inf)  # a penguin may not be its own neighbour
     neighbours = np.argmin(table, axis=1)
     matches = np.sum(penguins.labels[neighbours] == penguins.labels)
@@ -461,7 +463,7 @@ if ready(pairwise_distances=pairwise_distances, standardise=standardise):
 
 # %% [markdown]
 # With forty dice, only 237 neighbours match: fewer than before we scaled anything. (The index suffers less,
-# because a centroid averages many penguins' luck away, and the Gentoos still stand out.) No formula knows which features
+# because a cluster's mean averages many penguins' luck away, and the Gentoos still stand out.) No formula knows which features
 # matter, or what they mean. It thinks that 23:00 and 01:00 are 22 hours apart, and that bus 41 is very like bus 42.
 # Choosing the features and the measure is your job.
 #
@@ -539,7 +541,8 @@ progress()
 # ## Going further (optional)
 #
 # **The core ends here.** Nothing below carries marks, so save your notebook now, and hand it in as in
-# [lab 00](00_start_here.ipynb). Then take whichever of these parts you like.
+# [lab 00](00_start_here.ipynb). Then take whichever of these parts you like. If the core was hard going, skip
+# to the last, **More practice**.
 
 # %% [markdown] tags=["optional"]
 # ### Divisive clustering
@@ -624,9 +627,28 @@ theirs = cdist(scaler.transform(birds), scaler.transform(birds))
 print("The libraries:", theirs[0, :5].round(4))
 
 if ready(pairwise_distances=pairwise_distances, standardise=standardise):
-    yours = pairwise_distances(standardise(birds))
+    yours = pairwise_distances(np.array(standardise(birds)))
     print("Yours:        ", np.round(yours[0][:5], 4))
     print("They agree:", np.allclose(yours, theirs, atol=1e-4))
+
+# %% [markdown] tags=["optional"]
+# ### More practice
+#
+# Here are as many questions on this lab as you like, to work on paper. Each has fresh numbers, and **Show a step**
+# unfolds its working. A kind that you miss comes back.
+
+# %% tags=["demo", "optional"]
+widgets.practice(2)
+
+# %% [markdown] tags=["optional"]
+# For more coding, take a **twist**: one of this lab's exercises with a change to its rules. Remove both `#` signs
+# below and run the cell. Each run draws another.
+
+# %% tags=["demo", "optional"]
+from mlcourse import twist
+
+# challenge = twist(2)
+# challenge
 
 # %% [markdown]
 # Next: [lab 03](03_kmeans.ipynb) opens up k-means.

@@ -11,7 +11,7 @@
 # - turn its centroids into a decision about the real world;
 # - weigh up its strengths and weaknesses.
 #
-# *About 90 minutes, 20 marks. Builds on distances and scaling from [lab 02](02_similarity.ipynb).*
+# *60 to 135 minutes, 20 marks. Builds on distances and scaling from [lab 02](02_similarity.ipynb).*
 #
 # | Plan | Sections | New to NumPy | Fluent |
 # |:--|:-:|--:|--:|
@@ -177,7 +177,8 @@ check("first_move", first_move)
 # %% [markdown]
 # ### Exercise: `update_centroids` (3 marks)
 #
-# `X[labels == 0]` picks out the rows of cluster 0. Beware that an array of integers silently drops any fractions
+# `X[labels == 0]` picks out the rows of cluster 0, and if the `len` of that is 0, the cluster is empty.
+# Beware that an array of integers silently drops any fractions
 # that you store in it: `centroids.astype(float)` makes a copy that keeps them.
 
 
@@ -317,7 +318,8 @@ check("final_inertia", final_inertia)
 #
 # These are real measurements of adults in the United States, from the NHANES health survey. Centimetres and
 # kilograms cannot be compared, so we standardise as in lab 02, run your `lloyd` from a guess at small, medium and large, and then turn the centroids
-# back into units that a tailor could use.
+# back into units that a tailor could use. (With plain loops this takes a little while, and far longer if your `lloyd` does
+# not stop once it has converged.)
 #
 # **Predict.** Will the three sizes lie along a straight line, each taller and heavier than the last by about the
 # same amount?
@@ -331,7 +333,7 @@ if ready(lloyd=lloyd):
     scaled_sizes, size_of = lloyd(distances.standardise(people.X), (guessed_sizes - average) / spread, 100)
     sizes = scaled_sizes * spread + average
     for number, (cm, kg) in enumerate(sizes):
-        print(f"Size {number}: {cm:.0f} cm and {kg:.0f} kg, for {np.sum(size_of == number):,} people")
+        print(f"Size {number}: {cm:.0f} cm and {kg:.0f} kg, for {np.sum(np.array(size_of) == number):,} people")
     plots.clusters(people, size_of, sizes, title="Three sizes of T-shirt").autoscale()
 
 # %% [markdown]
@@ -346,8 +348,11 @@ if ready(lloyd=lloyd):
 allowance = [10, 15]  # centimetres and kilograms: try your own
 
 if ready(lloyd=lloyd):
-    suits = [np.all(np.abs(people.X - size) <= allowance, axis=1) for size in sizes]
-    fits_none = ~np.any(suits, axis=0)
+    fits_none = np.full(len(people), True)  # until we find them a size
+    for size in sizes:
+        close_enough = np.abs(people.X - size) <= allowance  # (n, 2): in height, and in weight
+        suited = np.all(close_enough, axis=1)  # (n,): True where both are
+        fits_none[suited] = False
     print(f"{fits_none.sum():,} people fit none of the sizes: that is {fits_none.mean():.0%}.")
     verdicts = np.where(fits_none, "fits none", "fits a size")
     plots.clusters(people, verdicts, sizes, title="Who is left out?").autoscale()
@@ -480,7 +485,8 @@ progress()
 # ## Going further (optional)
 #
 # **The core ends here.** Nothing below carries marks, so save your notebook now, and hand it in as in
-# [lab 00](00_start_here.ipynb). Then take whichever of these parts you like.
+# [lab 00](00_start_here.ipynb). Then take whichever of these parts you like. If the core was hard going, skip
+# to the last, **More practice**.
 
 # %% [markdown] tags=["optional"]
 # ### Hard and soft clusters\*
@@ -571,6 +577,25 @@ if ready(lloyd=lloyd):
     your_centroids, your_labels = lloyd(bodies, bodies[:3], 300)
     print("Yours:       ", np.round(your_centroids, 3).tolist())
     print("They agree:", np.allclose(your_centroids, model.cluster_centers_) and np.array_equal(your_labels, model.labels_))
+
+# %% [markdown] tags=["optional"]
+# ### More practice
+#
+# Here are as many questions on this lab as you like, to work on paper. Each has fresh numbers, and **Show a step**
+# unfolds its working. A kind that you miss comes back.
+
+# %% tags=["demo", "optional"]
+widgets.practice(3)
+
+# %% [markdown] tags=["optional"]
+# For more coding, take a **twist**: one of this lab's exercises with a change to its rules. Remove both `#` signs
+# below and run the cell. Each run draws another.
+
+# %% tags=["demo", "optional"]
+from mlcourse import twist
+
+# challenge = twist(3)
+# challenge
 
 # %% [markdown]
 # Next: [lab 04](04_choosing_k.ipynb) chooses $k$, and escapes from bad starts.

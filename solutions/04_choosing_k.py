@@ -11,7 +11,7 @@
 # - use k-means to place services on a map, and to compress a photo;
 # - say when the elbow, or the distortion itself, should not be trusted.
 #
-# *About two hours, 20 marks. Builds on k-means from [lab 03](03_kmeans.ipynb). An asterisk (\*) marks what goes
+# *75 to 165 minutes, 20 marks. Builds on k-means from [lab 03](03_kmeans.ipynb). An asterisk (\*) marks what goes
 # beyond the lectures.*
 #
 # | Plan | Sections | New to NumPy | Fluent |
@@ -201,7 +201,8 @@ check("stuck_by_hand", stuck_by_hand)
 # ### Exercise: `best_of_restarts` (3 marks)
 #
 # Use `kmeans.lloyd` and your own `inertia`. `starts` is a stack of tables, and `for start in starts` gives one
-# table at a time. (Do not call a variable `inertia`, or it will hide your function.)
+# table at a time. If you keep track of the least inertia so far, start it at `np.inf`, infinity, which any run
+# beats. (Do not call a variable `inertia`, or it will hide your function.)
 
 
 # %% answer="best_of_restarts"
@@ -299,7 +300,7 @@ if ready(inertia=inertia, seeding_probabilities=seeding_probabilities):
     picked = kmeans.starting_centroids(blobs, 6, start="k-means++", seed=2)
     for so_far, panel in zip([1, 3, 5], plots.row(3), strict=True):
         plots.clusters(blobs, centroids=picked[:so_far], title=f"{so_far} chosen", ax=panel)
-        chances = seeding_probabilities(blobs.X, picked[:so_far])
+        chances = np.array(seeding_probabilities(blobs.X, picked[:so_far]))
         panel.scatter(*blobs.X.T, s=20_000 * chances, color="orange", alpha=0.3, linewidth=0, zorder=-1)
 
     least_known = kmeans.fit(blobs, 6, seed=0).inertia
@@ -335,7 +336,8 @@ if ready(inertia=inertia, best_of_restarts=best_of_restarts):
     seeds = range(number_of_starts)
     starts = [kmeans.starting_centroids(places, number_of_units, start="random", seed=seed) for seed in seeds]
     first_plan = kmeans.lloyd(places.X, starts[0], 300)
-    best_plan = best_of_restarts(places.X, np.array(starts))
+    units, unit_of = best_of_restarts(places.X, np.array(starts))
+    best_plan = np.array(units), np.array(unit_of, dtype=int)
 
     plans = {"The first start": first_plan, f"The best of {number_of_starts}": best_plan}
     for (name, (units, unit_of)), panel in zip(plans.items(), plots.row(2), strict=True):
@@ -439,7 +441,8 @@ widgets.elbow_explorer("cat", k=2)
 # indices picks many rows at once: `palette[[1, 0, 1]]` is colour 1, colour 0, then colour 1 again.
 #
 # Images hold `uint8` numbers, which wrap round like a clock: 90 − 100 comes out as 246. So use `.astype(float)`
-# before any subtracting of your own. (`kmeans.assign` does that for you.)
+# before any subtracting of your own. (`kmeans.assign` does that for you, but give it the table, not the image.) A loop
+# over the pixels is fine too, though the pictures below will then take some seconds to appear.
 
 
 # %% answer="quantise_image"
@@ -483,7 +486,8 @@ if ready(quantise_image=quantise_image):
 # %% [markdown] tags=["optional"]
 # ### Your decision: `most_colours` (no marks)
 #
-# Sometimes a budget chooses $k$. With $b$ bits for each pixel you can tell $2^b$ colours apart, but the palette must be
+# Sometimes a budget chooses $k$. A **bit** is one 0 or 1. With 0, 1, 2 or 3 bits for each pixel you can tell 1, 2, 4 or 8
+# colours apart, and with $b$ bits, $2^b$. But the palette must be
 # sent as well, at 24 bits a colour. A byte is 8 bits. How many colours can you afford?
 
 
@@ -584,7 +588,8 @@ progress()
 # ## Going further (optional)
 #
 # **The core ends here.** Nothing below carries marks, so save your notebook now, and hand it in as in
-# [lab 00](00_start_here.ipynb). Then take whichever of these parts you like.
+# [lab 00](00_start_here.ipynb). Then take whichever of these parts you like. If the core was hard going, skip
+# to the last, **More practice**.
 
 # %% [markdown] tags=["optional"]
 # ### Challenge: `weighted_round` (no marks)
@@ -651,9 +656,29 @@ if ready(inertia=inertia, best_of_restarts=best_of_restarts):
     yours = []
     for k in range(1, 5):
         ten_starts = np.array([kmeans.starting_centroids(customers, k, seed=seed) for seed in range(10)])
-        yours.append(inertia(customers, *best_of_restarts(customers, ten_starts)))
+        centres, members = best_of_restarts(customers, ten_starts)
+        yours.append(inertia(customers, np.array(centres), np.array(members, dtype=int)))
     print("Yours:                          ", np.round(yours, 1))
     print("They agree:", np.allclose(yours, theirs, rtol=0.001))
+
+# %% [markdown] tags=["optional"]
+# ### More practice
+#
+# Here are as many questions on this lab as you like, to work on paper. Each has fresh numbers, and **Show a step**
+# unfolds its working. A kind that you miss comes back.
+
+# %% tags=["demo", "optional"]
+widgets.practice(4)
+
+# %% [markdown] tags=["optional"]
+# For more coding, take a **twist**: one of this lab's exercises with a change to its rules. Remove both `#` signs
+# below and run the cell. Each run draws another.
+
+# %% tags=["demo", "optional"]
+from mlcourse import twist
+
+# challenge = twist(4)
+# challenge
 
 # %% [markdown]
 # Next: [lab 05](05_hierarchical.ipynb) finds clusters for every $k$ at once.

@@ -11,7 +11,7 @@
 # - choose how to measure the distance between two clusters;
 # - say when hierarchical clustering beats k-means, and what it costs.
 #
-# *About two hours, 20 marks. Builds on distances from [lab 02](02_similarity.ipynb) and k-means from
+# *70 to 175 minutes, 20 marks. Builds on distances from [lab 02](02_similarity.ipynb) and k-means from
 # [lab 03](03_kmeans.ipynb). An asterisk (\*) marks what goes beyond the lectures.*
 #
 # | Plan | Sections | New to NumPy | Fluent |
@@ -295,7 +295,8 @@ check("merge_two", merge_two)
 # `[[0], [1], [2], [3], [4]]` and next becomes `[[0, 1], [2], [3], [4]]`. Then `X[[0, 1]]` gives that first cluster's
 # points, ready for your `cluster_distance`. It is fine to work out the whole table afresh after each merge.
 #
-# Call your two functions from above. If either is still wrong, the check puts a correct one in its place.
+# Build on the stepping stones, or straight on `closest_pair` and `cluster_distance`. If either of those last two is
+# still wrong, the check puts a correct one in its place. A stepping stone has to be right before you use it.
 
 
 # %% answer="merge_heights"
@@ -601,7 +602,8 @@ progress()
 # ## Going further (optional)
 #
 # **The core ends here.** Nothing below carries marks, so save your notebook now, and hand it in as in
-# [lab 00](00_start_here.ipynb). Then take whichever of these parts you like.
+# [lab 00](00_start_here.ipynb). Then take whichever of these parts you like. If the core was hard going, skip
+# to the last, **More practice**.
 
 # %% [markdown] tags=["optional"]
 # ### Challenge: `merged_row` (no marks)
@@ -678,6 +680,25 @@ if ready(merge_heights=merge_heights, threshold_clusters=threshold_clusters):
     # The clusters' numbers mean nothing, so ask whether the same pairs of cities are together.
     same_groups = np.array_equal(your_labels[:, np.newaxis] == your_labels, their_labels[:, np.newaxis] == their_labels)
     print("They agree:", same_groups and np.allclose(your_heights, merges[:, 2]))
+
+# %% [markdown] tags=["optional"]
+# ### More practice
+#
+# Here are as many questions on this lab as you like, to work on paper. Each has fresh numbers, and **Show a step**
+# unfolds its working. A kind that you miss comes back.
+
+# %% tags=["demo", "optional"]
+widgets.practice(5)
+
+# %% [markdown] tags=["optional"]
+# For more coding, take a **twist**: one of this lab's exercises with a change to its rules. Remove both `#` signs
+# below and run the cell. Each run draws another.
+
+# %% tags=["demo", "optional"]
+from mlcourse import twist
+
+# challenge = twist(5)
+# challenge
 
 # %% [markdown]
 # Next: in [lab 06](06_self_organisation.ipynb), order appears with nobody in charge.

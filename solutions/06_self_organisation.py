@@ -11,7 +11,7 @@
 # - show, by experiment, that local rules can make global structure;
 # - explain what that has to do with clusters and with learning.
 #
-# *About an hour, 20 marks. Builds on the NumPy of [lab 00](00_start_here.ipynb), and prepares for the
+# *40 to 110 minutes, 20 marks. Builds on the NumPy of [lab 00](00_start_here.ipynb), and prepares for the
 # self-organising map of [lab 07](07_som.ipynb). An asterisk (\*) marks what goes beyond the lectures.*
 #
 # | Plan | Sections | New to NumPy | Fluent |
@@ -447,7 +447,8 @@ progress()
 # ## Going further (optional)
 #
 # **The core ends here.** Nothing below carries marks, so save your notebook now, and hand it in as in
-# [lab 00](00_start_here.ipynb). Then take whichever of these parts you like.
+# [lab 00](00_start_here.ipynb). Then take whichever of these parts you like. If the core was hard going, skip
+# to the last, **More practice**.
 
 # %% [markdown] tags=["optional"]
 # ### Challenge: `next_by_rule` (no marks)
@@ -487,7 +488,7 @@ if ready(count_neighbours=count_neighbours, next_by_rule=next_by_rule):
     for rule, panel in zip(rules, plots.row(len(rules)), strict=True):
         latest = (noise < 0.35).astype(int)
         for _ in range(100):
-            previous, latest = latest, np.array(next_by_rule(latest, *rule))
+            previous, latest = latest, np.array(next_by_rule(latest, *rule), dtype=int)
         plots.board(latest, title="Survive {}, born {}".format(*rule), ax=panel)
         print("Survive {}, born {}:".format(*rule), np.sum(latest != previous), "cells change at generation 100")
 
@@ -511,6 +512,25 @@ if ready(count_neighbours=count_neighbours):
     yours = np.array(count_neighbours(soup))
     print("Yours:          ", yours[0])
     print("They agree:", np.array_equal(yours, theirs))
+
+# %% [markdown] tags=["optional"]
+# ### More practice
+#
+# Here are as many questions on this lab as you like, to work on paper. Each has fresh numbers, and **Show a step**
+# unfolds its working. A kind that you miss comes back.
+
+# %% tags=["demo", "optional"]
+widgets.practice(6)
+
+# %% [markdown] tags=["optional"]
+# For more coding, take a **twist**: one of this lab's exercises with a change to its rules. Remove both `#` signs
+# below and run the cell. Each run draws another.
+
+# %% tags=["demo", "optional"]
+from mlcourse import twist
+
+# challenge = twist(6)
+# challenge
 
 # %% [markdown]
 # Next: [lab 07](07_som.ipynb) gives a grid of cells some data to organise itself around.

@@ -11,7 +11,7 @@
 # - explain what the neighbourhood is for, and why it shrinks;
 # - read clusters off a trained map, and say when not to trust it.
 #
-# *About two hours, 20 marks. Builds on prototypes from [lab 03](03_kmeans.ipynb) and local rules from
+# *75 to 180 minutes, 20 marks. Builds on prototypes from [lab 03](03_kmeans.ipynb) and local rules from
 # [lab 06](06_self_organisation.ipynb). An asterisk (\*) marks what goes beyond the lectures.*
 #
 # | Plan | Sections | New to NumPy | Fluent |
@@ -245,7 +245,7 @@ check("move_units", move_units)
 # %% [markdown]
 # ### Exercise: `pull_towards` (3 marks)
 #
-# Call your two functions from above. If either is still wrong, the check puts a correct one in its place.
+# Call your `best_matching_unit` and `neighbourhood`. If either is still wrong, the check puts a correct one in its place.
 #
 # `weights.shape[:2]` is (rows, cols). To multiply a (rows, cols) array `h` by a (rows, cols, d) one, first give it a
 # third axis: `h[:, :, np.newaxis]`. If you loop instead, start from `weights.astype(float)`, which keeps fractions.
@@ -623,7 +623,8 @@ progress()
 # ## Going further (optional)
 #
 # **The core ends here.** Nothing below carries marks, so save your notebook now, and hand it in as in
-# [lab 00](00_start_here.ipynb). Then take whichever of these parts you like.
+# [lab 00](00_start_here.ipynb). Then take whichever of these parts you like. If the core was hard going, skip
+# to the last, **More practice**.
 
 # %% [markdown] tags=["optional"]
 # ### Challenge: `wrapped_neighbourhood` (no marks)
@@ -689,6 +690,25 @@ if ready(train_map=train_map):
     yours = np.array(train_map(same_start, seven, np.array([0.3]), np.array([1.5])))
     print("Yours:                ", yours[0, 0].round(4))
     print("They agree:", np.allclose(yours, model.get_weights(), atol=1e-4))
+
+# %% [markdown] tags=["optional"]
+# ### More practice
+#
+# Here are as many questions on this lab as you like, to work on paper. Each has fresh numbers, and **Show a step**
+# unfolds its working. A kind that you miss comes back.
+
+# %% tags=["demo", "optional"]
+widgets.practice(7)
+
+# %% [markdown] tags=["optional"]
+# For more coding, take a **twist**: one of this lab's exercises with a change to its rules. Remove both `#` signs
+# below and run the cell. Each run draws another.
+
+# %% tags=["demo", "optional"]
+from mlcourse import twist
+
+# challenge = twist(7)
+# challenge
 
 # %% [markdown]
 # Next: [lab 08](08_evaluation.ipynb) asks how good a clustering is, and lets you loose on your own data.

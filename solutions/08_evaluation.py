@@ -11,7 +11,7 @@
 # - compare k-means, AHC and the SOM, and spot a score that misleads;
 # - cluster a table of your own, and report honestly on what you find.
 #
-# *About two hours, 20 marks. Builds on labs [03](03_kmeans.ipynb), [04](04_choosing_k.ipynb),
+# *80 to 165 minutes, 20 marks. Builds on labs [03](03_kmeans.ipynb), [04](04_choosing_k.ipynb),
 # [05](05_hierarchical.ipynb) and [07](07_som.ipynb). Bring a spreadsheet that interests you, if you have one.
 # An asterisk (\*) marks what goes beyond the lectures.*
 #
@@ -326,13 +326,13 @@ clusterings = {
 }
 print("                silhouette   Rand   sizes")
 for name, labels in clusterings.items():
-    score = f"{evaluation.silhouette(wines, labels):.3f}" if labels.max() > 0 else "none"
-    print(f"{name:<16}{score:>10}{evaluation.adjusted_rand_index(labels, wine.labels):7.2f}  ", np.bincount(labels))
+    score, rand = evaluation.silhouette(wines, labels), evaluation.adjusted_rand_index(labels, wine.labels)
+    print(f"{name:<16}{score:10.3f}{rand:7.2f}  ", np.bincount(labels))
 
 # %% [markdown]
-# The SOM reports a single cluster, which has no silhouette. It was not told to find three, and it splits the data only
-# where it sees a clear thinning out. These groups touch, and 178 wines are too few to show it one. The other methods
-# were told to make three pieces, and would have done so whatever the data.
+# Not quite: k-means has the best silhouette by a whisker, but the SOM is nearest to the grapes. It also had the harder
+# job, for it had to *count* the three groups, from where the wines thin out. The other methods were told to make three
+# pieces, and would have done so whatever the data.
 #
 # ### Written answer: close on one score (2 marks)
 #
@@ -530,7 +530,8 @@ progress()
 # ## Going further (optional)
 #
 # **The core ends here.** Nothing below carries marks, so save your notebook now, and hand it in as in
-# [lab 00](00_start_here.ipynb). Then take whichever of these parts you like.
+# [lab 00](00_start_here.ipynb). Then take whichever of these parts you like. If the core was hard going, skip
+# to the last, **More practice**.
 
 # %% [markdown] tags=["optional"]
 # ### Challenge: `name_clusters` (no marks)
@@ -592,6 +593,25 @@ if ready(silhouette=silhouette, quantisation_error=quantisation_error):
     yours = [silhouette(tasted, fitted.labels_), quantisation_error(untasted, fitted.cluster_centers_)]
     print("Yours:        silhouette {:.4f}, error on unseen wines {:.1f}".format(*yours))
     print("They agree:", np.allclose(yours, theirs))
+
+# %% [markdown] tags=["optional"]
+# ### More practice
+#
+# Here are as many questions on this lab as you like, to work on paper. Each has fresh numbers, and **Show a step**
+# unfolds its working. A kind that you miss comes back.
+
+# %% tags=["demo", "optional"]
+widgets.practice(8)
+
+# %% [markdown] tags=["optional"]
+# For more coding, take a **twist**: one of this lab's exercises with a change to its rules. Remove both `#` signs
+# below and run the cell. Each run draws another.
+
+# %% tags=["demo", "optional"]
+from mlcourse import twist
+
+# challenge = twist(8)
+# challenge
 
 # %% [markdown]
 # Next: [lab 09](09_revision.ipynb) quizzes you on the whole course.

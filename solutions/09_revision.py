@@ -3,23 +3,34 @@
 #
 # **It all made sense while you were reading it. How much of it is still there with the labs closed?**
 #
-# This is a multiple-choice quiz on the whole course. After each answer it explains *every* option, so read the ones
-# that tempted you too. At the end it lists the sections to read again, and lets you retry what you missed.
+# *About half an hour of practice and an hour for the quiz, all unmarked. Builds on labs 01 to 08. Have a pencil and
+# paper ready.*
 #
-# *About an hour for all the topics, and unmarked. Builds on labs 01 to 08. Have a pencil and paper ready.*
+# ## 1. Practice
 #
-# ## 1. The quiz
+# Can you still *do* it? These questions come from the whole course, with fresh numbers every time. Work each on paper,
+# and type your answer. If you are stuck, **Show a step** unfolds the working, and that kind comes back until you get it
+# right unaided. To keep to some of the labs, write `widgets.practice("3-5")`.
+
+# %% tags=["demo"]
+from mlcourse import widgets
+
+widgets.practice()
+
+# %% [markdown]
+# ## 2. The quiz
+#
+# Can you still say *why*? After each answer this quiz explains *every* option, so read the ones that tempted you too.
+# At the end it lists the sections to read again, and lets you retry what you missed.
 #
 # Run the cell. Take all the topics in order, or choose one from the menu. Choosing a topic, or running the cell again,
 # starts a new round with the options in a new order. Your score is not saved.
 
 # %% tags=["demo"]
-from mlcourse import widgets
-
 widgets.quiz()
 
 # %% [markdown]
-# ## 2. The course on one page
+# ## 3. The course on one page
 #
 # Try the quiz before you read this. Afterwards, cover the right-hand column and see how much you can write down.
 #
@@ -47,7 +58,7 @@ widgets.quiz()
 # | | Unseen points | Each joins its nearest prototype |
 # | | Silhouette | The mean of $(b - a) / \max(a, b)$; higher is better |
 #
-# ## 3. If you have ten minutes more
+# ## 4. If you have ten minutes more
 #
 # The surest test is to do it. Take the numbers 1, 3, 8, 12 and 18, and on paper:
 #

@@ -52,10 +52,14 @@ def test_the_wines():
     X = distances.standardise(wine.X)
     peak, k = max((evaluation.silhouette(X, kmeans.fit(X, k, seed=0).labels), k) for k in range(2, 7))
     complete, single = (ahc.fit(X, linkage).cut(k=3) for linkage in ("complete", "single"))
-    assert set(som.fit(X, seed=0).clusters()) == {0}
+    by_map, by_kmeans = som.fit(X, seed=0).clusters(), kmeans.fit(X, 3, seed=0).labels
+    found = [by_map, by_kmeans, complete, single, ahc.fit(X, "ward").cut(k=3)]
+    assert set(by_map) == {0, 1, 2}
+    assert max(found, key=lambda labels: evaluation.silhouette(X, labels)) is by_kmeans
+    assert max(found, key=lambda labels: evaluation.adjusted_rand_index(labels, wine.labels)) is by_map
     assert_says(
         "08_evaluation",
-        "The SOM reports a single cluster",
+        "k-means has the best silhouette by a whisker, but the SOM is nearest to the grapes",
         f"It peaks at $k = {k}$",
         f"A peak of {peak:.2f}",
         f"are {evaluation.silhouette(X, complete):.2f} and {evaluation.silhouette(X, single):.2f}",

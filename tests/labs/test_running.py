@@ -2,12 +2,15 @@
 
 import doctest
 import re
+from functools import partial
 
 import numpy as np
 import pytest
 from matplotlib import pyplot
 
 from mlcourse import exercises, student
+from mlcourse.checking import Exercise
+from mlcourse.checking.call.result_forms import as_lists
 from tests.labs.reading import LABS, MARKED, cells, prose, tags, worked_answers
 
 
@@ -43,6 +46,45 @@ def test_the_library_agrees_with_the_worked_answers(lab, capsys):
     assert re.match("from (sklearn|scipy|minisom)", example)
     exec(example, dict(worked_answers(lab)))
     assert capsys.readouterr().out.endswith("They agree: True\n")
+
+
+def as_floats(result):
+    if isinstance(result, tuple):
+        return tuple(map(as_floats, result))
+    return result.astype(float) if isinstance(result, np.ndarray) else result
+
+
+def run_demo(source, namespace, capsys):
+    """What the cell printed, apart from timings, and the data that it drew."""
+    exec(source, namespace)
+    panels = [panel for number in pyplot.get_fignums() for panel in pyplot.figure(number).axes]
+    drawn = [dots.get_offsets() for panel in panels for dots in panel.collections]
+    drawn += [image.get_array() for panel in panels for image in panel.images]
+    pyplot.close("all")
+    said = re.sub(r"[\d.]+ s\b", "", capsys.readouterr().out)
+    return numbers_in(said), re.findall("True|False", said), [np.asarray(one).tolist() for one in drawn]
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("lab", LABS[:9])
+def test_demonstrations_come_out_the_same_from_lists_or_floats_which_the_checks_accept(lab, capsys):
+    plain = worked_answers(lab) | {"ready": lambda **_: True}
+    loose = [dict(plain), dict(plain)]
+    for task in (*exercises.LABS[lab], *exercises.EXTRAS[lab]):
+        for namespace, form in zip(loose, (as_lists, as_floats), strict=True):
+            if isinstance(task, Exercise):
+                answer = partial(lambda form, f, *given: form(f(*given)), form, plain[task.name])
+                if student.assess(task, answer).status == "passed":
+                    namespace[task.name] = answer
+    for cell in cells(lab):
+        if "demo" in tags(cell) and not re.match(r"check\(|progress|widgets\.", cell.source):
+            before = dict(plain)
+            expected = run_demo(cell.source, plain, capsys)
+            for namespace in loose:
+                if "ready(" in cell.source:
+                    assert run_demo(cell.source, namespace, capsys) == expected, cell.source
+                else:
+                    namespace |= {name: plain[name] for name in plain if plain[name] is not before.get(name)}
 
 
 def test_the_project_describes_every_row_of_a_large_table_of_small_numbers(tmp_path, capsys):

@@ -42,6 +42,16 @@ def test_the_core_holds_every_mark_and_its_times_add_up(lab):
     core = next(index for index, row in enumerate(rows) if row[0].startswith("**The core"))
     for column in (1, 2):
         assert core == 0 or sum(int(row[column]) for row in rows[:core]) == int(rows[core][column])
+    assert core == 0 or f"*{rows[core][2]} to {rows[core][1]} minutes," in cells(lab)[0].source
+    assert core == 0 or f"| {lab[:2]} | {rows[core][1]} | {rows[core][2]} |" in COURSE_PAGE
+
+
+def test_practice_ends_each_lab_and_leads_the_revision():
+    for number, lab in enumerate(MARKED, start=1):
+        practice, twist = code(lab)[-2:]
+        assert practice.source == f"widgets.practice({number})" and f"twist({number})" in twist.source
+        assert "optional" in tags(practice) and "optional" in tags(twist)
+    assert code(LABS[9])[0].source.endswith("widgets.practice()")
 
 
 @pytest.mark.parametrize("lab", LABS)

@@ -71,6 +71,7 @@ EXERCISES = (
         hints=[
             "The row (3, 4) has length 5. Which three steps took you there?",
             "`X ** 2` and `np.sqrt` work on every number at once, and `sum` takes an `axis`.",
+            "Or loop: `for row in X` gives one row at a time, however many numbers it has. Collect the lengths.",
         ],
     ),
 )

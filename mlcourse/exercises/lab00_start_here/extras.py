@@ -1,4 +1,4 @@
-"""Lab 00: practice in masks, axes, broadcasting and arrays with three axes."""
+"""Lab 00: practice in masks, dot products, axes, broadcasting and arrays with three axes."""
 
 import numpy as np
 
@@ -12,6 +12,10 @@ def pass_or_fail(marks: np.ndarray, pass_mark: float) -> np.ndarray:
 
 def team_totals(X: np.ndarray, teams: np.ndarray, team: int) -> np.ndarray:
     return X[teams == team].sum(axis=0)
+
+
+def bills(charges: np.ndarray, baskets: np.ndarray) -> np.ndarray:
+    return charges[0] + baskets @ charges[1:]
 
 
 def cheapest_shops(prices: np.ndarray) -> np.ndarray:
@@ -39,6 +43,12 @@ def _teams(rng: np.random.Generator, size: int) -> tuple:
     draw = Draw(rng, size)
     teams = draw.labels(draw.count(least=2, most=30), 3)
     return draw.array(len(teams), draw.features()), teams, int(rng.choice(teams))
+
+
+def _shopping(rng: np.random.Generator, size: int) -> tuple:
+    draw = Draw(rng, size)
+    d = draw.features()
+    return rng.integers(1, 20, d + 1), rng.integers(0, 6, (draw.count(most=30), d))
 
 
 def _prices(rng: np.random.Generator, size: int) -> tuple:
@@ -80,6 +90,11 @@ EXTRAS = (
                 lambda marks, pass_mark: -pass_or_fail(marks, pass_mark),
                 "Your passes and fails are swapped. `np.where` takes the value for True first.",
             ),
+            Mistake(
+                "text",
+                lambda marks, pass_mark: pass_or_fail(marks, pass_mark).astype(str),
+                "Quotes make these text. Write the numbers 1 and -1 without them.",
+            ),
         ],
         hints=[
             "Which comparison is True for exactly the marks that pass?",
@@ -112,6 +127,38 @@ EXTRAS = (
         hints=[
             "What does `teams == team` give? Try it in a cell of your own.",
             "`X[mask]` is a smaller table, and has a `sum` like any other.",
+        ],
+    ),
+    Exercise(
+        "bills",
+        bills,
+        examples=[(ints(5, 10, 3), ints([2, 1], [0, 4]))],
+        random_case=_shopping,
+        mistakes=[
+            Mistake(
+                "free_delivery",
+                lambda charges, baskets: baskets @ charges[1:],
+                "The shopping is right, but the delivery is missing. It is `charges[0]`.",
+            ),
+            Mistake(
+                "delivery_last",
+                lambda charges, baskets: bills(np.roll(charges, 1), baskets),
+                "You take the delivery from the end of `charges`. It comes first, and the prices are `charges[1:]`.",
+            ),
+            Mistake(
+                "not_added_up",
+                lambda charges, baskets: charges[0] + baskets * charges[1:],
+                "`*` multiplies in pairs, but does not add up. `@` does both.",
+            ),
+            Mistake(
+                "delivery_for_each_thing",
+                lambda charges, baskets: (charges[0] + baskets * charges[1:]).sum(axis=1),
+                "You charge a delivery for each column. Add up the shopping first, and then add one delivery.",
+            ),
+        ],
+        hints=[
+            "`charges` has one more number than a basket. Which of them are prices?",
+            "`baskets @ charges[1:]` is the cost of each basket's shopping. What is still to add?",
         ],
     ),
     Exercise(
@@ -186,8 +233,8 @@ EXTRAS = (
             ),
         ],
         hints=[
-            "First make a (rows, cols) table of brightness. Which of the axes 0, 1 and 2 must disappear?",
-            "`np.unravel_index(np.argmax(table), table.shape)` is the row and column of a table's largest entry.",
+            "First make a (rows, cols) table, `brightness`. Which of the axes 0, 1 and 2 must disappear?",
+            "`np.unravel_index(np.argmax(brightness), brightness.shape)` is the place of its largest entry.",
         ],
     ),
 )

@@ -29,7 +29,7 @@ EXERCISES = (
         picture=lambda y, w, X: boundary(w, X, y),
         hints=[
             "`w` has one more entry than a row of `X`. Which entry has no feature to multiply?",
-            "`X @ v` gives the dot product of every row of `X` with `v`.",
+            "With loops, start each row's sum at `w[0]`: feature `j` meets `w[j + 1]`. Or use `X @ w[1:]`.",
             "`np.where(condition, a, b)` picks `a` wherever the condition holds, and `b` elsewhere.",
         ],
     ),

@@ -208,7 +208,7 @@ UPDATE_CENTROIDS = Exercise(
     ],
     hints=[
         "`X[labels == j]` picks out the points of cluster j.",
-        "Start from a copy of `centroids`, as floats. Then an empty cluster needs nothing done to it.",
+        "Start from a copy of `centroids`, as floats. Change row j only if `len(X[labels == j]) > 0`.",
     ],
 )
 

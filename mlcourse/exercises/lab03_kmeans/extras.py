@@ -82,6 +82,7 @@ EXTRAS = (
         hints=[
             "Whose happiness can a new size change? Pick out their rows first.",
             "`np.all(np.abs(X - size) <= allowance, axis=1)` is a mask of those whom one size fits.",
+            "Make `fits_none` as the cell above does. Then, for each option, count whom it fits in `X[fits_none]`.",
         ],
     ),
     Exercise(

@@ -83,7 +83,7 @@ EXTRAS = (
         ],
         hints=[
             "Take one plan. How far does each town travel, and which of those numbers is the plan's score?",
-            "`plan[kmeans.assign(X, plan)]` is each town's unit. It is a least (plan) of a most (town).",
+            "`plan[kmeans.assign(X, plan)]` is each town's unit. Find each plan's longest journey, and then the least.",
         ],
     ),
     Exercise(
@@ -96,6 +96,13 @@ EXTRAS = (
                 "palette_is_free",
                 lambda pixels, budget: _colours(pixels, 8 * budget, per_colour=0),
                 "The palette has to be sent too, at 24 bits a colour.",
+            ),
+            Mistake(
+                "a_bit_for_each_colour",
+                lambda pixels, budget: max(
+                    2**b for b in range(25) if b == 0 or (pixels + 24) * 2**b <= 8 * budget
+                ),
+                "You give each pixel k bits. It needs only b, where k is 2 to the power b: 3 bits for 8 colours.",
             ),
             Mistake("bytes_as_bits", _colours, "The budget is in bytes, and each of those is 8 bits."),
             Mistake(

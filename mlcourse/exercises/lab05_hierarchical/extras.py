@@ -180,6 +180,11 @@ EXTRAS = (
                 "This is how wide the gap is. The threshold is the height of its middle.",
             ),
             Mistake(
+                "half_the_width",
+                lambda heights: np.diff(heights).max() / 2,
+                "This is half the gap's width. Add the height at which the gap begins.",
+            ),
+            Mistake(
                 "bottom_of_the_gap",
                 lambda heights: heights[np.argmax(np.diff(heights))],
                 "You cut at the bottom of the gap, where the merge on the line does not happen. Go halfway up.",

@@ -50,6 +50,11 @@ EXTRAS = (
                 "You compare the numbers of live cells. A glider always has five, and is never in the same place.",
             ),
             Mistake(
+                "one_cell_is_enough",
+                lambda boards: next((t for t in range(len(boards)) if boards[t] in boards[:t]), -1),
+                "On arrays, `in` is True as soon as one cell matches. `np.array_equal` compares whole boards.",
+            ),
+            Mistake(
                 "never_is_not_minus_one",
                 lambda boards: _first_repeat(boards, never=len(boards)),
                 "When no board repeats, return -1.",
