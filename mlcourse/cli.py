@@ -280,6 +280,9 @@ def mark(
     ] = None,
     folder: CourseFolder = Path(),
     marker: Annotated[str, _option("--marker", "NAME", "Who is marking. Otherwise the desk asks.")] = "",
+    group: Annotated[
+        str, _option("--group", "NAME", "Only this group's or tutor's students, as the class list has them.")
+    ] = "",
     no_launch: Annotated[bool, typer.Option("--no-launch", help="Only print the desk's address.")] = False,
     share: Annotated[
         str | None,
@@ -288,6 +291,10 @@ def mark(
     overlap: Annotated[
         str | None, _option("--overlap", "PERCENT", "With --share, how many answers go to a second marker.")
     ] = None,
+    by_group: Annotated[
+        bool,
+        typer.Option("--by-group", help="With --share, give each group to one marker: its tutor, if named."),
+    ] = False,
     take: Annotated[bool, typer.Option("--take", help="Take the marks from these sheets.")] = False,
 ) -> None:
     """Mark written answers, one question across the class: in the browser, or on sheets."""
@@ -295,16 +302,18 @@ def mark(
         raise Problem(f"To take sheets back, run mlcourse mark {lab} --take FILE...")
     if take and share is not None:
         raise Problem("Please give --share or --take, and not both.")
-    if overlap is not None and share is None:
-        raise Problem("--overlap goes with --share.")
+    if (overlap is not None or by_group) and share is None:
+        raise Problem(f"{'--by-group' if by_group else '--overlap'} goes with --share.")
+    if take and group:
+        raise Problem("--take brings back whole sheets, so please leave out --group.")
     from mlcourse.grading.desk import commands
 
     if files:
         print(commands.take(folder, lab, files))
     elif share is not None:
-        print(commands.share(folder, lab, share, overlap))
+        print(commands.share(folder, lab, share, overlap, group, by_group=by_group))
     else:
-        commands.serve(folder, lab, marker, launch=not no_launch)
+        commands.serve(folder, lab, marker, group, launch=not no_launch)
 
 
 @app.command()

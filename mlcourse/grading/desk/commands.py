@@ -9,21 +9,25 @@ from mlcourse.grading.desk.pile import catch_up
 from mlcourse.grading.store.course import Course
 
 
-def serve(folder: Path, lab: str, marker: str = "", *, launch: bool = True) -> None:
+def serve(folder: Path, lab: str, marker: str = "", group: str = "", *, launch: bool = True) -> None:
     course = Course(folder)
     desk = Desk(course, course.lab(lab))
+    group = group and desk.piles.groups().called(group)
     from mlcourse.grading.desk import server
 
-    server.serve(desk, marker, launch=launch)
+    server.serve(desk, marker, group, launch=launch)
 
 
-def share(folder: Path, lab: str, names: str, overlap: str | None = None) -> str:
+def share(
+    folder: Path, lab: str, names: str, overlap: str | None = None, group: str = "", *, by_group: bool = False
+) -> str:
     from mlcourse.grading.desk import sharing
 
     markers = sharing.read_markers(names)
     percent = sharing.read_overlap(overlap, markers)
     with closing(_up_to_date(folder, lab)) as desk:
-        return sharing.share(desk, markers, percent)
+        group = group and desk.piles.groups().called(group)
+        return sharing.share(desk, markers, percent, group, by_group=by_group)
 
 
 def take(folder: Path, lab: str, files: Sequence[Path]) -> str:

@@ -1,7 +1,7 @@
 """What a marker can do at the desk. Each method that changes something is one transaction of the gradebook."""
 
 from collections import defaultdict, deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from itertools import groupby
@@ -12,17 +12,11 @@ from mlcourse.grading.desk import rubrics
 from mlcourse.grading.desk.marks import Hand, Row, read_mark, rescored, worked_out
 from mlcourse.grading.desk.pile import Piles
 from mlcourse.grading.desk.questions import Question
-from mlcourse.grading.desk.rubrics import Item, Rubric
+from mlcourse.grading.desk.rubrics import Rubric
 from mlcourse.grading.store import history
 from mlcourse.grading.store.course import Course
 
 MOST_UNDONE = 200
-
-Division = Callable[[str, str], bool]  # whether a marker, by name, is to mark a student, by id
-
-
-def undivided(marker: str, student: str) -> bool:
-    return True
 
 
 class Overtaken(Problem):
@@ -39,6 +33,7 @@ class Seat:
 
     id: str
     marker: str
+    group: str = ""  # whose answers they are marking, if not everyone's
 
 
 @dataclass(frozen=True)
@@ -62,8 +57,8 @@ class Step:
 
 
 class Desk:
-    def __init__(self, course: Course, lab: str, division: Division = undivided) -> None:
-        self.course, self.lab, self.division = course, lab, division
+    def __init__(self, course: Course, lab: str) -> None:
+        self.course, self.lab = course, lab
         self.piles = Piles(course, lab)
         self.book = self.piles.book
         self._steps: dict[str, deque[Step]] = defaultdict(lambda: deque(maxlen=MOST_UNDONE))
@@ -75,7 +70,8 @@ class Desk:
         return rubrics.rubric_of(self.course, question)
 
     def pile(self, seat: Seat, question: Question) -> list[Row]:
-        return [row for row in self.piles.of(question).values() if self.division(seat.marker, row.student)]
+        rows, members = self.piles.of(question).values(), self.piles.groups().members.get(seat.group)
+        return [row for row in rows if row.student in members] if members else list(rows)
 
     def on_sheets(self) -> dict[tuple[str, str], str]:
         """Who has each answer that is out on a sheet, by its grade id and basis."""
@@ -137,8 +133,8 @@ class Desk:
 
     def press(self, seat: Seat, seen: Seen, digit: int, reason: str = "") -> None:
         """Tick or untick an item; 0 is none of them. With no rubric, the digit is the mark."""
-        items = self.rubric(seen.question).items
-        if not items:
+        rubric = self.rubric(seen.question)
+        if not (items := rubric.items):
             self.give(seat, seen, str(digit), reason)
             return
         if digit > len(items):
@@ -146,15 +142,19 @@ class Desk:
         with self._marking(seat, seen) as (row, step):
             ticked = {id for id, is_ticked in row.ticks.items() if is_ticked}
             ticked = ticked ^ {items[digit - 1].id} if digit else set()
-            if digit and not ticked:
+            if not digit:
+                adjustment = -rubric.start or None
+            else:  # a remark or a deduction goes with a typed mark, but an item that earns marks replaces it
+                adjustment = row.adjustment(rubric) if items[digit - 1].marks <= 0 else None
+            if digit and not ticked and adjustment is None:
                 self._change(seat, step, row, row.unmarked(), "the last rubric item was unticked", reason)
             else:
-                self._tick(seat, step, row, ticked, reason)
+                self._tick(seat, step, row, ticked, reason, adjustment)
 
     def give_full_marks(self, seat: Seat, seen: Seen, reason: str = "") -> None:
         rubric, out_of = self.rubric(seen.question), seen.question.out_of
         ticked = rubric.for_full_marks(out_of)
-        if not ticked or rubric.total(dict.fromkeys(ticked, True)) < out_of:
+        if not rubric.items or rubric.total(dict.fromkeys(ticked, True)) < out_of:
             self.give(seat, seen, str(out_of), reason)
             return
         with self._marking(seat, seen) as (row, step):
@@ -221,10 +221,10 @@ class Desk:
                 )
         return len(others)
 
-    def change_rubric(self, seat: Seat, question: Question, was: Rubric | None, items: Sequence[Item]) -> int:
-        """Save these items and re-score everyone marked with them. Returns how many marks or comments moved."""
+    def change_rubric(self, seat: Seat, question: Question, was: Rubric | None, new: Rubric) -> int:
+        """Save a rubric and re-score everyone marked with it. Returns how many marks or comments moved."""
         with self._undoable(seat, Step(question, None)) as step:
-            old, new = self.rubric(question), Rubric(tuple(items))
+            old = self.rubric(question)
             if was != old:
                 raise Overtaken("Somebody else has just changed this rubric. Close this, and open it again.")
             why = _how_it_changed(old, new)
@@ -292,10 +292,12 @@ class Desk:
                 raise Overtaken(f"This cannot be marked until mlcourse grade {self.lab} has been run again.")
             yield row, step
 
-    def _tick(self, seat: Seat, step: Step, row: Row, ticked: set[str], reason: str) -> None:
+    def _tick(
+        self, seat: Seat, step: Step, row: Row, ticked: set[str], reason: str, adjustment: float | None = None
+    ) -> None:
         rubric = self.rubric(step.question)
-        ticks = {item.id: item.id in ticked for item in rubric.items}
-        working = worked_out(seat.marker, rubric, step.question.out_of, ticks, None)
+        ticks = {item.id: item.id in ticked for item in rubric.items if ticked or adjustment is None}
+        working = worked_out(seat.marker, rubric, step.question.out_of, ticks, adjustment)
         labels = "; ".join(item.label for item in rubric.items if item.id in ticked)
         self._change(seat, step, row, row.marked(working), f"rubric: {labels or 'no item'}", reason)
 
@@ -347,4 +349,5 @@ def _how_it_changed(old: Rubric, new: Rubric) -> str:
         for item in old.items
         if now.get(item.id) != item
     ]
+    changes += [f"it now starts from {new.start:g}"] * (new.start != old.start)
     return f"the rubric changed: {'; '.join(changes)}" if changes else "brought into line with the rubric"

@@ -96,6 +96,12 @@ class Row:
         """A change is accepted only from someone who has seen this."""
         return hashlib.sha256(ascii((self.basis, self.automatic, self.hand)).encode()).hexdigest()[:16]
 
+    def adjustment(self, rubric: Rubric) -> float | None:
+        """What a typed mark adds to the ticked items, if a mark was typed."""
+        if not self.marker or (self.ticks and self.hand.explained and self.hand.explained.adjustment is None):
+            return None
+        return (self.score or 0) - rubric.total(self.ticks)
+
     def marked(self, working: Working) -> Hand:
         extra = None if self.outdated else self.hand.extra  # it was for another answer
         return Hand(working.score, extra, False, joined([*working.said, self.hand.note]), working)

@@ -11,12 +11,14 @@ from typing import NamedTuple
 
 from mlcourse.errors import Problem
 from mlcourse.grading.desk.book import Book
+from mlcourse.grading.desk.groups import Groups
 from mlcourse.grading.desk.likeness import alike_together
 from mlcourse.grading.desk.marks import Row
 from mlcourse.grading.desk.questions import Question, questions_of
 from mlcourse.grading.notebook.answers import Work, words_digest, work_in
 from mlcourse.grading.notebook.cells import Cell, Unreadable, read_cells
 from mlcourse.grading.store.course import Course
+from mlcourse.grading.store.record import Record
 from mlcourse.grading.store.ties import Basis, Key
 
 MOST_IN_A_GIST = 2000
@@ -26,7 +28,7 @@ class Gist(NamedTuple):
     """As much of an answer as it takes to sort and to list it."""
 
     text: str = ""
-    wording: str = ""  # of this student's question, where that differs from one to the next
+    version: int | None = None  # of an exam
     is_blank: bool = False
 
 
@@ -53,15 +55,16 @@ class Piles:
         self._piles: dict[str, dict[str, Row]] = {}
         self._places: dict[str, tuple[set[tuple[str, str]], dict[str, int]]] = {}
         self._calling: set[Key] | None = None
+        self._groups: Groups | None = None
         self.refresh()
 
     def refresh(self) -> None:
         """Forget whatever another program has changed."""
-        sources = [(path, path.stat().st_mtime_ns) for path in self.course.source(self.lab).glob("*.ipynb")]
-        seen = self.book.edition(), sources
+        files = [*self.course.source(self.lab).glob("*.ipynb"), *self.course.root.glob("records/*.json")]
+        seen = self.book.edition(), [(path, path.stat().st_mtime_ns) for path in files]
         if self._read_records() or seen != self._seen:
             self.questions = {question.key: question for question in questions_of(self.course, self.lab)}
-            self._seen, self._piles, self._calling = seen, {}, None
+            self._seen, self._piles, self._calling, self._groups = seen, {}, None, None
 
     def forget(self) -> None:
         self._seen = None
@@ -85,6 +88,10 @@ class Piles:
             one for one in self.questions.values() if one.by_hand or (one.notebook, one.name) in self._calling
         ]
 
+    def groups(self) -> Groups:
+        self._groups = self._groups or Groups(self.course, self._records)
+        return self._groups
+
     def read_again(self, question: Question, row: Row) -> Row:
         (row,) = self.book.rows(question, row.id)
         self.of(question)[row.id] = row
@@ -97,7 +104,9 @@ class Piles:
     def sameness(self, question: Question, row: Row) -> Hashable:
         """Equal only for answers that must deserve the same mark."""
         gist = self.gist(question, row)
-        return (row.basis, row.automatic, gist.wording) if gist.text else row.id
+        if not gist.text or (question.is_drawn and gist.version is None):
+            return row.id
+        return row.basis, row.automatic, gist.version if question.is_drawn else None
 
     def copy(self, question: Question, row: Row) -> Copy:
         path = self.course.autograded(self.lab, row.student) / f"{question.notebook}.ipynb"
@@ -130,14 +139,16 @@ class Piles:
         return changed
 
     def _gists(self, student: str) -> dict[Key, Gist] | None:
-        record = self.course.record(self.lab, student)
-        if record and record.unreadable:
+        record = self.course.record(self.lab, student) or Record()
+        if record.unreadable:
             return None
         return {
             (one.notebook, one.name): Gist(
-                one.source[:MOST_IN_A_GIST], getattr(one, "question", ""), one.status == "not_attempted"
+                one.source[:MOST_IN_A_GIST],
+                record.paper["version"] if record.paper else None,
+                one.status == "not_attempted",
             )
-            for one in (record.answers if record else ())
+            for one in record.answers
         }
 
     def _order(self, question: Question, rows: list[Row]) -> dict[str, int]:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from mlcourse.errors import Problem
 from mlcourse.grading.notebook.cells import Cell, Unreadable, read_cells
@@ -27,6 +27,7 @@ class Question:
     model_answer: str
     guide: str
     pictures: tuple[tuple[str, str], ...] = ()
+    is_drawn: bool = False  # each version of an exam has its own wording and answer
 
     @property
     def key(self) -> str:
@@ -41,6 +42,8 @@ def questions_of(course: Course, lab: str) -> list[Question]:
             questions += _questions_in(lab, path.stem, read_cells(path))
         except Unreadable as cause:
             raise Problem(f"{path} {cause}.") from None
+    if course.is_exam(lab):
+        questions = [replace(one, is_drawn=not one.by_hand) for one in questions]
     return sorted(questions, key=lambda question: not question.by_hand)
 
 

@@ -35,9 +35,10 @@ class Item:
 class Rubric:
     items: tuple[Item, ...] = ()
     withheld: tuple[Item, ...] = ()  # written for other marks or another guide
+    start: float = 0  # full marks, where the items take marks off
 
     def total(self, ticks: Ticks) -> float:
-        return sum(item.marks for item in self.items if ticks.get(item.id))
+        return self.start + sum(item.marks for item in self.items if ticks.get(item.id))
 
     def sentences(self, ticks: Ticks, *, with_what_is_missing: bool) -> list[str]:
         earned = [item.sentence for item in self.items if ticks.get(item.id)]
@@ -46,7 +47,7 @@ class Rubric:
 
     def for_full_marks(self, out_of: float) -> set[str]:
         """The first items that add up to it, since later ones may be alternatives."""
-        chosen, total = set(), 0.0
+        chosen, total = set(), self.start
         for item in self.items:
             if item.marks > 0 and total < out_of:
                 chosen.add(item.id)
@@ -61,7 +62,8 @@ def rubric_of(course: Course, question: Question) -> Rubric:
         return Rubric()
     try:
         items = checked(stored["items"], math.inf)
-        return Rubric(items) if stored["fits"] == fit(question) else Rubric(withheld=items)
+        start = question.out_of if stored.get("from_full_marks") else 0
+        return Rubric(items, (), start) if stored["fits"] == fit(question) else Rubric((), items, start)
     except (Problem, KeyError, TypeError) as error:
         raise Problem(f"The rubric of {question.key} in {path} has a mistake in it: {error}") from error
 
@@ -71,6 +73,7 @@ def save(course: Course, question: Question, rubric: Rubric) -> None:
     path = own_path(course, question.lab)
     entry = {
         "fits": "" if rubric.withheld else fit(question),
+        "from_full_marks": bool(rubric.start),
         "items": [asdict(item) for item in rubric.withheld or rubric.items],
     }
     write_whole(path, json.dumps(_own(path) | {question.key: entry}, indent=1, ensure_ascii=False) + "\n")
@@ -84,6 +87,17 @@ def fit(question: Question) -> str:
     """Stands for what a rubric has to match: the marks, and the words of the guide."""
     words = re.findall(r"\w+", question.guide.casefold())
     return hashlib.sha256(f"{question.out_of:g} {' '.join(words)}".encode()).hexdigest()[:12]
+
+
+def written(fields: list[dict[str, Any]], out_of: float, *, from_full_marks: bool) -> Rubric:
+    """As a marker has typed it."""
+    items = checked(fields, out_of)
+    marks = [item.marks for item in items]
+    if marks and not from_full_marks and min(marks) < 0 and max(marks) <= 0:
+        raise Problem("No item adds marks, so every answer would get 0. Tick “Start from full marks”.")
+    if marks and from_full_marks and min(marks) >= 0 and max(marks) > 0:
+        raise Problem("No item takes marks off, so every answer would get them all. Give marks such as -1.")
+    return Rubric(items, start=out_of if items and from_full_marks else 0)
 
 
 def checked(fields: list[dict[str, Any]], out_of: float) -> tuple[Item, ...]:

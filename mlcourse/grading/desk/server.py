@@ -39,6 +39,7 @@ class MarkingDesk(Configurable):
 
     course = Unicode(help="The course's folder. By default, the server's root.").tag(config=True)
     marker = Unicode(help="The name that a browser marks under, until it gives its own.").tag(config=True)
+    group = Unicode(help="The group that a browser starts with. By default, all of them.").tag(config=True)
 
     def __init__(self, parent: ServerApp) -> None:
         super().__init__(parent=parent)
@@ -97,6 +98,7 @@ class PageHandler(_Handler):
                 base=url_path_join(self.base_url, ADDRESS, quote(lab)),
                 xsrf=self.xsrf_token.decode(),
                 marker=self.hub_user or self.desks.marker,
+                group=self.desks.group,
                 fixed=bool(self.hub_user),
                 account=history.account(),
             )
@@ -138,9 +140,11 @@ class DeskServer(ServerApp):
         return f"The marking desk is at {self.display_url}"
 
 
-def serve(desk: Desk, marker: str = "", *, launch: bool = True) -> None:
+def serve(desk: Desk, marker: str = "", group: str = "", *, launch: bool = True) -> None:
     """Until Ctrl-C. Jupyter's own configuration sets the address, the port and the token."""
-    config = Config({"MarkingDesk": {"course": str(desk.course.root), "marker": marker}})
+    config = Config({"MarkingDesk": {"course": str(desk.course.root), "marker": marker, "group": group}})
+    config.ContentsManager.files_handler_class = web.ErrorHandler
+    config.ContentsManager.files_handler_params = {"status_code": 404}
     config.ServerApp.log_level = "WARN"
     server = DeskServer.instance(config=config, jpserver_extensions={__package__: True})
     server.answer_yes = True  # every mark is saved already, so Ctrl-C need not ask
@@ -155,6 +159,7 @@ def serve(desk: Desk, marker: str = "", *, launch: bool = True) -> None:
         find_extensions=False,
     )
     server.web_app.settings["mlcourse_desks"].desks[desk.lab] = desk
+    server.log.addFilter(lambda entry: "To access the server" not in str(entry.msg))  # we say so ourselves
     print(f"The marking desk for {desk.lab} is at\n\n    {server.display_url}\n")
     print(
         f"Every mark is saved as it is given. Stop with Ctrl-C, then run mlcourse export {desk.lab}.",

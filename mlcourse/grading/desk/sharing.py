@@ -21,13 +21,14 @@ from PIL import Image as Pillow
 
 from mlcourse.errors import Problem
 from mlcourse.grading.desk.book import Dealt
-from mlcourse.grading.desk.desk import Desk
+from mlcourse.grading.desk.desk import Desk, Seat
+from mlcourse.grading.desk.groups import UNGROUPED
 from mlcourse.grading.desk.marks import Row
 from mlcourse.grading.desk.questions import Question
 from mlcourse.grading.notebook.cells import joined
 from mlcourse.grading.notebook.markup import PICTURE
 from mlcourse.grading.store.record import write_whole
-from mlcourse.words import counted
+from mlcourse.words import counted, listed
 
 COLUMNS = {
     "code": 11,
@@ -75,11 +76,18 @@ def read_overlap(typed: str | None, markers: Sequence[str]) -> float:
     return percent
 
 
-def share(desk: Desk, markers: Sequence[str], overlap: float = 0) -> str:
+def share(
+    desk: Desk, markers: Sequence[str], overlap: float = 0, group: str = "", *, by_group: bool = False
+) -> str:
     """Returns what was done, in words. No sheet is ever written over."""
-    cards, left = _cards(desk)
-    lines = []
-    for marker, hand in _deal(desk, cards, markers, overlap).items():
+    cards, left = _cards(desk, group)
+    groups, lines = desk.piles.groups(), []
+    if by_group:
+        whose = groups.divided(Counter(card.row.student for card in cards), markers)
+        first = [(card, whose[card.row.student]) for card in cards]
+    else:
+        first = _in_equal_runs(desk, cards, markers)
+    for marker, hand in _hands(cards, first, markers, overlap).items():
         if not hand:
             continue
         names = (f"{marker}.xlsx" if number == 1 else f"{marker} ({number}).xlsx" for number in count(1))
@@ -96,6 +104,10 @@ def share(desk: Desk, markers: Sequence[str], overlap: float = 0) -> str:
         lines.append(
             f"{desk.course.root / path}: {', '.join(f'{size:,} of {key}' for key, size in sizes.items())}"
         )
+        if by_group and (
+            theirs := {groups.of(card.row.student) or UNGROUPED for card, one in first if one == marker}
+        ):
+            lines[-1] += f"; for {listed([name for name in groups.members if name in theirs])}"
     lines = lines or ["There is nothing to deal."]
     lines += [f"Left out: {counted(size, 'answer')} {why}." for why, size in left.items()]
     if cards:
@@ -103,12 +115,12 @@ def share(desk: Desk, markers: Sequence[str], overlap: float = 0) -> str:
     return "\n".join(lines)
 
 
-def _cards(desk: Desk) -> tuple[list[Card], Counter[str]]:
+def _cards(desk: Desk, group: str) -> tuple[list[Card], Counter[str]]:
     """And how many are left out, for each reason."""
     cards, left = [], Counter[str]()
     out, held = desk.on_sheets(), dict(desk.book.others())
     for question in desk.piles.needing_people():
-        for row in desk.piles.of(question).values():
+        for row in desk.pile(Seat("", "", group), question):
             if not row.is_waiting:
                 continue
             if (row.id, row.basis) in out:
@@ -142,17 +154,19 @@ def _card(question: Question, row: Row, text: str, pictures: list[str], outputs:
     return Card(question, row, text, pictures)
 
 
-def _deal(desk: Desk, cards: list[Card], markers: Sequence[str], overlap: float) -> dict[str, list[Card]]:
-    """Equal runs, so that each marker has few questions. Within one the cut is at random, so means compare."""
-    places = {card.row.id: place for place, card in enumerate(cards)}
+def _in_equal_runs(desk: Desk, cards: list[Card], markers: Sequence[str]) -> list[tuple[Card, str]]:
+    """So that each marker has few questions. Within one the cut is at random, so means compare."""
     questions = {key: place for place, key in enumerate(desk.piles.questions)}
     shuffled = sorted(cards, key=lambda card: (questions[card.question.key], card.row.basis))
+    return [(card, markers[place * len(markers) // len(cards)]) for place, card in enumerate(shuffled)]
+
+
+def _hands(
+    cards: list[Card], first: list[tuple[Card, str]], markers: Sequence[str], overlap: float
+) -> dict[str, list[Card]]:
+    """Each marker's own, and some of the others' as second marker, with like answers together."""
+    places = {card.row.id: place for place, card in enumerate(cards)}
     hands: dict[str, list[Card]] = {marker: [] for marker in markers}
-    first: list[tuple[Card, str]] = []
-    for place, card in enumerate(shuffled):
-        turn = place * len(markers) // len(cards)
-        able = [one for one in (*markers[turn:], *markers[:turn]) if desk.division(one, card.row.student)]
-        first += [(card, marker) for marker in able[:1]]
     for card, marker in first:
         hands[marker].append(card)
     twice = max(round(len(first) * overlap / 100), bool(overlap and first))

@@ -70,6 +70,18 @@ class View:
         piles = {one: self.desk.pile(self.seat, one) for one in self.desk.piles.needing_people()}
         return {one: (sum(not row.is_waiting for row in pile), len(pile)) for one, pile in piles.items()}
 
+    def groups(self) -> dict[str, tuple[int, int]]:
+        """How many answers wait, and how many students there are, in the class and then in each group."""
+        piles = self.desk.piles
+        waiting = Counter(
+            row.student for one in piles.needing_people() for row in piles.of(one).values() if row.is_waiting
+        )
+        members = piles.groups().members
+        return {
+            name: (sum(waiting[student] for student in students), len(students))
+            for name, students in ({"": set().union(*members.values())} | members).items()
+        }
+
     def place(self, row: Row) -> int:
         return next((place for place, one in enumerate(self.pile, 1) if one.id == row.id), 0)
 

@@ -15,7 +15,7 @@ Reply = dict[str, Any]
 
 ACTIONS = "arrive leave pulse open turn next step show mark reuse same undo rubric rescore look".split()  # noqa: SIM905
 PANELS = ("questions", "guide", "answer", "rubric", "standing", "sentences")
-DIALOGS = ("notebook", "list", "team", "history", "editor", "comments", "keys")
+DIALOGS = ("notebook", "list", "team", "history", "editor", "comments", "groups", "keys")
 
 
 class Visit:
@@ -24,8 +24,9 @@ class Visit:
         marker = " ".join("".join(c if c.isprintable() else " " for c in self._text("marker")).split())[:60]
         if not marker:
             raise Problem("Please say who is marking.")
-        self.seat = Seat(self._text("seat"), marker)
         self.piles.refresh()
+        group = self._text("group")
+        self.seat = Seat(self._text("seat"), marker, group if group in self.piles.groups().members else "")
         if not self.piles.questions:
             raise Problem(f"{desk.lab} has no questions that carry marks.")
         first = next(iter(self.piles.questions.values()))
@@ -128,14 +129,15 @@ class Visit:
             for one in typed
             if one.get("id") or any(one.get(name) for name in ("label", "sentence", "otherwise"))
         ]
-        items, now = rubrics.checked(fields, self.question.out_of), self.desk.rubric(self.question)
+        new = rubrics.written(fields, self.question.out_of, from_full_marks=bool(self.fields.get("full")))
+        now = self.desk.rubric(self.question)
         was = now if self._text("was") == digest(now) else None
-        return _rescored(self.desk.change_rubric(self.seat, self.question, was, items))
+        return _rescored(self.desk.change_rubric(self.seat, self.question, was, new))
 
     def _rescore(self) -> Reply:
         if not (now := self.desk.rubric(self.question)).items:
             raise Overtaken("This question has no rubric now.")
-        return _rescored(self.desk.change_rubric(self.seat, self.question, now, now.items))
+        return _rescored(self.desk.change_rubric(self.seat, self.question, now, now))
 
     def _look(self) -> Reply:
         if (name := self._text("at")) not in DIALOGS:
@@ -148,6 +150,7 @@ class Visit:
         row = self.row = self.row and self.piles.of(self.question).get(self.row.id)
         view = {
             "question": self.question.key,
+            "group": self.seat.group,
             "answer": row and row.id,
             "version": row and row.version,
             "score": figure(row.score if row else None),

@@ -198,7 +198,9 @@ class ClassMarks:
             scores = [result.marks[cell].score if result.marks else None for cell in self.cells]
             who = [as_text(result.student), as_text(result.name), result.standing]
             sums = map(number, (result.total, self.out_of, result.penalty))
-            notes = "; ".join(note.removesuffix(".") for note in result.notes)
+            comments = result.sitting.comments if result.sitting and result.marks else {}
+            said = [f"comment on {name}: “{text}”" for (_, name), text in sorted(comments.items())]
+            notes = "; ".join(note.removesuffix(".") for note in [*result.notes, *said])
             rows.append([*who, *sums, as_text(notes), *map(number, scores)])
         return csv_text(rows)
 

@@ -1,14 +1,19 @@
 """A synthetic class whose written answers differ, as a real one's do."""
 
 import base64
+import csv
 import io
 import random
+from collections import namedtuple
 
 from PIL import Image, ImageDraw
 
 from mlcourse.grading.demo.synthetic import answer, blank, cell, finished, hand_in
+from mlcourse.grading.intake.enrol import enrol, read_class_list
+from mlcourse.grading.workflow import Options, Run
 
 LAB, FIRST, SECOND = "03_kmeans", "why_it_stops", "best_sizes"
+SIZE = 30
 MARKUP = "=1+1 <script>window.hit=1</script><img src=x onerror='window.hit=1'> [see](javascript:hit=1)"
 STEPS = [
     r"Each step can only lower the inertia $J = \sum_i \lVert x_i - m_{c(i)} \rVert^2$: a point moves only to a "
@@ -27,6 +32,8 @@ REMARKS = [
     "My run took {} rounds.",
     "It needed {} rounds on the blobs.",
 ]
+
+Stored = namedtuple("Stored", "id score comment")
 
 
 def words(number):
@@ -62,3 +69,30 @@ def notebook_of(course, number):
 def add_class(course, size):
     for number in range(size):
         hand_in(course, LAB, f"student{number:02}", notebook_of(course, number))
+
+
+def stored(course, question=FIRST, lab=LAB):
+    """Each student's grade id, mark by hand and comment, as nbgrader itself reads them."""
+    with course.gradebook() as gradebook:
+        found = {}
+        for copy in gradebook.notebook_submissions(lab, lab):
+            (grade,) = (one for one in copy.grades if one.name == question)
+            (comment,) = (one for one in copy.comments if one.name in (question, f"{question}_answer"))
+            found[copy.student.id] = Stored(grade.id, grade.manual_score, comment.manual_comment or "")
+        return found
+
+
+def exported(course, lab=LAB):
+    Run(course.root, lab, Options()).export()
+    with (course.results(lab) / "marks.csv").open(encoding="utf-8-sig", newline="") as file:
+        return {row["student_id"]: row for row in csv.DictReader(file)}
+
+
+def add_class_list(course):
+    """Three groups of nine, whose tutors are Ada, Ben and Ben. The last three students have neither."""
+    teaching = [("Mon", "Dr Ada Synthetic"), ("Tue", "Ben"), ("Wed", "Ben"), ("", "")]
+    rows = [f"student{n:02},Synthetic Pupil{n},{','.join(teaching[n // 9])}" for n in range(SIZE)]
+    (path := course.root / "class.csv").write_text(
+        "\n".join(["id,name,group,tutor", *rows]), encoding="utf-8"
+    )
+    enrol(course, LAB, read_class_list(path))

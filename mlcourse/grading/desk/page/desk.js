@@ -1,22 +1,23 @@
 // The server draws every panel and works out every mark. This script only turns keys into requests.
 const $ = (selector, within = document) => within.querySelector(selector);
-const { base, xsrf, marker: offered, account } = document.body.dataset;
+const { base, xsrf, marker: offered, group, account } = document.body.dataset;
 const [dialog, score, note] = [$("#dialog"), $("#score"), $("#note")];
 const seat = (sessionStorage.seat ??= Math.random().toString(36).slice(2));
 const chosenName = `marker at ${offered}`;
 let marker = (!$("#marker").disabled && sessionStorage[chosenName]) || offered;
-let view = { question: new URLSearchParams(location.hash.slice(1)).get("question") };
+let view = { group, ...Object.fromEntries(new URLSearchParams(location.hash.slice(1))) };
 let names = false;
 let trail = []; // the answers seen, for going back
 let typing; // the timer that sends a comment
 let unsaved = 0; // comments on their way
+let early; // keys meant for a dialog that is on its way, which must not be taken for marks
 
 async function post(action, fields = {}, options = {}) {
-  const { question, answer, version } = view;
+  const { question, group, answer, version } = view;
   const response = await fetch(`${base}/api/${action}`, {
     method: "POST",
     headers: { "X-XSRFToken": xsrf },
-    body: JSON.stringify({ marker, seat, names, question, answer, version, ...fields }),
+    body: JSON.stringify({ marker, seat, names, question, group, answer, version, ...fields }),
     ...options,
   }).catch(() => {
     throw Error("The desk's server is not answering, so that was not saved. Everything before it was.");
@@ -81,11 +82,11 @@ function draw(reply, fields = {}) {
   }
   if (!reply.view) return;
   const moved = reply.view.answer !== view.answer;
-  if (reply.view.question !== view.question) trail = [];
+  if (reply.view.question !== view.question || reply.view.group !== view.group) trail = [];
   else if (moved && view.answer && !fields.back) trail.push(view.answer);
   const isNews = moved || (reply.refusal && reply.view.note !== view.note);
   view = reply.view;
-  history.replaceState(null, "", `${base}#${new URLSearchParams({ question: view.question })}`);
+  history.replaceState(null, "", `${base}#${new URLSearchParams({ question: view.question, group: view.group })}`);
   $("#fields").disabled = !view.answer;
   if (!score.edited) score.value = view.score;
   // A comment that is being written is never drawn over. One that turns up meanwhile goes above it.
@@ -138,7 +139,10 @@ const doing = (action, fields) => () => {
   inTurn(() => act(action, fields));
 };
 const back = () => (trail.length ? act("show", { answer: trail.pop(), back: true }) : act("step", { by: -1, back: true }));
+const vertical = { ArrowUp: -1, ArrowDown: 1 };
 const keys = {
+  ArrowUp: () => $("#answer").scrollBy(0, -120),
+  ArrowDown: () => $("#answer").scrollBy(0, 120),
   Enter: doing("next"),
   ArrowRight: doing("step", { by: 1 }),
   ArrowLeft: () => (sendComment(), inTurn(back)),
@@ -154,8 +158,22 @@ const keys = {
   n: () => inTurn(() => ((names = !names), act("show"))),
   ...Object.fromEntries([..."0123456789"].map((digit) => [digit, doing("mark", { digit: +digit })])),
 };
-const dialogs = { w: "notebook", l: "list", t: "team", h: "history", e: "editor", r: "comments", "?": "keys" };
-for (const [key, name] of Object.entries(dialogs)) keys[key] = doing("look", { at: name });
+const dialogs = { w: "notebook", l: "list", t: "team", h: "history", e: "editor", r: "comments", g: "groups", "?": "keys" };
+for (const [key, name] of Object.entries(dialogs)) {
+  keys[key] = () => {
+    const done = () => (early = null);
+    sendComment();
+    early = [];
+    inTurn(() => act("look", { at: name }).then(() => early.splice(0).forEach(pick)).then(done), done);
+  };
+}
+const pick = (key) => dialog.open && (key === "Escape" ? dialog.close() : /^\d$/.test(key) && $(`[data-digit="${key}"]`, dialog)?.click());
+
+function moveInList(by) {
+  const rows = [...dialog.querySelectorAll("tr[tabindex]:not([hidden])")];
+  const from = [document.activeElement, $(".here", dialog)].map((row) => rows.indexOf(row)).find((at) => at >= 0);
+  rows[(from ?? -1) + by]?.focus();
+}
 
 const buttons = {
   rename: () => inTurn(rename),
@@ -164,6 +182,7 @@ const buttons = {
     $("tbody", dialog).append($("template", dialog).content.cloneNode(true));
     $("tbody tr:last-child textarea", dialog).focus();
   },
+  raise: (button) => button.closest("tr").previousElementSibling?.before(button.closest("tr")),
   remove: (button) => button.closest("tr").remove(),
 };
 
@@ -171,6 +190,7 @@ document.addEventListener("keydown", (event) => {
   const { target, ctrlKey, metaKey } = event;
   let key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
   if (event.isComposing || $("#ask").open) return;
+  if (early) return void early.push(key);
   if (target === score || target === note) {
     if (key !== "Escape" && (key !== "Enter" || event.shiftKey)) return;
     if (key === "Escape" && target === score) [score.edited, score.value] = [false, view.score];
@@ -181,8 +201,9 @@ document.addEventListener("keydown", (event) => {
     if (key === "Enter" && target.matches(".editor textarea")) $("form", dialog).requestSubmit();
     else if (key === "Enter" && target.matches("tr")) target.click();
     else if (key === "Enter" && target.matches("[type=search]")) $("tbody tr:not([hidden])", dialog)?.click();
+    else if (key in vertical && $("tr[tabindex]", dialog)) moveInList(vertical[key]);
     else if (target.matches("input, textarea") || ctrlKey || metaKey) return;
-    else if (/^\d$/.test(key)) $(`[data-digit="${key}"]`, dialog)?.click();
+    else if (/^\d$/.test(key)) pick(key);
     else if (dialogs[key] && $(`[data-name=${dialogs[key]}]`, dialog)) dialog.close();
     else return;
     return event.preventDefault();
@@ -227,7 +248,8 @@ dialog.addEventListener("submit", (event) => {
   const items = [...dialog.querySelectorAll("tbody tr")].map((row) =>
     Object.fromEntries([...row.querySelectorAll("[name]")].map((field) => [field.name, field.value])),
   );
-  inTurn(() => act("rubric", { items, was: event.target.dataset.was }).then(() => dialog.close()));
+  const fields = { items, full: $("#full").checked, was: event.target.dataset.was };
+  inTurn(() => act("rubric", fields).then(() => dialog.close()));
 });
 
 // The pulse keeps this marker's hold on the answer, and brings the others' progress.
