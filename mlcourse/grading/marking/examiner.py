@@ -6,6 +6,7 @@ from typing import Any
 
 from mlcourse import algorithms
 from mlcourse.checking import Exercise, Question, Report
+from mlcourse.checking.call.calling import LOOKING_INTO
 from mlcourse.checking.judging import Stopped, judge
 from mlcourse.checking.report import LOOKS
 from mlcourse.checking.values import plain
@@ -44,20 +45,32 @@ def examine(
     """`restore` gets a new process holding the same answer, after one has been stopped."""
     stops: list[str] = []
     replies: list[Any] = []
+    can_look = True
 
-    def ask(order: dict[str, Any], stand_ins: Mapping[str, Callable[..., Any]]) -> Any:
+    def send(order: dict[str, Any], stand_ins: Mapping[str, Callable[..., Any]]) -> Any:
         if not process.running:
             restore()
+        return process.ask(order, process.limits.seconds, stand_ins)
+
+    def ask(order: dict[str, Any], stand_ins: Mapping[str, Callable[..., Any]]) -> Any:
         try:
-            replies.append(process.ask(order, process.limits.seconds, stand_ins))
+            replies.append(send(order, stand_ins))
         except Stopped as stopped:
             stops.append(stopped.sentence)
             raise
         return replies[-1]
 
     def caller(request: dict[str, Any], stand_ins: Mapping[str, Callable[..., Any]]) -> Any:
+        nonlocal can_look
         places = {name: _place(function) for name, function in stand_ins.items()}
-        return ask({"do": "perform", "request": request, "stand_ins": places}, stand_ins)
+        order = {"do": "perform", "request": request, "stand_ins": places}
+        if request["ask"] not in LOOKING_INTO:
+            return ask(order, stand_ins)
+        try:
+            return send(order, stand_ins) if can_look else {}
+        except Stopped:  # That costs the lead, and must not count against the answer.
+            can_look = False
+            return {}
 
     if isinstance(task, Unloaded):
         report = _judged_inside(task, ask, secret)

@@ -151,6 +151,7 @@ class InOrder:
         def restore() -> None:
             found = self._next_halt()
             if not found or found[0] != halt:
+                self.process.close()  # It may be holding another answer.
                 raise Stopped("crash", "The notebook did not reach this check when it was run again.")
 
         def verdict_on(task: Task, secret: int | None, leads: bool) -> Verdict:

@@ -119,6 +119,7 @@ def _mark_notebook(lab: Lab, repaired: Repaired, support: dict[str, Path], marke
         answers[cell] = Answer(
             template.name, cell.grade_id, "check", score, cell.points, judged.code,
             "needs_marking" if judged.doubt else report.status, report.mistake, report.message, report.html,
+            line=report.line,
         )  # fmt: skip
         cards[theirs] = report.html
         if report.status == "failed" and judged.verdict.value is not None:

@@ -86,7 +86,8 @@ def _template_for(cells: list[Cell], name: str) -> tuple[Template, list[Part]]:
     best.cells += [_blanked(cell) for cell in own.values() if not is_private(cell)]
     parts = adaptation.parts if adaptation else _parts_by_their_metadata(best.cells, cells)
     marks = {part.name: part.marks for part in parts}
-    best.cells = [cell for cell in best.cells if not cell.is_graded or cell.grade_id in marks]
+    # A new template, since the old one remembers its answer cells.
+    best = Template(best.name, [cell for cell in best.cells if not cell.is_graded or cell.grade_id in marks])
     for cell in best.cells:
         if cell.is_graded:
             cell.nbgrader["points"] = marks.pop(cell.grade_id)
@@ -121,7 +122,7 @@ def _blanked(cell: Cell) -> Cell:
 
 def as_data(path: Path, record: OwnRecord) -> dict[str, Any]:
     automatic = [answer for answer in record.answers if answer.kind != "written"]
-    fields = ("name", "status", "score", "out_of", "mistake", "message")
+    fields = ("name", "status", "score", "out_of", "mistake", "line", "message")
     return {
         "notebook": str(path),
         "passed": not record.unreadable and all(answer.status == "passed" for answer in automatic),

@@ -30,6 +30,7 @@ class Answer:
     html: str = ""  # the card that a check shows, safe to put in a page
     question: str = ""  # Markdown, where each student has their own
     working: str = ""  # and how it is answered
+    line: int | None = None  # that the card points to, numbered as in its cell
 
 
 class Paper(TypedDict):
