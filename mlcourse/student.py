@@ -11,8 +11,10 @@ from mlcourse.checking import Exercise, Question, Report
 from mlcourse.checking.call.calling import perform
 from mlcourse.checking.judging import judge
 from mlcourse.checking.report import LOOKS, card, marked_up, paragraphs
+from mlcourse.errors import Refusal
 from mlcourse.exam_form import WORDS, Form
 from mlcourse.exercises import EXTRAS, LABS, UnknownName, find_lab
+from mlcourse.mishaps import Mishaps
 from mlcourse.saved_notebook import Saved, read_saved, running_notebook
 from mlcourse.words import counted, listed
 
@@ -201,3 +203,23 @@ def _spare_the_traceback() -> None:
 
     if sys.excepthook is sys.__excepthook__:
         sys.excepthook = briefly
+
+
+def _options_of(name: str) -> str:
+    with suppress(Refusal):
+        return getattr(_adaptation.task(name), "options", "")
+    return ""
+
+
+def _ask_for_quotes(name: str, letters: str) -> None:
+    title = f"`{name}`: your choice needs quotes"
+    text = (
+        f'Write `{name} = "{letters}"`, and run this cell again. Without them, Python looks for a variable.'
+    )
+    _show(f"{title}\n\n{text}", card("!", title, paragraphs([text]), BLUE))
+
+
+if shell := _shell():
+    shell.ast_transformers.append(
+        Mishaps(shell.user_ns, (check, assess, ready), _options_of, _ask_for_quotes)
+    )
