@@ -34,6 +34,7 @@ class Exercise:
     slack: Callable[..., float] | None = None  # (*arguments) -> the error that rounding may cause
     situations: Mapping[str, Callable[..., bool]] = field(default_factory=dict)
     picture: Callable[..., str | None] | None = None  # (result, *arguments) -> SVG
+    stops_early_on: tuple | None = None  # arguments with a cap of 2,000 rounds, where two or three will do
     builds_on: Sequence["Exercise"] = ()
     forbidden: Sequence[str] = ()  # patterns such as "sklearn.cluster.*"
     allowed: Sequence[str] = ()  # exceptions to `forbidden`

@@ -12,6 +12,7 @@ from mlcourse.checking.report import Report
 from mlcourse.checking.trials.cases import Case, cases_of, tiny_cases
 from mlcourse.checking.trials.stand_ins import HELPER_PATIENCE, Helpers, StandIns, examine_helpers, looseness
 from mlcourse.checking.trials.trial import Caller, Stopped, Trial, ask, try_cases
+from mlcourse.checking.values.plain import encode
 
 __all__ = ["Stopped", "judge"]
 
@@ -19,6 +20,11 @@ BY_HAND = 14  # the effort of a case that needs no shrinking
 
 # Once one call has hung, later ones get only a share of the time, so the whole check still ends soon.
 SECOND_PATIENCE = 0.3
+
+CARRIES_ON = (
+    "Your function carries on to its limit, long after the result has stopped changing. That will be slow on real "
+    "data, so test for it, and stop early."
+)
 
 
 def judge(
@@ -48,7 +54,8 @@ def _judge_function(exercise: Exercise, caller: Caller, secret: int | None, lead
         trial, stand_ins = _best_with_stand_ins(exercise, cases, caller, helpers, trial)
 
     if trial.passed:
-        findings = (f"Right on all {len(cases) - 1} inputs that we tried.", looseness(trial))
+        findings: tuple[str, ...] = (f"Right on all {len(cases) - 1} inputs that we tried.", looseness(trial))
+        findings += (CARRIES_ON,) if leads and _carries_on(exercise, stand_ins, caller) else ()
         report = Report(exercise.name, "passed", tuple(filter(None, findings)))
     elif not leads:
         report = diagnose(exercise, trial, Trial(), lambda request: {})
@@ -56,6 +63,13 @@ def _judge_function(exercise: Exercise, caller: Caller, secret: int | None, lead
         smaller = _smaller(exercise, trial, caller, stand_ins)
         report = diagnose(exercise, trial, smaller, stand_ins.looking_into(exercise, caller))
     return replace(report, notes=helpers.notes(exercise, stand_ins), carried=tuple(stand_ins.references))
+
+
+def _carries_on(exercise: Exercise, stand_ins: StandIns, caller: Caller) -> bool:
+    if exercise.stops_early_on is None:
+        return False
+    request = {"ask": "length", "case": [encode(argument) for argument in exercise.stops_early_on]}
+    return stand_ins.looking_into(exercise, caller)(request).get("long") is True
 
 
 def _best_with_stand_ins(

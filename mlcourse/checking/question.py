@@ -109,13 +109,17 @@ def _what_is_wrong(question: Question, given: Any) -> str:
         )
     if values is None or values.shape != target.shape:
         if target.ndim == 0:
-            comma = values is not None and values.shape == (2,)
-            return "The answer is a single number." + " Write decimals with a point, not a comma." * comma
+            commas = " Python reads a comma as the end of a number, so write 12500 or 12.5, with no comma."
+            has_commas = isinstance(given, tuple | str) and ("," in str(given))
+            return "The answer is a single number." + commas * has_commas
         if target.ndim == 1:
             return f"The answer is a list of {counted(len(target), 'number')}."
         return f"The answer is a list of lists, of shape {target.shape}."
     if question.decimals is not None:
-        return f"That is not it. Go through your working again, to {counted(question.decimals, 'decimal place')}."
+        return (
+            "That is not it. Go through your working again, a step at a time, and round only at the end, to "
+            f"{counted(question.decimals, 'decimal place')}."
+        )
     return "That is not it. Go through your working again, a step at a time."
 
 

@@ -11,11 +11,11 @@ from mlcourse import Exercise, Mistake
 _cells = count(1)
 
 
-def notebook(source):
+def notebook(source, variables=None):
     """The variables after running a cell, whose lines can be looked up as in Jupyter."""
     name, source = f"<cell {next(_cells)}>", dedent(source).lstrip("\n")
     linecache.cache[name] = (len(source), None, source.splitlines(keepends=True), name)
-    variables = {"__name__": "__main__", "np": np}
+    variables = variables or {"__name__": "__main__", "np": np}
     exec(compile(source, name, "exec"), variables)
     return variables
 

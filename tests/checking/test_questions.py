@@ -60,7 +60,9 @@ def test_only_a_right_answer_sees_the_explanation_or_the_value():
 @pytest.mark.parametrize(
     ("question", "value", "words"),
     [
-        (ROUNDED, (19, 17), "not a comma"),
+        (ROUNDED, (19, 17), "12.5, with no comma"),
+        (Question("pairs", 4950), (4, 950), "12500 or 12.5, with no comma"),
+        (Question("cells", 1e6), "1,000,000", "with no comma"),
         (ROUNDED, 19.2, "2 decimal places"),
         (WEIGHTS, 1, "a list of 3 numbers"),
         (CHOICE, 2, "choosing from A, B, C and D"),

@@ -12,6 +12,8 @@ from mlcourse.checking.judging import judge
 from mlcourse.checking.trials.cases import cases_of
 from tests.checking.notebook import SPREAD, notebook
 
+pytestmark = pytest.mark.usefixtures("short_search")
+
 
 def report_on(source, exercise=SPREAD):
     return assess(exercise, notebook(source)[getattr(exercise, "name", exercise)])

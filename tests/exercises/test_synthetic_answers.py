@@ -4,18 +4,22 @@ import numpy as np
 import pytest
 
 from mlcourse import assess
+from mlcourse.checking.explain import leads
 from tests.exercises.course import EXERCISES
 from tests.exercises.right_answers import vectorised
 from tests.exercises.synthetic_answers import kmeans, others, perceptron  # noqa: F401
 from tests.exercises.synthetic_answers.labels import ANSWERS
 
-SEEN = (None, "wrong_shape", "nan", "no_return")  # These describe a result, and claim no cause.
+# These describe a result, and claim no cause.
+SEEN = (None, "wrong_shape", "nan", "no_return", "partly_right", "returns_argument", "swapped")
 
 
 @pytest.mark.parametrize(
     ("name", "answer", "right", "mistake"), ANSWERS, ids=[a[1].__name__ for a in ANSWERS]
 )
-def test_an_answer_gets_the_verdict_that_it_deserves(name, answer, right, mistake):
+def test_an_answer_gets_the_verdict_that_it_deserves(name, answer, right, mistake, monkeypatch):
+    monkeypatch.setattr(leads, "WORK", 0)  # The search for a line has tests of its own, and takes a second.
+    monkeypatch.setattr(leads, "WORK_IF_NAMED", 0)
     report = assess(name, answer)
     assert (report.status, report.carried) == ("passed" if right else "failed", ()), report.message
     assert report.mistake in ((mistake,) if mistake else SEEN), report.message

@@ -5,7 +5,7 @@
 {"ask": "code_facts"}             -> see `reading.code_facts`
 {"ask": "calls", "cases": [...]}  -> {"outcomes": one per case, up to the first that is fatal}, or {"instead": ...}
 {"ask": "text"}, {"ask": "edits"} -> see `editing.workbench`
-{"ask": "run", "case": ...}       -> see `tracing`
+{"ask": "run"}, {"ask": "length"} -> see `tracing`
 
 A request with a "helper" is about the student's function of that name, as the answer sees it. Its "forms"
 name the form in which a stand-in gives its results. The functions named in "leave" are earlier answers, which have
@@ -33,14 +33,14 @@ from mlcourse.checking.call.reading import (
     notebook_of,
 )
 from mlcourse.checking.call.result_forms import giving
-from mlcourse.checking.call.tracing import trace
+from mlcourse.checking.call.tracing import length, trace
 from mlcourse.checking.call.watching import Watch
 from mlcourse.checking.values.plain import decode, encode, snapshot
 
 SECONDS = 2.5  # of work, for one call
 MOST_SECONDS = 120  # that a slow answer can earn
 SMALL = 15  # rows
-LOOKING_INTO = {"text": workbench.text, "edits": workbench.try_edits, "run": trace}
+LOOKING_INTO = {"text": workbench.text, "edits": workbench.try_edits, "run": trace, "length": length}
 
 
 def perform(

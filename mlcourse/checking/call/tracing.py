@@ -1,6 +1,7 @@
 """Laying out one run of an answer: each of the student's lines as it ran, and the values that it changed.
 
 {"ask": "run", "case": ...} -> {"rows": [[depth, line number, text, [what changed]], ...], "skipped": ...}
+{"ask": "length", "case": ...} -> {"long": whether it ran more lines than are worth laying out}
 """
 
 from contextlib import suppress
@@ -11,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from mlcourse.checking.call.cells import CellText, cell_of
-from mlcourse.checking.call.reading import functions_in, nested, own_things
+from mlcourse.checking.call.reading import functions_in, is_library, nested, own_things
 from mlcourse.checking.call.watching import Watch
 from mlcourse.checking.values.plain import decode, encode, snapshot
 from mlcourse.checking.values.writing_out import briefly
@@ -27,14 +28,7 @@ def trace(answer: Any, request: dict) -> dict:
         one for thing in own_things(answer, request["leave"]).values() for one in functions_in(thing)
     ]
     cells = {code: cell_of(one.__code__) for one in functions for code in nested(one.__code__)}
-    arguments = decode(request["case"])
-    with Tracer(cells) as tracer:
-        try:
-            tracer.run(lambda: encode(answer(*arguments)), SECONDS)
-        except KeyboardInterrupt:
-            raise
-        except BaseException:  # Its row says so.
-            pass
+    _follow(answer, request, tracer := Tracer(cells))
     rows = [[row.depth, row.line, row.text, row.changes] for row in tracer.rows]
     if tracer.stopped_at:
         return {"rows": rows[:FIRST_ROWS], "unfinished": True}
@@ -45,6 +39,40 @@ def trace(answer: Any, request: dict) -> dict:
         "skipped": len(rows) - FIRST_ROWS - LAST_ROWS,
         "last": rows[-LAST_ROWS:],
     }
+
+
+def length(answer: Any, request: dict) -> dict:
+    _follow(answer, request, counter := Counter())
+    return {"long": counter.lines > MOST_ROWS}
+
+
+def _follow(answer: Any, request: dict, watch: Watch) -> None:
+    arguments = decode(request["case"])
+    with watch:
+        try:
+            watch.run(lambda: encode(answer(*arguments)), SECONDS)
+        except KeyboardInterrupt:
+            raise
+        except BaseException:  # How far it got is what matters here.
+            pass
+
+
+class Counter(Watch):
+    """Counts the student's lines as they run."""
+
+    def __init__(self) -> None:
+        super().__init__("", (), ())
+        self.lines = 0
+
+    def on_call(self, frame: FrameType, event: str, arg: Any) -> Any:
+        others = super().on_call(frame, event, arg)
+        return others if is_library(frame.f_code) or self.stopped_at else self._count
+
+    def _count(self, frame: FrameType, event: str, arg: Any) -> None:
+        self.on_line(frame, event, arg)
+        self.lines += event == "line"
+        if self.lines > MOST_ROWS:
+            self.stop(frame)
 
 
 @dataclass

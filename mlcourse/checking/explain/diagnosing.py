@@ -66,6 +66,7 @@ def diagnose(exercise: Exercise, trial: Trial, smaller: Trial, ask: Callable[[di
     shown = _to_show(trial, smaller, recognised, lead)
     if shown.error.get("kind") in FATAL:
         findings: list[Finding] = [FATAL[shown.error["kind"]]]
+        findings += _from_code_facts(exercise, ask({"ask": "code_facts"}), explained=bool(lead))
     else:
         findings = _findings(recognised, lead, trial.outcomes, shown, ask({"ask": "code_facts"}))
     if line := shown.error.get("called_from"):
@@ -148,7 +149,7 @@ def _findings(
             "still needs. `a += b` and `a[i] = b` alter the caller's array, so work on a copy."
         )
         findings.append(("changes_argument", advice))
-    if not all(outcome.right for outcome in outcomes):
+    if not all(outcome.right for outcome in outcomes) and shown.error.get("kind") != "stub_left_in":
         findings += _from_code_facts(shown.case.exercise, code_facts, explained=known or bool(lead))
     if not shown.right and (not known or shown.error):
         if _forgetful(outcomes):
@@ -201,7 +202,7 @@ def _from_code_facts(exercise: Exercise, code_facts: dict, explained: bool) -> l
     elif variables and not explained:
         findings.append((None, f"Your function {reads}, and that stays the same when the arguments change."))
     elif unused and not explained:
-        findings.append((None, f"Your function {ignored}."))
+        findings.append(("ignores_argument", f"Your function {ignored}."))
     return findings
 
 

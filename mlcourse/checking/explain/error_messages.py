@@ -4,10 +4,21 @@ import re
 
 # A pattern to look for in "ErrorType: message", and what such an error means.
 MEANINGS = {
-    r"^NameError": "Check the spelling, and that the cell which defines it has been run. A function from an "
-    "earlier lab needs its module in front, as in `distances.squared_distance`.",
-    r"^UnboundLocalError": "A name is read before it has a value. If you give a variable the name of a function, "
-    "as in `f = f(x)`, it hides that function.",
+    r"^NameError: name '(sqrt|exp|log|mean|median|std|dot|array|zeros|ones|arg\w+|where|sign|inf|pi)'": "That "
+    "name is NumPy's, so it needs `np.` in front.",
+    r"^NameError": "Nothing of that name has been given a value. Check the spelling, that a line above sets it, "
+    "and that its cell has been run. A function from a module needs the module's name in front.",
+    r"^UnboundLocalError": "That variable is read before it has a value. If it is set only inside an `if` or a loop, "
+    "that part did not run for this input. If it has the name of a function, as in `f = f(x)`, it hides that function.",
+    r"'NoneType'": "Something here is `None`. That is what a function without a `return` gives, and so do methods "
+    "such as `.sort()` and `.append()`, which work in place.",
+    r"Cannot interpret .* as a data type": "NumPy takes a shape as one argument, in brackets of its own, as in "
+    "`np.zeros((rows, columns))`. The same goes for `np.array([a, b])`.",
+    r"ndarray' object has no attribute '(append|insert|extend|pop|remove|index)'": "That is a method of lists, and "
+    "this is an array, whose size is fixed. `np.append(a, b)` makes a new one, and `list(a)` makes a list.",
+    r"cannot reshape array": "A new shape must hold just as many numbers as the old one. Print `.shape` first.",
+    r"invalid index to scalar|object is not (subscriptable|iterable)|has no len": "This treats something as a list "
+    "or array when it is not one. Is it a single number, or a function that has not been called?",
     r"bitwise_xor|for \^": "In Python `^` is not a power. A power is `**`.",
     r"matmul: Input operand|shapes .* not aligned": "A dot product needs two things of the same length, and these "
     "differ. Print each one's `.shape`.",
@@ -31,8 +42,6 @@ MEANINGS = {
     r"is out of bounds|index out of range": "That index is past the end. Compare it with the length of what it "
     "indexes, at that moment.",
     r"^KeyError": "The dict has no such key, or not yet.",
-    r"'NoneType'": "Something here is `None`. That is what a function without a `return` gives, and so do methods "
-    "such as `.sort()` and `.append()`, which work in place.",
 }
 
 

@@ -1,9 +1,9 @@
 """Finding the line to look at, and keeping what was found for the next student who makes the same slip."""
 
 import threading
-from collections import OrderedDict
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 from mlcourse.checking.exercise import Exercise, Mistake
 from mlcourse.checking.explain.recognising import known_mistakes
@@ -14,10 +14,8 @@ from mlcourse.checking.trials.trial import GARBLED, Outcome, Trial
 
 WORK = 260_000  # for one search: about a second and a half
 WORK_IF_NAMED = 80_000  # where there is a named mistake to go on already
-MOST_KEPT = 5000
 CASES_IF_CUT_SHORT = 14
 
-_found: OrderedDict[tuple, Find | None] = OrderedDict()
 _turn = threading.Lock()
 
 
@@ -29,10 +27,21 @@ class Lead:
     mistakes: tuple[Mistake, ...] = ()  # what is left when only some are mended
 
 
+@dataclass
+class _Shared:
+    find: Find | None = None
+    is_done: bool = False
+    turn: threading.Lock = field(default_factory=threading.Lock)
+
+
+@lru_cache(maxsize=5000)
+def _shared(*_: object) -> _Shared:
+    return _Shared()
+
+
 def forget() -> None:
     """Make the next search start afresh."""
-    with _turn:
-        _found.clear()
+    _shared.cache_clear()
 
 
 def find_lead(
@@ -50,29 +59,21 @@ def _find(exercise: Exercise, trial: Trial, edits: Edits, likeness: str, work: i
     if all(outcome.passed for outcome in outcomes):
         return None
     panel = panel_of(outcomes)
-    key = (
-        exercise,
-        likeness,
-        work,
-        repr([outcome.result for outcome in panel]),
-        *(o.passed for o in outcomes),
-    )
+    results = repr([outcome.result for outcome in panel])
     with _turn:
-        is_known, find = key in _found, _found.get(key)
-    if is_known and not find:
-        return None
-    edits.studied = [outcome.case for outcome in (*panel[:2], *panel[2:][-5::2])]
-    copy = edits.measure([outcome.case for outcome in panel], MOST_STEPS) if not edits.steps else panel
-    if not all(map(_behaves_alike, copy, panel)):
-        return None  # What was read is not what was run, or it depends on chance.
-    search = Search(edits, Tried((), (), tuple(copy)), outcomes, cases)
-    if not find:
-        find = search.run(work)
-        if not edits.late:
-            with _turn:
-                _found[key] = find
-                if len(_found) > MOST_KEPT:
-                    _found.popitem(last=False)
+        shared = _shared(exercise, likeness, work, results, *(outcome.passed for outcome in outcomes))
+    with shared.turn:  # A student who is marked at the same time waits for this search.
+        if shared.is_done and not shared.find:
+            return None
+        edits.studied = [outcome.case for outcome in (*panel[:2], *panel[2:][-5::2])]
+        copy = edits.measure([outcome.case for outcome in panel], MOST_STEPS) if not edits.steps else panel
+        if not all(map(_behaves_alike, copy, panel)):
+            return None  # What was read is not what was run, or it depends on chance.
+        search = Search(edits, Tried((), (), tuple(copy)), outcomes, cases)
+        if not shared.is_done:
+            shared.find = search.run(work)
+            shared.is_done = not edits.late
+        find = shared.find
     return _confirmed(exercise, find, search) if find else None
 
 

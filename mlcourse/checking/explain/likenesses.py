@@ -25,8 +25,8 @@ EDGES: dict[str, Callable[..., Any]] = {  # from the index arrays and the shape
     "its first row and column": lambda at, shape: (at[0] == 0) | (at[1] == 0),
     "its last row and column": lambda at, shape: (at[0] == shape[0] - 1) | (at[1] == shape[1] - 1),
     "its border": lambda at, shape: (at[0] % max(shape[0] - 1, 1) == 0) | (at[1] % max(shape[1] - 1, 1) == 0),
-    "everything after its first {item}": lambda at, shape: at[0] > 0,
-    "everything before its last {item}": lambda at, shape: at[0] < shape[0] - 1,
+    "the {item}s after the first": lambda at, shape: at[0] > 0,
+    "the {item}s before the last": lambda at, shape: at[0] < shape[0] - 1,
 }
 HALVES: dict[str, Callable[..., Any]] = {
     "above": lambda at, shape: at[0] >= at[1],
@@ -227,10 +227,13 @@ def _region(pairs: list[Pair]) -> Iterator[Finding]:
         except IndexError:
             return False
         telling = sum(bool(target[rest].any()) for rest, (_, target, _) in zip(outside, pairs, strict=False))
-        return telling >= ENOUGH and not any(w[rest].any() for w, rest in zip(places, outside, strict=True))
+        if telling < ENOUGH or any(w[rest].any() for w, rest in zip(places, outside, strict=True)):
+            return False
+        # A few stray errors may all miss the first row, say, by luck.
+        return sum(wrong.sum() for wrong in places) > 0.6 * sum((~rest).sum() for rest in outside)
 
     for words, region in EDGES.items():
-        if holds_them_all(region):
+        if holds_them_all(region) and len(pairs) >= 2 * ENOUGH:
             where = words.format(item="row" if places[0].ndim > 1 else "item")
             yield "partly_right", f"On every input that we tried, your result is right except for {where}."
     for side, region in HALVES.items():

@@ -138,15 +138,21 @@ def _each_where_it_shows(exercise: Exercise, outcomes: Sequence[Outcome]) -> Rec
         fits = {one: [outcome for outcome in left if behaves_like(one, outcome)] for one in possible}
         best, *others = sorted(fits, key=lambda one: -len(fits[one]))
         rival = max((len(fits[one]) for one in others if one.name != best.name), default=0)
-        results = {repr(outcome.result) for outcome in fits[best]}
-        if (
-            len(results) < EVIDENCE - len(found)
-            or len(fits[best]) < len(left) / 2
-            or rival == len(fits[best])
-        ):
+        results = {repr(outcome.result): outcome.result for outcome in fits[best]}
+        is_common = len(results) >= EVIDENCE - len(found) and len(fits[best]) >= len(left) / 2
+        is_beyond_luck = sum(map(_has_many_digits, results.values())) >= EVIDENCE / 2
+        if not (is_common or is_beyond_luck) or rival == len(fits[best]):
             break
         found.append(best)
         explained += fits[best]
         possible = [one for one in possible if one.name != best.name]
         left = [outcome for outcome in left if not behaves_like(best, outcome)]
-    return Recognised(found, explained, more=len(found) < 2) if found else None
+    return Recognised(found, explained, more=bool(left) or len(found) < 2) if found else None
+
+
+def _has_many_digits(result: Any) -> bool:
+    """Two ways of working seldom agree by chance on a number such as 0.7361."""
+    if isinstance(result, tuple):
+        return any(map(_has_many_digits, result))
+    values = as_numbers(result)
+    return values is not None and bool(np.any(np.abs(values - values.round(2)) > 1e-4))

@@ -18,7 +18,7 @@ from mlcourse.checking.trials.trial import Outcome
 
 # The rounds of edits for one version: how long each waits its turn, its family, and its range of costs.
 ROUNDS = (
-    (0.0, "likely", (0.0, 2.45)),
+    (0.0, "likely", (-9.0, 2.45)),
     (1.0, "likely", (2.45, 3.25)),
     (3.0, "likely", (3.25, 9.0)),
     (5.5, "long", (0.0, 9.0)),

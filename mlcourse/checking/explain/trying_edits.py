@@ -13,7 +13,7 @@ from mlcourse.checking.trials.trial import Outcome, read_outcome
 Path = tuple[str, ...]  # the edits that make a version of the student's code
 
 # The search is bounded by counted work, so that it finds the same on any machine. These are only backstops.
-SECONDS = 2.3  # of work beside the student's code
+SECONDS = 1.9  # of work beside the student's code
 WAITING_SECONDS = 40
 REQUEST_WORK, RESULT_WORK = 300, 12  # what the judge spends, in the workbench's coin
 CHUNK = 20_000  # of work in one request

@@ -107,6 +107,7 @@ EXERCISES = (
         perceptron.train_until_correct,
         examples=cases.RUNS,
         random_case=lambda rng, size: cases.LONG_RUN if size > 100 else cases.run(rng, size),
+        stops_early_on=(floats(0, 0), floats([1], [-1]), ints(1, -1), 1.0, 2000),
         mistakes=mistakes.TRAIN_UNTIL_CORRECT,
         situations={"the epochs run out": lambda *case: not perceptron.train_until_correct(*case)[1]},
         picture=lambda result, w, X, c, *_: boundary(result[0], X, c),

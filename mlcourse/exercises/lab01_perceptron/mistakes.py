@@ -250,10 +250,13 @@ BATCH_EPOCH = [
     Mistake(
         "last_row_only", _last_only, "Only the last row has any effect. Keep a running total of the changes."
     ),
-    Mistake(
-        "adds_weights",
-        lambda w, X, c, eta: _together(update_weights, w, X, c, eta) + len(X) * w,
-        "You add up each row's new weights. What should be added up is the change that each row asks for.",
+    *(
+        Mistake(
+            "adds_weights",
+            lambda w, X, c, eta, less=less: _together(update_weights, w, X, c, eta) + (len(X) - less) * w,
+            "You add up each row's new weights. What should be added up is the change that each row asks for.",
+        )
+        for less in (0, 1)
     ),
     *(Mistake(m.name, partial(_together, m.wrong), m.advice) for m in STEP),
 ]

@@ -239,6 +239,7 @@ LLOYD = Exercise(
     kmeans.lloyd,
     examples=cases.RUNS,
     random_case=cases.run,
+    stops_early_on=(floats([0], [2], [8]), floats([0], [7]), 2000),
     slack=lambda X, *_: root_slack(X),
     allowed=["mlcourse.algorithms.kmeans.inertia"],  # A fair way to see that nothing has changed.
     situations={

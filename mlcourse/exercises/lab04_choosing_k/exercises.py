@@ -104,12 +104,12 @@ BEST_OF_RESTARTS = Exercise(
         Mistake(
             "keeps_last",
             partial(_keep, choose=lambda scores: -1),
-            "You always return the last run. When a run is better, do you record its inertia as the one to beat?",
+            "You always return the last run, even where an earlier one ended with less inertia.",
         ),
         Mistake(
             "keeps_first",
             partial(_keep, choose=lambda scores: 0),
-            "You always return the first run, so restarting gains nothing. Can a later run ever replace it?",
+            "You always return the first run, even where a later one ends with less inertia.",
         ),
         Mistake(
             "keeps_worst",

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -153,8 +154,8 @@ def _scores(
     return np.array(scores)
 
 
-def _mean_score(**changes: object) -> Callable:
-    return lambda X, labels: np.nanmean(_scores(X, labels, **changes))  # type: ignore[arg-type]
+def _mean_score(X: np.ndarray, labels: np.ndarray, **changes: Any) -> float:
+    return np.nanmean(_scores(X, labels, **changes))
 
 
 SILHOUETTE = Exercise(
@@ -179,47 +180,49 @@ SILHOUETTE = Exercise(
         *(
             Mistake(
                 "counts_itself",
-                _mean_score(counted=len, alone=alone),
+                partial(_mean_score, counted=len, alone=alone),
                 "Each point is counted in its own a, and that 0 makes its cluster look tighter than it is.",
             )
             for alone in (0, 1)
         ),
         Mistake(
             "drops_duplicates",
-            _mean_score(counted=lambda own: np.count_nonzero(own) or 1),
+            partial(_mean_score, counted=lambda own: np.count_nonzero(own) or 1),
             "You leave every distance of 0 out of a, and so lose a point's duplicates along with the point itself.",
         ),
         Mistake(
             "all_other_points",
-            _mean_score(rival=lambda others: np.concatenate(others).mean()),
+            partial(_mean_score, rival=lambda others: np.concatenate(others).mean()),
             "Your b is the mean over all the other clusters together. It is about the one nearest rival cluster.",
         ),
         Mistake(
             "nearest_other_point",
-            _mean_score(rival=lambda others: np.concatenate(others).min()),
+            partial(_mean_score, rival=lambda others: np.concatenate(others).min()),
             "Your b is the distance to the nearest outside point. It is a mean over the whole of a rival cluster.",
         ),
         Mistake(
             "farthest_cluster",
-            _mean_score(rival=lambda others: max(map(np.mean, others))),
+            partial(_mean_score, rival=lambda others: max(map(np.mean, others))),
             "Your b uses the farthest cluster, which flatters every point. The rival that matters is the nearest.",
         ),
         Mistake(
             "sign_flipped",
-            _mean_score(score=lambda a, b: (a - b) / max(a, b)),
+            partial(_mean_score, score=lambda a, b: (a - b) / max(a, b)),
             "Well-placed points get negative scores. Which of a and b is large when a point is well placed?",
         ),
         Mistake(
-            "squared", _mean_score(power=2), "You use squared distances. The silhouette uses plain ones."
+            "squared",
+            partial(_mean_score, power=2),
+            "You use squared distances. The silhouette uses plain ones.",
         ),
         Mistake(
             "lone_point_scores_one",
-            _mean_score(alone=1),
+            partial(_mean_score, alone=1),
             "A point alone in its cluster scores 1, so k = n would always look perfect. It should score 0.",
         ),
         Mistake(
             "lone_point_left_out",
-            _mean_score(alone=np.nan),
+            partial(_mean_score, alone=np.nan),
             "You leave out a point that is alone in its cluster. It scores 0, and still counts in the mean.",
         ),
         Mistake("not_averaged", _scores, "You have a score for each point. The result is their mean."),

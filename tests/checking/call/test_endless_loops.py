@@ -28,8 +28,22 @@ def hurried(exercise, answer):
     return judge(exercise, partial(perform, answer, seconds=0.1))
 
 
+@pytest.fixture(params=["threads", "no threads"])
+def any_kernel(request, monkeypatch):
+    def refuse(_):
+        raise RuntimeError("can't start new thread")  # as Python does in a browser
+
+    if request.param == "no threads":
+        monkeypatch.setattr(threading.Thread, "start", refuse)
+
+
+def test_an_answer_that_ends_gets_its_verdict_and_its_line(any_kernel):
+    right, wrong = (notebook(f"def spread(v):\n return max(v) {sign} min(v)")["spread"] for sign in "-+")
+    assert (assess(SPREAD, right).status, assess(SPREAD, wrong).line) == ("passed", 2)
+
+
 @pytest.mark.parametrize("loop", LOOPS.values(), ids=LOOPS)
-def test_a_loop_is_stopped_at_the_students_line(loop):
+def test_a_loop_is_stopped_at_the_students_line(loop, any_kernel, short_search):
     before = sys.gettrace(), sys.stdout, threading.active_count()
     report = hurried(SPREAD, notebook(f"def spread(v):\n {loop}")["spread"])
     assert (report.status, report.mistake) == ("failed", "never_ends")

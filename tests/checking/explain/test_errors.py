@@ -1,8 +1,12 @@
 """Python's own messages, as this version really words them, are put into plain words."""
 
+from functools import partial
+
 import pytest
 
 from mlcourse import assess
+from mlcourse.checking.call.calling import perform
+from mlcourse.checking.judging import judge
 from tests.checking.notebook import SPREAD, notebook
 
 
@@ -10,7 +14,14 @@ from tests.checking.notebook import SPREAD, notebook
     ("body", "words"),
     [
         ("return sqared(v)", "Check the spelling"),
+        ("return mean(v)", "`np.` in front"),
         ("max = max(v)", "hides that function"),
+        ("\n if v[0] > 99: best = v[0]\n return best", "only inside an `if`"),
+        ("return np.zeros(2, 2)", "brackets of its own"),
+        ("v.insert(0, 1)", "a method of lists"),
+        ("return v.reshape(999)", "just as many numbers"),
+        ("return v[0][0]", "when it is not one"),
+        ("return list(v).sort()[0]", "is `None`"),
         ("return v ^ 2", "A power is `**`"),
         ("return 2.0 ^ 2", "A power is `**`"),
         ("return v @ np.ones(999)", "same length"),
@@ -27,7 +38,8 @@ from tests.checking.notebook import SPREAD, notebook
     ],
 )
 def test_an_error_is_explained(body, words):
-    assert words in assess(SPREAD, notebook(f"def spread(v): {body}")["spread"]).message
+    answer = notebook(f"def spread(v): {body}")["spread"]
+    assert words in judge(SPREAD, partial(perform, answer), leads=False).message
 
 
 @pytest.mark.parametrize("helper", ["return v[0]", "\n while True: pass"], ids=["raises", "never ends"])

@@ -5,41 +5,24 @@ import copy
 import random
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
-from types import ModuleType
+from types import FunctionType, ModuleType
 from typing import Any
 
 import numpy as np
 
 from mlcourse.checking.call.editing.trees import Node, walk
-from mlcourse.checking.call.reading import functions_in, visible_to
+from mlcourse.checking.call.reading import functions_in, names_reached, nested, notebook_of, visible_to
 
 # Code that can reach a file, a figure or another program is not edited: there is no copying those.
-CALCULATING = {"numpy", "scipy", "sklearn", "pandas", "mlcourse", "math", "cmath", "statistics", "random"}
-CALCULATING |= {
-    "itertools",
-    "functools",
-    "collections",
-    "operator",
-    "heapq",
-    "bisect",
-    "copy",
-    "string",
-    "re",
-}
-CALCULATING |= {"fractions", "decimal", "dataclasses", "typing", "builtins", "time", "datetime", "warnings"}
-REACHING_OUT = {"open", "exec", "eval", "__import__", "globals", "setattr", "get_ipython", "plots", "widgets"}
-REACHING_OUT |= {
-    "save",
-    "savez",
-    "savetxt",
-    "tofile",
-    "dump",
-    "write",
-    "to_csv",
-    "to_excel",
-    "plot",
-    "seterr",
-}
+CALCULATING = {
+    "numpy", "scipy", "sklearn", "pandas", "mlcourse", "math", "cmath", "statistics", "random", "itertools",
+    "functools", "collections", "operator", "heapq", "bisect", "copy", "string", "re", "fractions", "decimal",
+    "dataclasses", "typing", "builtins", "time", "datetime", "warnings",
+}  # fmt: skip
+REACHING_OUT = {
+    "open", "exec", "eval", "__import__", "globals", "setattr", "get_ipython", "plots", "widgets", "save", "savez",
+    "savetxt", "tofile", "dump", "write", "write_text", "to_csv", "to_excel", "plot", "seterr",
+}  # fmt: skip
 MOST_COPIED = 100_000  # numbers in an array; a larger one is lent, read-only
 
 
@@ -59,17 +42,27 @@ def stays_inside(tree: Node, answer: Any, leave: Collection[str]) -> bool:
                 modules = [(getattr(thing, "__module__", None) or "builtins").lstrip("_")]
         if word in REACHING_OUT or any(module.split(".")[0] not in CALCULATING for module in modules):
             return False
-    return True
+    earlier = (one for name in names_reached(answer) & {*leave} for one in functions_in(visible.get(name)))
+    return not any(REACHING_OUT & {*part.co_names} for one in earlier for part in nested(one.__code__))
 
 
 @contextmanager
 def copy_of_notebook(answer: Any, names: set[str]) -> Iterator[dict[str, Any]]:
     """The variables of these names. Random numbers carry on afterwards as if none had been drawn."""
-    visible = visible_to(answer)
-    variables = {name: _copied(visible[name]) for name in names if name in visible}
+    visible, notebook = visible_to(answer), notebook_of(answer)
+    variables: dict[str, Any] = {"__name__": visible.get("__name__")}
+    for name in names & visible.keys():
+        value = visible[name]
+        if isinstance(value, FunctionType) and value.__globals__ is notebook:  # It must see the copies too.
+            variables[name] = FunctionType(
+                value.__code__, variables, name, _copied(value.__defaults__), value.__closure__
+            )
+            variables[name].__kwdefaults__ = _copied(value.__kwdefaults__)
+        else:
+            variables[name] = _copied(value)
     ours, numpys = random.getstate(), np.random.get_state()  # noqa: NPY002 - the student's generator
     try:
-        yield {"__name__": visible.get("__name__"), **variables}
+        yield variables
     finally:
         random.setstate(ours)
         np.random.set_state(numpys)  # noqa: NPY002

@@ -48,42 +48,12 @@ OPERATORS: dict[type, tuple[list[type], list[type]]] = {
     ast.IsNot: ([ast.NotEq, ast.Is], []),
 }
 REDUCTIONS = {
-    "sum",
-    "mean",
-    "min",
-    "max",
-    "argmin",
-    "argmax",
-    "std",
-    "var",
-    "median",
-    "prod",
-    "average",
-    "ptp",
-}
+    "sum", "mean", "min", "max", "argmin", "argmax", "std", "var", "median", "prod", "average", "ptp",
+}  # fmt: skip
 TAKE_AN_AXIS = REDUCTIONS | {
-    "norm",
-    "any",
-    "all",
-    "sort",
-    "argsort",
-    "cumsum",
-    "count_nonzero",
-    "diff",
-    "roll",
-}
-TAKE_AN_AXIS |= {
-    "concatenate",
-    "stack",
-    "append",
-    "delete",
-    "insert",
-    "unique",
-    "flip",
-    "nanmean",
-    "amin",
-    "amax",
-}
+    "norm", "any", "all", "sort", "argsort", "cumsum", "count_nonzero", "diff", "roll", "concatenate", "stack",
+    "append", "delete", "insert", "unique", "flip", "nanmean", "amin", "amax",
+}  # fmt: skip
 CONFUSED = [
     group.split()
     for group in (

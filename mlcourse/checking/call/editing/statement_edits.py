@@ -143,16 +143,28 @@ def _rewrites(node: Node, survey: Survey) -> Iterator[Edit]:
                 yield Edit(2.6, "branches", following[0], changes)
         case ast.While(test=test, body=body):
             yield instead(3, "repetition", node, ast.If(test, body, [], **NOWHERE))
+            for limit in _unused_arguments(_function_of(node, survey)):
+                capped = filled("for _ in range(A):\n if not B: break", name(limit), test)
+                yield instead(1.2, "repetition", node, but(capped, body=[*capped.body, *body]))
         case ast.For(body=[ast.For() as inner]):
             yield instead(2.8, "nesting", node, but(inner, body=[but(node, body=inner.body)]))
     if isinstance(node, ast.For):
         yield instead(4, "repetition", node, but(node, body=[*node.body, jumps[0]]))
 
 
+def _unused_arguments(function: Node) -> list[str]:
+    used = {part.id for part in walk(function) if isinstance(part, ast.Name)}
+    return [argument.arg for argument in function.args.args if argument.arg not in used]
+
+
 def _moves(node: Node, survey: Survey) -> Iterator[Edit]:
     block = _block_of(node, survey)
     place = block.index(node)
     rest = block[place:]
+    parent = survey.parents[node]
+    if isinstance(parent, ast.If) and block == [node] and not parent.orelse:  # It cannot be indented less.
+        yield instead(2.3, "test", parent, node)
+        return
     for depth, outer in enumerate(_around(node, survey)):  # indented too far
         yield _moved((1.4 if len(rest) == 1 else 2.8) + 0.3 * depth, [node], outer, "after")
         yield _moved((1.8 if place == 0 else 2.8) + 0.3 * depth, [node], outer, "before")

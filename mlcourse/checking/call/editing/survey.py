@@ -50,6 +50,7 @@ class Survey(Guard):
         self.parents = {child: node for node in self.nodes for child in children(node)}
         self._places = {node: place for place, node in enumerate(self.nodes)}
         self.ran: set[Node] = set()  # statements, since this was last cleared
+        self.latest: Node = None  # of those
         self.learning = True  # Edits are known by their place in a list, so what it depends on must settle.
         self._kinds: dict[Node, set[str]] = defaultdict(set)
         self._locals: dict[Node, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
@@ -67,7 +68,8 @@ class Survey(Guard):
         return value
 
     def _at(self, place: int, variables: dict[str, Any]) -> None:
-        self.ran.add(statement := self.nodes[place])
+        self.latest = statement = self.nodes[place]
+        self.ran.add(statement)
         if self.learning:
             for name, value in variables.items():
                 self._locals[statement][name].add(kind_of(value))

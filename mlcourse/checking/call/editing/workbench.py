@@ -24,6 +24,7 @@ from mlcourse.checking.call.editing.guarding import Allowance, Guard, TooMuch
 from mlcourse.checking.call.editing.survey import Survey
 from mlcourse.checking.call.editing.switching import behind_switches, can_be_switched, switch
 from mlcourse.checking.call.editing.trees import Change, Edit, Node, applied, unshared, walk
+from mlcourse.checking.call.reading import names_reached
 from mlcourse.checking.call.watching import OutOfTime, Stopwatch, Watch
 from mlcourse.checking.values.plain import decode, encode, snapshot
 
@@ -54,7 +55,7 @@ def try_edits(answer: Any, request: dict) -> dict:
     stopwatch = Stopwatch()
     if request["search"] not in _latest:
         _latest.clear()
-        _latest[request["search"]] = Versions(definitions_of(answer, request["leave"]))
+        _latest[request["search"]] = Versions(definitions_of(answer, request["leave"]), names_reached(answer))
     versions = _latest[request["search"]]
     with copy_of_notebook(answer, versions.names) as variables, Watch("", (), ()) as watch:
         bench = Bench(versions, variables, watch, request)
@@ -93,9 +94,9 @@ class Version:
 class Versions:
     """What one search has made so far. It holds text and code, but none of the notebook's values."""
 
-    def __init__(self, definitions: list[Definition]) -> None:
+    def __init__(self, definitions: list[Definition], names: set[str]) -> None:
         self.definitions, tree = definitions, tree_of(definitions)
-        self.names = {node.id for node in walk(tree) if isinstance(node, ast.Name)}
+        self.names = names | {node.id for node in walk(tree) if isinstance(node, ast.Name)}
         self.surveyed: dict[tuple[str, ...], Version] = {(): Version(tree)}
         operations = sum(isinstance(node, ast.Call | ast.BinOp | ast.Subscript) for node in walk(tree))
         steps = sum(isinstance(node, ast.stmt | ast.comprehension | ast.Lambda) for node in walk(tree))
@@ -140,12 +141,15 @@ class Bench:
         request, path = self.request, tuple(self.request["version"])
         version, family, cases = self._version(path), request["family"], request["cases"]
         before, failing = self._watched(version, cases)
+        raising = version.survey.latest if "error" in before[-1] else None
         passing = self._watched(version, request["passing"])[1]
         queue, doubts = [], {}
         for number, edit in enumerate(version.edits(family)):
             if edit.at not in doubts:
                 doubts[edit.at] = _doubt(version.survey, edit, failing, passing)
             case, extra = doubts[edit.at]
+            if raising and any(version.survey.statement_of(one.target) is raising for one in edit.changes):
+                extra -= 0.7
             if request["costs"][0] <= edit.cost + extra < request["costs"][1]:
                 queue.append((edit.cost + extra, number, case))
         self.work += LISTING_WORK * len(version.edits(family))
