@@ -11,6 +11,7 @@ import linecache
 import runpy
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 from itertools import combinations, count, groupby
 from pathlib import Path
 from statistics import median
@@ -18,23 +19,21 @@ from time import process_time
 
 import numpy as np
 
-from mlcourse import Exercise, assess
+import mlcourse
+from mlcourse import Exercise, assess, labs
 from mlcourse.checking import Report
 from mlcourse.checking.explain import leads
 from mlcourse.exercises import find
+from mlcourse.grading.notebook.cells import read_cells
 
 ANSWERS = Path(__file__).parent / "wrong_answers"
 TARGETS = {"slips": 90, "learners": 85, "plain": 65, "pairs": None}
 # These names describe a result, and claim no cause.
 DESCRIPTIONS = {
-    "wrong_shape",
-    "wrong_type",
-    "wrong_order",
-    "nan",
-    "partly_right",
-    "rescaled",
-    "returns_argument",
-}
+    "wrong_shape", "wrong_type", "wrong_order", "nan", "partly_right", "rescaled", "returns_argument",
+    "ignores_argument",
+}  # fmt: skip
+MODULES = ("distances", "perceptron", "kmeans", "ahc", "life", "som", "evaluation")
 _cells = count(1)
 
 
@@ -70,14 +69,19 @@ def answers(folder: Path, kind: str) -> Iterator[Wrong]:
         yield from (Wrong(exercises[name], source) for name, source in data["WRONG"])
 
 
+@cache
+def worked_answers() -> dict[str, str]:
+    cells = (cell for path in labs.notebooks(solutions=True).values() for cell in read_cells(path))
+    return {cell.grade_id.removesuffix("_answer"): cell.source for cell in cells if cell.is_answer}
+
+
 def checked(wrong: Wrong) -> tuple[Report, float]:
     """As a first try in a notebook whose earlier answers are right, with the seconds that it took."""
-    cell = f"<cell {next(_cells)}>"
-    linecache.cache[cell] = (0, None, wrong.source.splitlines(keepends=True), cell)
-    variables = {"__name__": "__main__", "np": np} | {
-        one.name: one.reference for one in wrong.exercise.builds_on
-    }
-    exec(compile(wrong.source, cell, "exec"), variables)
+    variables = {"__name__": "__main__", "np": np} | {name: getattr(mlcourse, name) for name in MODULES}
+    for source in (*(worked_answers()[one.name] for one in wrong.exercise.builds_on), wrong.source):
+        cell = f"<cell {next(_cells)}>"
+        linecache.cache[cell] = (0, None, source.splitlines(keepends=True), cell)
+        exec(compile(source, cell, "exec"), variables)
     leads.forget()
     began = process_time()
     report = assess(wrong.exercise, variables[wrong.exercise.name])
