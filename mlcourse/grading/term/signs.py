@@ -86,9 +86,10 @@ def _slipping(row: Row, middle: dict[str, float]) -> Concern | None:
     earned = {lab: entry.earned for lab, entry in row.entries.items() if entry.earned is not None}
     if len(earned) < 2:
         return None
-    split = -min(2, len(earned) // 2)
     marks, gaps = list(earned.values()), [percent - middle[lab] for lab, percent in earned.items()]
-    fall = fmean(gaps[:split]) - fmean(gaps[split:])
+    fewest = min(2, len(gaps) // 2)  # on each side of the turn, so that one odd week is not a trend
+    turns = range(fewest, len(gaps) - fewest + 1)
+    fall, split = max((fmean(gaps[:turn]) - fmean(gaps[turn:]), turn) for turn in turns)
     if fall < FALL or gaps[-1] > -FALL / 2:
         return None
     before, lately = fmean(marks[:split]), fmean(marks[split:])
