@@ -37,7 +37,7 @@ def test_the_python_examples_run(page, tmp_path, monkeypatch):
     assert len(namespace) > 1
 
 
-def test_the_instructors_week_runs_as_written(tmp_path):
+def test_the_instructors_term_runs_as_written(tmp_path):
     folder = tmp_path
     for program, *arguments in map(shlex.split, "".join(blocks("docs/teaching.md", "sh")).splitlines()):
         if program == "cd":
@@ -48,7 +48,11 @@ def test_the_instructors_week_runs_as_written(tmp_path):
     with (results / "marks.csv").open(encoding="utf-8-sig", newline="") as file:
         marks = {row["student_id"]: row for row in csv.DictReader(file)}
     assert (marks["s01"]["status"], marks["s01"]["total"]) == ("graded", "16")
-    assert [float(marks[late]["late_penalty"] or 0) for late in ("s05", "s12")] == [0, 0]
+    with (folder / "results" / "term.csv").open(encoding="utf-8-sig", newline="") as file:
+        term = {row["student_id"]: row for row in csv.DictReader(file)}
+    assert [term[late]["03_kmeans"] for late in ("s05", "s12")] == ["93.75", "81.25"]  # with no penalty
+    assert [student for student, row in term.items() if row["status"] != "final"] == ["s15", "s23"]
+    assert term["s30"]["01_perceptron"] == "excused" and (tmp_path / "next-year" / "release").exists()
     assert (results / "marks-for-moodle.csv").exists() and (results / "feedback-for-moodle.zip").exists()
 
 

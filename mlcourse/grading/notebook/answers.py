@@ -9,6 +9,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
+from html import unescape
 
 from mlcourse.checking.values.parsing import parse
 from mlcourse.grading.notebook.cells import Cell, Unreadable, read_cells
@@ -91,7 +92,8 @@ def work_in(notebook: str, cells: Sequence[Cell]) -> dict[Key, Work]:
 
 
 def text_of(cell: Cell) -> str:
-    return str(cell.metadata.get(OURS, {}).get("text", cell.source))
+    ours = cell.metadata.get(OURS, {})
+    return unescape(str(ours["text"])) if "text" in ours else cell.source
 
 
 def pictures_of(cell: Cell) -> dict[str, str]:

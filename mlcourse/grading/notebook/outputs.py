@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Mapping, Sequence
-from html import escape
+from html import escape, unescape
 from itertools import accumulate
 from pathlib import Path
 from typing import Any
@@ -83,9 +83,9 @@ def brought_up_to_date(copy: str, template: Template, files: Mapping[str, Path])
         ours, name = cell["metadata"].get(OURS, {}), cell["metadata"].get("nbgrader", {}).get("grade_id")
         while prose and prose[0]["metadata"][OURS]["place"] <= ours.get("place", -1):
             cells.append(prose.pop(0))
-        if "text" in ours and (beside := saved(ours["text"], files)):
+        if "text" in ours and (beside := saved(text := unescape(ours["text"]), files)):
             ours["pictures"] = beside
-            cell["source"] = _as_html(ours["text"], pasted(cell["attachments"]) | beside)
+            cell["source"] = _as_html(text, pasted(cell["attachments"]) | beside)
         elif name and name in tasks:
             cell |= {"source": tasks[name].source, "attachments": tasks[name].attachments}
         cells += [] if ours.get("prose") else [cell]
@@ -135,7 +135,7 @@ def _stored(cell: Cell, ours: Cell | None, card: str | None) -> dict[str, Any]:
     if ours and (ours.gist == cell.gist or (ours.is_answer and not cell.gist)):
         return stored | {"source": ours.source, "attachments": ours.attachments}
     pictures = pasted(cell.attachments)
-    metadata[OURS]["text"] = cell.source
+    metadata[OURS]["text"] = escape(cell.source)  # in case some template prints the metadata
     return stored | {
         "cell_type": "markdown",
         "source": _as_html(cell.source, pictures),
