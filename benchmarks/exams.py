@@ -1,21 +1,26 @@
-"""An exam of many versions: how long it takes to set, and what three kinds of synthetic student earn in it.
+"""An exam of many versions: how long it takes to set, and what four kinds of synthetic student earn in it.
 
-python benchmarks/exams.py [VERSIONS]
+python benchmarks/exams.py [VERSIONS [worked|neighbour|lab|honest ...]]
 """
 
 import os
+import random
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Sequence
 from pathlib import Path
+
+import numpy as np
 
 from mlcourse.bank import TWISTS
 from mlcourse.grading.demo.synthetic import answer, cell, finished, hand_in, read_notebook
 from mlcourse.grading.marking import batch
 from mlcourse.grading.papers.exam import key_path
-from mlcourse.grading.papers.versions import Version
+from mlcourse.grading.papers.versions import Item, Version
+from mlcourse.grading.results.copying import Copying
 from mlcourse.grading.store.course import Course
 
 EXAM = "midterm"
@@ -34,42 +39,62 @@ def labs_own_solution(course: Course, twist: str) -> str:
     return "\n\n".join(["from mlcourse import distances, kmeans", *code, f"{twist} = {original}"])
 
 
-def main(count: int) -> None:
+def honest_answer(item: Item, rng: random.Random) -> str:
+    """Right three times in five. Otherwise a known mistake, or a slip in one number."""
+    luck = rng.random()
+    if luck < 0.6:
+        return item.solution
+    if item.cases or luck < 0.8:
+        wrong = rng.choice(item.mistakes)[1]
+        return wrong if item.cases else f"{item.name} = {wrong}"
+    slipped = np.array(item.key["answer"], dtype=float)
+    slipped.flat[rng.randrange(slipped.size)] += rng.choice([-2, -1, 1, 2])
+    return f"{item.name} = {slipped.tolist()}"
+
+
+def sit(course: Course, who: str, keys: list[Version]) -> None:
+    rng = random.Random(0)
+    from_the_labs = {item.name: labs_own_solution(course, item.name) for item in keys[0].items if item.cases}
+    for index, path in enumerate(
+        sorted(course.exam(EXAM).glob("worked/*" if who == "worked" else "students/*"))
+    ):
+        notebook, answers = read_notebook(path), from_the_labs if who == "lab" else {}
+        if who == "neighbour":
+            answers = {item.name: item.solution for item in keys[index - 1].items}
+        elif who == "honest":
+            answers = {item.name: honest_answer(item, rng) for item in keys[index].items}
+        for name, source in answers.items():
+            answer(notebook, name, source)
+        hand_in(course, EXAM, f"{who}{index}", notebook)
+
+
+def main(count: int, students: Sequence[str]) -> None:
     with tempfile.TemporaryDirectory() as folder:
         course, started = Course.create(Path(folder, "course")), time.perf_counter()
         command = [sys.executable, "-m", "mlcourse", "exam", EXAM, "--labs", "1-5", "--versions", str(count)]
+        before = os.times()
         subprocess.run(command, cwd=course.root, check=True, stdout=subprocess.DEVNULL)
-        took, cpu = time.perf_counter() - started, os.times().children_user + os.times().children_system
+        took, cpu = time.perf_counter() - started, sum(os.times()[2:4]) - sum(before[2:4])
         print(
             f"{count} versions were set in {took:.0f} s, {cpu:.0f} s of CPU (target for 300: 60 s).",
             flush=True,
         )
         keys = [Version.load(key_path(course.exam(EXAM), number + 1)) for number in range(count)]
-        from_the_labs = {
-            item.name: labs_own_solution(course, item.name) for item in keys[0].items if item.cases
-        }
-        for index, path in enumerate(sorted(course.exam(EXAM).glob("students/*"))):
-            hand_in(
-                course, EXAM, f"worked{index}", (path.parent.with_name("worked") / path.name).read_bytes()
-            )
-            neighbours = {item.name: item.solution for item in keys[index - 1].items}
-            for who, answers in {"neighbour": neighbours, "lab": from_the_labs}.items():
-                notebook = read_notebook(path)
-                for name, source in answers.items():
-                    answer(notebook, name, source)
-                hand_in(course, EXAM, f"{who}{index}", notebook)
-        started = time.perf_counter()
-        batch.grade(course, EXAM)
-        print(f"{3 * count} submissions were marked in {time.perf_counter() - started:.0f} s.")
-        for who in ("worked", "neighbour", "lab"):
-            records = [course.record(EXAM, f"{who}{index}") for index in range(count)]
-            shares = [sum(a.score for a in r.answers) / sum(a.out_of for a in r.answers) for r in records]
-            flagged = sum(bool(record.paper["answers_of"]) for record in records)
+        for who in students:
+            sit(course, who, keys)
+            batch.grade(course, EXAM)
+            copying, shares = Copying(course, EXAM), []
+            for index in range(count):
+                record = course.record(EXAM, f"{who}{index}")
+                copying.add(f"{who}{index}", record)
+                shares.append(sum(a.score for a in record.answers) / sum(a.out_of for a in record.answers))
+            flagged = {student for flag in copying.flags() for student in flag.students}
             print(
                 f"{who}: mean {statistics.mean(shares):.1%}, from {min(shares):.0%} to {max(shares):.0%}; "
-                f"{flagged} flagged for another version's answers"
+                f"{len(flagged)} flagged for copying",
+                flush=True,
             )
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 300)
+    main(int(sys.argv[1]) if sys.argv[1:] else 300, sys.argv[2:] or ("worked", "neighbour", "lab", "honest"))

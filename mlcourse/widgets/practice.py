@@ -7,7 +7,6 @@ from typing import Any
 
 import ipywidgets as ui
 import mistune
-from latex2mathml.converter import convert
 
 from mlcourse.bank import KINDS, Kind, choose
 from mlcourse.bank.dice import generator_for
@@ -16,6 +15,7 @@ from mlcourse.checking.judging import judge
 from mlcourse.checking.question import has_the_form
 from mlcourse.checking.report import LOOKS, card, paragraphs
 from mlcourse.errors import plain_errors
+from mlcourse.formulae import as_mathml
 from mlcourse.widgets.lasting import Lasting
 from mlcourse.words import listed
 
@@ -38,10 +38,10 @@ class _Renderer(mistune.HTMLRenderer):
     """Formulae become MathML, because Colab does not typeset LaTeX inside a widget."""
 
     def inline_math(self, text: str) -> str:
-        return convert(text)
+        return as_mathml(text)
 
     def block_math(self, text: str) -> str:
-        return convert(text, display="block")
+        return as_mathml(text, in_line=False)
 
 
 def as_html(markdown: str) -> str:

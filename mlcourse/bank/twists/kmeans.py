@@ -91,7 +91,7 @@ def weighted_update(rng: Generator) -> Change:
     )
 
 
-@twist("03_kmeans", "update_centroids", "A part step towards the median")
+@twist("03_kmeans", "update_centroids", "A part step towards another centre")
 def cautious_update(rng: Generator) -> Change:
     share, least = whole(rng, 3, 18) / 20, whole(rng, 2, 4)
     words, target = pick(

@@ -8,8 +8,9 @@ from urllib.parse import unquote
 
 import mistune
 import nh3
-from latex2mathml.converter import convert
 from markupsafe import Markup
+
+from mlcourse.formulae import as_mathml
 
 MOST_SHOWN = 20_000  # characters of one answer
 MOST_IN_PICTURES = 40_000_000  # characters of base64 in one answer
@@ -100,7 +101,7 @@ def _mathml(tex: str, in_line: bool) -> str:
     if len(tex) > MOST_IN_A_FORMULA or re.search(r"\\(def|(re)?new[a-z]+|Declare[A-Za-z]+)\b", tex):
         return as_typed
     try:
-        mathml = convert(tex.replace("{aligned}", "{align*}"), display="inline" if in_line else "block")
+        mathml = as_mathml(tex.replace("{aligned}", "{align*}"), in_line=in_line)
     except Exception:  # it has an exception for each slip in TeX, with no common base
         return as_typed
     # Words in \text{} come through as they were typed.

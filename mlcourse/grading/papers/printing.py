@@ -12,7 +12,7 @@ from mlcourse.grading.papers.versions import Version
 
 
 def printed(plan: Plan, versions: list[Version], *, with_answers: bool) -> str:
-    """Each version starts on a new sheet."""
+    """Each version starts on a new page."""
     return _template().render(plan=plan, versions=versions, with_answers=with_answers)
 
 

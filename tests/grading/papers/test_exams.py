@@ -16,6 +16,7 @@ from mlcourse import assess, check, student
 from mlcourse.adaptation import Adaptation
 from mlcourse.bank import KINDS, TWISTS, Kind
 from mlcourse.errors import Problem
+from mlcourse.formulae import as_mathml
 from mlcourse.grading.demo.synthetic import answer, as_bytes, hand_in, insert, read_notebook
 from mlcourse.grading.marking import selfcheck
 from mlcourse.grading.papers.setting import set_exam
@@ -251,3 +252,9 @@ def test_kinds_lists_all_that_can_be_asked(tmp_path):
     assert {name for name, how, _ in listed if how == "by hand"} == KINDS.keys()
     assert {name for name, how, _ in listed if how == "coding"} == TWISTS.keys()
     assert {"1 mark", "2 marks"} <= {marks for *_, marks in listed} and "1 marks" not in str(listed)
+
+
+def test_a_sign_is_printed_apart_from_a_subtraction():
+    assert re.findall(r"<mo( form=.prefix.)?>&#x02212;", as_mathml("(-3, -1) = x - 2")) == [
+        ' form="prefix"'
+    ] * 2 + [""]

@@ -3,22 +3,20 @@
 Most right answers are short and honestly alike, so likeness alone is no evidence. It must also be rare.
 """
 
-import hashlib
-from collections import defaultdict
-from collections.abc import Iterator
+import re
 from dataclasses import replace
+from functools import partial
 
-from mlcourse.grading.notebook.choose import files_in
+from mlcourse.grading.results.copying.files import same_files
 from mlcourse.grading.results.copying.flag import Exhibit, Flag, as_csv, merged
 from mlcourse.grading.results.copying.pairs import Pairs, Work
 from mlcourse.grading.results.copying.papers import Papers
+from mlcourse.grading.results.copying.reading import Phrase, phrases
 from mlcourse.grading.results.copying.worked import Worked
 from mlcourse.grading.store.course import Course
 from mlcourse.grading.store.record import Answer, Paper, Record
 
 __all__ = ["Copying", "Flag", "as_csv"]
-
-SOME_WORK = 3  # answers. With fewer, and all of them short, two honest files may be the same.
 
 
 class Copying:
@@ -29,11 +27,15 @@ class Copying:
         self.works: dict[str, Work] = {}
         self.papers: dict[str, Paper] = {}
         self.class_size = 0
+        self.drawn: set[Phrase] = set()  # in the docstrings that an exam gave to some versions only
 
     def add(self, student: str, record: Record) -> None:
         self.class_size += 1
         if record.paper:
             self.papers[student] = record.paper
+            for answer in record.answers:
+                for docstring in re.findall(r'"""(.*?)"""', answer.working):
+                    self.drawn.update(phrases(docstring))
         several = len({answer.notebook for answer in record.answers}) > 1
         work = {
             f"{answer.notebook}/{answer.name}" if several else answer.name: _without_feedback(answer)
@@ -48,7 +50,7 @@ class Copying:
         flags = [flag for student, work in self.works.items() if (flag := worked.flag(student, work))]
         explained = {flag.students[0] for flag in flags}
         distinct = dict(self.works)
-        for students in self._same_files():
+        for students in same_files(self.works, partial(self.course.submitted, self.lab)):
             # One stands for them all, so that a file that goes round does not make its contents look common.
             for student in students[1:]:
                 del distinct[student]
@@ -57,30 +59,11 @@ class Copying:
                 exhibits = [
                     Exhibit(title, a.source, a.source, a.kind != "written") for title, a in work.items()
                 ]
-                longest = sorted(exhibits, key=lambda exhibit: -len(exhibit.left))[:2]
+                longest = sorted(exhibits, key=lambda exhibit: (exhibit.is_code, -len(exhibit.left)))[:3]
                 flags.append(Flag(students, "the same file, byte for byte", longest))
-        pairs = Pairs(distinct, worked.anywhere).flags()
+        pairs = Pairs(distinct, worked.anywhere | self.drawn).flags()
         flags += [flag for flag in pairs if not explained.issuperset(flag.students)]
         return merged([*Papers(self.papers, self.works, self.class_size).flags(), *flags])
-
-    def _same_files(self) -> Iterator[tuple[str, ...]]:
-        same_answers = defaultdict(list)
-        for student, work in self.works.items():
-            if len(work) >= SOME_WORK or any(len(answer.source) > 400 for answer in work.values()):
-                same_answers[tuple(answer.source for answer in work.values())].append(student)
-        for students in (group for group in same_answers.values() if len(group) > 1):
-            same_bytes = defaultdict(list)
-            for student in students:
-                same_bytes[self._digests(student)].append(student)
-            yield from (tuple(group) for digests, group in same_bytes.items() if digests and len(group) > 1)
-
-    def _digests(self, student: str) -> frozenset[bytes]:
-        digests = set()
-        for path in files_in(self.course.submitted(self.lab, student)):
-            if path.suffix.lower() == ".ipynb":
-                with path.open("rb") as file:
-                    digests.add(hashlib.file_digest(file, "sha256").digest())
-        return frozenset(digests)
 
 
 def _without_feedback(answer: Answer) -> Answer:

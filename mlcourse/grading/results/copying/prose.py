@@ -31,6 +31,8 @@ class Prose:
         self.lengths = np.array([len(answer) for answer in answers])
         self.nearest: dict[int, list[int]] = {}
         self.closest = np.zeros(self.size)
+        # Row by student, column by n: the runs shared with their nearest that at most n students have.
+        self.rarely_shared = np.zeros((self.size, 3 * few(self.size) + 1), dtype=int)
         for student in np.flatnonzero(self.lengths >= SHORTEST).tolist():
             shares, counts = self._shares(student)
             close = np.flatnonzero(shares >= CLOSE)
@@ -38,6 +40,8 @@ class Prose:
                 np.argsort(-(shares * counts)[close], kind="stable")[:NEAREST]
             ].tolist()
             self.closest[student] = shares[self.nearest[student]].max(initial=0)
+            for partner in self.nearest[student][:1]:
+                self.rarely_shared[student] = self._by_rarity(set(answers[student]) & set(answers[partner]))
 
     def likeness(self, one: int, other: int) -> Likeness | None:
         ours, theirs = self.answers[one], self.answers[other]
@@ -47,13 +51,23 @@ class Prose:
         pair, in_order = crowd([one, other]), [phrase for phrase in ours if phrase in shared]
         alike = np.flatnonzero(self.holders.overlaps(shared) >= 0.8 * len(shared))
         if_short = log2((self.size - 1) / (len(alike) - 1))
-        # Where many have a partner this close, it is the question that makes them alike.
-        usual = np.sum(self.closest >= share - 0.1) > max(10, len(self.nearest) / 3)
-        is_a_ring = len(alike) <= few(self.size) and not usual
+        is_a_ring = len(alike) <= few(self.size) and not self._is_usual(shared, share, len(alike))
         bits, unheard_of = self.holders.surprise(in_order, crowd(alike) if is_a_ring else pair, overlap=2)
-        bits += UNHEARD_OF * unheard_of if is_a_ring else min(UNHEARD_OF * unheard_of, if_short) * (not bits)
+        bits += UNHEARD_OF * unheard_of
+        bits = bits if is_a_ring else min(bits, if_short)
         against = DIFFERENCE * min(self._apart(answer, shared, pair) for answer in (ours, theirs))
         return Likeness(share, len(shared) + 2, min(if_short, bits) - against, bits - against)
+
+    def _is_usual(self, shared: set[Phrase], share: float, ring: int) -> bool:
+        """Where many have a partner this close, in words this rare, it is the question that makes them alike."""
+        as_rare = self.rarely_shared[:, 3 * ring] >= self._by_rarity(shared)[3 * ring] / 5
+        return np.sum(as_rare & (self.closest >= share - 0.1)) > max(10, len(self.nearest) / 3)
+
+    def _by_rarity(self, shared: set[Phrase]) -> np.ndarray:
+        width = self.rarely_shared.shape[1]
+        return np.bincount([len(self.holders.of[phrase]) for phrase in shared], minlength=width)[
+            :width
+        ].cumsum()
 
     def _apart(self, answer: list[Phrase], shared: set[Phrase], pair: int) -> float:
         """The surprise in the rest of an answer, so far as others have it too. A disguise is seldom shared."""
