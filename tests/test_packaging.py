@@ -22,8 +22,8 @@ def name_of(requirement):
     return re.match(r"[\w.-]+", requirement)[0].lower().replace("_", "-")
 
 
-def imported():
-    for path in (ROOT / "mlcourse").rglob("*.py"):
+def imported(paths):
+    for path in paths:
         for node in ast.walk(ast.parse(path.read_bytes())):
             if isinstance(node, ast.Import):
                 yield from (alias.name.split(".")[0] for alias in node.names)
@@ -31,10 +31,23 @@ def imported():
                 yield node.module.split(".")[0]
 
 
+def not_provided(paths, requirements):
+    declared, owners = set(map(name_of, requirements)), packages_distributions()
+    outside = set(imported(paths)) - sys.stdlib_module_names - {"mlcourse"}
+    return {module for module in outside if not declared & set(map(name_of, owners[module]))}
+
+
 def test_everything_imported_is_declared():
-    declared, owners = set(map(name_of, PROJECT["dependencies"])), packages_distributions()
-    outside = set(imported()) - sys.stdlib_module_names - {"mlcourse"}
-    assert {module for module in outside if not declared & set(map(name_of, owners[module]))} == set()
+    assert not_provided(ROOT.glob("mlcourse/**/*.py"), PROJECT["dependencies"]) == set()
+
+
+def test_colab_or_its_install_line_has_all_that_a_lab_imports():
+    colabs = re.findall(r"(?m)^\w.*", (ROOT / "scripts" / "colab-packages.txt").read_text(encoding="utf-8"))
+    manual = (ROOT / "docs" / "platforms.md").read_text(encoding="utf-8")
+    added = re.search(r"%pip install --no-deps (.*) SOURCE", manual)[1].split()
+    students = set(ROOT.glob("mlcourse/**/*.py")) - set(ROOT.glob("mlcourse/grading/**/*.py"))
+    assert not_provided([*students, *ROOT.glob("solutions/*.py")], [*colabs, *added]) == set()
+    assert set(map(name_of, colabs)).isdisjoint(added)
 
 
 def test_conda_keeps_to_the_same_caps():

@@ -4,6 +4,7 @@ import io
 from collections.abc import Sequence
 from typing import Any
 
+import ipywidgets
 import numpy as np
 from matplotlib.image import imsave
 
@@ -12,6 +13,8 @@ from mlcourse.plots.look import INK, OUTLINES, PAPER
 from mlcourse.plots.picture import Dots, Frame, Handles, Layer, Lines, Pixels, Words
 
 THEMED = {INK: f"var(--jp-content-font-color1, {INK})", PAPER: f"var(--jp-layout-color0, {PAPER})"}
+if ipywidgets.__version__.startswith("7."):  # Colab's, which refuses a CSS variable as a colour
+    THEMED = {INK: INK, PAPER: PAPER}
 MARKERS = {"●": "circle", "▲": "triangle-up", "■": "square", "◆": "diamond", "✚": "cross"}
 
 
