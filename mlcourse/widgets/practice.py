@@ -28,7 +28,8 @@ STYLE = """<style>
 .mlcourse-practice .widget-html-content { line-height: 1.6; font-size: 14px; min-width: 0; overflow-x: auto; }
 .mlcourse-practice .widget-hbox { flex-flow: row wrap; }
 .mlcourse-practice p { margin: 6px 0; }
-.mlcourse-practice math { font-size: 1.1em; }
+.mlcourse-practice math { font-size: 1.1em;
+  font-family: "Cambria Math", "STIX Two Math", "Latin Modern Math", "DejaVu Math TeX Gyre", math; }
 .mlcourse-practice table { border-collapse: collapse; margin: 8px 0; }
 .mlcourse-practice td, .mlcourse-practice th { border: 1px solid #8886; padding: 1px 12px; }
 </style>"""
