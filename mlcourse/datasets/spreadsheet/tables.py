@@ -1,4 +1,4 @@
-"""The one reader of people's tables: a CSV, TSV or xlsx file as rows of untouched text."""
+"""The one reader of people's tables: a CSV, TSV, xlsx or ods file as rows of untouched text."""
 
 import csv
 import io
@@ -117,17 +117,23 @@ def _split(lines: list[str], delimiter: str, name: str, *, spaced: bool) -> list
 def _workbook(data: bytes, name: str, wanted: str | None) -> Sheet:
     from openpyxl import load_workbook
 
+    from mlcourse.datasets.spreadsheet.opendocument import read_tabs
+
     try:
-        if sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).filelist) > MOST_UNZIPPED_BYTES:
+        parts = zipfile.ZipFile(io.BytesIO(data))
+        if sum(part.file_size for part in parts.filelist) > MOST_UNZIPPED_BYTES:
             raise OverflowError
         with warnings.catch_warnings(action="ignore"):  # They are about styles, which we do not read.
-            book = load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-            tops = {
-                tab.title: _rows(tab, most=100) for tab in book.worksheets if tab.sheet_state == "visible"
-            }
+            if is_ods := "content.xml" in parts.namelist():
+                tops = read_tabs(parts.read("content.xml"), _as_text, MOST_CELLS)
+            else:
+                book = load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+                tops = {
+                    tab.title: _rows(tab, most=100) for tab in book.worksheets if tab.sheet_state == "visible"
+                }
             titles = [title for title, top in tops.items() if top]
             titles.sort(key=lambda title: (title != wanted, _is_cover_page(tops[title])))
-            rows = _rows(book[titles[0]]) if titles else []
+            rows = [] if not titles else tops[titles[0]] if is_ods else _rows(book[titles[0]])
     except OverflowError:
         raise _too_many_cells(name) from None
     except Exception as error:  # A damaged workbook can fail in the zip, the XML or openpyxl itself.

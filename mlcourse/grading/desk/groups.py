@@ -23,7 +23,8 @@ class Groups:
             known = self._details[student]
             for name in {known.teaching_group, known.tutor} - {""} or {UNGROUPED}:
                 members[name].add(student)
-        names = sorted(members, key=lambda name: (name == UNGROUPED, _naturally(name)))
+        tutors = {known.tutor for known in self._details.values()}
+        names = sorted(members, key=lambda name: (name == UNGROUPED, name in tutors, _naturally(name)))
         self.members = {} if names == [UNGROUPED] else {name: members[name] for name in names}
 
     def called(self, typed: str) -> str:

@@ -3,9 +3,9 @@
 import json
 import os
 import sys
+import time
 from collections import defaultdict
 from collections.abc import Hashable
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -52,6 +52,7 @@ class Piles:
         self.questions: dict[str, Question] = {}
         self._seen: object = None
         self._records: dict[str, tuple[int, dict[Key, Gist] | None]] = {}  # None for unreadable work
+        self._quiet_since: float | None = None
         self._piles: dict[str, dict[str, Row]] = {}
         self._places: dict[str, tuple[set[tuple[str, str]], dict[str, int]]] = {}
         self._calling: set[Key] | None = None
@@ -125,11 +126,12 @@ class Piles:
 
     def _read_records(self) -> bool:
         """Whether any has changed."""
-        changed = False
-        with (
-            suppress(FileNotFoundError),
-            os.scandir(self.course.record_path(self.lab, "any").parent) as files,
-        ):
+        changed, folder = False, self.course.record_path(self.lab, "any").parent
+        if not folder.is_dir() or (touched := folder.stat().st_mtime) == self._quiet_since:
+            return False
+        # A record is replaced whole, which touches its folder. Some disks keep that time only to two seconds.
+        self._quiet_since = touched if time.time() - touched > 2 else None
+        with os.scandir(folder) as files:
             for file in files:
                 student = file.name.removesuffix(".json")
                 if student == file.name or self._records.get(student, (0,))[0] == file.stat().st_mtime_ns:
@@ -161,7 +163,13 @@ class Piles:
             distinct = list(groups.values())
             texts = [self.gist(question, group[0]).text for group in distinct]
             ordered = [row for index in alike_together(texts) for row in distinct[index]]
-            ordered.sort(key=lambda row: (self.gist(question, row).is_blank, row.automatic or 0))
+            ordered.sort(
+                key=lambda row: (
+                    row.automatic is not None,
+                    self.gist(question, row).is_blank,
+                    row.automatic or 0,
+                )
+            )
             self._places[question.key] = answers, {row.id: place for place, row in enumerate(ordered)}
         return self._places[question.key][1]
 

@@ -160,9 +160,9 @@ def serve(desk: Desk, marker: str = "", group: str = "", *, launch: bool = True)
     )
     server.web_app.settings["mlcourse_desks"].desks[desk.lab] = desk
     server.log.addFilter(lambda entry: "To access the server" not in str(entry.msg))  # we say so ourselves
-    print(f"The marking desk for {desk.lab} is at\n\n    {server.display_url}\n")
-    print(
-        f"Every mark is saved as it is given. Stop with Ctrl-C, then run mlcourse export {desk.lab}.",
-        flush=True,
+    welcome = (
+        f"The marking desk for {desk.lab} is at\n\n    {server.display_url}\n\n"
+        f"Every mark is saved as it is given. Stop with Ctrl-C, then run mlcourse export {desk.lab}."
     )
+    server.io_loop.add_callback(print, welcome, flush=True)  # by which time it is listening
     server.start()

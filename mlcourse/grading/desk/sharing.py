@@ -170,7 +170,8 @@ def _hands(
     for card, marker in first:
         hands[marker].append(card)
     twice = max(round(len(first) * overlap / 100), bool(overlap and first))
-    for card, marker in random.sample(first, twice):
+    by_marker = sorted(first, key=lambda pair: (pair[1], random.random()))  # so that each is checked alike
+    for card, marker in (by_marker[turn * len(first) // twice] for turn in range(twice)):
         hands[min((one for one in markers if one != marker), key=lambda one: len(hands[one]))].append(card)
     return {marker: sorted(hand, key=lambda card: places[card.row.id]) for marker, hand in hands.items()}
 

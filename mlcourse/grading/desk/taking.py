@@ -84,9 +84,11 @@ def take(piles: Piles, lines: Sequence[Line]) -> str:
                 tally["blank"] += 1
                 continue
             try:
-                offered[line.code][_checked(piles, line, dealt.get(line.code), rows, answers)] = line
+                offer = _checked(piles, line, dealt.get(line.code), rows, answers)
             except Problem as why:
                 refused.append(f"{line}: {why}")
+            else:
+                offered[line.code][offer] = line
         for code, offers in offered.items():
             (offer, line), *rivals = offers.items()
             if rivals:

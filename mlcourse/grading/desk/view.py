@@ -70,6 +70,10 @@ class View:
         piles = {one: self.desk.pile(self.seat, one) for one in self.desk.piles.needing_people()}
         return {one: (sum(not row.is_waiting for row in pile), len(pile)) for one, pile in piles.items()}
 
+    def to_go(self, questions: list[Question]) -> str:
+        left = sum(size - done for one, (done, size) in self.progress.items() if one in questions)
+        return f" · {left:,} to go" if left else ""
+
     def groups(self) -> dict[str, tuple[int, int]]:
         """How many answers wait, and how many students there are, in the class and then in each group."""
         piles = self.desk.piles
@@ -85,9 +89,12 @@ class View:
     def place(self, row: Row) -> int:
         return next((place for place, one in enumerate(self.pile, 1) if one.id == row.id), 0)
 
+    def waiting(self) -> list[Row]:
+        return [row for row in self.pile if row.is_waiting]
+
     def elsewhere(self) -> tuple[Counter[str], Counter[str]]:
         """Of the answers that wait, how many each other marker has open, and has on a sheet."""
-        waiting = [row for row in self.pile if row.is_waiting]
+        waiting = self.waiting()
         held = Counter(self.held[row.id] for row in waiting if row.id in self.held)
         return held, Counter(filter(None, (self.on_sheets.get((row.id, row.basis)) for row in waiting)))
 
