@@ -742,6 +742,9 @@ if ready(predict=predict, train_until_correct=train_until_correct, with_products
         panel.contour(across, up, np.reshape(outputs, across.shape), levels=[0], colors="black")
 
 # %% [markdown] tags=["optional"]
+# **Open end.** Three new features are more than either shape needs. Find just one that solves XOR, and just one that
+# solves the rings. There is no check: `train_until_correct` will tell you.
+#
 # ### The same job in scikit-learn
 #
 # At work you would call a library, and now you know what is inside it. Here are its perceptron and yours, given the same

@@ -340,7 +340,8 @@ check("z_by_hand", z_by_hand)
 # ### Exercise: `standardise`\* (3 marks)
 #
 # `X.std(axis=0)` gives each column's $\sigma$. Take care: if a column's values are all the same, its $\sigma$ is 0. You
-# can treat such a column differently with `np.where`, or by looping over the columns.
+# can treat such a column differently with `np.where`, or by looping over the columns. (The surest test is whether its
+# `min` equals its `max`: rounding can leave $\sigma$ a hair above 0.)
 
 
 # %% answer="standardise"
@@ -388,7 +389,7 @@ if ready(pairwise_distances=pairwise_distances, standardise=standardise):
 
 
 # %% tags=["demo"]
-def find_the_species(X, title, ax=None):
+def find_the_species(X, title, ax=None, drawn=two_features):
     table = np.array(pairwise_distances(np.array(X)), dtype=float)
     np.fill_diagonal(table, np.inf)  # a penguin may not be its own neighbour
     neighbours = np.argmin(table, axis=1)
@@ -397,7 +398,7 @@ def find_the_species(X, title, ax=None):
     score = evaluation.adjusted_rand_index(found, penguins.labels)
     print(f"{title}: {matches} of {len(X)} neighbours match, and the adjusted Rand index is {score:.2f}")
     print("    Each cluster's mean mass in grams:", [round(penguins.X[found == k, 3].mean()) for k in range(3)])
-    plots.clusters(two_features, found, title=f"{title}: the clusters found", ax=ax)
+    plots.clusters(drawn, found, title=f"{title}: the clusters found", ax=ax)
 
 
 if ready(pairwise_distances=pairwise_distances, standardise=standardise):
@@ -607,10 +608,12 @@ check("best_pair", best_pair)
 # %% tags=["demo", "optional"]
 if ready(pairwise_distances=pairwise_distances, standardise=standardise, best_pair=best_pair):
     kit = [penguins.columns[column] for column in best_pair(penguins.X, penguins.labels)]
-    find_the_species(standardise(penguins.select(*kit).X), " and ".join(kit))
+    find_the_species(standardise(penguins.select(*kit).X), " and ".join(kit), drawn=penguins.select(*kit))
 
 # %% [markdown] tags=["optional"]
-# Compare that with all four measurements, in section 5. Then think: could you have picked this pair without the labels?
+# Fewer neighbours match than with all four measurements, in section 5, and yet the index is higher. A neighbour looks
+# only close by, whereas k-means needs each species to be one round group. Now think:
+# could you have picked this pair without the labels?
 #
 # ### The same job in scikit-learn and SciPy
 #

@@ -628,18 +628,23 @@ check("weighted_round", weighted_round)
 if ready(weighted_round=weighted_round):
     population = towns.column("population")
     for_towns = kmeans.fit(places, 8, seed=0).centroids
-    for_people = places.X[np.argsort(-population)[:8]]  # start from the eight biggest cities
+    for_people = for_towns  # the same start, so that only the weights differ
     for _ in range(30):
         for_people = np.array(weighted_round(places.X, population, for_people))
     for name, sites, panel in zip(["For towns", "For people"], [for_towns, for_people], plots.row(2), strict=True):
         site_of = kmeans.assign(places.X, sites)
         trips = np.linalg.norm(places.X - sites[site_of], axis=1)
-        print(f"{name}: the average person travels {np.average(trips, weights=population):.0f} km, and the average town {trips.mean():.0f} km.")
+        print(f"{name}: the average person travels {np.average(trips, weights=population):.0f} km, and the farthest {trips.max():.0f} km.")
         plots.clusters(places, site_of, sites, title=name, ax=panel)
         panel.set(xlim=(-400, 300), ylim=(100, 1080), box_aspect=980 / 700)
     panel.figure.set_size_inches(9, 6)
 
 # %% [markdown] tags=["optional"]
+# The units creep towards the cities. The average person gains a little, and those who were worst off lose a little more.
+#
+# **Open end.** A mean makes the *squared* distances small, but an ambulance drives the plain ones. Invent a better
+# move. How short can you make the average person's journey, with eight units?
+#
 # ### The same job in scikit-learn
 #
 # `KMeans` starts from k-means++, and `n_init` is its number of restarts. Its random starts are not ours, so the two can

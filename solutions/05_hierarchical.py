@@ -52,7 +52,7 @@ widgets.ahc_explorer("five students")
 # ```text
 # 1. start with n clusters, one for each point
 # 2. find the closest pair of clusters, and their distance d
-# 3. while d < threshold:
+# 3. while d < threshold, and there is still a pair:
 #        merge that pair
 #        update the table of distances
 #        find the closest pair again, and their d
@@ -240,7 +240,7 @@ check("complete_heights", complete_heights)
 def cluster_table(X: np.ndarray, clusters: list[list[int]], linkage: str) -> np.ndarray:
     """Return the (m, m) table whose entry [i, j] is the distance between clusters[i] and clusters[j].
 
-    Each of the m clusters is a list of row numbers of X. Leave zeros on the diagonal.
+    Each of the m clusters is a list of row numbers of X. No merge looks at the diagonal, so put 0 there, or anything.
 
     >>> cluster_table(np.array([[10], [7], [28]]), [[0, 1], [2]], "single")
     array([[ 0., 18.],
@@ -292,8 +292,8 @@ check("merge_two", merge_two)
 # ### Exercise: `merge_heights` (4 marks)
 #
 # One way to keep track is a list of clusters, each a list of row numbers. For the five students it starts as
-# `[[0], [1], [2], [3], [4]]` and next becomes `[[0, 1], [2], [3], [4]]`. Then `X[[0, 1]]` gives that first cluster's
-# points, ready for your `cluster_distance`. It is fine to work out the whole table afresh after each merge.
+# `[[0], [1], [2], [3], [4]]` and next becomes `[[0, 1], [2], [3], [4]]`. (`[[row] for row in range(n)]` makes that start.)
+# Then `X[[0, 1]]` gives that first cluster's points, ready for your `cluster_distance`. It is fine to work out the whole table afresh after each merge.
 #
 # Build on the stepping stones, or straight on `closest_pair` and `cluster_distance`. If either of those last two is
 # still wrong, the check puts a correct one in its place. A stepping stone has to be right before you use it.
@@ -385,7 +385,8 @@ check("labels_from", labels_from)
 # %% [markdown]
 # ### Exercise: `threshold_clusters` (3 marks)
 #
-# This is the algorithm at the top of the lab, and most of it is the loop that you have just written.
+# This is the algorithm at the top of the lab, and most of it is the loop that you have just written. Keep that
+# loop's own test, for a single cluster has no closest pair. The threshold is a *second* reason to stop.
 
 
 # %% answer="threshold_clusters"

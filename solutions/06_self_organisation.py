@@ -195,7 +195,7 @@ check("next_by_hand", next_by_hand)
 # Call your `count_neighbours`. If it is still wrong, the check puts a correct one in its place.
 #
 # Python's `and` and `or` work on one cell at a time. For a whole board at once, write `&` and `|`, with brackets round
-# each comparison: `(board == 1) & (counts > 5)`.
+# each comparison: `(board == 1) & (counts > 5)`. Either way, spell out both comparisons: `n == 5 or 6` is always true.
 
 
 # %% answer="next_generation"
@@ -327,6 +327,7 @@ if ready(next_generation=next_generation):
 #
 # We stopped at generation 150 for no good reason. When is an experiment really over? "When nothing changes" will not
 # do, because a blinker never stops. But the rules have no memory, so once a board *repeats*, nothing new can happen.
+# Compare two boards with `np.array_equal`, since `==` and `in` look at single cells.
 
 
 # %% extra="settling_time"
@@ -355,9 +356,9 @@ check("settling_time", settling_time)
 # %% tags=["demo", "optional"]
 if ready(settling_time=settling_time):
     for density in densities:
-        history = np.array([step.board for step in life.steps(noise < density, 600)])
+        history = np.array([step.board for step in life.steps(noise < density, 700)])
         settled = settling_time(history)
-        print(f"{density:.0%}:", f"first repeats at generation {settled}" if settled >= 0 else "still busy at generation 600")
+        print(f"{density:.0%}:", f"first repeats at generation {settled}" if settled >= 0 else "still busy at generation 700")
 
 # %% [markdown]
 # ## 7. From patterns to clusters
@@ -413,7 +414,7 @@ for seed, panel in zip([2, 3, 4], plots.row(3), strict=True):
 
 # %% [markdown]
 # Handsome clusters every time, and all of them made from nothing but noise. Self-organisation has other limits, too.
-# It needs the right conditions, as the thin and the full boards showed. And it is hard to steer: one stray cell can
+# It needs the right conditions: little was left on the thin and the full boards. And it is hard to steer: one stray cell can
 # wreck a gun, and in general the only way to find out what a rule will do is to run it.
 #
 # ### Written answer: is this learning? (3 marks)
@@ -495,6 +496,8 @@ if ready(count_neighbours=count_neighbours, next_by_rule=next_by_rule):
 # %% [markdown] tags=["optional"]
 # Most rules either freeze or boil, and Life is balanced between the two. The lecture suggests a book about that balance:
 # Roger Lewin's *Complexity: Life at the Edge of Chaos*.
+#
+# **Open end.** Find another balanced rule, with between 10 and 100 cells changing at generation 100. Does it have a glider?
 #
 # ### The same job in SciPy
 #

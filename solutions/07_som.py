@@ -111,7 +111,8 @@ check("winner_by_hand", winner_by_hand)
 # table.shape)` finds the row and column of a table's least entry. As always, the arrays may hold integers, and your
 # function must leave its arguments as it found them.
 #
-# A map has three axes: 0 for rows, 1 for columns and 2 for features. Adding up along one of them makes it disappear:
+# A map has three axes: 0 for rows, 1 for columns and 2 for features. Adding up along one of them makes it disappear.
+# (For a distance, square the differences before you add them.)
 
 # %% tags=["demo"]
 print(small_map.sum(axis=2))  # one number for each unit: unit (0, 0) has 1 + 6
@@ -149,12 +150,14 @@ check("best_matching_unit", best_matching_unit)
 #
 # $$h = \exp\left(-\frac{g^2}{2\sigma^2}\right), \qquad g^2 = (\text{rows apart})^2 + (\text{columns apart})^2.$$
 #
-# The winner has $g = 0$, so its share is 1. The width $\sigma$ (sigma) says how far the sharing reaches. With
+# The winner has $g = 0$, so its share is 1. $\exp(z)$ is $e^z$, where $e \approx 2.718$, so the share falls towards 0 as $g$ grows.
+# The width $\sigma$ (sigma, not lab 02's standard deviation) says how far the sharing reaches. With
 # $\sigma = 1$, a unit next door gets $e^{-1/2} \approx 0.61$, and one on the diagonal gets $e^{-1} \approx 0.37$.
 
 # %% tags=["demo"]
 for sigma, panel in zip([0.5, 1, 2], plots.row(3), strict=True):
     plots.heatmap(som.neighbourhood((5, 5), (1, 2), sigma), title=f"h round the winner (1, 2), σ = {sigma}", ax=panel)
+    panel.images[0].set_clim(0, 1)  # the same colours in all three
 
 # %% [markdown]
 # ### Exercise: `neighbourhood` (2 marks)
@@ -346,7 +349,8 @@ check("decay", decay)
 # %% [markdown]
 # ## 6. Training
 #
-# One pass through all the rows is an **epoch**, and each epoch has its own $\eta$ and $\sigma$.
+# One pass through all the rows is an **epoch**, and each epoch has its own $\eta$ and $\sigma$. So 3 epochs on 5
+# rows make 15 pulls. (If your functions are made of plain loops, each picture from here on may take some seconds.)
 #
 # ### Exercise: `train_map` (2 marks)
 
@@ -472,7 +476,8 @@ check("adjacent_places", adjacent_places)
 # %% [markdown]
 # ### Exercise: `u_matrix`\* (3 marks)
 #
-# As in lab 06, take care at the edges: row −1 is no error in Python, but it is not a neighbour.
+# As in lab 06, take care at the edges: row −1 is no error in Python, but it is not a neighbour. Places say
+# *who* the neighbours are, but the distances are between their weights, such as `weights[row, col]`.
 
 
 # %% answer="u_matrix"
@@ -516,7 +521,8 @@ if ready(decay=decay, train_map=train_map, u_matrix=u_matrix):
     start = np.random.default_rng(0).normal(size=(16, 16, 3))
     left, right = plots.row(2)
     plots.clusters(mystery.select("x1", "x2"), title="Two of the three features", ax=left)
-    plots.heatmap(u_matrix(my_som(start, mystery.X)), label="distance to neighbours", title="U-matrix", ax=right)
+    landscape = np.array(u_matrix(my_som(start, mystery.X)))
+    plots.heatmap(landscape, label="distance to neighbours", title="U-matrix", ax=right)
 
 # %% [markdown]
 # The plain plot shows five, because three clusters lie one behind another. The map shows all **seven**, each a region
@@ -567,7 +573,6 @@ check("count_valleys", count_valleys)
 
 # %% tags=["demo", "optional"]
 if ready(decay=decay, train_map=train_map, u_matrix=u_matrix, count_valleys=count_valleys):
-    landscape = np.array(u_matrix(my_som(start, mystery.X)))
     levels = np.quantile(landscape, np.linspace(0.1, 0.9, 17))  # from 10% under water to 90%
     for level, panel in zip(levels[[0, 8, 16]], plots.row(3), strict=True):
         plots.board(landscape < level, title=f"Under water at level {level:.2f}", ax=panel)
@@ -670,6 +675,9 @@ if ready(wrapped_neighbourhood=wrapped_neighbourhood):
         panel.plot(*tour.T)
 
 # %% [markdown] tags=["optional"]
+# **Open end.** How short can you make the round trip? Try the schedule and the number of units first. Then think: can
+# the shortest tour ever cross itself?
+#
 # ### The same job in MiniSom
 #
 # At work you would call `model.train(X, number_of_pulls)`, which cools down on a schedule of its own. To compare like

@@ -215,7 +215,8 @@ if ready(quantisation_error=quantisation_error):
 # %% [markdown]
 # There are two lessons here. The error on the training data flatters a model, all the way down to a "perfect" 0, so
 # keep some data back. And more prototypes lower the error whether or not they make better clusters: the SOM beats ten
-# centroids only because it has 100 units. To compare different numbers of clusters, we need another score.
+# centroids only because it has 100 units. (Against 100 centroids it loses on the seen digits and wins on the unseen,
+# which the training error could never have told you.) To compare different numbers of clusters, we need another score.
 #
 # ## 3. The silhouette\*
 #
@@ -249,11 +250,43 @@ silhouette_by_hand = 0.6
 # %% check="silhouette_by_hand" points=1
 check("silhouette_by_hand", silhouette_by_hand)
 
+# %% [markdown] tags=["optional"]
+# ### Stepping stone: `point_score` (no marks)
+#
+# Do in code what you have just done by hand: score one point. You are given its distance to every point, so
+# `to_all[labels == k]` holds those to cluster `k`, and `np.unique(labels)` lists the clusters. Its distance to itself
+# is 0, which does no harm in a sum, but must not be counted in the mean. The next exercise is then a short loop.
+
+
+# %% extra="point_score"
+def point_score(to_all: np.ndarray, labels: np.ndarray, own: int) -> float:
+    """Return (b - a) / max(a, b) for one point, or 0 if it is alone in its cluster.
+
+    to_all is (n,): its distance to each point, itself included. labels is (n,): each point's cluster.
+    own is the label of this point's cluster. There is at least one other cluster.
+
+    >>> point_score(np.array([0, 2, 8]), np.array([0, 0, 1]), 0)  # a = 2 and b = 8
+    0.75
+    """
+    ### BEGIN SOLUTION
+    at_home = to_all[labels == own]
+    if len(at_home) == 1:
+        return 0.0
+    a = at_home.sum() / (len(at_home) - 1)
+    b = min(to_all[labels == k].mean() for k in np.unique(labels) if k != own)
+    return float((b - a) / max(a, b))
+    ### END SOLUTION
+
+
+# %% tags=["demo", "optional"]
+check("point_score", point_score)
+
 # %% [markdown]
 # ### Exercise: `silhouette`\* (4 marks)
 #
 # `distances.pairwise_distances(X)` from lab 02 gives the table `D` of all the distances. Then `D[i, labels == k]`
-# holds those from point `i` to cluster `k`, and `np.unique(labels)` lists the clusters.
+# holds those from point `i` to cluster `k`, and `np.unique(labels)` lists the clusters. Deal first with a point that is
+# alone in its cluster, which has no $a$. You may assume that $a$ and $b$ are never both 0.
 
 
 # %% answer="silhouette"
@@ -411,6 +444,7 @@ for column, least, most in zip(table.columns, table.X.min(axis=0), table.X.max(a
 # Does each range look right? Is every column a measurement that should count towards "similar"? If not, list those that
 # are in `my_columns`. Then gather the
 # evidence on how many clusters there are. (To keep this quick, the evidence on a large table comes from 500 of its rows.)
+# Look for the highest silhouette, for the branches that cross the tree's tallest gap, and for the U-matrix's dark valleys.
 
 # %% tags=["demo"]
 whole_table = distances.standardise(table.X)
@@ -424,13 +458,13 @@ for k in range(2, min(7, len(np.unique(scaled, axis=0)))):
 
 left, right = plots.row(2)
 plots.dendrogram(ahc.fit(scaled, "ward").merges, title="AHC, Ward linkage", ax=left)
-plots.heatmap(som.fit(scaled, seed=0).u_matrix, title="The SOM's U-matrix", ax=right);
+plots.heatmap(som.fit(scaled, seed=0).u_matrix, label="distance to neighbours", title="The SOM's U-matrix", ax=right);
 
 # %% [markdown] tags=["optional"]
 # ### Your decision: `choose_clustering` (no marks)
 #
 # The best silhouette is tempting, but it can be won by splitting off a few odd rows. Say how small a cluster may be
-# before it is no use to you, and choose the best of what is left.
+# before it is no use to you, and choose the best of what is left. `np.bincount(labels)` gives the clusters' sizes.
 
 
 # %% extra="choose_clustering"
@@ -574,6 +608,9 @@ if ready(name_clusters=name_clusters):
 
 # %% [markdown] tags=["optional"]
 # They can, because people write each digit in several ways, and each way gets a prototype of its own.
+#
+# **Open end.** Those prototypes were placed without the labels. If you may use the labels of the seen digits, can you
+# place 100 that read the unseen ones better still?
 #
 # ### The same job in scikit-learn
 #

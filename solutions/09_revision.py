@@ -10,7 +10,7 @@
 #
 # Can you still *do* it? These questions come from the whole course, with fresh numbers every time. Work each on paper,
 # and type your answer. If you are stuck, **Show a step** unfolds the working, and that kind comes back until you get it
-# right unaided. To keep to some of the labs, write `widgets.practice("3-5")`.
+# right unaided. To keep to some of the labs, write `widgets.practice("3-5")`. For coding practice, each lab ends with a twist.
 
 # %% tags=["demo"]
 from mlcourse import widgets
@@ -76,6 +76,7 @@ numbers = [1, 3, 8, 12, 18]
 for step in kmeans.steps(numbers, 2, centroids=numbers[:2]):
     if step.kind == "move":
         print(f"Round {step.round}: labels {step.labels}, centroids {step.centroids.ravel().round(2)}, inertia {step.inertia:.2f}")
+print("One more round moves nothing, so k-means has converged.")
 for linkage, panel in zip(["single", "complete"], plots.row(2), strict=True):
     tree = ahc.fit(numbers, linkage)
     print(f"{linkage.capitalize()} linkage: heights {tree.heights}, labels {tree.cut(k=2)}")

@@ -121,6 +121,10 @@ def _arrays(arguments: tuple) -> Iterator[np.ndarray]:
     return (argument for argument in arguments if isinstance(argument, np.ndarray))
 
 
+def _is_a_table(argument: object) -> bool:
+    return isinstance(argument, np.ndarray) and argument.ndim > 1
+
+
 SITUATIONS: dict[str, Callable[..., bool]] = {
     "the numbers are very large": lambda *arguments: any(magnitude(a) > 300 for a in _arrays(arguments)),
     "the numbers are very small": lambda *arguments: any(0 < magnitude(a) < 0.05 for a in _arrays(arguments)),
@@ -128,8 +132,8 @@ SITUATIONS: dict[str, Callable[..., bool]] = {
     "an array has only one row": lambda *arguments: any(
         a.ndim > 1 and len(a) == 1 for a in _arrays(arguments)
     ),
-    "there is only one column": lambda first, *_: np.ndim(first) > 1 and first.shape[-1] == 1,
-    "there are not exactly two columns": lambda first, *_: np.ndim(first) > 1 and first.shape[-1] != 2,
+    "there is only one column": lambda first, *_: _is_a_table(first) and first.shape[-1] == 1,
+    "there are not exactly two columns": lambda first, *_: _is_a_table(first) and first.shape[-1] != 2,
 }
 
 TRUNCATES = (

@@ -159,7 +159,7 @@ class SomExplorer(PointExplorer):
         if self.showing.value == "u-matrix":
             heights = trained.u_matrix
             colours = colormaps["viridis"](heights / (heights.max() or 1))
-            title = f"U-matrix: from 0 (dark) to {number(heights.max(), 2)} (yellow)"
+            title = f"U-matrix: yellow is {number(heights.max(), 2)}"
         elif self.showing.value == "hits":
             hits = trained.hits
             colours = np.array(to_rgba(BLUE)) * np.dstack([np.ones((*shape, 3)), 0.75 * hits / hits.max()])

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+import numpy as np
 import pytest
 
 from mlcourse import assess
@@ -27,6 +28,28 @@ def test_has_hints_and_mistakes_that_are_diagnosed_as_themselves(lab, extra):
 def test_the_worked_answer_passes_though_written_apart_from_the_reference(lab, extra):
     report = judge(extra, partial(perform, worked_answers(lab)[extra.name]), secret=1)
     assert (report.status, report.carried) == ("passed", ()), report.message
+
+
+@each_extra
+def test_a_mistake_that_we_do_not_know_still_gets_a_card(lab, extra):
+    assert assess(extra.name, lambda *case: case[0][:1] if np.iterable(case[0]) else -7).status == "failed"
+
+
+@pytest.mark.parametrize(
+    ("name", "nearly"),
+    [
+        ("name_clusters", lambda right, labels, truths, k: right(labels, truths, labels.max() + 1)),
+        ("count_valleys", lambda right, U, levels: right(U, levels + 1e-9)),
+        ("weighted_round", lambda right, X, weights, centroids: right(X, np.ceil(weights), centroids)),
+        ("most_colours", lambda right, pixels, budget: min(right(pixels, budget), 256)),
+    ],
+)
+def test_an_answer_that_is_wrong_only_in_a_corner_does_not_pass(name, nearly):
+    def own_copy(*case):
+        return worked_answers(next(lab for lab in EXTRAS if find(name) in EXTRAS[lab]))[name](*case)
+
+    assert assess(name, own_copy).status == "passed"
+    assert assess(name, partial(nearly, own_copy)).status == "failed"
 
 
 def test_every_task_has_a_name_of_its_own():

@@ -90,7 +90,7 @@ EXTRAS = (
         soft_round,
         examples=[
             (ints([0], [2], [4]), ints([0], [4]), 0.1),
-            (floats([0], [4], [100]), floats([0], [4]), 1.0),  # exp(−9216) is 0 to a computer
+            (floats([0], [4], [200]), floats([0], [4]), 1.0),  # exp(−38416) is 0 to any computer
         ],
         random_case=_round,
         slack=lambda *_: 1e-6,

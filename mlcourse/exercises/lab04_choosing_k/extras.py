@@ -7,7 +7,7 @@ import numpy as np
 
 from mlcourse.algorithms import kmeans
 from mlcourse.checking import Exercise, Mistake
-from mlcourse.exercises.inputs import has_clear_winners, ints, squared_table
+from mlcourse.exercises.inputs import floats, has_clear_winners, ints, squared_table
 
 
 def fairest_plan(X: np.ndarray, plans: np.ndarray) -> int:
@@ -89,7 +89,7 @@ EXTRAS = (
     Exercise(
         "most_colours",
         most_colours,
-        examples=[(80, 32), (80, 31), (8, 3)],
+        examples=[(80, 32), (80, 31), (8, 3), (1000, 9000)],
         random_case=_budget,
         mistakes=[
             Mistake(
@@ -124,7 +124,10 @@ EXTRAS = (
     Exercise(
         "weighted_round",
         weighted_round,
-        examples=[(ints([0], [4], [20]), ints(3, 1, 2), ints([1], [15], [50]))],
+        examples=[
+            (ints([0], [4], [20]), ints(3, 1, 2), ints([1], [15], [50])),
+            (ints([0], [4], [20]), floats(0.25, 0.5, 1.5), ints([1], [15])),
+        ],
         random_case=_weighted,
         slack=lambda *_: 1e-6,
         mistakes=[

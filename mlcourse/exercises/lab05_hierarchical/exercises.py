@@ -195,7 +195,8 @@ MERGE_HEIGHTS = Exercise(
     hints=[
         "Keep a list of clusters, each a list of row numbers. At the start, every point is alone.",
         "Each time round: build the table with `cluster_distance`, find its `closest_pair`, and merge those two.",
-        "Deleting an item moves everything after it down a place, so take care which you delete first.",
+        "With the stepping stone, keep its result: `clusters = merge_two(clusters, i, j)`. Without it, mind that "
+        "deleting an item moves everything after it down a place.",
     ],
 )
 

@@ -56,6 +56,13 @@ def _removed_in_turn(clusters: Clusters, i: int, j: int) -> Clusters:
     return [*rest, clusters[i] + clusters[j]]
 
 
+def _removed_after_appending(clusters: Clusters, i: int, j: int) -> Clusters:
+    rest = [*clusters, clusters[i] + clusters[j]]
+    del rest[i]
+    del rest[j]
+    return rest
+
+
 def _clusters(rng: np.random.Generator, size: int) -> Clusters:
     k = 2 + min(size // 2, 3)
     n = k + min(size, 5)
@@ -84,6 +91,7 @@ def _table(rng: np.random.Generator, size: int) -> tuple:
     return np.sqrt(squared_table(X, X)), rng.integers(1, 5, len(X)), *pair, str(rng.choice(list(LINKAGES)))
 
 
+_SHIFTS = "Removing one cluster moves the later ones up a place, so your second removal takes the wrong one."
 _MARKS = ints([10], [7], [28], [20], [35])
 _TABLE = floats([0, 2, 6], [2, 0, 10], [6, 10, 0])
 
@@ -130,11 +138,8 @@ EXTRAS = (
                 lambda clusters, i, j: [*clusters, clusters[i] + clusters[j]],
                 "The two old clusters are still in the list, so their rows appear twice.",
             ),
-            Mistake(
-                "places_shift",
-                _removed_in_turn,
-                "Removing one cluster moves the later ones up a place, so your second removal takes the wrong one.",
-            ),
+            Mistake("places_shift", _removed_in_turn, _SHIFTS),
+            Mistake("places_shift", _removed_after_appending, _SHIFTS),
             Mistake(
                 "places_not_rows",
                 lambda clusters, i, j: [*merge_two(clusters, i, j)[:-1], [i, j]],

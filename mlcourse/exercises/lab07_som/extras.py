@@ -132,13 +132,18 @@ EXTRAS = (
     Exercise(
         "count_valleys",
         count_valleys,
-        examples=[(ints([1, 2, 1, 7, 1]), floats(1.5, 3, 5, 8))],
+        examples=[(ints([1, 2, 1, 7, 1]), floats(1.5, 3, 5, 8)), (ints([1, 2, 1]), floats(2))],
         random_case=_landscape,
         mistakes=[
             Mistake(
                 "counts_ridges",
                 lambda U, levels: count_valleys(-U, -levels),
                 "You count the islands. Water fills the places that lie below its level.",
+            ),
+            Mistake(
+                "floods_the_level",
+                lambda U, levels: count_valleys(U, levels + 1e-9),
+                "A unit exactly at the level is still dry. Compare `<` with `<=`.",
             ),
             Mistake(
                 "most_lakes",
