@@ -118,10 +118,10 @@ def _each_alone(exercise: Exercise, lead: Lead, path: Path, search: Search) -> L
     last_alone = search.check((*path, "alone"))
     if passes(last_alone, search.panel):
         return replace(lead, spots=lead.spots[-1:])
-    if not all(spot.own for spot in lead.spots):  # The first edit may have brought in what the next took out.
+    # Where edits build on each other, the first may have brought in the mistake that the next took out.
+    if len(path) > 2 or last_alone.outcomes[0].error.get("kind") == "unmade":
         return lead
-    mistakes = _left_by(exercise, last_alone) * (len(path) == 2) + _left_by(exercise, search.check(path[:-1]))
-    return replace(lead, mistakes=mistakes)
+    return replace(lead, mistakes=_left_by(exercise, last_alone) + _left_by(exercise, search.check(path[:1])))
 
 
 def _left_by(exercise: Exercise, tried: Tried) -> tuple[Mistake, ...]:

@@ -215,6 +215,8 @@ class Search:
         """One likely edit that breaks nothing, and mends most failures or leaves only a known mistake."""
         unedited = self.versions[()]
         likely = [one for path, one in self.versions.items() if len(path) == 1 and self._costs[path] < 3.25]
+        # Taking out a faulty step that is needed also mends the cases that can do without it.
+        likely = [one for one in likely if one.spots[0].look not in ("spare", "needless")]
         sound = [one for one in likely if one.passing >= unedited.passing or one.path in self.checked]
         better = [one for one in sound if one.score > unedited.score + 0.1 or one.path in self.checked]
         better.sort(key=lambda one: (one.path not in self.checked, 0.03 * self._costs[one.path] - one.score))

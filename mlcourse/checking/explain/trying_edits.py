@@ -27,7 +27,6 @@ class Spot:
     listing: int  # which of the student's functions
     line: int
     look: str
-    own: bool  # whether it changed the student's own code, rather than an earlier edit
 
 
 @dataclass(frozen=True)
@@ -87,9 +86,7 @@ class Edits:
         )
         tried = []
         for path, one in zip(paths, reply["tried"], strict=False):
-            spots = (
-                Spot(int(s["listing"]), int(s["line"]), str(s["look"]), bool(s["own"])) for s in one["spots"]
-            )
+            spots = (Spot(int(s["listing"]), int(s["line"]), str(s["look"])) for s in one["spots"])
             outcomes = (read_outcome(*pair) for pair in zip(one["outcomes"], cases, strict=True))
             tried.append(Tried(path, tuple(spots), tuple(outcomes)))
         self.work += RESULT_WORK * len(tried) * len(cases)

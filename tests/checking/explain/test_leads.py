@@ -62,6 +62,7 @@ def report_on(source, exercise=RUNNING):
         ("        found.append", "    found.append", 5, "right place"),
         ("append(total)", "append(i)", 5, "each variable"),
         ("    return", "        return", 6, "`return`"),
+        ("return found", "print(found)", 6, "what becomes of the result"),
     ],
 )
 def test_a_slip_is_shown_at_its_line_without_the_fix(old, new, line, words):
@@ -144,6 +145,11 @@ def test_two_known_mistakes_at_once_are_both_named(short_search):
     assert "other way round" in message and "before the last move" in message
 
 
+def test_a_mistake_that_only_an_edit_brought_in_is_not_named():
+    report = report_on("def row_lengths(X):\n    return np.array([len(row) for row in X])", "row_lengths")
+    assert (report.status, report.mistake) == ("failed", None)
+
+
 def test_returning_the_last_run_is_named_without_a_guess_at_why(short_search):
     source = "from mlcourse import kmeans\ndef best_of_restarts(X, S): return [kmeans.lloyd(X, s, 300) for s in S][-1]"
     report = report_on(source, "best_of_restarts")
@@ -207,8 +213,9 @@ def test_code_that_writes_files_is_not_edited(tmp_path):
         "n = 2\n while n < 1e9:\n  n = n * n\n return n",
         "found = [1]\n for _ in range(9):\n  found = found * 2\n return len(found)",
         "n = 0\n while n < 5:\n  try:\n   n += 1\n  except:\n   pass\n return n",
+        "import itertools\n for n in itertools.count():\n  if n > 3: return n",
     ],
-    ids=["a number that squares", "a list that doubles", "a bare except"],
+    ids=["a number that squares", "a list that doubles", "a bare except", "an endless iterator"],
 )
 def test_edits_that_would_never_end_are_survived(body, monkeypatch):
     monkeypatch.setattr(leads, "WORK", 60_000)

@@ -131,9 +131,19 @@ def _essence(node: Node) -> Any:
                 one.id for one in walk(node) if isinstance(one, ast.Name) and isinstance(one.ctx, ast.Load)
             }
             read |= {root_of(one.target) or "" for one in walk(node) if isinstance(one, ast.AugAssign)}
+            if not any(isinstance(one, ast.Return) for one in walk(node)):
+                node = _unprinted(node)
             node = but(node, returns=None, body=[one for one in node.body if not _is_idle(one, read)])
             node.body = [_without_annotation(one) for one in node.body]
     return mapped(node, _essence)
+
+
+def _unprinted(node: Node) -> Node:
+    """What is printed may be the result."""
+    match node:
+        case ast.Expr(value=ast.Call(func=ast.Name(id="print"), args=[*_, last])):
+            return node if isinstance(last, ast.Starred) else but(node, value=last)
+    return mapped(node, _unprinted)
 
 
 def _is_idle(statement: Node, read: set[str]) -> bool:

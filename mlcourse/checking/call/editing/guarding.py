@@ -18,6 +18,7 @@ MOST_DEPTH = 10
 LONG_RANGE = 100_000
 HELPER_STEPS = 12  # charged for a call to a function whose own steps are not counted
 GROWING = {ast.Mult: "mul", ast.Pow: "pow", ast.LShift: "lshift"}
+ENDLESS = ("count", "cycle", "repeat", "iter")  # An edit might hand one of these to `list`.
 _SEQUENCES = (list, tuple, str)
 
 
@@ -37,7 +38,7 @@ class Allowance:
     @property
     def names(self) -> dict[str, Any]:
         own = {"__step__": self.step, "__operate__": self.operate, "__operand__": self.operand}
-        return own | {"__flip__": self.flip, "__numpy__": np}
+        return own | {"__counted__": self.counted, "__flip__": self.flip, "__numpy__": np}
 
     def step(self, value: Any) -> Any:
         self.steps -= 1
@@ -76,6 +77,9 @@ class Allowance:
     def range(self, *bounds: int) -> range | Iterator[int]:
         numbers = range(*bounds)
         return map(self.step, numbers) if numbers[LONG_RANGE:] else numbers
+
+    def counted(self, value: Any) -> Any:
+        return map(self.step, value) if isinstance(value, Iterator) else value
 
     def charged(self, function: Callable) -> Callable:
         def helper(*arguments: Any, **keywords: Any) -> Any:
@@ -126,10 +130,10 @@ class Guard:
     def guarded(self, original: Node, node: Node) -> Any:
         """`node` is a copy of `original` whose children are guarded already."""
         match node:
-            case (
-                ast.Call() | ast.Attribute() | ast.Subscript() | ast.IfExp()
-            ):  # most nodes, so they come first
-                pass
+            case ast.Call(func=ast.Name(id=called) | ast.Attribute(attr=called)) if called in ENDLESS:
+                return call("__counted__", node)
+            case ast.Call() | ast.Attribute() | ast.Subscript() | ast.IfExp():
+                pass  # These are most nodes, so they come early.
             case ast.BinOp(op=op) if type(op) in GROWING and not _is_modest(original):
                 return call("__operate__", constant(GROWING[type(op)]), node.left, node.right)
             case ast.Assign(targets=[ast.Subscript() as target]) if root := root_of(target):

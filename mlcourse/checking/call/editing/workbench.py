@@ -266,8 +266,7 @@ class Bench:
             edit, version = self._edit(path[:length]), self._version(path[: length - 1])
             which = version.tree.body.index([edit.at, *version.survey.above(edit.at)][-2])
             line = edit.at.lineno + self.versions.definitions[which].cell.hidden
-            own = all(getattr(change.target, "number", None) is not None for change in edit.changes)
-            spots.append({"listing": which, "line": line, "look": edit.look, "own": own})
+            spots.append({"listing": which, "line": line, "look": edit.look})
         return spots
 
     # Running
