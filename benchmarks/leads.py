@@ -12,7 +12,7 @@ import runpy
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
-from itertools import combinations, count, groupby
+from itertools import combinations, count, groupby, islice
 from pathlib import Path
 from statistics import median
 from time import process_time
@@ -58,7 +58,7 @@ def answers(folder: Path, kind: str) -> Iterator[Wrong]:
     elif kind == "pairs":  # two of those slips, on different lines of one function
         for (name, source), group in groupby(data["SLIPS"], key=lambda slip: slip[:2]):
             pairs = (slipped(name, source, first[2:], second[2:]) for first, second in combinations(group, 2))
-            yield from (pair for pair in pairs if len(set(pair.lines)) == 2)
+            yield from islice((pair for pair in pairs if len(set(pair.lines)) == 2), 1)
     elif kind == "learners":
         yield from (Wrong(find(name), source) for name, source in data["LEARNERS"])
     else:
@@ -88,6 +88,14 @@ def checked(wrong: Wrong) -> tuple[Report, float]:
     return report, process_time() - began
 
 
+def is_python(source: str) -> bool:
+    """Two slips of indentation may not be."""
+    try:
+        return bool(compile(source, "", "exec"))
+    except SyntaxError:
+        return False
+
+
 def share(truths: list[bool]) -> str:
     return f"{sum(truths)} of {len(truths)} ({np.mean(truths):.0%})" if truths else ""
 
@@ -105,7 +113,7 @@ def main() -> None:
     )
     print("|---|---|---|---|---|---|---|---|")
     for kind in [options.show] if options.show else TARGETS:
-        results = [(wrong, *checked(wrong)) for wrong in answers(folder, kind)]
+        results = [(wrong, *checked(wrong)) for wrong in answers(folder, kind) if is_python(wrong.source)]
         results = [result for result in results if result[1].status == "failed"]
         for wrong, report, seconds in results * bool(options.show):
             print(

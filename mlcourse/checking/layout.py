@@ -22,6 +22,7 @@ class Listing:
     first: int
     lines: tuple[str, ...]
     marked: tuple[int, ...] = ()
+    docstring: range = range(0)  # whose lines are left out
 
     @property
     def numbers(self) -> range:
@@ -51,7 +52,8 @@ class Listing:
         width, shown = len(str(self.numbers[-1])), []
         gap = (f"{'':>{width}}  ...", False)
         for number, line in zip(self.numbers, self.lines, strict=True):
-            if number == self.first or any(abs(number - mark) <= AROUND for mark in self.marked):
+            is_near = any(abs(number - mark) <= AROUND for mark in self.marked)
+            if number == self.first or is_near and number not in self.docstring:
                 shown.append((f"{number:>{width}}  {line}", number in self.marked))
             elif shown[-1] != gap:
                 shown.append(gap)
@@ -78,7 +80,8 @@ class Run:
     @property
     def html(self) -> str:
         titles = "".join(
-            f'<th style="{CELL};{HEADING}">{title}</th>' for title in ("Line", "Code", "What changed")
+            f'<th style="{CELL};{HEADING};white-space:nowrap">{title}</th>'
+            for title in ("Line", "Code", "What changed")
         )
         gap = "and so on" if self.unfinished else self.skipped and f"{self.skipped:,} more steps"
         middle = (

@@ -5,9 +5,10 @@ from dataclasses import replace
 
 from mlcourse.checking.exercise import Exercise
 from mlcourse.checking.explain import pointing
+from mlcourse.checking.explain.error_messages import meaning_of
 from mlcourse.checking.explain.leads import Lead, find_lead
 from mlcourse.checking.explain.likenesses import Finding
-from mlcourse.checking.explain.observing import observe
+from mlcourse.checking.explain.observing import NOT_EXPECTED, observe
 from mlcourse.checking.explain.recognising import Recognised, behaves_like, recognise
 from mlcourse.checking.explain.searching import SMALL, by_ease
 from mlcourse.checking.layout import Listing
@@ -54,9 +55,9 @@ def diagnose(exercise: Exercise, trial: Trial, smaller: Trial, ask: Callable[[di
     recognised = Recognised() if trial.hung else recognise(exercise, trial.outcomes)
     text = ask({"ask": "text"})
     listings, lead = pointing.read_listings(text), None
+    is_named = bool(recognised.mistakes) and not recognised.more
     is_unwritten = any(outcome.error.get("kind", "").startswith("stub") for outcome in trial.outcomes)
     if isinstance(likeness := text.get("likeness"), str) and likeness and not is_unwritten:
-        is_named = bool(recognised.mistakes) and not recognised.more
         lead = find_lead(exercise, trial, ask, likeness[:100], is_named)
         lead = lead if lead and pointing.is_within(lead, listings) else None
 
@@ -75,7 +76,9 @@ def diagnose(exercise: Exercise, trial: Trial, smaller: Trial, ask: Callable[[di
     if shown.error.get("kind") not in ("memory", "stub_left_in"):
         report = replace(report, run=pointing.read_run(ask({"ask": "run", "case": shown.case.encoded})))
     if lead and (lead.evidence == "passes" or not shown.error):
-        return _with_lead(report, lead, listings)
+        is_where_it_raised = [str(spot.line) for spot in lead.spots] == [shown.error.get("line")]
+        is_plain = is_where_it_raised and bool(meaning_of(shown.error["type"], shown.error["text"]))
+        return _with_lead(report, lead, listings, is_named or is_plain)
     return _with_raising_line(report, shown.error, listings)
 
 
@@ -99,11 +102,12 @@ def _to_show(trial: Trial, smaller: Trial, recognised: Recognised, lead: Lead | 
     return shown
 
 
-def _with_lead(report: Report, lead: Lead, listings: Sequence[Listing]) -> Report:
+def _with_lead(report: Report, lead: Lead, listings: Sequence[Listing], is_explained: bool = False) -> Report:
     spots = pointing.places_of(lead)
+    findings = [finding for finding in report.findings if finding != NOT_EXPECTED]
     return replace(
         report,
-        findings=(*report.findings, *pointing.sentences(lead, listings)),
+        findings=(*findings, *pointing.sentences(lead, listings, is_explained)),
         line=spots[0].line,
         listings=pointing.marked(listings, [(spot.listing, spot.line) for spot in spots]),
     )

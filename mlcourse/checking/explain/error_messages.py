@@ -16,6 +16,8 @@ MEANINGS = {
     "`np.zeros((rows, columns))`. The same goes for `np.array([a, b])`.",
     r"ndarray' object has no attribute '(append|insert|extend|pop|remove|index)'": "That is a method of lists, and "
     "this is an array, whose size is fixed. `np.append(a, b)` makes a new one, and `list(a)` makes a list.",
+    r"cannot be interpreted as an integer": "A whole number was needed here, as a size, a range or an axis. The "
+    "second argument of `np.max` or `np.sum` is an axis; for the larger of two numbers, use `max(a, b)`.",
     r"cannot reshape array": "A new shape must hold just as many numbers as the old one. Print `.shape` first.",
     r"invalid index to scalar|object is not (subscriptable|iterable)|has no len": "This treats something as a list "
     "or array when it is not one. Is it a single number, or a function that has not been called?",
@@ -24,9 +26,10 @@ MEANINGS = {
     "differ. Print each one's `.shape`.",
     r"could not (be )?broadcast": "Arithmetic on two arrays needs shapes that fit together, and "
     "these do not. Print each one's `.shape`.",
-    r"truth value of an array": "`if`, `while`, `and`, `or`, `min` and `max` need one True or False, and were given a "
-    "whole array. To decide for each number, use a loop, or `np.where` with `&` and `|`, as in `(a > 0) & (b > 0)`. "
-    "To ask about them all at once, use `np.all` or `np.any`.",
+    r"truth value of an array": "`if`, `while`, `and`, `or`, `in`, `min` and `max` need one True or False, "
+    "and were given a whole array. To decide for each number, use a loop, or `np.where` with `&` and `|`, and "
+    "brackets round each comparison, as in `(a > 0) & (b > 0)`. To ask about them all at once, use `np.all`, "
+    "`np.any` or `np.array_equal`.",
     r"object is not callable": "Brackets straight after a value try to call it. Is a `*` missing, or does a "
     "variable have the name of a function?",
     r"unsupported operand .*'list'|can't multiply sequence": "Arithmetic does not work on the numbers in a plain "

@@ -13,6 +13,7 @@ from mlcourse.checking.values.comparing import as_numbers, close, parts_of, same
 from mlcourse.checking.values.plain import Opaque
 from mlcourse.words import counted
 
+NOT_EXPECTED = "For this input, your result is not the expected one."
 ORDINALS = ("first", "second", "third", "fourth")
 FACTORS = {2: "twice", 0.5: "half", -1: "the negative of"}
 RELATIONS: dict[str, Callable[[np.ndarray], np.ndarray]] = {
@@ -149,7 +150,7 @@ def _difference(shown: Outcome) -> str:
                 return f"For this input, your result is right except at index `{places[0]}`."
             if len(places) < values.size:
                 return f"For this input, {len(places)} of your {values.size} numbers are wrong, first at `{places[0]}`."
-    return "For this input, your result is not the expected one."
+    return NOT_EXPECTED
 
 
 def _pattern(outcomes: Sequence[Outcome]) -> str | None:

@@ -55,7 +55,9 @@ LOOK_AT = {
 }
 
 
-def sentences(lead: Lead, listings: Sequence[Listing]) -> list[str]:
+def sentences(lead: Lead, listings: Sequence[Listing], is_explained: bool) -> list[str]:
+    """Where the cause has been given already, the kind of edit would only be a second guess at it."""
+
     def place(spot: Spot) -> str:
         return f"line {spot.line}" + (f", in `{listings[spot.listing].name}`" if spot.listing else "")
 
@@ -67,7 +69,8 @@ def sentences(lead: Lead, listings: Sequence[Listing]) -> list[str]:
     said: list[str] = []
     for spot in places_of(lead):
         words = LOOK_AT.get(spot.look, "something there is not what you need")
-        said.append(f"{'Then look' if said else 'Look'} at {place(spot)}: {words}{'.' * (words[-1] != '?')}")
+        words = "." if is_explained else f": {words}{'.' * (words[-1] != '?')}"
+        said.append(f"{'Then look' if said else 'Look'} at {place(spot)}{words}")
     if lead.evidence == "improves":
         evidence = "One small change there mended many of the failing inputs, though there is more to find."
     else:
@@ -100,7 +103,12 @@ def marked(listings: Sequence[Listing], places: Sequence[tuple[int, int]]) -> tu
 def read_listings(reply: dict) -> list[Listing]:
     try:
         return [
-            Listing(_cut(one["name"]), int(one["first"]), tuple(map(_cut, one["lines"][:MOST_LINES])))
+            Listing(
+                _cut(one["name"]),
+                int(one["first"]),
+                tuple(map(_cut, one["lines"][:MOST_LINES])),
+                docstring=range(*one.get("docstring", [0])),
+            )
             for one in reply["listings"][:50]
         ]
     except GARBLED:

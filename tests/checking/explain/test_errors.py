@@ -18,6 +18,7 @@ from tests.checking.notebook import SPREAD, notebook
         ("max = max(v)", "hides that function"),
         ("\n if v[0] > 99: best = v[0]\n return best", "only inside an `if`"),
         ("return np.zeros(2, 2)", "brackets of its own"),
+        ("return np.max(v[0], 0.5)", "`max(a, b)`"),
         ("v.insert(0, 1)", "a method of lists"),
         ("return v.reshape(999)", "just as many numbers"),
         ("return v[0][0]", "when it is not one"),

@@ -214,8 +214,9 @@ def test_code_that_writes_files_is_not_edited(tmp_path):
         "found = [1]\n for _ in range(9):\n  found = found * 2\n return len(found)",
         "n = 0\n while n < 5:\n  try:\n   n += 1\n  except:\n   pass\n return n",
         "import itertools\n for n in itertools.count():\n  if n > 3: return n",
+        "return sum(np.r_[1, v]) + np.array(np.s_[2]) * len(v)",
     ],
-    ids=["a number that squares", "a list that doubles", "a bare except", "an endless iterator"],
+    ids=["a number that squares", "a list that doubles", "a bare except", "an endless iterator", "np.r_"],
 )
 def test_edits_that_would_never_end_are_survived(body, monkeypatch):
     monkeypatch.setattr(leads, "WORK", 60_000)
@@ -250,6 +251,11 @@ def test_the_run_has_each_line_with_what_it_changed_and_nothing_of_the_reference
     assert [line for line, _ in first] == [2, 3, 4, 5] and first[1][1] == ("i = 0",)
     assert run.steps[-1].changes[0].startswith("returns [")
     assert {step.text for step in run.steps} <= set(RIGHT.replace("+=", "=").splitlines())
+
+
+def test_the_listing_leaves_out_the_docstring():
+    report = report_on(RIGHT.replace("+=", "=").replace("\n", '\n    """Totals.\n\n    Long."""\n', 1))
+    assert report.line == 7 and "Totals" not in report.message
 
 
 def test_a_long_run_is_shortened_and_its_text_stays_text(short_search):

@@ -42,7 +42,14 @@ class Definition:
         numbers = range(self.node.lineno, self.node.end_lineno + 1)
         text = textwrap.dedent("\n".join(self.cell.line(number) for number in numbers))
         title = getattr(self.node, "name", self.name.strip("_"))
-        return {"name": title, "first": numbers[0] + self.cell.hidden, "lines": text.split("\n")}
+        listing = {"name": title, "first": numbers[0] + self.cell.hidden, "lines": text.split("\n")}
+        match self.node:
+            case ast.FunctionDef(body=[ast.Expr(value=ast.Constant()) as words, *_]) if words.end_lineno:
+                listing["docstring"] = [
+                    words.lineno + self.cell.hidden,
+                    words.end_lineno + self.cell.hidden + 1,
+                ]
+        return listing
 
 
 def definitions_of(answer: Any, leave: Collection[str]) -> list[Definition]:

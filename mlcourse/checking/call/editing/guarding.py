@@ -19,6 +19,7 @@ LONG_RANGE = 100_000
 HELPER_STEPS = 12  # charged for a call to a function whose own steps are not counted
 GROWING = {ast.Mult: "mul", ast.Pow: "pow", ast.LShift: "lshift"}
 ENDLESS = ("count", "cycle", "repeat", "iter")  # An edit might hand one of these to `list`.
+INDEXERS = ("r_", "c_", "s_", "index_exp", "mgrid", "ogrid")  # NumPy's. Each has an item at every index.
 _SEQUENCES = (list, tuple, str)
 
 
@@ -38,7 +39,12 @@ class Allowance:
     @property
     def names(self) -> dict[str, Any]:
         own = {"__step__": self.step, "__operate__": self.operate, "__operand__": self.operand}
-        return own | {"__counted__": self.counted, "__flip__": self.flip, "__numpy__": np}
+        return own | {
+            "__counted__": self.counted,
+            "__indexer__": _unloopable,
+            "__flip__": self.flip,
+            "__numpy__": np,
+        }
 
     def step(self, value: Any) -> Any:
         self.steps -= 1
@@ -93,6 +99,27 @@ class Allowance:
         raise TooMuch
 
 
+class _Indexer:
+    """Can be indexed, but not looped over."""
+
+    __iter__ = None
+
+    def __init__(self, indexer: Any) -> None:
+        self._indexer = indexer
+
+    def __getitem__(self, index: Any) -> Any:
+        return self._indexer[index]
+
+
+def _unloopable(value: Any) -> Any:
+    """A variable of the student's may have such a name too."""
+    return _Indexer(value) if "index_tricks" in type(value).__module__ else value
+
+
+def _is_read(node: Node) -> bool:
+    return isinstance(node.ctx, ast.Load)
+
+
 def _holds_itself(items: Any) -> bool:
     """Or is as good as. NumPy would never finish making an array of it."""
     if len(items) < 50 and id(items) in map(id, items):
@@ -121,7 +148,7 @@ class Guard:
         self._known: dict[Node, Any] = {}
 
     def __call__(self, node: Node) -> Any:
-        if type(node) in self.as_they_are:
+        if type(node) in self.as_they_are and getattr(node, "id", "") not in INDEXERS:
             return node
         if node not in self._known:
             self._known[node] = self.guarded(node, mapped(node, self))
@@ -132,6 +159,8 @@ class Guard:
         match node:
             case ast.Call(func=ast.Name(id=called) | ast.Attribute(attr=called)) if called in ENDLESS:
                 return call("__counted__", node)
+            case ast.Attribute(attr=word) | ast.Name(id=word) if word in INDEXERS and _is_read(node):
+                return call("__indexer__", node)
             case ast.Call() | ast.Attribute() | ast.Subscript() | ast.IfExp():
                 pass  # These are most nodes, so they come early.
             case ast.BinOp(op=op) if type(op) in GROWING and not _is_modest(original):
