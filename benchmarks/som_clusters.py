@@ -16,7 +16,7 @@ from som_families import KEPT_ASIDE, TUNING, Family, sample
 
 from mlcourse import datasets, distances, som
 
-SEEDS = range(1000, 1010)
+SEEDS = range(7000, 7010)
 
 
 def scores(X: np.ndarray, truth: np.ndarray) -> np.ndarray:

@@ -129,6 +129,32 @@ def spirals(rng: Generator) -> Groups:
     ]
 
 
+def disc(rng: Generator, n: int, centre: tuple = (0, 0), radius: float = 1) -> np.ndarray:
+    """Points at random in a disc, with the clumps and holes that chance leaves."""
+    angle = rng.uniform(0, 2 * np.pi, n)
+    return centre + radius * np.sqrt(rng.random((n, 1))) * np.c_[np.cos(angle), np.sin(angle)]
+
+
+def any_touching(rng: Generator) -> Groups:
+    k, n, d = rng.integers(2, 7), rng.integers(200, 401), rng.choice([2, 2, 3, 5, 8])
+    return blobs([n // k] * k, rng.uniform(4, 5.5), d, stretch=rng.uniform(1, 1.5))(rng)
+
+
+def any_unequal(rng: Generator) -> Groups:
+    k, n, d = rng.integers(2, 6), rng.integers(200, 401), rng.choice([2, 2, 3, 5, 8])
+    sizes = 20 + rng.multinomial(n - 20 * k, rng.dirichlet([2] * k))
+    return blobs(list(sizes), rng.uniform(5, 7), d, list(np.exp(rng.uniform(-1.1, 0.6, k))))(rng)
+
+
+def any_many(rng: Generator) -> Groups:
+    k, n = rng.integers(20, 31), rng.choice([40, 70, 100, 150])
+    return blobs([n] * k, rng.uniform(4.2, 5.2), 2, list(rng.uniform(0.8, 1.15, k)), stretch=1.2)(rng)
+
+
+def around(radius: float, count: int) -> np.ndarray:
+    return np.column_stack(circle(radius)(np.arange(count) / count))
+
+
 def alone(draw: Callable[[Generator], np.ndarray]) -> Family:
     return lambda rng: [draw(rng)]
 
@@ -173,6 +199,7 @@ TUNING: dict[str, dict[str, Family]] = {
         "Uniform, 2,000 × 3": alone(lambda rng: rng.random((2000, 3))),
         "Uniform, 200 × 8": alone(lambda rng: rng.random((200, 8))),
         "Uniform disc, 250 × 2": alone(lambda rng: (X := rng.uniform(-1, 1, (320, 2)))[np.hypot(*X.T) < 1]),
+        "Uniform disc, 600 × 2": alone(lambda rng: disc(rng, 600)),
         "Marks from 1 to 5, 200 × 6": alone(lambda rng: rng.binomial(4, 0.5, (200, 6)) + 1.0),
         "Gaussian, 30 × 10": blobs([30], 1, 10),
         "Gaussian, 60 × 2": blobs([60], 1),
@@ -191,6 +218,18 @@ KEPT_ASIDE: dict[str, dict[str, Family]] = {
         "3 skewed blobs": lambda rng: [c + rng.gamma(4, 0.5, (90, 2)) for c in packed(rng, 3, 5, 2)],
         "3 discs that touch": lambda rng: [arc(rng, 100, c, (0, 1)) for c in packed(rng, 3, 2.05, 2)],
         "A blob on a bar": lambda rng: [box(rng, 180, (-8, -1), (8, 1)), rng.normal((0, 4), 1, (90, 2))],
+        "2 to 6 blobs, 4 to 5.5 apart": any_touching,
+        "Noisy moons": moons(150, 150, 0.12),
+        "Noisy rings": lambda rng: [curve(rng, 200, circle(radius), 0.09) for radius in (0.45, 1)],
+        "3 sheared blobs": lambda rng: [X @ [[0.6, -0.6], [-0.4, 0.8]] for X in blobs([100] * 3, 5)(rng)],
+        "3 cigars side by side": lambda rng: [rng.normal((0, 4.5 * i), (5, 1), (90, 2)) for i in range(3)],
+        "5 blobs in a row": lambda rng: [rng.normal((4.5 * i, 0), 1, (60, 2)) for i in range(5)],
+        "A blob in a bowl": lambda rng: [
+            rng.normal((0, 3.2), (0.9, 1.1), (90, 2)),
+            curve(rng, 150, lambda t: (9 * t - 4.5, 0.22 * (9 * t - 4.5) ** 2 - 1.2), 0.55),
+        ],
+        "4 blobs in whole numbers": lambda rng: [X.round() for X in blobs([80] * 4, 5, 4)(rng)],
+        "4 peaked blobs": lambda rng: [c + rng.laplace(0, 0.75, (90, 3)) for c in packed(rng, 4, 5, 3)],
     },
     "Unequal density, 200 to 400 rows": {
         "4 spreads in 5-D": blobs([120, 90, 60, 40], 7, 5, [0.5, 1.8, 1, 1.4]),
@@ -201,12 +240,35 @@ KEPT_ASIDE: dict[str, dict[str, Family]] = {
             arc(rng, 95, (0, 0), (6, 11), (0, 180)),
         ],
         "A core in a sparse ring": lambda rng: [rng.normal(0, 1, (200, 2)), curve(rng, 100, circle(5), 0.4)],
+        "2 to 5 blobs of any size and spread": any_unequal,
+        "A large blob among 4 small": lambda rng: [
+            rng.normal(0, 1, (250, 2)),
+            *(rng.normal(centre, 0.7, (25, 2)) for centre in around(5.5, 4)),
+        ],
+        "2 tight blobs and a loose one": lambda rng: [
+            rng.normal(centre, spread, (90, 2)) for centre, spread in [(0, 0.3), ((1.6, 0), 0.3), ((7, 3), 2)]
+        ],
+        "3 unequal discs": lambda rng: [
+            disc(rng, 200),
+            disc(rng, 70, (3.6, 0), 2),
+            disc(rng, 50, (0, 2), 0.6),
+        ],
+        "3 log-normal blobs": lambda rng: [np.exp(X / 4) for X in blobs([140, 90, 50], 5, 4)(rng)],
     },
     "20 to 30 touching": {
         "24 blobs of 60 in 3-D": blobs([60] * 24, 5, 3),
         "28 blobs of 40 to 175": blobs(list(range(40, 180, 5)), 4.8, stretch=1.3),
         "A 5 × 5 lattice": lambda rng: [rng.normal(4.5 * np.array(c), 1, (50, 2)) for c in np.ndindex(5, 5)],
         "20 blobs of 50 in 10-D": blobs([50] * 20, 6, 10),
+        "20 to 30 blobs, 4.2 to 5.2 apart": any_many,
+        "A honeycomb of 30": lambda rng: [
+            rng.normal((4.4 * i + 2.2 * (j % 2), 3.81 * j), 1, (80, 2)) for i, j in np.ndindex(6, 5)
+        ],
+        "21 blobs in rings": lambda rng: [
+            rng.normal(c, 1, (40, 2)) for c in [0, *around(5, 6), *around(11, 14)]
+        ],
+        "22 heavy-tailed blobs in 4-D": blobs([70] * 22, 5.5, 4, tails=6),
+        "20 blobs of 20": blobs([20] * 20, 5.5),
     },
     "One group": {
         "Uniform, 50 × 2": alone(lambda rng: rng.random((50, 2))),
@@ -215,6 +277,9 @@ KEPT_ASIDE: dict[str, dict[str, Family]] = {
         "A uniform strip, 300 × 2": alone(lambda rng: rng.random((300, 2)) * [8, 1]),
         "Gaussian, 100 × 50": blobs([100], 1, 50),
         "Exponential, 500 × 2": alone(lambda rng: rng.exponential(size=(500, 2))),
+        "A uniform triangle, 300 × 3": alone(lambda rng: rng.dirichlet([1, 1, 1], 300)),
+        "A uniform diamond, 400 × 2": alone(lambda rng: rng.random((400, 2)) @ [[1, 1], [-1, 1]]),
+        "A ring, 300 × 2": alone(lambda rng: curve(rng, 300, circle(1), 0.12)),
         "A wave, 300 × 2": alone(lambda rng: curve(rng, 300, lambda t: (6 * t, np.sin(6 * t)), 0.15)),
     },
 }

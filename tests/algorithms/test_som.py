@@ -122,6 +122,13 @@ def test_noise_is_one_cluster(shape, draw):
     assert som.fit(getattr(np.random.default_rng(0), draw)(shape)).clusters().max() == 0
 
 
+@pytest.mark.parametrize("seed", [5001, 5002])
+def test_seams_between_patches_do_not_split_an_evenly_filled_disc(seed):
+    rng = np.random.default_rng(seed)
+    radius, angle = np.sqrt(rng.random(600)), rng.uniform(0, 2 * np.pi, 600)
+    assert som.fit(np.column_stack([radius * np.cos(angle), radius * np.sin(angle)])).clusters().max() == 0
+
+
 def test_rounding_and_copies_make_no_clusters():
     cloud = np.random.default_rng(0).normal(size=(400, 2))
     assert som.fit(np.round(cloud * 2)).clusters().max() == 0

@@ -4,9 +4,11 @@ Once the pool is covered with oval patches, two patches that touch belong to one
 a valley between them. The ovals say where to look and what a hill looks like, so few rows can settle it.
 """
 
+import math
+
 import numpy as np
 
-from .patches import Patches, cover
+from .patches import PRICE, Patches, cover
 
 MOST_DIRECTIONS = 12  # A wider table is judged along the directions in which it spreads most.
 FEWEST = 6  # rows in a cluster
@@ -19,8 +21,8 @@ def divide(X: np.ndarray, home: np.ndarray) -> np.ndarray:
         return np.zeros(home.max() + 1, dtype=int)
     X = _main_directions(X)
     patches = cover(X, home)
-    # Ovals leave seams in an evenly filled box. So if a box scores better than they do, ask for more evidence.
-    caution = 3 if _score_of_a_box(X) > patches.score else 1
+    # Hills leave seams in an evenly filled box or ball. So if one scores better than they do, ask for more evidence.
+    caution = 3 if max(_score_of_a_box(X), _score_of_a_ball(X)) > patches.score else 1
     groups = _join(X, patches, caution)
     votes = [np.bincount(home, patches.shares[groups == group].sum(axis=0)) for group in np.unique(groups)]
     return np.argmax(votes, axis=0)
@@ -82,6 +84,15 @@ def _score_of_a_box(X: np.ndarray) -> float:
     """As `Patches.score`, for rows spread evenly between each column's least and greatest."""
     n, d = X.shape
     return -n * np.log(np.ptp(X, axis=0) + 1e-200).sum() - 4 * d  # Its 2d walls are fitted too.
+
+
+def _score_of_a_ball(X: np.ndarray) -> float:
+    """The same for rows spread evenly through a stretched ball that just holds them. X has a mean of 0."""
+    n, d = X.shape
+    rounded, stretches, _ = np.linalg.svd(X, full_matrices=False)
+    radii = stretches * np.linalg.norm(rounded, axis=1).max()
+    log_volume = np.log(np.sqrt(np.pi) * radii).sum() - math.lgamma(d / 2 + 1)
+    return -n * log_volume - PRICE * (d + d * (d + 1) / 2)
 
 
 def _main_directions(X: np.ndarray) -> np.ndarray:
