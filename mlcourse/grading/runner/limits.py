@@ -11,6 +11,7 @@ import psutil
 from mlcourse.errors import Problem
 
 POLL_SECONDS = 0.2
+SAYS_WHO_IS_WAITING = sys.platform == "linux"  # Other systems call every process "running", asleep or not.
 
 
 @dataclass(frozen=True)
@@ -56,6 +57,7 @@ class Meter:
         self.seconds = 0.0
         self._cpu: dict[int, float] | None = None
         self._read_at = time.monotonic()
+        self._idle = 0.0 if SAYS_WHO_IS_WAITING else psutil.cpu_times().idle
 
     def is_due(self) -> bool:
         return time.monotonic() - self._read_at >= POLL_SECONDS
@@ -66,19 +68,24 @@ class Meter:
             with suppress(psutil.Error), process.oneshot():
                 cpu[process.pid] = sum(process.cpu_times()[:2])
                 memory += process.memory_info().rss
-                # Other systems call every process "running", asleep or not.
-                waiting_for_a_turn |= sys.platform == "linux" and process.status() in (
-                    "running",
-                    "disk-sleep",
-                )
+                waiting_for_a_turn |= SAYS_WHO_IS_WAITING and process.status() in ("running", "disk-sleep")
         now = time.monotonic()
         if self._cpu is not None:
             used = sum(max(0, total - self._cpu.get(pid, 0)) for pid, total in cpu.items())
             elapsed = min(now - self._read_at, 2 * POLL_SECONDS)  # a laptop may have been shut meanwhile
-            asleep = not waiting_for_a_turn and (sys.platform == "linux" or used < 0.1 * elapsed)
-            self.seconds += max(used, elapsed) if asleep else used
+            if not SAYS_WHO_IS_WAITING:
+                elapsed *= self._share_asleep(used, elapsed)
+            self.seconds += used if waiting_for_a_turn else max(used, elapsed)
         self._cpu, self._read_at = cpu, now
         self.memory_mb, self.processes = memory / 2**20, len(cpu)
+
+    def _share_asleep(self, used: float, elapsed: float) -> float:
+        """A process that hardly ran is asleep if a core was free for it, and may be waiting if none was."""
+        before, self._idle = self._idle, psutil.cpu_times().idle
+        if used >= 0.1 * elapsed:
+            return 0.0
+        # A little counts even then, so that code which never wakes is stopped in the end.
+        return 1.0 if self._idle - before > elapsed / 2 else 0.05
 
 
 def family(pid: int) -> list[psutil.Process]:

@@ -1,11 +1,16 @@
 """A call is charged for its own time: not for loading a library, nor for the calls before it."""
 
+import subprocess
+import sys
+from types import SimpleNamespace
+
 import pytest
 
 from mlcourse.checking.trials.cases import cases_of
 from mlcourse.exercises import find
 from mlcourse.grading.demo.synthetic import answer, finished, hand_in
 from mlcourse.grading.marking import batch
+from mlcourse.grading.runner import limits
 from mlcourse.grading.runner.limits import POLL_SECONDS
 from tests.commands import automatic_marks
 
@@ -89,3 +94,19 @@ def test_a_slow_answer_earns_longer_for_a_large_case_as_it_does_in_the_lab(cours
     hand_in(course, LAB, "s1", only_centroid(course, slow))
     batch.grade(course, LAB)
     assert automatic_marks(course, LAB)["s1"]["centroid"] > 0
+
+
+@pytest.mark.parametrize(("free_cores", "charged"), [(1, 10), (0, 0.5)])
+def test_off_linux_a_process_that_gets_no_turn_is_hardly_charged(monkeypatch, free_cores, charged):
+    now = 0.0
+    monkeypatch.setattr(limits, "SAYS_WHO_IS_WAITING", False)
+    monkeypatch.setattr(limits, "time", SimpleNamespace(monotonic=lambda: now))
+    monkeypatch.setattr(limits.psutil, "cpu_times", lambda: SimpleNamespace(idle=free_cores * now))
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, "-uc", "import sys; print(); sys.stdin.read()"], **pipes) as still:
+        still.stdout.readline()
+        meter = limits.Meter(still.pid)
+        for reading in range(51):
+            now = reading * POLL_SECONDS
+            meter.read()
+    assert meter.seconds == pytest.approx(charged, abs=0.25)
