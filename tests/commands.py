@@ -13,7 +13,7 @@ def run(program, *arguments, cwd, expect=0, **environment):
     done = subprocess.run(
         command(program, *arguments),
         cwd=cwd,
-        env=os.environ | environment,
+        env=os.environ | {"PYTHONIOENCODING": "utf-8"} | environment,
         capture_output=True,
         encoding="utf-8",
         check=False,

@@ -8,6 +8,7 @@ from pathlib import Path
 from mlcourse.grading.desk.desk import Desk
 from mlcourse.grading.desk.pile import catch_up
 from mlcourse.grading.store.course import Course
+from mlcourse.grading.store.on_windows import is_owner_file
 
 
 def serve(folder: Path, lab: str, marker: str = "", group: str = "", *, launch: bool = True) -> None:
@@ -35,7 +36,7 @@ def share(
 def take(folder: Path, lab: str, files: Sequence[Path]) -> str:
     from mlcourse.grading.desk import taking
 
-    lines = [line for file in files for line in taking.read_lines(file)]
+    lines = [line for file in files if not is_owner_file(file.name) for line in taking.read_lines(file)]
     with closing(_up_to_date(folder, lab)) as desk:
         return taking.take(desk.piles, lines)
 

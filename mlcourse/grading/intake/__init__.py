@@ -18,6 +18,7 @@ from mlcourse.grading.intake.submission import Origin, Submission, save_origins
 from mlcourse.grading.intake.teams import ASK, Teams, load_teams
 from mlcourse.grading.intake.times import course_zone
 from mlcourse.grading.store.course import Course
+from mlcourse.grading.store.on_windows import any_length
 from mlcourse.grading.store.record import TIMESTAMP, write_whole
 
 
@@ -39,7 +40,7 @@ def take_in(
 ) -> Intake:
     """File everyone's work. The LMS's sheet, if given, has student numbers and tells namesakes apart."""
     path = path.resolve()
-    if path == course.submitted(lab, "anyone").parent.parent.resolve():
+    if any_length(path) == any_length(course.submitted("", "").resolve()):
         enrol(course, lab, class_list)
         return Intake(PLAIN, dict.fromkeys(course.students(lab), "unchanged"))
     if course.root.is_relative_to(path):

@@ -17,6 +17,7 @@ from pathlib import Path
 from typing import IO
 
 from mlcourse.errors import Problem
+from mlcourse.grading.store.on_windows import any_length, is_owner_file
 
 MB = 10**6
 MOST_BYTES = 4000 * MB
@@ -62,7 +63,7 @@ class Entry:
 @contextmanager
 def opened(path: Path) -> Iterator[list[Entry]]:
     if path.is_dir():
-        yield _within_limits(_walk(path), path.name)
+        yield _within_limits(_walk(any_length(path)), path.name)
     elif not path.is_file():
         raise Problem(f"There is no file or folder called {path}.")
     elif path.suffix.lower() == ".ipynb":
@@ -181,7 +182,7 @@ def _walk(folder: Path, above: tuple[str, ...] = ()) -> Iterator[Entry]:
 
 
 def _is_clutter(name: str) -> bool:
-    return name.startswith(".") or name.lower() in CLUTTER
+    return name.startswith(".") or name.lower() in CLUTTER or is_owner_file(name)
 
 
 def _within_limits(entries: Iterator[Entry], name: str) -> list[Entry]:

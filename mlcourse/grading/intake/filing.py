@@ -14,6 +14,7 @@ from mlcourse.grading.intake.download import Entry, unpacked
 from mlcourse.grading.intake.names import safe_file_name
 from mlcourse.grading.intake.submission import Origin, Submission
 from mlcourse.grading.store.course import Course
+from mlcourse.grading.store.on_windows import any_length, refuse_if_open
 from mlcourse.grading.store.record import RECEIPTS, SECRET, TIMESTAMP, write_whole
 
 SUPERSEDED = "superseded"  # as a record's fingerprint: its marks are for work that has since been replaced
@@ -38,7 +39,7 @@ def store(
     course: Course, lab: str, student: str, submission: Submission, digest: str, before: Origin | None
 ) -> str:
     """Returns what happened: `new`, `replaced`, `unchanged`, or `older` than what is there and so only kept."""
-    folder, shelf = course.submitted(lab, student), course.root / SUPERSEDED / lab / student
+    folder, shelf = course.submitted(lab, student), any_length(course.root / SUPERSEDED / lab / student)
     if not folder.exists():
         _write(course, submission, folder)
         _mark_record_stale(course, lab, student)
@@ -52,6 +53,7 @@ def store(
     if _is_older(submission, before, seen=(shelf / digest).exists()):
         shelve(course, lab, student, submission, digest)
         return "older"
+    refuse_if_open(folder.rglob("*"))  # or Windows would move only some of the files
     _mark_record_stale(course, lab, student)
     name = before.digest if before else there
     places = (shelf / (f"{name}-{number}" if number else name) for number in count())
@@ -60,14 +62,14 @@ def store(
 
 
 def shelve(course: Course, lab: str, student: str, submission: Submission, digest: str) -> None:
-    folder = course.root / SUPERSEDED / lab / student / digest
+    folder = any_length(course.root / SUPERSEDED / lab / student / digest)
     if not folder.exists():
         _write(course, submission, folder)
 
 
 def keep_unplaced(course: Course, lab: str, entries: list[Entry]) -> None:
     for path, entry in _paths([entry for entry in entries if not entry.link]).items():
-        data, first = entry.read(), course.root / "unplaced" / lab / path
+        data, first = entry.read(), any_length(course.root / "unplaced" / lab / path)
         places = (first.with_stem(f"{first.stem}-{number}") if number else first for number in count())
         place = next(
             place for place in places if not place.exists() or place.is_file() and place.read_bytes() == data
@@ -94,7 +96,7 @@ def _is_older(submission: Submission, before: Origin | None, *, seen: bool) -> b
 
 
 def _write(course: Course, submission: Submission, folder: Path, retire_to: Path | None = None) -> None:
-    draft = course.root / ".incoming"
+    draft = any_length(course.root / ".incoming")
     shutil.rmtree(draft, ignore_errors=True)
     draft.mkdir()
     with unpacked(submission.files) as work:

@@ -9,6 +9,7 @@ from mlcourse.grading.results.report import ClassReport
 from mlcourse.grading.results.summary import Summary, some
 from mlcourse.grading.results.upload import Target, fill, upload_path
 from mlcourse.grading.store.course import Course
+from mlcourse.grading.store.on_windows import any_length, refuse_if_open
 from mlcourse.grading.store.record import write_whole
 from mlcourse.words import counted
 
@@ -24,6 +25,7 @@ def write_results(
     """Write everything afresh. With `auto_only`, the lab counts as if it had no written answers."""
     folder = course.results(lab)
     with course.lock():
+        refuse_if_open(folder.glob("[!.]*"))
         moves = moves or Moves(course, lab)
         with course.gradebook() as gradebook:
             marks = ClassMarks(course, lab, gradebook, auto_only=auto_only)
@@ -51,7 +53,7 @@ def write_results(
 
 def loose_ends(marks: ClassMarks) -> list[str]:
     ends = [f"the extension for {who} matches no student" for who in marks.ledger.unmatched_extensions]
-    folder = marks.course.root / "unplaced" / marks.lab
+    folder = any_length(marks.course.root / "unplaced" / marks.lab)
     if files := sorted(path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file()):
         ends.append(f"{counted(len(files), 'file')} with no owner, in unplaced/{marks.lab}/: {some(files)}")
     return ends

@@ -20,7 +20,9 @@ from traitlets.config import Config, PyFileConfigLoader
 from mlcourse import labs
 from mlcourse.errors import Problem
 from mlcourse.grading.store import history
+from mlcourse.grading.store.all_or_nothing import all_or_nothing
 from mlcourse.grading.store.editions import FIRST_RELEASE, edition
+from mlcourse.grading.store.on_windows import any_length, refuse_if_deep
 from mlcourse.grading.store.record import Record, write_whole
 
 # nbgrader is imported late throughout, so that a mistyped name is refused at once.
@@ -42,6 +44,7 @@ QUIET.propagate = False
 class Course:
     def __init__(self, root: Path, config: Config | None = None) -> None:
         self.root = root.resolve()
+        refuse_if_deep(self.root)
         if not any((self.root / name).is_file() for name in (STAMP, CONFIG, "gradebook.db")):
             raise Problem(
                 f"{self.root} is not a course: name one with --course, or make one with mlcourse init."
@@ -61,16 +64,12 @@ class Course:
             raise Problem(f"{root} already exists and is not empty, so nothing was changed.")
         if re.search(r"\[.*\]", str(root.resolve())):
             raise Problem(f"nbgrader cannot work under a name with square brackets, as in {root.resolve()}.")
-        root.mkdir(parents=True, exist_ok=True)
-        try:
+        refuse_if_deep(root.resolve())
+        with all_or_nothing(root, QUIET):
             (root / "exchange").mkdir()
             (root / "submitted").mkdir()
             shutil.copyfile(Path(__file__).with_name(f"{CONFIG}.txt"), root / CONFIG)
             return (furnish or cls._fill)(root)
-        except BaseException:  # Ctrl-C too: half a course would stand in the way of the next try
-            for path in root.glob("[!.]*"):
-                shutil.rmtree(path) if path.is_dir() else path.unlink()
-            raise
 
     @classmethod
     def _fill(cls, root: Path) -> "Course":
@@ -115,7 +114,7 @@ class Course:
 
     def students(self, lab: str) -> list[str]:
         """Everyone who has handed this lab in."""
-        folders = self._step("submitted").glob("[!.]*")
+        folders = self.submitted("", "").glob("[!.]*")
         return sorted(folder.name for folder in folders if (folder / lab).is_dir())
 
     def source(self, lab: str) -> Path:
@@ -125,14 +124,14 @@ class Course:
         return self._step("release") / lab
 
     def submitted(self, lab: str, student: str) -> Path:
-        return self._step("submitted") / student / lab
+        return any_length(self._step("submitted") / student / lab)
 
     def autograded(self, lab: str, student: str) -> Path:
-        return self._step("autograded") / student / lab
+        return any_length(self._step("autograded") / student / lab)
 
     def feedback(self, lab: str, student: str) -> Path:
         """Where nbgrader keeps the pages that it returns through the exchange."""
-        return self._step("feedback") / student / lab
+        return any_length(self._step("feedback") / student / lab)
 
     def exam(self, name: str) -> Path:
         return self.root / "exams" / name
@@ -146,7 +145,7 @@ class Course:
 
     def records(self, lab: str) -> Path:
         # Not under autograded/, which nbgrader empties before a regrade and copies into feedback.
-        return self.root / "records" / lab
+        return any_length(self.root / "records" / lab)
 
     def record_path(self, lab: str, student: str) -> Path:
         return self.records(lab) / f"{student}.json"

@@ -5,6 +5,8 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Literal, NotRequired, TypedDict
 
+from mlcourse.grading.store.on_windows import any_length, refuse_if_open
+
 Kind = Literal["check", "test", "written"]
 
 # What nbgrader keeps beside a student's own files.
@@ -71,13 +73,19 @@ class Record:
 
 def write_whole(path: Path, content: str | bytes) -> None:
     """Replace a file in one step, so that an interrupted run leaves the old one or the new one."""
+    name, path = str(path), any_length(path)
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}.part")
     try:
         draft.write_bytes(content.encode(errors="replace") if isinstance(content, str) else content)
     except OSError as error:
         draft.unlink(missing_ok=True)
-        raise OSError(error.errno, error.strerror, str(path)) from error  # a full disk names no file
+        raise OSError(error.errno, error.strerror, name) from error  # a full disk names no file
     if path.exists():
         path.chmod(path.stat().st_mode | 0o200)  # nbgrader leaves files read-only, which stops Windows here
-    draft.replace(path)
+    try:
+        draft.replace(path)
+    except PermissionError:
+        draft.unlink()
+        refuse_if_open([path])
+        raise

@@ -10,6 +10,7 @@ from mlcourse.grading.results.marks import one_line
 from mlcourse.grading.results.summary import some
 from mlcourse.grading.results.upload import Upload, send_back
 from mlcourse.grading.store.course import Course
+from mlcourse.grading.store.on_windows import refuse_if_open
 from mlcourse.grading.store.record import write_whole
 from mlcourse.grading.term.pages import write_pages
 from mlcourse.grading.term.signs import Concern
@@ -34,6 +35,7 @@ def add_up(
     sheet, folder, upload = gradebook and read_gradesheet(gradebook), course.root / "results", None
     late.policy(course)
     with course.lock():
+        refuse_if_open(folder.glob("[!.]*"))
         if class_list:
             enrol(course, None, read_class_list(class_list))
         term = Term.of(course, auto_only=auto_only)

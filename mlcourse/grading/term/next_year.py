@@ -12,6 +12,7 @@ from mlcourse.errors import Problem
 from mlcourse.grading.desk.rubrics import own_path
 from mlcourse.grading.store.course import CONFIG, EXAM, Course
 from mlcourse.grading.store.editions import edition
+from mlcourse.grading.store.on_windows import any_length
 from mlcourse.grading.store.record import write_whole
 from mlcourse.grading.term.mentions import Mentions
 from mlcourse.words import listed
@@ -167,7 +168,7 @@ def _refuse_shared_places(course: Course, last: Course) -> None:
     places = [course.source(""), course.release(""), course.submitted("", ""), course.autograded("", "")]
     url = course.directory.db_url
     places.append(course.root / url.removeprefix("sqlite:///") if url.startswith("sqlite:///") else Path(url))
-    if not all(place.is_relative_to(course.root) for place in places):
+    if not all(any_length(place).is_relative_to(any_length(course.root)) for place in places):
         raise Problem(
             f"{last.root / CONFIG} keeps the gradebook, or one of nbgrader's folders, outside the course, so the "
             "two years would share it. Put a # before that line while you run this, then give the new course its own."
