@@ -47,6 +47,7 @@ class PlainLayout:
             spelt = [rf"lab[ _-]?0*{number}(?:[ _-]{topic})?", *spelt, rf"{number}[ _-]{topic}", topic]
         # The -1 that a clash adds to `03_kmeans-1` is not a student.
         self.lab_words = re.compile(rf"(?i)(?<![^\W_])(?:{'|'.join(spelt)})(?:-\d$)?(?![^\W_])")
+        self.exam_version = re.compile(rf"(?i)({re.escape(lab)})_v\d{{3,4}}(?![^\W_])")
 
     def sort(self, entries: list[Entry], name: str) -> tuple[list[Submission], list[Entry]]:
         """The submissions, and the files that are nobody's. `name` is the download's own."""
@@ -73,7 +74,13 @@ class PlainLayout:
         return [submission for submission in submissions.values() if submission.files], strays
 
     def owner(self, name: str) -> str:
-        """What is left of a file's or folder's name without the lab's, or "" if that names nobody."""
+        """What is left of a file's or folder's name without the lab's, or "" if that names nobody.
+
+        An exam's version is no part of a student's id. A file with no other name is known by it, as `v012`.
+        """
+        return self._without_the_lab(self.exam_version.sub(r"\1", name)) or self._without_the_lab(name)
+
+    def _without_the_lab(self, name: str) -> str:
         rest = self.lab_words.sub("/", VERSION.sub("", name))
         owner = "_".join(filter(None, (piece.strip(" _-.") for piece in rest.split("/"))))
         return "" if NOBODY.fullmatch(owner) or not safe_id(owner) else owner

@@ -137,6 +137,8 @@ class ClassMarks:
             result.notes += record.notes
             result.flag(*(reason for reason in record.attention if not reason.endswith(SENT_BACK)))
             self._add_up(result, sitting)
+            if self.course.is_exam(self.lab) and all(mark.score is None for mark in result.marks.values()):
+                result.total = result.penalty = None  # Its version is not known, and that is not a 0.
         self._note_origin(result)
         return record
 

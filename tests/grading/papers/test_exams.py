@@ -18,6 +18,7 @@ from mlcourse.bank import KINDS, TWISTS, Kind
 from mlcourse.errors import Problem
 from mlcourse.formulae import as_mathml
 from mlcourse.grading.demo.synthetic import answer, as_bytes, hand_in, insert, read_notebook
+from mlcourse.grading.intake import take_in
 from mlcourse.grading.marking import selfcheck
 from mlcourse.grading.papers.setting import set_exam
 from mlcourse.grading.papers.versions import Version
@@ -177,7 +178,7 @@ def test_copying_is_flagged_and_changes_no_mark(course, graded):
 def test_a_version_that_cannot_be_told_goes_to_a_person_until_they_say(course, graded):
     for name in ("untold", "mixed"):
         assert graded[name]["status"] == "needs_marking" and "version cannot be told" in graded[name]["notes"]
-        assert graded[name][key(course, 1).items[0].name] == ""
+        assert graded[name][key(course, 1).items[0].name] == graded[name]["total"] == ""
     (course.exam(EXAM) / "versions.csv").write_text(
         "Student;Version\n\nUntold;v5\nright;3\n", encoding="utf-8"
     )
@@ -185,6 +186,14 @@ def test_a_version_that_cannot_be_told_goes_to_a_person_until_they_say(course, g
     after = rows(course)
     assert after["untold"]["total"] == after["untold"]["out_of"]
     assert after["right"]["status"] == "needs_marking" and "says 3" in after["right"]["notes"]
+
+
+def test_the_version_in_a_files_name_is_no_part_of_a_students_id(course, tmp_path):
+    copy = Course(shutil.copytree(course.root, tmp_path / "copy"))
+    (download := tmp_path / "download").mkdir()
+    for name in ("s1_midterm_v001", "Midterm_v002 - s2", "s3-midterm_v003 (1)", "midterm_v004"):
+        (download / f"{name}.ipynb").write_bytes(as_bytes(sat(course, 1)))
+    assert take_in(copy, EXAM, download).outcomes.keys() == {"s1", "s2", "s3", "v004"}
 
 
 def test_an_exam_once_set_is_only_added_to(course, tmp_path, monkeypatch):
