@@ -174,7 +174,8 @@ def _named(recognised: Recognised, lead: Lead | None) -> list[Finding]:
         findings.insert(0, (None, "Your results fit more than one mistake, and we cannot tell which it is."))
     elif len(named) > 1:
         findings.insert(0, (None, "There is more than one thing to mend."))
-    if recognised.more and len(named) == len(recognised.mistakes):
+    is_one_slip = lead and lead.evidence == "passes" and len(lead.spots) == 1
+    if recognised.more and len(named) == len(recognised.mistakes) and not is_one_slip:
         where = (
             f"where {listed(recognised.situations, 'or')}"
             if recognised.situations

@@ -122,6 +122,8 @@ def _relation(outcomes: Sequence[Outcome], when: str) -> str | None:
     everywhere = f"{when}, your result is"
     got = np.concatenate([values.ravel() for values, _, _ in pairs])
     wanted = np.concatenate([target.ravel() for _, target, _ in pairs])
+    if np.all(got == got[0]) and isinstance(outcomes[0].result, bool):
+        return f"{everywhere} `{outcomes[0].result}`."
     if np.all(got == got[0]):
         return f"{everywhere} {'nothing but ' if len(got) > len(pairs) else ''}{got[0]:g}."
     relations = dict(RELATIONS)

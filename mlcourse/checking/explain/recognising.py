@@ -1,4 +1,4 @@
-"""Matching wrong results with an exercise's known mistakes: one alone, two together, or one beside something else."""
+"""Matching wrong results with an exercise's known mistakes: alone, together, or beside something else."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -37,7 +37,7 @@ def recognise(exercise: Exercise, outcomes: Sequence[Outcome]) -> Recognised:
         return Recognised(known, outcomes, either=len(known) > 1)
     if not exercise.mistakes or not _wrong(outcomes):
         return Recognised()
-    ways = (_two_together, _rearranged, _outside_a_situation, _each_where_it_shows)
+    ways = (_together, _rearranged, _outside_a_situation, _each_where_it_shows)
     return next(filter(None, (way(exercise, outcomes) for way in ways)), Recognised())
 
 
@@ -65,30 +65,26 @@ def _fitting(mistakes: Sequence[Mistake], outcomes: Sequence[Outcome]) -> list[M
     return [one for one in mistakes if all(behaves_like(one, outcome) for outcome in wrong_first)]
 
 
-def _two_together(exercise: Exercise, outcomes: Sequence[Outcome]) -> Recognised | None:
-    pairs = _pairs(exercise)
-    fitting = [pairs[both] for both in _fitting(list(pairs), outcomes)]
-    if len({(first.name, second.name) for first, second in fitting}) == 1:
-        return Recognised(fitting[0], outcomes)
+def _together(exercise: Exercise, outcomes: Sequence[Outcome]) -> Recognised | None:
+    for count in (2, 3):
+        blends = _blends(exercise, count)
+        if fitting := [blends[blend] for blend in _fitting(list(blends), outcomes)]:
+            is_clear = len({tuple(one.name for one in parts) for parts in fitting}) == 1
+            return Recognised(fitting[0], outcomes) if is_clear else None
     return None
 
 
 @lru_cache(maxsize=256)
-def _pairs(exercise: Exercise) -> dict[Mistake, tuple[Mistake, Mistake]]:
-    """Two partials of one function, which set different keywords, can be made at once."""
-    pairs = {}
-    for first, second in combinations(
-        [one for one in exercise.mistakes if isinstance(one.wrong, partial)], 2
-    ):
-        ours, theirs = first.wrong, second.wrong
-        is_same_function = ours.func is theirs.func and not ours.args and not theirs.args
-        if (
-            is_same_function
-            and first.name != second.name
-            and not ours.keywords.keys() & theirs.keywords.keys()
-        ):
-            pairs[Mistake("", partial(ours, **theirs.keywords), "")] = first, second
-    return pairs
+def _blends(exercise: Exercise, count: int) -> dict[Mistake, tuple[Mistake, ...]]:
+    """Partials of one function, which set different keywords, can be made at once."""
+    blends = {}
+    partials = [one for one in exercise.mistakes if isinstance(one.wrong, partial) and not one.wrong.args]
+    for parts in combinations(partials, count):
+        functions, names = {one.wrong.func for one in parts}, {one.name for one in parts}
+        keywords = [pair for one in parts for pair in one.wrong.keywords.items()]
+        if len(functions) == 1 and len(names) == count and len(dict(keywords)) == len(keywords):
+            blends[Mistake("", partial(*functions, **dict(keywords)), "")] = parts
+    return blends
 
 
 def _rearranged(exercise: Exercise, outcomes: Sequence[Outcome]) -> Recognised | None:

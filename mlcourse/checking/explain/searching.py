@@ -74,6 +74,11 @@ def passes(tried: Tried, panel: Sequence[Case]) -> bool:
     return excused and len(failures) < overruns(tried.outcomes)
 
 
+def _is_only_slow(tried: Tried) -> bool:
+    kinds = {outcome.error.get("kind") for outcome in tried.outcomes if not outcome.passed}
+    return kinds == {"time"} and len(tried.passing) > 1
+
+
 def overruns(cases: Sequence) -> int:
     return 1 + len(cases) // 7
 
@@ -91,13 +96,19 @@ class Search:
         self._turns: list[_Turn] = []
         self._order = count()
         self._seen: set[str] = set()  # how versions have behaved, so that no two alike are followed up
+        self._is_patient = False
+        self._last_resorts: list[Path] = []
         self._follow((), 0)
 
     def run(self, work: int) -> Find | None:
         while self._turns and self.edits.work < work and not self.edits.out_of_time:
             if mending := self._take(heapq.heappop(self._turns)):
                 return Find("passes", mending)
-        return None if self.edits.out_of_time else self._improvement() or self._wrong_turning()
+        if self.edits.out_of_time:
+            return None
+        if self._last_resorts and passes(self.check(self._last_resorts[0]), self.panel):
+            return Find("passes", (self._last_resorts[0],))
+        return self._improvement() or self._wrong_turning()
 
     def check(self, path: Path) -> Tried:
         if path not in self.checked:
@@ -128,6 +139,10 @@ class Search:
         menders = self._on_panel(
             self._screened(version, [one for one in sifted if one.outcome.passed]), cases
         )
+        if not self._is_patient and (slow := [one.path for one in menders if _is_only_slow(one)][:3]):
+            self._is_patient = True  # An answer that stops too soon has set too low a limit.
+            self.edits.allow_more_steps()
+            menders = [one for one in menders if one.path not in slow] + self._on_panel(slow, cases)
         if mending := self._passing([one for one in menders if len(one.passing) == len(cases)], turn.wait):
             return mending
         nearer, unpromising = self._nearer(version, [one for one in sifted if not one.outcome.passed])
@@ -160,12 +175,11 @@ class Search:
     def _passing(self, candidates: list[Tried], wait: float) -> tuple[Path, ...]:
         """The likeliest that passes every case, and one as likely on another line, if there is one."""
         found: list[Tried] = []
-        on_its_line = [one.spots[-1].line for one in candidates]
+        lines = [one.spots[-1].line for one in candidates]
 
-        def doubt(
-            one: Tried,
-        ) -> float:  # A line with several ways to mend it is the likelier home of the slip.
-            return self._costs[one.path] - 0.05 * min(on_its_line.count(one.spots[-1].line), 4)
+        def doubt(one: Tried) -> float:
+            """A line with several ways to mend it is the likelier home of the slip."""
+            return self._costs[one.path] - 0.05 * min(lines.count(one.spots[-1].line), 4)
 
         failed_on: list[Case] = []
         for one in sorted(candidates, key=doubt):
@@ -175,7 +189,9 @@ class Search:
                 continue
             if failed_on and not self.edits.run([one.path], failed_on)[0].passing:
                 continue  # It does no better than one that is being followed up.
-            if passes(checked := self.check(one.path), self.panel):
+            if self._no_longer_stops_early(one.path):
+                self._last_resorts.append(one.path)
+            elif passes(checked := self.check(one.path), self.panel):
                 found.append(one)
             elif len(failed_on) < 8:
                 panel = panel_of(checked.outcomes)
@@ -183,6 +199,11 @@ class Search:
                 self.versions[one.path] = Tried(one.path, one.spots, tuple(panel))
                 self._follow(one.path, wait + 1.5 + len(failed_on) / 2)
         return tuple(one.path for one in found)
+
+    def _no_longer_stops_early(self, path: Path) -> bool:
+        """Doing away with a faulty test for convergence passes, and may hide a slip elsewhere."""
+        quick = self.cases[0].exercise.stops_early_on
+        return bool(quick and self.edits.carries_on(path, quick) and not self.edits.carries_on((), quick))
 
     def _nearer(self, version: Tried, sifted: list[Sifted]) -> tuple[list[Path], list[Path]]:
         """An edit for each new result: those that come nearest to the right one, and the likeliest of the rest."""

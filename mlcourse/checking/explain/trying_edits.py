@@ -6,9 +6,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from uuid import uuid4
 
+from mlcourse.checking.call.editing.workbench import UNFINISHED
 from mlcourse.checking.explain.closeness import closeness
 from mlcourse.checking.trials.cases import Case
 from mlcourse.checking.trials.trial import Outcome, read_outcome
+from mlcourse.checking.values.plain import encode
 
 Path = tuple[str, ...]  # the edits that make a version of the student's code
 
@@ -91,6 +93,14 @@ class Edits:
             tried.append(Tried(path, tuple(spots), tuple(outcomes)))
         self.work += RESULT_WORK * len(tried) * len(cases)
         return tried
+
+    def carries_on(self, path: Path, arguments: tuple) -> bool:
+        """Whether this version is still going long after it could have stopped."""
+        request = {"versions": [[*path]], "cases": [[[*map(encode, arguments)], 1000]], "overruns": 1}
+        return any(one["outcomes"] == [UNFINISHED] for one in self._send(request)["tried"])
+
+    def allow_more_steps(self) -> None:
+        self.steps = {case: min(5 * steps, MOST_STEPS) for case, steps in self.steps.items()}
 
     def sift(
         self, version: Tried, family: str, costs: tuple[float, float], start: int

@@ -222,9 +222,10 @@ def _lloyd(
     moves_last: bool = True,
     relabels: bool = True,
     dtype: Any = float,
+    capped: bool = True,
 ) -> tuple[np.ndarray, np.ndarray]:
     labels = kmeans.assign(X, centroids)
-    for _ in range(cap):
+    for _ in range(cap if capped else 100):
         labels = kmeans.assign(X, centroids)
         moved = kmeans.update_centroids(X, labels, centroids).astype(dtype)
         stop = still(moved, centroids)
@@ -273,6 +274,11 @@ LLOYD = Exercise(
             for moves_last in (True, False)
         ),
         Mistake(
+            "signed_shift",
+            partial(_lloyd, still=lambda new, old: (new - old).sum() < 1e-7),
+            "You add up the moves with their signs, so a move down or to the left looks like no move at all.",
+        ),
+        Mistake(
             "stale_labels",
             partial(_lloyd, relabels=False),
             "When `max_iter` ends the run, your labels date from before the last move. They should belong to the "
@@ -280,7 +286,7 @@ LLOYD = Exercise(
         ),
         Mistake(
             "ignores_max_iter",
-            lambda X, start, cap: _lloyd(X, start, 100),
+            partial(_lloyd, capped=False),
             "You carry on until nothing moves, whatever `max_iter` says. It is the caller's limit on the rounds.",
         ),
         *(

@@ -145,6 +145,33 @@ def test_two_known_mistakes_at_once_are_both_named(short_search):
     assert "other way round" in message and "before the last move" in message
 
 
+def test_three_known_mistakes_at_once_are_all_named(short_search):
+    source = """
+        def lloyd(X, start, max_iter):
+            while True:
+                labels = assign(X, start)
+                start, before = update_centroids(X, labels, start), start
+                if (start - before).sum() < 1e-9:
+                    return start, labels
+    """
+    message = report_on(source, "lloyd").message
+    assert all(words in message for words in ("their signs", "before the last move", "whatever `max_iter`"))
+
+
+def test_a_change_that_only_disables_a_break_is_not_the_lead():
+    source = """
+        def lloyd(X, start, max_iter):
+            now = start.astype(float)
+            for _ in range(max_iter):
+                before = now
+                now[:] = update_centroids(X, assign(X, now), now)
+                if (before == now).all():
+                    break
+            return now, assign(X, now)
+    """
+    assert report_on(source, "lloyd").line in (4, 5)
+
+
 def test_a_mistake_that_only_an_edit_brought_in_is_not_named():
     report = report_on("def row_lengths(X):\n    return np.array([len(row) for row in X])", "row_lengths")
     assert (report.status, report.mistake) == ("failed", None)

@@ -47,6 +47,7 @@ OPERATORS: dict[type, tuple[list[type], list[type]]] = {
     ast.Is: ([ast.Eq, ast.IsNot], []),
     ast.IsNot: ([ast.NotEq, ast.Is], []),
 }
+BINDING = {ast.Add: 1, ast.Sub: 1, ast.Mult: 2, ast.Div: 2, ast.FloorDiv: 2, ast.MatMult: 2, ast.Pow: 3}
 REDUCTIONS = {
     "sum", "mean", "min", "max", "argmin", "argmax", "std", "var", "median", "prod", "average", "ptp",
 }  # fmt: skip
@@ -167,9 +168,8 @@ SELDOM_LEFT_OUT = [
     (5.2, "missing", {"str"}, ["''.join(filter(str.isalnum, A))"]),
     (5.2, "type", NUMBERS, ["float(A)", "round(A, 2)", "[A]"]),
 ]
-FLIP_WAYS = (
-    12  # of turning one test: always true, always false, and the other way on each of its first occasions
-)
+# The ways to turn one test: always true, always false, and the other way on each of its first occasions.
+FLIP_WAYS = 12
 
 
 def likely_edits(node: Node, survey: Survey) -> Iterator[Edit]:
@@ -178,17 +178,15 @@ def likely_edits(node: Node, survey: Survey) -> Iterator[Edit]:
         yield from _slice_edits(node)
     if isinstance(node, ast.Tuple | ast.List):
         yield from _item_edits(node, "elts")
-    if (
-        not survey.is_value(node)
-        or (kinds := survey.kinds(node)) == {"code"}
-        and not isinstance(node, ast.Name)
-    ):
+    if not survey.is_value(node):
         return
-    if kinds == {"code"}:  # such as the `int` of `dtype=int`
-        if isinstance(survey.parents[node], ast.Attribute):
-            return
-        for other in _confused_with(node.id):
-            yield instead(1.5, "type" if other in ("int", "float") else "function", node, _function(other))
+    if (kinds := survey.kinds(node)) == {"code"}:  # such as the `int` of `dtype=int`
+        if not isinstance(survey.parents[node], ast.Attribute):
+            for other in _confused_with(_last_name(node)):
+                new = but(node, attr=other) if isinstance(node, ast.Attribute) else _function(other)
+                yield instead(1.5, "type" if other in ("int", "float") else "function", node, new)
+        if getattr(node, "attr", "").startswith(("int", "uint", "float")):
+            yield instead(1.5, "type", node, name("float"))
         return
     look = _role(node, survey)
     for rule in (_constant_edits, _name_edits, _call_edits, _bracket_edits, _test_edits, _index_edits):
@@ -263,7 +261,7 @@ def _role(node: Node, survey: Survey) -> str:
     if isinstance(parent, ast.keyword) and parent.arg == "axis":
         return "axis"
     if isinstance(parent, ast.Slice) or (
-        isinstance(parent, ast.Call) and _called(parent) in ("range", "arange")
+        isinstance(parent, ast.Call) and _last_name(parent.func) in ("range", "arange")
     ):
         return "range"
     if isinstance(parent, ast.Subscript) and parent.slice is node:
@@ -279,12 +277,24 @@ def operator_edits(node: Node) -> Iterator[Edit]:
     if isinstance(node, ast.BinOp):
         cost = 3.5 if isinstance(node.op, ast.Add | ast.Mult) else 1.3
         yield instead(cost, "order", node, but(node, left=node.right, right=node.left))
+        yield from _regrouped(node)
     if isinstance(node, ast.Compare):
         for i, old in enumerate(node.ops):
             for cost, others in zip((1, 2), OPERATORS[type(old)], strict=True):
                 for other in others:
                     ops = [*node.ops[:i], other(), *node.ops[i + 1 :]]
                     yield instead(cost, "comparison", node, but(node, ops=ops))
+
+
+def _regrouped(node: Node) -> Iterator[Edit]:
+    """Another operator may bind more or less tightly: `a * b * c` for `a * b ** c`, or `a + b / c` for `a * b / c`."""
+    binding = BINDING.get(type(node.op), 0)
+    for other in OPERATORS.get(type(node.op), [[]])[0]:
+        left, right, theirs = node.left, node.right, BINDING.get(other, 0)
+        if isinstance(left, ast.BinOp) and binding <= BINDING.get(type(left.op), 0) < theirs:
+            yield instead(1.5, "operator", node, but(left, right=but(node, left=left.right, op=other())))
+        if isinstance(right, ast.BinOp) and binding < BINDING.get(type(right.op), 0) <= theirs:
+            yield instead(1.5, "operator", node, but(right, left=but(node, op=other(), right=right.left)))
 
 
 def _slice_edits(node: Node) -> Iterator[Edit]:
@@ -336,8 +346,6 @@ def _constant_edits(node: Node, survey: Survey, look: str) -> Iterator[Edit]:
             others = {0: 2, math.inf: 2, -math.inf: 2}
         case ast.Attribute(attr="size"):
             yield instead(2, "count", node, partial(filled, "len(A)", node.value))
-        case ast.Attribute(attr=attribute) if attribute.startswith(("int", "uint", "float")):
-            yield instead(1.5, "type", node, name("float"))
         case _ if look != "axis" and survey.kinds(node) & (NUMBERS | {"bool"}):
             others = {0: 4.2, 1: 4.2}
     for other, cost in others.items():
@@ -382,8 +390,8 @@ def _name_edits(node: Node, survey: Survey, look: str) -> Iterator[Edit]:
                 yield instead(3.2, look, node, partial(filled, "A + 1", name(other)))
 
 
-def _called(node: Node) -> str:
-    return getattr(node.func, "attr", None) or getattr(node.func, "id", "")
+def _last_name(node: Node) -> str:
+    return getattr(node, "attr", None) or getattr(node, "id", "")
 
 
 def _confused_with(function: str) -> list[str]:
@@ -403,7 +411,11 @@ def _is_method(node: Node, survey: Survey) -> bool:
 def _call_edits(node: Node, survey: Survey, look: str) -> Iterator[Edit]:
     if not isinstance(node, ast.Call):
         return
-    called, is_method, owner = _called(node), _is_method(node, survey), getattr(node.func, "value", None)
+    called, is_method, owner = (
+        _last_name(node.func),
+        _is_method(node, survey),
+        getattr(node.func, "value", None),
+    )
     for other in _confused_with(called):
         if is_method and other in ("median", "average", "len"):
             new = but(node, func=_function(other), args=[owner, *node.args])

@@ -124,7 +124,7 @@ class Bench:
                 variables[name] = self.allowance.charged(variables[name])
 
     def run_versions(self) -> dict:
-        tried = []
+        tried: list[dict] = []
         for path in map(tuple, self.request["versions"]):
             if self._is_spent():
                 break
