@@ -82,10 +82,13 @@ def main(sizes: list[int]) -> None:
         for size in sizes:
             course = class_of(size)
             seconds, peak = measure(course, "mlcourse", "grade")
-            assert all(course.record(LAB, student).answers for student in course.students(LAB))
+            records = [course.record(LAB, student) for student in course.students(LAB)]
+            assert all(record.answers for record in records)
+            failed = [one for record in records for one in record.answers if one.status == "failed"]
+            assert any(one.line for one in failed) and all("line by line" in one.html for one in failed)
             again, times = measure(course, "mlcourse", "grade")[0], stock * size / seconds
-            verdict = "met" if times >= 12 else "missed"
-            row = f"{size:,} | {seconds:.0f} s | {seconds / size:.3f} s | 1/{times:.0f} | 1/12, {verdict}"
+            verdict = "met" if times >= 15 else "missed"
+            row = f"{size:,} | {seconds:.0f} s | {seconds / size:.3f} s | 1/{times:.0f} | 1/15, {verdict}"
             print(f"| {row} | {peak:.0f} MB | {again:.0f} s |", flush=True)
 
 

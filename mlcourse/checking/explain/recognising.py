@@ -83,7 +83,7 @@ def _blends(exercise: Exercise, count: int) -> dict[Mistake, tuple[Mistake, ...]
         functions, names = {one.wrong.func for one in parts}, {one.name for one in parts}
         keywords = [pair for one in parts for pair in one.wrong.keywords.items()]
         if len(functions) == 1 and len(names) == count and len(dict(keywords)) == len(keywords):
-            blends[Mistake("", partial(*functions, **dict(keywords)), "")] = parts
+            blends[Mistake("", partial(functions.pop(), **dict(keywords)), "")] = parts
     return blends
 
 

@@ -47,7 +47,15 @@ OPERATORS: dict[type, tuple[list[type], list[type]]] = {
     ast.Is: ([ast.Eq, ast.IsNot], []),
     ast.IsNot: ([ast.NotEq, ast.Is], []),
 }
-BINDING = {ast.Add: 1, ast.Sub: 1, ast.Mult: 2, ast.Div: 2, ast.FloorDiv: 2, ast.MatMult: 2, ast.Pow: 3}
+BINDING: dict[type, int] = {
+    ast.Add: 1,
+    ast.Sub: 1,
+    ast.Mult: 2,
+    ast.Div: 2,
+    ast.FloorDiv: 2,
+    ast.MatMult: 2,
+    ast.Pow: 3,
+}
 REDUCTIONS = {
     "sum", "mean", "min", "max", "argmin", "argmax", "std", "var", "median", "prod", "average", "ptp",
 }  # fmt: skip
