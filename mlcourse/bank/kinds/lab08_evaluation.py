@@ -90,7 +90,8 @@ def unseen_points(rng: Generator) -> Drawn | None:
     means = np.array([kmeans.centroid(cluster) for cluster in clusters])
     owner = np.repeat([0, 1, 2], [len(cluster) for cluster in clusters])
     members = np.concatenate(clusters)
-    if not np.array_equal(np.abs(members[:, np.newaxis] - means).argmin(axis=1), owner):
+    gaps = np.abs(members[:, np.newaxis] - means)
+    if tied(gaps) or not np.array_equal(gaps.argmin(axis=1), owner):
         return None  # k-means could not have ended there.
     free = np.setdiff1d(np.arange(1, 49), marks)
     free = free[[not tied(np.abs(x - means)) and not tied(np.abs(x - members)) for x in free]]

@@ -34,7 +34,7 @@ def write_results(
                 for result, record in marks.results():
                     feedback.add(result, record)
                     report.add(result, record)
-                    evidence.add(result.student, record)
+                    evidence.add(result.holder, record)  # A team's work is one piece.
                     results.append(result)
         upload = None
         if target:

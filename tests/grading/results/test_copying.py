@@ -139,3 +139,7 @@ def test_grading_shows_the_evidence_to_the_instructor_alone_and_changes_no_mark(
     )
     Run(course.root, LAB, Options(auto_only=True)).export()
     assert graded("copying.csv").keys() == {"worked"}
+
+    (teams := course.root / "teams.csv").write_text("ID,Group\noriginal,A\nteammate,A\n", encoding="utf-8")
+    Run(course.root, LAB, Options(auto_only=True, teams=teams)).export()
+    assert graded("marks.csv")["teammate"]["total"] and graded("copying.csv").keys() == {"worked"}

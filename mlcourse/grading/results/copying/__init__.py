@@ -26,11 +26,11 @@ class Copying:
         self.course, self.lab = course, lab
         self.works: dict[str, Work] = {}
         self.papers: dict[str, Paper] = {}
-        self.class_size = 0
+        self.everyone: set[str] = set()
         self.drawn: set[Phrase] = set()  # in the docstrings that an exam gave to some versions only
 
     def add(self, student: str, record: Record) -> None:
-        self.class_size += 1
+        self.everyone.add(student)
         if record.paper:
             self.papers[student] = record.paper
             for answer in record.answers:
@@ -63,7 +63,7 @@ class Copying:
                 flags.append(Flag(students, "the same file, byte for byte", longest))
         pairs = Pairs(distinct, worked.anywhere | self.drawn).flags()
         flags += [flag for flag in pairs if not explained.issuperset(flag.students)]
-        return merged([*Papers(self.papers, self.works, self.class_size).flags(), *flags])
+        return merged([*Papers(self.papers, self.works, len(self.everyone)).flags(), *flags])
 
 
 def _without_feedback(answer: Answer) -> Answer:
