@@ -29,7 +29,7 @@ MACHINE_MADE = re.compile(
     r"(?i)(?<!\d)20\d\d([-_.])[01]\d\1[0-3]\d(?!\d)|(?<!\d)[0-3]?\d([-_.])[0-3]?\d\2(20\d\d)(?!\d)"
     r"|(?<![a-z])(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*[ _.,-]+(\d\d?[ _,-]+)?20\d\d(?!\d)"
     r"|20\d{6}[T_ -]\d{4}|[\da-f]{8}-[\da-f]{4}-|(?=\d*[a-f])[\da-f]{20}|\d{5}\D.*\d{5}|^\d+(-\d+)? - .+ - "
-    r"|(submission|attempt|attachment)s?[ _-]?\d"
+    r"|(submission|attempt|attachment)s?[ _-]?\d|\d_question_\d|^Q\d+ - .+ - "
 )
 SECTION = re.compile(r"(?i)(group|section|tutorial|class|cohort|batch|late|submi)")
 

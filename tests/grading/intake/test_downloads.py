@@ -272,6 +272,8 @@ def test_brightspaces_times(course, tmp_path, written, time):
         "Wren{} (2 March 2026).ipynb",
         "98765432{} - Synthetic Wren - my work.ipynb",
         "3f2b8c1{}-9d4e-4a57-b0c2-6e1f7a9d3c55/work.ipynb",
+        "wren10{}_question_55012_9001_work.ipynb",
+        "Q1 - wren{} - Synthetic Wren/Attempt1/work.ipynb",
         "10484{}~170649~Wren/work.ipynb",
     ],
 )
