@@ -10,6 +10,7 @@ import sys
 import tempfile
 import traceback
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from mlcourse.errors import Problem
 from mlcourse.grading.gradescope import container
@@ -20,9 +21,14 @@ from mlcourse.grading.intake.names import Person, safe_id
 from mlcourse.grading.intake.submission import Submission
 from mlcourse.grading.runner.limits import Limits
 from mlcourse.grading.store.course import Course
-from mlcourse.grading.store.record import write_whole
+from mlcourse.grading.store.record import Record, write_whole
+from mlcourse.words import listed
 
-OUT_OF_MEMORY = re.compile(r"MB of memory|MemoryError|ended Python itself")
+if TYPE_CHECKING:
+    from mlcourse.grading.results.ledger import Cell
+    from mlcourse.grading.results.marks import Result
+
+OUT_OF_MEMORY = re.compile(r"MB of memory|ran out of memory|MemoryError|ended Python itself")
 
 
 def run(root: Path) -> None:
@@ -82,13 +88,25 @@ def mark(source: Path, work: Path, hand_in: HandIn, memory_mb: int) -> Verdict:
             marks = ClassMarks(course, setting.lab, gradebook, auto_only=True)
             ((result, record),) = marks.results()
     print(*result.attention, sep="\n")
-    starved = [one.name for one in record.answers if not one.score and OUT_OF_MEMORY.search(one.message)]
-    if starved and memory_mb < usual:
+    if memory_mb < usual and (starved := _starved(result, record)):
+        result.status = "needs_marking"
+        result.marks |= {cell: result.marks[cell]._replace(score=None) for cell in starved}
         notes.append(
-            f"{', '.join(starved)} may have run out of memory. There is {memory_mb} MB here, and the course allows "
-            f"{usual} MB: if your answer needs the difference, ask your instructor to mark it"
+            f"{listed([cell.name for cell in starved])} may have run out of memory: there is {memory_mb} MB here, "
+            f"and the course allows {usual} MB. Make your code use less, or ask your instructor to mark it"
         )
     return verdict_on(marks, result, record, notes)
+
+
+def _starved(result: "Result", record: Record) -> list["Cell"]:
+    """What failed here and might pass `grade`, which has more memory. A skipped cell may have held any answer."""
+    skipped = any(map(OUT_OF_MEMORY.search, record.notes))
+    failed = {
+        (one.notebook, one.name)
+        for one in record.answers
+        if one.status != "passed" and (skipped or OUT_OF_MEMORY.search(one.message))
+    }
+    return [cell for cell in result.marks if (cell.notebook, cell.name) in failed]
 
 
 def _file(course: Course, lab: str, work: Path, hand_in: HandIn) -> list[str]:

@@ -26,7 +26,9 @@ pytestmark = [
     pytest.mark.skipif(sys.platform != "linux", reason="Gradescope's containers are Linux"),
     pytest.mark.xdist_group("gradescope"),
 ]
+UNHEARD_OF = "def centroid(points):\n    return np.sum(points, axis=0) / (len(points) + 2)"
 GREEDY = "def lloyd(X, centroids, max_iter):\n    return np.ones(90_000_000)"  # 720 MB
+GREEDY_CELL = "kept = np.ones(90_000_000)\ndef lloyd(X, centroids, max_iter):\n    return kept[:2]"
 
 
 def metadata(*users, due="2026-03-02T09:00:00.000000-08:00"):
@@ -40,10 +42,11 @@ def metadata(*users, due="2026-03-02T09:00:00.000000-08:00"):
 
 @pytest.fixture(scope="module")
 def graded(copy_of_a_course):
-    """s1 has `assign` wrong, and is late as in `metadata`. s2 has an extension."""
+    """s1 has `assign` and `centroid` wrong, and is late as in `metadata`. s2 has an extension."""
     course = copy_of_a_course()
     configure(course, "c.LatePenalty.percent_per_day = 10")
-    hand_in(course, LAB, "s1", answer(finished(course, LAB), "assign", FARTHEST), time="2026-03-03 18:00:00")
+    work = answer(answer(finished(course, LAB), "assign", FARTHEST), "centroid", UNHEARD_OF)
+    hand_in(course, LAB, "s1", work, time="2026-03-03 18:00:00")
     enrol(course, LAB, [Person(("s2",), "Synthetic", "Badger", "badger@example.org")])
     grade(course, due="2026-03-02 17:00", extensions=["s2=3 days"], auto_only=True)
     assert "16 autograder points" in write_autograder(course, LAB)
@@ -81,8 +84,10 @@ def assert_as_graded(course, results):
         (one.name, one.score, one.out_of, one.message) for one in checks
     ]
     assert "farthest" in "".join(test["output"] for test in tests).lower()
-    assert results["score"] == float(marks(course)["s1"]["total"]) == 10.4
-    assert late["score"] == -2.6
+    assert "line 2" in next(test["output"] for test in tests if test["name"] == "centroid")
+    earned = sum(one.score for one in checks)
+    assert results["score"] == float(marks(course)["s1"]["total"]) == pytest.approx(0.8 * earned)
+    assert late["score"] == pytest.approx(-0.2 * earned)
 
 
 def test_the_mlcourse_in_the_zip_gives_the_marks_and_leads_of_grade(graded, root, tmp_path):
@@ -99,6 +104,16 @@ def test_the_mlcourse_in_the_zip_gives_the_marks_and_leads_of_grade(graded, root
         "release",
         "source",
     ]
+
+
+@pytest.mark.parametrize(
+    "greedy", [GREEDY, pytest.param(GREEDY_CELL, marks=pytest.mark.long)], ids=["an answer", "a cell"]
+)
+def test_what_might_pass_with_the_courses_memory_goes_to_a_person(graded, root, greedy):
+    work = as_bytes(answer(finished(graded, LAB), "lloyd", greedy))
+    results = results_of(root, work, MLCOURSE_PREFIX=sys.prefix)
+    assert [test["name"] for test in results["tests"] if "score" not in test] == ["lloyd"]
+    assert "score" not in results and "lloyd may have run out of memory" in results["output"]
 
 
 def test_work_is_due_on_the_latest_date_that_any_of_them_was_given(root):
@@ -163,7 +178,7 @@ def test_the_real_setup_where_bubblewrap_does_not_work(graded):
     return points.mean(axis=0)"""
         work = answer(answer(finished(graded, LAB), "centroid", prying), "lloyd", GREEDY)
         results = results_of(root, as_bytes(work), **environment)
-        assert [test["name"] for test in results["tests"] if test.get("status") == "failed"] == ["lloyd"]
+        assert [test["name"] for test in results["tests"] if "score" not in test] == ["lloyd"]
         assert "lloyd may have run out of memory" in results["output"]
 
         # That mlcourse came from a wheel, and can write an autograder in its turn.
