@@ -16,7 +16,7 @@ from mlcourse.grading.marking import assignment
 from mlcourse.grading.marking.description import describe
 from mlcourse.grading.marking.fingerprint import digest, version
 from mlcourse.grading.marking.marking import Marked, failures, mark
-from mlcourse.grading.marking.shelf import Shelf, hold_back
+from mlcourse.grading.marking.shelf import Contents, Shelf, hold_back
 from mlcourse.grading.notebook.choose import files_in
 from mlcourse.grading.runner import sandbox
 from mlcourse.grading.runner.process import MachineTrouble
@@ -35,6 +35,7 @@ class Batch:
     unchanged: list[str] = field(default_factory=list)
     held_back: list[str] = field(default_factory=list)  # through no fault of the work
     warnings: list[str] = field(default_factory=list)
+    outlines: dict[str, Record] = field(default_factory=dict)  # of the unchanged, to save reading them again
 
 
 class Grader:
@@ -49,14 +50,13 @@ class Grader:
         with course.gradebook() as gradebook:
             describe(gradebook, name, self.lab)
 
-    def fingerprint(self, student: str) -> str:
-        work = digest(self.course.submitted(self.name, student), self.shelf.files(student).values())
-        return f"{self.version}:{work}"
+    def fingerprint(self, contents: Contents) -> str:
+        return f"{self.version}:{digest(contents.own)}"
 
-    def is_up_to_date(self, student: str, record: Record | None) -> bool:
+    def is_up_to_date(self, student: str, record: Record | None, contents: Contents) -> bool:
         """Whether running the work again could change nothing."""
         try:
-            is_same = record and not record.held_back and record.fingerprint == self.fingerprint(student)
+            is_same = record and not record.held_back and record.fingerprint == self.fingerprint(contents)
         except OSError:
             return False
         return bool(record and is_same and (record.unreadable or self.shelf.has_copies(student)))
@@ -64,7 +64,7 @@ class Grader:
     def mark(self, student: str) -> Marked:
         folder = self.course.submitted(self.name, student)
         try:
-            fingerprint = self.fingerprint(student)
+            fingerprint = self.fingerprint(self.shelf.contents(student))
             marked = mark(self.lab, folder, files_in(folder))
         except Problem:
             raise
@@ -112,10 +112,12 @@ def grade(
             writer, batch = MarkWriter(gradebook, lab), Batch()
             entries = writer.in_gradebook()
             for student in course.students(lab) if students is None else students:
-                record = course.record(lab, student)
-                if record and not force and grader.is_up_to_date(student, record):
-                    grader.shelf.refresh(student, record, entries.get(student), writer)
+                record, contents = course.record(lab, student), grader.shelf.contents(student)
+                if record and not force and grader.is_up_to_date(student, record, contents):
+                    if not grader.shelf.is_in_step(student, record, entries.get(student), contents):
+                        grader.shelf.refresh(student, record, writer)
                     batch.unchanged.append(student)
+                    batch.outlines[student] = record.in_outline()
                 else:
                     (batch.graded if may_run else batch.held_back).append(student)
             hold_back(

@@ -4,14 +4,14 @@ import hashlib
 import json
 import site
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cache
 from pathlib import Path
 from pkgutil import iter_modules
 
 from mlcourse.grading.marking.marking import Lab
 from mlcourse.grading.notebook.cells import Cell, read_cells
-from mlcourse.grading.notebook.choose import files_in
+from mlcourse.grading.notebook.choose import files_by_name
 from mlcourse.grading.runner import sandbox
 from mlcourse.grading.store.course import Course
 
@@ -34,8 +34,10 @@ def version(course: Course, name: str, lab: Lab) -> str:
         ],
         "machine": _machine(),
     }
-    files = [path for path in files_in(source) if path not in notebooks.values()]
-    return digest(source, files, json.dumps(settings, sort_keys=True))
+    files = {
+        name: path for name, path in files_by_name(source).items() if Path(path) not in notebooks.values()
+    }
+    return digest(files, json.dumps(settings, sort_keys=True))
 
 
 def prose(lab: Lab) -> str:
@@ -67,13 +69,19 @@ def _machine() -> list[object]:
 
 @cache
 def _own_code() -> str:
-    return digest(sandbox.PACKAGE, sorted(sandbox.PACKAGE.rglob("*.py")))
+    return digest(
+        {name: path for name, path in files_by_name(sandbox.PACKAGE).items() if name.endswith(".py")}
+    )
 
 
-def digest(folder: Path, files: Iterable[Path], salt: str = "") -> str:
+def digest(files: Mapping[str, str], salt: str = "") -> str:
+    """Of their names and contents."""
     total = hashlib.sha256(salt.encode())
-    for path in files:
-        total.update(path.relative_to(folder).as_posix().encode(errors="replace"))
-        with path.open("rb") as file:
-            total.update(hashlib.file_digest(file, "sha256").digest())
+    for name, path in files.items():
+        total.update(name.encode(errors="replace"))
+        content = hashlib.sha256()
+        with open(path, "rb", buffering=0) as file:  # noqa: PTH123  # a term has 50,000, and a Path is slow to make
+            while block := file.read(1 << 16):
+                content.update(block)
+        total.update(content.digest())
     return total.hexdigest()

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable
 from datetime import datetime
 from pathlib import Path
+from typing import NamedTuple
 
 from nbgrader.utils import parse_utc
 
@@ -11,7 +12,7 @@ from mlcourse.grading.marking.fingerprint import digest, prose
 from mlcourse.grading.marking.marking import Lab, Marked
 from mlcourse.grading.notebook.answers import Work, stored_work, work_in
 from mlcourse.grading.notebook.cells import cells_of
-from mlcourse.grading.notebook.choose import files_in
+from mlcourse.grading.notebook.choose import files_by_name
 from mlcourse.grading.notebook.outputs import brought_up_to_date, notice
 from mlcourse.grading.store.course import Course
 from mlcourse.grading.store.gradebook import Entry, MarkWriter
@@ -19,6 +20,13 @@ from mlcourse.grading.store.record import RECEIPTS, SENT_BACK, TIMESTAMP, Record
 from mlcourse.grading.store.ties import Key, Shown
 
 BAD_TIME = "timestamp.txt cannot be read, so the work was not counted as late"
+
+
+class Contents(NamedTuple):
+    """The files of a submission, by their paths within it."""
+
+    own: dict[str, str]
+    receipts: dict[str, str]
 
 
 def hold_back(course: Course, lab: str, students: Iterable[str], cause: str) -> None:
@@ -35,28 +43,28 @@ class Shelf:
     def __init__(self, course: Course, name: str, lab: Lab) -> None:
         self.course, self.name, self.lab, self.prose = course, name, lab, prose(lab)
 
-    def files(self, student: str) -> dict[str, Path]:
-        """The student's own, by their paths within the submission."""
-        folder = self.course.submitted(self.name, student)
-        files = {path.relative_to(folder).as_posix(): path for path in files_in(folder)}
-        return {name: path for name, path in files.items() if name not in RECEIPTS}
+    def contents(self, student: str) -> Contents:
+        own = files_by_name(self.course.submitted(self.name, student))
+        receipts = {name: own.pop(name) for name in RECEIPTS if name in own}
+        return Contents(own, receipts)
 
     def has_copies(self, student: str) -> bool:
         return all(self._copy(student, template.name).exists() for template in self.lab.templates)
 
-    def refresh(self, student: str, record: Record, entry: Entry | None, writer: MarkWriter) -> None:
-        """For work that need not be run again: put right whatever else has moved, such as prose or the gradebook."""
-        scores = {(one.notebook, one.name): one.score for one in record.answers}
+    def is_in_step(self, student: str, record: Record, entry: Entry | None, contents: Contents) -> bool:
+        """For work that need not be run again: whether nothing else has moved, such as prose or the gradebook."""
         if record.unreadable:
             is_stored = entry is None or self.has_copies(student)
-        else:
-            is_stored = entry == Entry(self._timestamp(student)[0], scores)
-        if not is_stored or record.setting != self._setting(student):
-            names = [] if record.unreadable else [template.name for template in self.lab.templates]
-            copies = {name: self._copy(student, name).read_text(encoding="utf-8") for name in names}
-            self.store(
-                student, Marked(record, copies), writer, "put back in step with the work as it was marked"
-            )
+            return is_stored and record.setting == self._setting(contents, self._timestamp(student)[0])
+        scores = {(one.notebook, one.name): one.score for one in record.answers}
+        return bool(
+            entry and entry.scores == scores and record.setting == self._setting(contents, entry.timestamp)
+        )
+
+    def refresh(self, student: str, record: Record, writer: MarkWriter) -> None:
+        names = [] if record.unreadable else [template.name for template in self.lab.templates]
+        copies = {name: self._copy(student, name).read_text(encoding="utf-8") for name in names}
+        self.store(student, Marked(record, copies), writer, "put back in step with the work as it was marked")
 
     def store(self, student: str, marked: Marked, writer: MarkWriter, why: str = "") -> None:
         """The record goes last, and is spoilt first: until it is there, the next run does this student again."""
@@ -65,18 +73,20 @@ class Shelf:
         if before:
             hold_back(self.course, self.name, [student], "marking it was interrupted")
         work = self._write_copies(student, marked, was_marked=before is not None or self.has_copies(student))
-        modules = [path for path in self.files(student).values() if path.suffix == ".py"]
-        salt = digest(self.course.submitted(self.name, student), modules)
+        salt = digest(
+            {name: path for name, path in self.contents(student).own.items() if name.endswith(".py")}
+        )
         shown = {key: Shown(one.basis(salt), one.commented_in) for key, one in work.items()}
         timestamp, doubts = self._timestamp(student)
         sent_back = writer.write(student, timestamp, record, shown, why or _why(record, before))
         found = [line for line in record.attention if line != BAD_TIME and not line.endswith(SENT_BACK)]
         record.attention = [*found, *doubts, *(f"{name} {SENT_BACK}" for name in sent_back)]
-        record.setting = self._setting(student)
+        record.setting = self._setting(self.contents(student), timestamp)
         record.save(self.course.record_path(self.name, student))
 
     def _write_copies(self, student: str, marked: Marked, was_marked: bool) -> dict[Key, Work]:
-        cause, files = marked.record.unreadable, self.files(student)
+        cause, contents = marked.record.unreadable, self.contents(student)
+        files = {name: Path(path) for name, path in contents.own.items()}
         work: dict[Key, Work] = {}
         if cause and not was_marked:
             return work
@@ -89,7 +99,7 @@ class Shelf:
                 copy = brought_up_to_date(marked.notebooks[template.name], template, files)
                 work |= work_in(template.name, cells_of(json.loads(copy), any_size=True))
             write_whole(self._copy(student, template.name), copy)
-        for receipt in self._receipts(student):  # The exchange needs them to return feedback.
+        for receipt in map(Path, contents.receipts.values()):  # The exchange needs them to return feedback.
             write_whole(self.course.autograded(self.name, student) / receipt.name, receipt.read_bytes())
         return work
 
@@ -108,12 +118,8 @@ class Shelf:
     def _copy(self, student: str, notebook: str) -> Path:
         return self.course.autograded(self.name, student) / f"{notebook}.ipynb"
 
-    def _receipts(self, student: str) -> list[Path]:
-        paths = [self.course.submitted(self.name, student) / name for name in RECEIPTS]
-        return [path for path in paths if path.is_file() and not path.is_symlink()]
-
-    def _setting(self, student: str) -> str:
-        return digest(self.course.submitted(self.name, student), self._receipts(student), self.prose)
+    def _setting(self, contents: Contents, timestamp: datetime | None) -> str:
+        return digest(contents.receipts, f"{self.prose} {timestamp}")
 
     def _timestamp(self, student: str) -> tuple[datetime | None, list[str]]:
         path = self.course.submitted(self.name, student) / TIMESTAMP

@@ -1,6 +1,8 @@
 """Which of the files that a student handed in is the one to mark."""
 
+import os
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -24,17 +26,21 @@ class Choice:
 
 
 def files_in(folder: Path) -> list[Path]:
-    """Links are left out, because one could point at the instructor's own files."""
-    return sorted(
-        path
-        for path in folder.rglob("*")
-        if path.is_file()
-        and not path.is_symlink()
-        and not any(
-            part.startswith(".") or part in ("__MACOSX", "__pycache__")
-            for part in path.relative_to(folder).parts
-        )
-    )
+    return [Path(path) for path in files_by_name(folder).values()]
+
+
+def files_by_name(folder: Path | str) -> dict[str, str]:
+    """By their paths within it, in order. Links are left out, because one could point at the instructor's files."""
+    found = {}
+    with suppress(FileNotFoundError, NotADirectoryError, PermissionError):
+        for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
+            if entry.name.startswith(".") or entry.name in ("__MACOSX", "__pycache__"):
+                continue
+            if entry.is_dir(follow_symlinks=False):
+                found |= {f"{entry.name}/{name}": path for name, path in files_by_name(entry.path).items()}
+            elif entry.is_file(follow_symlinks=False):
+                found[entry.name] = entry.path
+    return found
 
 
 def landmarks(cells: Sequence[Cell]) -> set[str]:

@@ -1,12 +1,14 @@
 """One lab's part of the gradebook, read in a handful of queries however large the class."""
 
+import json
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta, tzinfo
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from nbgrader.api import Gradebook, MissingEntry, Notebook, TaskCell
-from sqlalchemy import select
+from sqlalchemy import or_, select
 
 from mlcourse.errors import Problem
 from mlcourse.grading.intake.times import seconds_late
@@ -85,10 +87,25 @@ class Ledger:
             if row.cell_id in answers:
                 ledger.sittings[row.student_id].comments[answers[row.cell_id]] = row.manual_comment
         graded = notebooks.join(GRADES).outerjoin(TIES, TIES.c.grade_id == GRADES.c.id)
-        for row in run(select(student, GRADES, TIES).select_from(graded).where(chosen)):
+        automatic = select(student, GRADES.c.cell_id, GRADES.c.auto_score).select_from(notebooks.join(GRADES))
+        for who, cell_id, score in run(automatic.where(chosen)).all():
+            if cell_id in cells:
+                ledger.sittings[who].marks[cells[cell_id]] = _untouched(score)
+        with_comments = {name for sitting in ledger.sittings.values() for _, name in sitting.comments}
+        touched = or_(
+            GRADES.c.manual_score.is_not(None),
+            GRADES.c.extra_credit.is_not(None),
+            *(TIES.c.commented_in.contains(json.dumps(name), autoescape=True) for name in with_comments),
+        )
+        for row in run(select(student, GRADES, TIES).select_from(graded).where(chosen & touched)):
             if row.cell_id in cells:
                 _add_mark(ledger.sittings[row.student_id], cells[row.cell_id], row)
         return ledger
+
+
+@lru_cache
+def _untouched(automatic: float | None) -> Mark:
+    return Mark(automatic, False, "", 0, automatic)
 
 
 def _add_mark(sitting: Sitting, cell: Cell, row: Any) -> None:

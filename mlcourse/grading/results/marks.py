@@ -3,7 +3,7 @@
 import csv
 import io
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import timedelta
 from typing import Literal
@@ -26,6 +26,7 @@ from mlcourse.grading.store.record import SENT_BACK, Record
 from mlcourse.words import counted, listed
 
 COLUMNS = ["student_id", "name", "status", "total", "out_of", "late_penalty", "notes"]
+UNMARKED = Mark(None, False, "")
 
 
 @dataclass
@@ -88,9 +89,10 @@ class ClassMarks:
         due += sitting.extension or timedelta()
         return f"It was due{extended} on {shown(due, self.zone)}, and came in on {shown(sitting.time, self.zone)}."
 
-    def results(self) -> Iterator[tuple[Result, Record]]:
+    def results(self, already_read: Mapping[str, Record] | None = None) -> Iterator[tuple[Result, Record]]:
         """One at a time, because the records of a large class are too much to hold."""
-        handed_in = set(self.course.students(self.lab)) | set(self.ledger.sittings)
+        here = set(self.course.students(self.lab))
+        handed_in = here | set(self.ledger.sittings)
         students = (handed_in | self.roll.expected() | self.teams.team_of.keys()) - self.teams.stand_ins
         nameless = any(origin.one_off for key, origin in self.roll.origins.items() if key in students)
         excused = allowances.excused(self.course, self.lab)
@@ -101,7 +103,8 @@ class ClassMarks:
             )
             record = Record()
             if holder in handed_in:
-                record = self._fill(result, self.course.record(self.lab, holder) or record)
+                stored = (already_read or {}).get(holder) or self.course.record(self.lab, holder)
+                record = self._fill(result, stored or record, is_here=holder in here)
                 if student in self.teams.holders:
                     result.team = self.teams.team_of[student]
                     result.notes.append(f"the work of {result.team}, marked under the id {holder}")
@@ -116,13 +119,13 @@ class ClassMarks:
                 result.flag(f"counted apart from {listed(alike)}: if they are one student, keep one folder")
             yield result, record
 
-    def _fill(self, result: Result, record: Record) -> Record:
+    def _fill(self, result: Result, record: Record, *, is_here: bool) -> Record:
         """Returns what can be shown of the record: nothing, if it describes earlier work."""
         result.origin = self.roll.origins.get(result.holder)
         result.sitting = sitting = self.ledger.sittings.get(result.holder)
         result.status = "needs_marking"
         stale = record.fingerprint == SUPERSEDED or record.held_back
-        if not self.course.submitted(self.lab, result.holder).is_dir():
+        if not is_here:
             result.status = "missing"
             result.flag("their work is no longer in submitted/, so its marks do not count")
             record = Record()
@@ -143,7 +146,7 @@ class ClassMarks:
         return record
 
     def _add_up(self, result: Result, sitting: Sitting) -> None:
-        result.marks = {cell: sitting.marks.get(cell, Mark(None, False, "")) for cell in self.cells}
+        result.marks = {cell: sitting.marks.get(cell, UNMARKED) for cell in self.cells}
         scores: dict[str, float] = defaultdict(float)
         for cell, mark in result.marks.items():
             scores[cell.notebook] += mark.score or 0

@@ -3,6 +3,7 @@
 import glob
 import json
 import logging
+import os
 import re
 import secrets
 import shutil
@@ -44,6 +45,7 @@ QUIET.propagate = False
 class Course:
     def __init__(self, root: Path, config: Config | None = None) -> None:
         self.root = root.resolve()
+        self._steps: dict[str, Path] = {}
         refuse_if_deep(self.root)
         if not any((self.root / name).is_file() for name in (STAMP, CONFIG, "gradebook.db")):
             raise Problem(
@@ -114,8 +116,10 @@ class Course:
 
     def students(self, lab: str) -> list[str]:
         """Everyone who has handed this lab in."""
-        folders = self.submitted("", "").glob("[!.]*")
-        return sorted(folder.name for folder in folders if (folder / lab).is_dir())
+        folder = self.submitted("", "")
+        everyone = os.scandir(folder) if folder.is_dir() else ()
+        has_it = (one.name for one in everyone if os.path.isdir(one.path + os.sep + lab))  # noqa: PTH112
+        return sorted(name for name in has_it if not name.startswith("."))
 
     def source(self, lab: str) -> Path:
         return self._step("source") / lab
@@ -124,10 +128,10 @@ class Course:
         return self._step("release") / lab
 
     def submitted(self, lab: str, student: str) -> Path:
-        return any_length(self._step("submitted") / student / lab)
+        return any_length(self._step("submitted").joinpath(student, lab))
 
     def autograded(self, lab: str, student: str) -> Path:
-        return any_length(self._step("autograded") / student / lab)
+        return any_length(self._step("autograded").joinpath(student, lab))
 
     def feedback(self, lab: str, student: str) -> Path:
         """Where nbgrader keeps the pages that it returns through the exchange."""
@@ -187,7 +191,9 @@ class Course:
             lock.release()
 
     def _step(self, name: str) -> Path:
-        return self.root / self.config.CourseDirectory.get(f"{name}_directory", name)
+        if name not in self._steps:
+            self._steps[name] = self.root / self.config.CourseDirectory.get(f"{name}_directory", name)
+        return self._steps[name]
 
     def _read_config(self) -> Config:
         if not (self.root / CONFIG).exists():

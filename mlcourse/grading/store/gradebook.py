@@ -90,7 +90,7 @@ class MarkWriter:
         }
         tied = SUBMISSIONS.join(NOTEBOOKS).join(GRADES).join(TIES, TIES.c.grade_id == GRADES.c.id)
         query = select(SUBMISSIONS.c.student_id, GRADES.c.cell_id, GRADES.c.auto_score).select_from(tied)
-        for student, cell, score in self.db.execute(query.where(chosen)):
+        for student, cell, score in self.db.execute(query.where(chosen)).all():
             if cell in keys:
                 entries[student].scores[keys[cell]] = score
         return entries

@@ -1,7 +1,7 @@
 """What marking found in one submission. Marks live in the gradebook; a record holds the reasons for them."""
 
 import json
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Literal, NotRequired, TypedDict
 
@@ -57,6 +57,11 @@ class Record:
     setting: str = ""  # a digest of what the marked copy shows besides: the lab's prose, and the receipts
     held_back: str = ""  # why the work could not be marked as it now is, through no fault of the student's
     paper: Paper | None = None
+
+    def in_outline(self) -> "Record":
+        """Small enough to hold for a whole class: of the answers, only which made a named mistake."""
+        named = [replace(one, source="", message="", html="") for one in self.answers if one.mistake]
+        return replace(self, answers=named)
 
     def save(self, path: Path) -> None:
         write_whole(path, json.dumps(asdict(self), indent=1))

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Literal
 
+from mlcourse.errors import Problem
 from mlcourse.grading.intake.times import shown
 from mlcourse.grading.marking import batch
 from mlcourse.grading.results import loose_ends
@@ -37,23 +38,30 @@ class Column:
     news: list[str] = field(default_factory=list)  # for the instructor
 
 
-def column_for(course: Course, lab: str, *, auto_only: bool) -> Column | None:
+def column_for(course: Course, lab: str, *, auto_only: bool, may_mark: bool = True) -> Column | None:
     """None for a lab that carries no marks. Hold the course's lock."""
     moves: list[Moves] = []
-    done = batch.confirm(course, lab, before_marking=lambda: moves.append(Moves(course, lab)))
+    if may_mark:
+        done = batch.confirm(course, lab, before_marking=lambda: moves.append(Moves(course, lab)))
+    else:
+        done = batch.bring_up_to_date(course, lab, before_marking=_refuse)
     with course.gradebook() as gradebook:
         marks = ClassMarks(course, lab, gradebook, auto_only=auto_only and not course.is_exam(lab))
         if not marks.out_of:
             return None
         column = Column(lab, marks.title, marks.ledger.due, news=[*done.warnings, *loose_ends(marks)])
         absences, results = Absences(marks), []
-        for result, record in marks.results():
+        for result, record in marks.results(done.outlines):
             column.entries[result.student] = _entry(marks, result, record, absences)
             results.append(result)
     if moves and (moved := moves[0].since(marks, results)):
         write_whole(course.results(lab) / "moved.csv", as_csv(moved))
         column.news += [*moves_in_words(moved), f"run mlcourse export {lab} to bring its feedback up to date"]
     return column
+
+
+def _refuse() -> None:
+    raise Problem("Some of it needs marking again.")
 
 
 class Absences:

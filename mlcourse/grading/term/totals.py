@@ -11,7 +11,8 @@ from mlcourse.grading.marking import batch
 from mlcourse.grading.results.marks import as_text, csv_text, number
 from mlcourse.grading.store.course import CONFIG, Course
 from mlcourse.grading.term.rules import Rules
-from mlcourse.grading.term.standing import Column, Entry, column_for
+from mlcourse.grading.term.side_by_side import columns_for
+from mlcourse.grading.term.standing import Column, Entry
 from mlcourse.words import listed
 
 NAMELESS = Entry(
@@ -46,7 +47,7 @@ class Term:
     def of(cls, course: Course, *, auto_only: bool = False) -> "Term":
         """Hold the course's lock."""
         rules, graded, ungraded = Rules.of(course), *_labs_with_work(course)
-        columns = [column for lab in graded if (column := column_for(course, lab, auto_only=auto_only))]
+        columns = columns_for(course, graded, auto_only=auto_only)
         if not columns:
             raise Problem(
                 "Nothing has been graded yet, so there is no term to add up: run mlcourse grade first."

@@ -1,0 +1,41 @@
+"""Going through a large class's labs on several cores. Every file is read, to be sure that no mark is stale."""
+
+import gc
+import os
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import contextmanager
+from pathlib import Path
+
+from mlcourse.grading.store.course import Course
+from mlcourse.grading.term.standing import Column, column_for
+
+WORTH_IT = 500  # students; for fewer, starting the processes takes as long as they save
+MOST_PROCESSES = 8
+
+
+def columns_for(course: Course, labs: list[str], *, auto_only: bool) -> list[Column]:
+    """Of those that carry marks. Hold the course's lock."""
+    done: dict[str, Column | None] = {}
+    processes = min(len(labs), os.cpu_count() or 1, MOST_PROCESSES)
+    if processes > 1 and len(course.students(labs[0])) >= WORTH_IT:
+        with ProcessPoolExecutor(processes) as pool:
+            tries = {lab: pool.submit(_unless_marking_is_needed, course.root, lab, auto_only) for lab in labs}
+        done = {lab: one.result() for lab, one in tries.items() if not one.exception()}
+    # Whatever stopped a lab above happens again here, where it can be dealt with and told.
+    columns = [done[lab] if lab in done else column_for(course, lab, auto_only=auto_only) for lab in labs]
+    return [column for column in columns if column]
+
+
+class _UnderItsParentsLock(Course):
+    @contextmanager
+    def lock(self) -> Iterator[None]:
+        yield
+
+
+def _unless_marking_is_needed(root: Path, lab: str, auto_only: bool) -> Column | None:
+    gc.disable()  # it would go through the class's marks again and again, to find nothing
+    try:
+        return column_for(_UnderItsParentsLock(root), lab, auto_only=auto_only, may_mark=False)
+    finally:
+        gc.collect(1)
