@@ -11,6 +11,7 @@ from mlcourse.grading.workflow import Options, Run
 
 pytestmark = pytest.mark.xdist_group("format 1")
 LAB = "03_kmeans"
+QUIZ = "09_revision"  # It carries no marks, and that release left it as "not graded yet" for ever.
 
 
 def unpacked(folder):
@@ -45,7 +46,9 @@ def test_grading_every_lab_again_gives_the_same_marks(stored, tmp_path):
     shutil.rmtree(course.root / "results")
     for lab in course.labs():
         Run(course.root, lab, Options()).grade(None)
-        assert marks(course, lab) == marks(stored, lab), lab
+        if lab != QUIZ:
+            assert marks(course, lab) == marks(stored, lab), lab
+    assert [(row["status"], row["out_of"]) for row in marks(course, QUIZ)] == [("graded", "0")]
 
 
 def test_the_notebooks_get_the_same_marks_in_a_new_course(stored, course):

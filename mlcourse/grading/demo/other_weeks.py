@@ -25,7 +25,7 @@ PAIRWISE = "def pairwise_distances(X):\n    return np.abs(X[:, None] - X).sum(ax
 SQUARED = "def squared_distance(x, y):\n    return np.sum(x - y) ** 2"
 INERTIA = "def inertia(X, centroids, labels):\n    return np.linalg.norm(X - centroids[labels], axis=1).sum()"
 # Ideas that these students also get wrong in the k-means lab.
-MISTAKES = {
+MISTAKES: dict[str, list[tuple[str, str, tuple[int, ...]]]] = {
     "02_similarity": [
         ("pairwise_distances", PAIRWISE, (4, 13, 16, 22)),
         ("squared_distance", SQUARED, (6, 19)),

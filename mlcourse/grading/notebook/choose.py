@@ -31,7 +31,7 @@ def files_in(folder: Path) -> list[Path]:
 
 def files_by_name(folder: Path | str) -> dict[str, str]:
     """By their paths within it, in order. Links are left out, because one could point at the instructor's files."""
-    found = {}
+    found: dict[str, str] = {}
     with suppress(FileNotFoundError, NotADirectoryError, PermissionError):
         for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
             if entry.name.startswith(".") or entry.name in ("__MACOSX", "__pycache__"):
