@@ -16,13 +16,15 @@ from itertools import combinations, count, groupby, islice
 from pathlib import Path
 from statistics import median
 from time import process_time
+from typing import Any
+from unittest import mock
 
 import numpy as np
 
 import mlcourse
 from mlcourse import Exercise, assess, labs
 from mlcourse.checking import Report
-from mlcourse.checking.explain import leads
+from mlcourse.checking.explain import diagnosing, leads
 from mlcourse.exercises import find
 from mlcourse.grading.notebook.cells import read_cells
 
@@ -33,6 +35,10 @@ DESCRIPTIONS = {
     "wrong_shape", "wrong_type", "wrong_order", "nan", "partly_right", "rescaled", "returns_argument",
     "ignores_argument",
 }  # fmt: skip
+TITLES = (
+    "Answers", "A mistake or a line", "Target", "A cause or a line", "A line", "The slip's line", "Median check",
+    "Longest search",
+)  # fmt: skip
 MODULES = ("distances", "perceptron", "kmeans", "ahc", "life", "som", "evaluation")
 _cells = count(1)
 
@@ -75,17 +81,27 @@ def worked_answers() -> dict[str, str]:
     return {cell.grade_id.removesuffix("_answer"): cell.source for cell in cells if cell.is_answer}
 
 
-def checked(wrong: Wrong) -> tuple[Report, float]:
-    """As a first try in a notebook whose earlier answers are right, with the seconds that it took."""
+def checked(wrong: Wrong) -> tuple[Report, float, float]:
+    """As a first try in a notebook whose earlier answers are right, with its seconds in all and in the search."""
     variables = {"__name__": "__main__", "np": np} | {name: getattr(mlcourse, name) for name in MODULES}
     for source in (*(worked_answers()[one.name] for one in wrong.exercise.builds_on), wrong.source):
         cell = f"<cell {next(_cells)}>"
         linecache.cache[cell] = (0, None, source.splitlines(keepends=True), cell)
         exec(compile(source, cell, "exec"), variables)
     leads.forget()
+    searching = 0.0
+
+    def timed(*arguments: Any) -> leads.Lead | None:
+        nonlocal searching
+        began = process_time()
+        lead = leads.find_lead(*arguments)
+        searching = process_time() - began
+        return lead
+
     began = process_time()
-    report = assess(wrong.exercise, variables[wrong.exercise.name])
-    return report, process_time() - began
+    with mock.patch.object(diagnosing, "find_lead", timed):
+        report = assess(wrong.exercise, variables[wrong.exercise.name])
+    return report, process_time() - began, searching
 
 
 def is_python(source: str) -> bool:
@@ -108,29 +124,28 @@ def main() -> None:
     parser.add_argument("--show", choices=TARGETS)
     options = parser.parse_args()
     folder = ANSWERS / ("tuning" if options.tuning or options.show else "held_out")
-    print(
-        "| Answers | A mistake or a line | Target | A cause or a line | A line | The slip's line | Median | Slowest |"
-    )
-    print("|---|---|---|---|---|---|---|---|")
+    print(f"| {' | '.join(TITLES)} |\n{'|---' * len(TITLES)}|")
     for kind in [options.show] if options.show else TARGETS:
         results = [(wrong, *checked(wrong)) for wrong in answers(folder, kind) if is_python(wrong.source)]
         results = [result for result in results if result[1].status == "failed"]
-        for wrong, report, seconds in results * bool(options.show):
+        for wrong, report, seconds, _ in results * bool(options.show):
             print(
-                f"{wrong.source}# slips on {wrong.lines}; line {report.line}; {report.mistake}; {seconds:.2f} s"
+                f"{wrong.source}# slips {wrong.lines}; line {report.line}; {report.mistake}; {seconds:.2f} s"
             )
             print(*(f"# {finding}" for finding in report.findings), "", sep="\n")
-        reports, times = [report for _, report, _ in results], [seconds for *_, seconds in results]
+        wrongs, reports, times, searches = zip(*results, strict=True)
+        known = [(wrong, report) for wrong, report in zip(wrongs, reports, strict=True) if wrong.lines]
         columns = [
+            kind,
             share([bool(report.mistake or report.line) for report in reports]),
             f"{TARGETS[kind]}%" if TARGETS[kind] else "",
             share([bool(report.line) or report.mistake not in (None, *DESCRIPTIONS) for report in reports]),
             share([bool(report.line) for report in reports]),
-            share(
-                [report.line in wrong.lines for wrong, report, _ in results if wrong.lines and report.line]
-            ),
+            share([report.line in wrong.lines for wrong, report in known if report.line]),
+            f"{median(times):.2f} s",
+            f"{max(searches):.2f} s",
         ]
-        print(f"| {kind} | {' | '.join(columns)} | {median(times):.2f} s | {max(times):.2f} s |", flush=True)
+        print(f"| {' | '.join(columns)} |", flush=True)
 
 
 if __name__ == "__main__":

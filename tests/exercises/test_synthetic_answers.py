@@ -11,7 +11,16 @@ from tests.exercises.synthetic_answers import kmeans, others, perceptron  # noqa
 from tests.exercises.synthetic_answers.labels import ANSWERS
 
 # These describe a result, and claim no cause.
-SEEN = (None, "wrong_shape", "nan", "no_return", "partly_right", "returns_argument", "swapped")
+SEEN = (
+    None,
+    "wrong_shape",
+    "nan",
+    "no_return",
+    "partly_right",
+    "returns_argument",
+    "ignores_argument",
+    "swapped",
+)
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from mlcourse.checking.exercise import Exercise
 from mlcourse.checking.explain import pointing
 from mlcourse.checking.explain.error_messages import meaning_of
 from mlcourse.checking.explain.leads import Lead, find_lead
-from mlcourse.checking.explain.likenesses import Finding
+from mlcourse.checking.explain.likenesses import Finding, in_another_form
 from mlcourse.checking.explain.observing import NOT_EXPECTED, observe
 from mlcourse.checking.explain.recognising import Recognised, behaves_like, recognise
 from mlcourse.checking.explain.searching import SMALL, by_ease
@@ -53,6 +53,8 @@ def diagnose(exercise: Exercise, trial: Trial, smaller: Trial, ask: Callable[[di
         return Report(exercise.name, "failed", (trial.stopped.sentence,))
 
     recognised = Recognised() if trial.hung else recognise(exercise, trial.outcomes)
+    if recognised.more and in_another_form(trial.outcomes):  # That accounts for every result.
+        recognised = Recognised()
     text = ask({"ask": "text"})
     listings, lead = pointing.read_listings(text), None
     is_named = bool(recognised.mistakes) and not recognised.more
@@ -67,7 +69,8 @@ def diagnose(exercise: Exercise, trial: Trial, smaller: Trial, ask: Callable[[di
     shown = _to_show(trial, smaller, recognised, lead)
     if shown.error.get("kind") in FATAL:
         findings: list[Finding] = [FATAL[shown.error["kind"]]]
-        findings += _from_code_facts(exercise, ask({"ask": "code_facts"}), explained=bool(lead))
+        if shown.error["kind"] == "time":  # An argument that is ignored may be the limit.
+            findings += _from_code_facts(exercise, ask({"ask": "code_facts"}), explained=bool(lead))
     else:
         findings = _findings(recognised, lead, trial.outcomes, shown, ask({"ask": "code_facts"}))
     if line := shown.error.get("called_from"):

@@ -89,7 +89,7 @@ def _form(got: Any, expected: Any, subject: str) -> Finding | None:
     if target is None:
         return None
     if values is None and all(isinstance(part, str) for part in parts_of(got) or [got]):
-        return "wrong_type", f"{subject} is text, but it should be {_shape(target)}. Numbers have no quotes."
+        return None, f"{subject} is text, but it should be {_shape(target)}. Numbers have no quotes."
     if values is None:
         return None, f"{subject} should be {_shape(target)}, but it holds something else, or uneven rows."
     if values.shape != target.shape:

@@ -472,7 +472,7 @@ def _silhouette(X, labels, own=lambda row, i, same: np.delete(row, i)[np.delete(
     return np.array(scores)
 
 
-@wrong("silhouette")
+@wrong("silhouette", "drops_duplicates")
 def leaves_itself_out_by_distance(X, labels):
     return _silhouette(X, labels, own=lambda row, i, same: row[same & (row > 0)]).mean()
 
