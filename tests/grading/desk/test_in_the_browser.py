@@ -96,7 +96,9 @@ def test_answers_show_as_written_and_their_markup_stays_text(course):
         assert page.evaluate("window.hit") is None
         press(page, "Escape", "g", "1")
         expect(page.locator("#questions")).to_contain_text(f"{FIRST} 0/9")
-        page.reload()
+        with page.expect_request("**/desk.js") as script:
+            page.reload()
+        assert script.value.header_value("sec-fetch-mode") == "no-cors"  # or JupyterHub refuses it
         expect(page.locator("#questions")).to_contain_text("Mon")
 
 

@@ -78,7 +78,8 @@ def test_any_run_of_keys_gives_the_marks_that_a_tally_does_and_can_be_undone(cou
             ada("mark", **{"digit": 0} if key == "0" else {"score": ""})
             ticks[id] = set() if key == "0" else None
         tally = {id: min(max(sum(worth[n] for n in on), 0), 2) for id, on in ticks.items() if on is not None}
-        assert {one.id: one.score for one in stored(course).values() if one.score is not None} == tally
+        with course.gradebook() as gradebook:
+            assert [gradebook.find_grade_by_id(id).manual_score for id in ids] == list(map(tally.get, ids))
     with pytest.raises(Problem, match="nothing to undo"):
         while True:
             assert ada("undo").get("saved")

@@ -1,4 +1,5 @@
 // The server draws every panel and works out every mark. This script only turns keys into requests.
+"use strict";
 const $ = (selector, within = document) => within.querySelector(selector);
 const { base, xsrf, marker: offered, group, account } = document.body.dataset;
 const [dialog, score, note] = [$("#dialog"), $("#score"), $("#note")];
@@ -164,7 +165,7 @@ for (const [key, name] of Object.entries(dialogs)) {
     const done = () => (early = null);
     sendComment();
     early = [];
-    inTurn(() => act("look", { at: name }).then(() => early.splice(0).forEach(pick)).then(done), done);
+    inTurn(() => act("look", { at: name }).then(() => early?.splice(0).forEach(pick)).then(done), done);
   };
 }
 const pick = (key) => dialog.open && (key === "Escape" ? dialog.close() : /^\d$/.test(key) && $(`[data-digit="${key}"]`, dialog)?.click());
