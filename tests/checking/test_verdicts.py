@@ -62,7 +62,7 @@ def test_a_mistake_that_any_exercise_can_have_is_named(source, mistake):
         ("np.ptp(v) + 3", "3 more than expected"),
         ("np.ptp(v) ** 2", "the square of the expected value"),
         ("np.ptp(v) / (1 + (len(v) > 8))", "Whenever it is wrong, your result is half the expected value"),
-        ("'wide'", "should be a single number"),
+        ("str(v)", "is text, but it should be a single number"),
         ("np.std(v)", "not the expected one"),
         ("input()", "calls `input()`"),
         ("__import__('sys').exit()", "calls `exit()`"),

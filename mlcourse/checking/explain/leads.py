@@ -72,7 +72,7 @@ def _find(exercise: Exercise, trial: Trial, edits: Edits, likeness: str, work: i
         search = Search(edits, Tried((), (), tuple(copy)), outcomes, cases)
         if not shared.is_done:
             shared.find = search.run(work)
-            shared.is_done = not edits.late
+            shared.is_done = not (edits.late or edits.out_of_time)
         find = shared.find
     return _confirmed(exercise, find, search) if find else None
 

@@ -15,11 +15,14 @@ from mlcourse.checking.values.plain import encode
 Path = tuple[str, ...]  # the edits that make a version of the student's code
 
 # The search is bounded by counted work, so that it finds the same on any machine. These are only backstops.
-SECONDS = 1.9  # of work beside the student's code
+SECONDS = 2.2  # of work, by the judge and beside the student's code
+LAST_SECONDS = 0.15  # for each request after that, to confirm what has been found
 WAITING_SECONDS = 40
 REQUEST_WORK, RESULT_WORK = 300, 12  # what the judge spends, in the workbench's coin
 CHUNK = 20_000  # of work in one request
 MOST_STEPS = 8000  # in one call
+
+_own_time = getattr(time, "thread_time", time.process_time)  # A browser has only the one thread.
 
 
 @dataclass(frozen=True)
@@ -65,7 +68,7 @@ class Edits:
         self.studied: Sequence[Case] = ()  # the cases from which the workbench learns what edits would suit
         self.steps: dict[Case, int] = {}  # allowed on each small case
         self.work, self.late = 0, False
-        self._seconds, self._began = 0.0, time.monotonic()
+        self._seconds, self._began, self._replied = 0.0, time.monotonic(), _own_time()
 
     @property
     def out_of_time(self) -> bool:
@@ -122,9 +125,11 @@ class Edits:
         return [[case.encoded, self.steps.get(case, MOST_STEPS)] for case in cases]
 
     def _send(self, request: dict) -> dict:
-        limits = {"work": CHUNK, "seconds": max(SECONDS - self._seconds, 0.3)}
+        self._seconds += _own_time() - self._replied
+        limits = {"work": CHUNK, "seconds": max(SECONDS - self._seconds, LAST_SECONDS)}
         studied = [[case.encoded, 1000] for case in self.studied]
         reply = self._ask({"ask": "edits", "search": self._search, "studied": studied, **limits, **request})
+        self._replied = _own_time()
         self.work += REQUEST_WORK + max(int(reply["work"]), 0)
         self._seconds += float(reply["seconds"])
         self.late |= bool(reply["late"])
