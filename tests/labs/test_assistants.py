@@ -7,8 +7,9 @@ import shutil
 import pytest
 
 from mlcourse import exercises, labs
+from mlcourse.grading.results import write_results
 from mlcourse.grading.results.assistants import write_assistants_pages
-from mlcourse.grading.store.course import Course
+from mlcourse.grading.store.course import EXAM, Course
 from tests.labs.reading import LABS, MARKED, prose
 
 
@@ -53,6 +54,18 @@ def test_follows_the_instructors_edits_and_keeps_their_text_as_text(tmp_path):
     assert '<a href="#part-2">1. The centroid</a>' in path.read_text(encoding="utf-8")
     assert "99 min" in words(path) and "<script" not in path.read_text(encoding="utf-8")
     assert exercises.find("centroid").hints[0].replace("`", "") not in words(path)
+
+
+def test_is_written_afresh_with_the_results(course):
+    write_results(course, "03_kmeans")
+    assert "The core ends here" in words(course.root / "assistants" / "03_kmeans.html")
+
+
+def test_an_exam_gets_none(tmp_path):
+    course = course_of(tmp_path, LABS[:1])
+    course.exam(LABS[0]).mkdir(parents=True)
+    (course.exam(LABS[0]) / EXAM).touch()
+    assert write_assistants_pages(course) == []
 
 
 def test_a_damaged_lab_does_not_stop_the_others(tmp_path):

@@ -46,6 +46,8 @@ def write_assistants_pages(course: Course, labs: Sequence[str] | None = None) ->
     """Write assistants/LAB.html afresh, for these labs or for all of them."""
     written = []
     for lab in course.labs() if labs is None else labs:
+        if course.is_exam(lab):  # Nobody helps in one.
+            continue
         try:
             cells = [
                 cell for path in sorted(course.source(lab).glob("[!.]*.ipynb")) for cell in read_cells(path)
