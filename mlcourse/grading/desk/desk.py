@@ -75,10 +75,10 @@ class Desk:
 
     def on_sheets(self) -> dict[tuple[str, str], str]:
         """Who has each answer that is out on a sheet, by its grade id and basis."""
-        dealt = self.book.dealt()
-        files = {file for file in {one.file for one in dealt} if (self.course.root / file).exists()}
-        out = [one for one in dealt if one.score is None and one.file in files]
-        return {(one.grade_id, one.basis): one.marker for one in out}
+        out: dict[tuple[str, str], str] = {}
+        for file, rows in self.piles.sheets().items():
+            out |= rows if (self.course.root / file).exists() else {}
+        return out
 
     def free(self, seat: Seat, question: Question, *, from_sheets: bool = False) -> list[bool]:
         """For each answer in the pile, whether it waits and nobody else has it."""

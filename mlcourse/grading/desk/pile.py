@@ -57,6 +57,7 @@ class Piles:
         self._places: dict[str, tuple[set[tuple[str, str]], dict[str, int]]] = {}
         self._calling: set[Key] | None = None
         self._groups: Groups | None = None
+        self._sheets: dict[str, dict[tuple[str, str], str]] | None = None
         self.refresh()
 
     def refresh(self) -> None:
@@ -65,7 +66,8 @@ class Piles:
         seen = self.book.edition(), [(path, path.stat().st_mtime_ns) for path in files]
         if self._read_records() or seen != self._seen:
             self.questions = {question.key: question for question in questions_of(self.course, self.lab)}
-            self._seen, self._piles, self._calling, self._groups = seen, {}, None, None
+            self._seen, self._piles = seen, {}
+            self._calling = self._groups = self._sheets = None
 
     def forget(self) -> None:
         self._seen = None
@@ -92,6 +94,15 @@ class Piles:
     def groups(self) -> Groups:
         self._groups = self._groups or Groups(self.course, self._records)
         return self._groups
+
+    def sheets(self) -> dict[str, dict[tuple[str, str], str]]:
+        """For each file dealt, the marker of each answer that has not come back, by grade id and basis."""
+        if self._sheets is None:
+            self._sheets = defaultdict(dict)
+            for one in self.book.dealt():
+                if one.score is None:
+                    self._sheets[one.file][one.grade_id, one.basis] = one.marker
+        return self._sheets
 
     def read_again(self, question: Question, row: Row) -> Row:
         (row,) = self.book.rows(question, row.id)

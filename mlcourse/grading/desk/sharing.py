@@ -108,6 +108,7 @@ def share(
             theirs := {groups.of(card.row.student) or UNGROUPED for card, one in first if one == marker}
         ):
             lines[-1] += f"; for {listed([name for name in groups.members if name in theirs])}"
+    desk.piles.forget()
     lines = lines or ["There is nothing to deal."]
     lines += [f"Left out: {counted(size, 'answer')} {why}." for why, size in left.items()]
     if cards:
