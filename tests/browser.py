@@ -100,7 +100,7 @@ def _port(server, home):
             if text.endswith("}"):
                 return json.loads(text)["port"]
         time.sleep(0.1)
-    raise RuntimeError("JupyterLab did not start:\n" + (home / "log").read_text(encoding="utf-8"))
+    raise RuntimeError("JupyterLab did not start:\n" + (home / "log").read_text("utf-8", errors="replace"))
 
 
 def _stop(server):

@@ -124,6 +124,7 @@ def test_long_names_in_the_deepest_course_earn_their_marks(small_course, tmp_pat
     download, student = tmp_path / ("d" * 80), "s" * 80
     file = on_windows.any_length(download / student / ("f" * 60) / f"{'n' * 70}.ipynb")
     file.parent.mkdir(parents=True)
+    (download / "t1.ipynb").write_bytes(as_bytes(finished(course, LAB)))
     for notebook, total in [
         (answer(finished(course, LAB), "centroid", MEDIAN), "3"),
         (finished(course, LAB), "5"),
@@ -131,5 +132,5 @@ def test_long_names_in_the_deepest_course_earn_their_marks(small_course, tmp_pat
         file.write_text(json.dumps(notebook), encoding="utf-8")
         with short_paths_only():
             grade(course, download)
-        assert [(row["status"], row["total"]) for row in rows(course)] == [("graded", total)]
+        assert [(row["status"], row["total"]) for row in rows(course)] == [("graded", total), ("graded", "5")]
     assert on_windows.any_length(course.results(LAB) / "feedback" / f"{student}.html").is_file()
