@@ -124,8 +124,8 @@ def main(image: Image) -> None:
         print("setup.sh: {:.0f} MB, {:.0f} s".format(*image.run("bash", "source/setup.sh")))
         compare(image, course, LAB)
         print((image.root / "output.txt").read_text().splitlines()[0])
-        for lab in reversed(course.labs()):
-            if lab != LAB and b'"grade": true' in (course.source(lab) / f"{lab}.ipynb").read_bytes():
+        for lab in course.labs()[1:-1]:  # the first and the last carry no marks
+            if lab != LAB:
                 hand_in(course, lab, "worked", finished(course, lab))
                 image.unpack(course, lab)
                 compare(image, course, lab)
