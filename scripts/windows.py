@@ -113,6 +113,7 @@ class Windows:
             shutil.rmtree(old) if old.is_dir() else old.unlink()
         unwanted = shutil.ignore_patterns(".git", ".venv", ".*cache", ".hypothesis", "__pycache__")
         shutil.copytree(ROOT, self.clone, ignore=unwanted, dirs_exist_ok=True)
+        (self.clone / "matplotlibrc").write_text("backend: agg\n", encoding="utf-8")  # There is no screen.
         self.run(PIP, "install", "--quiet", "--no-compile", *what, folder=self.clone)
 
     def new_folder(self, name: str) -> Path:
@@ -188,7 +189,7 @@ def instructor(windows: Windows) -> None:
 
     windows.run(MLCOURSE, "mark", "3", "--share", "Ann,Zoë", folder=course)
     windows.run(MLCOURSE, "history", "s04", folder=course)
-    windows.run(MLCOURSE, "exam", "midterm", "--versions", "3", "--labs", "1-3", folder=course)
+    windows.run(MLCOURSE, "exam", "resit", "--versions", "3", "--labs", "1-3", folder=course)
     windows.run(MLCOURSE, "gradescope", "3", folder=course)
 
 
