@@ -66,7 +66,7 @@ def measure(course: Course) -> None:
                 waits.append(time.perf_counter() - started)
                 costs.append(clock())
         report("From the command to the first answer", waits, statistics.median(costs), 3)
-        with served(course, LAB, "--marker", "Ada") as server:
+        with served(course, LAB, "--marker", "marker1") as server:
             page.goto(server.link)
             page.wait_for_selector(".work")
             clock, marks, nexts = processor_time(), [], []

@@ -69,7 +69,7 @@ def _naturally(name: str) -> str:
 
 
 def _meant(typed: str, names: Sequence[str]) -> str:
-    """The one name that it is, or is a word of, as Ada is of Dr Ada Byron."""
+    """The one name that it is, or is a word of, as a first name is of a full one."""
     found = (
         [name for name in names if name == typed]
         or [name for name in names if squashed(name) == squashed(typed)]

@@ -63,7 +63,7 @@ def read_markers(typed: str) -> list[str]:
         if not re.fullmatch(r"\w[\w .'’@-]{0,59}", name):
             raise Problem(f"{name!r} cannot be the name of a marker's file: use letters, digits and spaces.")
     if not markers or len({name.casefold() for name in markers}) < len(markers):
-        raise Problem("Name each marker once, as in --share Ada,Ben.")
+        raise Problem("Name each marker once, as in --share marker1,marker2.")
     return markers
 
 
