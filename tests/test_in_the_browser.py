@@ -70,7 +70,7 @@ def test_a_student_gets_it_wrong_then_right_and_comes_back_to_their_work(tmp_pat
         deadline = time.monotonic() + browser.PATIENCE
         while not done.exists() and time.monotonic() < deadline:
             page.wait_for_timeout(200)
-        assert "passed         3/3   assign" in done.read_text(encoding="utf-8")
+        assert "passed 3/3 assign" in " ".join(done.read_text(encoding="utf-8").split())
 
     work = tmp_path / "mes révisions" / FILE
     saved = work.read_bytes()

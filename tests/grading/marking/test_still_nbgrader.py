@@ -73,7 +73,7 @@ def test_nbgrader_autograde_uses_our_runner(course):
     marks = automatic_marks(course, LAB)
     assert marks["messy"] == marks["clean"]
     assert marks["clean"]["lloyd"] > 0
-    assert set(marks["truncated"].values()) == {None}
+    assert "truncated" not in marks  # nbgrader would total a row of blanks as 0
     assert batch.grade(course, LAB).graded == []
 
 
