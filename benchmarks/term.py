@@ -114,7 +114,7 @@ def main() -> None:
         root = options.folder or Path(temporary)
         if not (root / "source").exists():
             build(root, options.students)
-        for _ in range(3):
+        for _ in range(5):
             print("term    ", timed(root, "term"), flush=True)
         print("export 3", timed(root, "export", "3"))
         print("Target: term in under 10 s.")

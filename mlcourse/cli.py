@@ -1,6 +1,7 @@
 """The `mlcourse` command. Each command is a call into the library, imported late to start quickly."""
 
 import errno
+import gc
 import json
 import sys
 from importlib import metadata
@@ -335,9 +336,11 @@ def term(
     from mlcourse.grading.store.course import Course
 
     course = Course(folder)
+    gc.set_threshold(100_000)  # a class's marks would be swept again and again, to find nothing
     from mlcourse.grading.term.closing import add_up
 
     print(add_up(course, gradebook=gradebook, column=column, class_list=class_list, auto_only=auto_only))
+    gc.freeze()  # and once more on the way out
 
 
 @app.command()
