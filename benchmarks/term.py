@@ -7,6 +7,7 @@ and gradebook rows are then copied under other ids. The folder, if given, is kep
 """
 
 import argparse
+import os
 import random
 import resource
 import shutil
@@ -114,6 +115,7 @@ def main() -> None:
         root = options.folder or Path(temporary)
         if not (root / "source").exists():
             build(root, options.students)
+            os.sync()  # or the first runs would wait for these gigabytes to be written
         for _ in range(5):
             print("term    ", timed(root, "term"), flush=True)
         print("export 3", timed(root, "export", "3"))

@@ -1,22 +1,25 @@
 """A widget lives in the kernel, so a saved notebook cannot hold it. This one leaves a still in its place."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import ipywidgets as ui
 from IPython.display import display
 
 LIVE = "application/vnd.jupyter.widget-view+json"
-# The still hides while the widget is on the page, and waits a moment for one that is loading. Where JupyterLab
-# would say that it cannot find the widget, the still is shown instead.
+WHILE_LIVE = "<style>.still-ID { display: none; }</style>"
+# The still waits a moment for a widget that is loading, and takes the place of JupyterLab's "model not found".
+# Each `>` keeps the browser from searching the whole widget again at every step.
 STYLE = """<style>
-body:has(.live-ID) .still-ID { display: none; }
-.jp-OutputArea:has(.still-ID) .jp-OutputArea-output.lm-Panel.jupyter-widgets { display: none; }
-.jp-OutputArea:has(.lm-Panel.jp-OutputArea-output:not(.jupyter-widgets)) .still-ID { animation: not-yet 3s; }
+.jp-OutputArea:has(> * > * > .still-ID) .jp-OutputArea-output.lm-Panel.jupyter-widgets { display: none; }
+.jp-OutputArea:has(> * > .lm-Panel.jp-OutputArea-output:not(.jupyter-widgets)) .still-ID { animation: not-yet 3s; }
 @keyframes not-yet { from, to { visibility: hidden; } }
 </style>"""
 
 
 class Lasting(ui.VBox):
+    children: Sequence[ui.Widget]
+
     def still(self) -> dict[str, str]:
         """What to show without a kernel, by MIME type. It must include text/html."""
         raise NotImplementedError
@@ -30,6 +33,6 @@ class Lasting(ui.VBox):
         still, name = self._repr_mimebundle_(), self.model_id
         live = {kind: still.pop(kind) for kind in (LIVE, "text/plain")}
         page = f'<div class="mlcourse-still still-{name}">{still["text/html"]}</div>'
-        self.add_class(f"live-{name}")
+        self.children = [*self.children, ui.HTML(WHILE_LIVE.replace("ID", name), layout={"display": "none"})]
         display(live, raw=True)
         display(still | {"text/html": STYLE.replace("ID", name) + page}, raw=True)

@@ -50,7 +50,9 @@ class Player(ui.HBox):
 
     def go(self, index: int) -> None:
         self.pause()
-        self.slider.value = index
+        # The picture goes first, or the browser would spend a frame on these two.
+        with self.slider.hold_sync(), self._count.hold_sync():
+            self.slider.value = index
 
     def resize(self, last: int, index: int) -> None:
         """Run from step 0 to `last`, and stand at `index`."""

@@ -61,7 +61,7 @@ class ClassMarks:
 
     def __init__(self, course: Course, lab: str, gradebook: Gradebook, *, auto_only: bool = False) -> None:
         self.course, self.lab, self.auto_only = course, lab, auto_only
-        self.ledger = late.settle(course, lab, gradebook)
+        self.ledger, self.is_exam = late.settle(course, lab, gradebook), course.is_exam(lab)
         self.policy, self.zone = late.policy(course), course_zone(course)
         self.outline, self.title = outline(course, lab), title(course, lab)
         place = {key: index for index, key in enumerate(self.outline)}
@@ -140,7 +140,7 @@ class ClassMarks:
             result.notes += record.notes
             result.flag(*(reason for reason in record.attention if not reason.endswith(SENT_BACK)))
             self._add_up(result, sitting)
-            if self.course.is_exam(self.lab) and all(mark.score is None for mark in result.marks.values()):
+            if self.is_exam and all(mark.score is None for mark in result.marks.values()):
                 result.total = result.penalty = None  # Its version is not known, and that is not a 0.
         self._note_origin(result)
         return record

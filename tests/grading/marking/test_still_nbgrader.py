@@ -76,6 +76,10 @@ def test_nbgrader_autograde_uses_our_runner(course):
     assert "truncated" not in marks  # nbgrader would total a row of blanks as 0
     assert batch.grade(course, LAB).graded == []
 
+    hand_in(course, LAB, "clean", blank(course, LAB))  # with no later time to show that it is new
+    run("nbgrader", "autograde", LAB, cwd=course.root)
+    assert automatic_marks(course, LAB)["clean"]["lloyd"] == 0
+
 
 def test_the_exchange_from_release_to_feedback(course, tmp_path):
     desk = tmp_path / "desk"
