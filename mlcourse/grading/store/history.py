@@ -5,6 +5,7 @@ They cannot know who or why: whoever makes a change adds those, with `signed`.
 """
 
 import getpass
+import json
 import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
@@ -72,16 +73,17 @@ def changes(db: sqlite3.Connection, student: str, lab: str | None, cell: str | N
     return _as_changes(db.execute(f"{query} ORDER BY id", (student, lab, cell)))
 
 
-def everyones_history(course: "Course") -> dict[str, list[Change]]:
+def histories_of(course: "Course", students: Iterable[str]) -> dict[str, list[Change]]:
     """By student. The automatic marks that a submission was first given are added up into one change."""
     first = f"what = '{AUTOMATIC}' AND was IS NULL"
+    theirs = "mlcourse_history WHERE student IN (SELECT value FROM json_each(:students))"
     query = f"""SELECT student, id, at, lab, notebook, cell, what, was, became, {_SIGNATURE}
-        FROM mlcourse_history WHERE NOT ({first})
+        FROM {theirs} AND NOT ({first})
         UNION ALL SELECT student, min(id), at, lab, '', '', 'automatic marks', NULL, sum(became), {_SIGNATURE}
-        FROM mlcourse_history WHERE {first} GROUP BY student, lab, why ORDER BY 1, 2"""
+        FROM {theirs} AND {first} GROUP BY student, lab, why ORDER BY 1, 2"""
     with closing(connect(course)) as db:
-        rows = groupby(db.execute(query), key=lambda row: row[0])
-        return {student: _as_changes(row[2:] for row in theirs) for student, theirs in rows}
+        rows = groupby(db.execute(query, {"students": json.dumps(list(students))}), key=lambda row: row[0])
+        return {student: _as_changes(row[2:] for row in own) for student, own in rows}
 
 
 def _as_changes(rows: Iterable[tuple[Any, ...]]) -> list[Change]:

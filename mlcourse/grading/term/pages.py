@@ -16,6 +16,7 @@ from mlcourse.grading.store import allowances, history
 from mlcourse.grading.store.course import Course
 from mlcourse.grading.store.record import write_whole
 from mlcourse.grading.term import signs
+from mlcourse.grading.term.side_by_side import in_shares
 from mlcourse.grading.term.totals import Row, Term, in_words, percentage
 
 MOST_GROUPS = 200  # past this the column holds something else, such as project teams
@@ -25,7 +26,7 @@ def write_pages(course: Course, term: Term, folder: Path) -> dict[str, list[sign
     """Returns the concerns that the page leads with."""
     concerns, groups = signs.concerns(term), sorted({row.group for row in term.rows} - {""}, key=_naturally)
     shared = {
-        "term": term,
+        "waiting": term.waiting,
         "feedback": {
             column.lab: _pages_in(course.results(column.lab) / "feedback") for column in term.columns
         },
@@ -39,6 +40,7 @@ def write_pages(course: Course, term: Term, folder: Path) -> dict[str, list[sign
     totals = [row.total for row in term.rows if row.total is not None]
     page = template("term.html").render(
         shared,
+        term=term,
         concerns=concerns,
         groups={group: place for place, group in enumerate(groups if len(groups) <= MOST_GROUPS else [], 1)},
         rows={row.student: row for row in term.rows},
@@ -54,12 +56,15 @@ def write_pages(course: Course, term: Term, folder: Path) -> dict[str, list[sign
         ideas=signs.lasting_ideas(term),
     )
     write_whole(folder / "term.html", page)
-    _write_students(course, term.rows, shared, folder / "term")
+    in_shares(partial(_write_students, course.root, shared, folder / "term"), term.rows)
+    for gone in _pages_in(folder / "term") - {row.student for row in term.rows}:
+        (folder / "term" / f"{gone}.html").unlink()
     return concerns
 
 
-def _write_students(course: Course, rows: list[Row], shared: dict[str, object], folder: Path) -> None:
-    changes = defaultdict(list, history.everyones_history(course))
+def _write_students(root: Path, shared: dict[str, object], folder: Path, rows: list[Row]) -> None:
+    course, holders = Course(root), {one.holder for row in rows for one in row.entries.values()}
+    changes = defaultdict(list, history.histories_of(course, holders | {row.student for row in rows}))
     for student, change in allowances.as_changes(allowances.decisions(course)):
         changes[student].append(change)
     when = cache(partial(shown, zone=course_zone(course)))
@@ -80,8 +85,6 @@ def _write_students(course: Course, rows: list[Row], shared: dict[str, object], 
         ]
         page = template("term_student.html").render(shared, row=row, history=lines, page=quote(row.student))
         write_whole(folder / f"{row.student}.html", page)
-    for gone in _pages_in(folder) - {row.student for row in rows}:
-        (folder / f"{gone}.html").unlink()
 
 
 def _what(change: history.Change) -> str:

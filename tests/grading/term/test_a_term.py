@@ -197,6 +197,20 @@ def test_a_large_class_is_added_up_in_several_processes_to_the_same_totals(cours
     assert after == before
 
 
+def test_students_pages_are_the_same_from_one_process_or_several(course, monkeypatch):
+    def histories():
+        totals(course)
+        pages = sorted((course.root / "results" / "term").glob("*.html"))
+        found = {page.stem: page.read_text(encoding="utf-8").split("<h2>", 1)[1] for page in pages}
+        shutil.rmtree(course.root / "results" / "term")
+        return found
+
+    from_one = histories()
+    monkeypatch.setattr(side_by_side, "WORTH_IT", 0)
+    monkeypatch.setattr(side_by_side.os, "cpu_count", lambda: 2)
+    assert histories() == from_one and "Support plan" in from_one["102"]
+
+
 def test_allowances_are_kept_with_their_reasons_and_can_be_ended(course):
     assert "late penalty 0 → 3.6" in granting.extend(course, "102", "none", "Granted by mistake")
     granting.excuse(course, "103", [THREE], "The note was for another week", undo=True)
