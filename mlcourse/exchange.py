@@ -1,6 +1,7 @@
 """Where JupyterLab's Assignment List looks for a student's labs."""
 
 import json
+import sys
 from pathlib import Path
 
 from jupyter_core.paths import jupyter_config_path
@@ -13,6 +14,8 @@ NBGRADERS_OWN = Path("/usr/local/share/nbgrader/exchange")
 
 def connect(folder: Path, exchange: Path | None = None) -> None:
     """Use the instructor's `exchange` from now on. Where there is none, an empty one keeps errors off the list."""
+    if exchange and sys.platform == "win32":
+        raise Problem("nbgrader's exchange does not work on Windows. Ask your instructor how to hand in.")
     if exchange and not exchange.is_dir():
         raise Problem(f"There is no folder called {exchange}. Ask your instructor where the exchange is.")
     places = [folder, *map(Path, jupyter_config_path())]

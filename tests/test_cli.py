@@ -1,15 +1,18 @@
 import errno
 import json
 import sys
+from types import SimpleNamespace
 
 import pytest
 
-from mlcourse import cli, labs
+from mlcourse import cli, exchange, labs
+from mlcourse.errors import Problem
 from mlcourse.grading.demo.synthetic import answer, as_bytes, blank, cell, finished, hand_in
 from mlcourse.grading.marking import selfcheck
 from mlcourse.grading.store.course import Course
 from tests.commands import run
 from tests.grading.damage import FARTHEST, FILE, LAB, strip
+from tests.windows import needs_the_exchange
 
 
 def contents(folder):
@@ -28,6 +31,13 @@ def test_start_copies_the_labs_and_never_overwrites_work(tmp_path):
     assert b"BEGIN SOLUTION" in (folder / "solutions" / FILE).read_bytes()
 
 
+def test_the_exchange_is_refused_on_windows(tmp_path, monkeypatch):
+    monkeypatch.setattr(exchange, "sys", SimpleNamespace(platform="win32"))
+    with pytest.raises(Problem, match="does not work on Windows"):
+        exchange.connect(tmp_path, tmp_path)
+
+
+@needs_the_exchange
 def test_start_remembers_the_exchange(tmp_path):
     (tmp_path / "shared").mkdir()
     for more in (["--exchange", "shared"], []):

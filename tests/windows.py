@@ -8,6 +8,10 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from unittest.mock import patch
 
+import pytest
+
+needs_the_exchange = pytest.mark.skipif(sys.platform == "win32", reason="nbgrader has no exchange on Windows")
+
 
 @contextmanager
 def held_open(path):

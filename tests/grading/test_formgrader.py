@@ -13,6 +13,7 @@ from tests import browser
 from tests.grading.damage import FARTHEST, FILE, LAB, WRITTEN
 from tests.grading.downloads import configure, export, grade, marks, saved
 from tests.grading.small_course import QUESTION, copied, feedback, mark, paste, picture, reword
+from tests.windows import needs_the_exchange
 
 pytestmark = pytest.mark.xdist_group("formgrader")
 LINKS = (
@@ -148,6 +149,7 @@ def test_the_marker_and_the_student_see_pictures_formulae_new_prose_and_no_harmf
         expect(page.locator(".comment math")).to_be_visible()
 
 
+@needs_the_exchange
 def test_a_student_gets_their_lab_and_our_feedback_through_the_exchange(server, course, tmp_path):
     def assignment_list(action, **fields):
         query = "".join(f"&{name}={value}" for name, value in fields.items())

@@ -26,6 +26,8 @@ class Guard:
     def _audit(self, event: str, arguments: tuple[Any, ...]) -> None:
         if not self.on:
             return
+        if event == "socket.connect" and sys._getframe(1).f_code.co_name.endswith("socketpair"):
+            return  # On Windows, asyncio connects to itself before anything can be awaited.
         writing = event == "open" and arguments[2] & (os.O_WRONLY | os.O_RDWR)
         paths = arguments[: 2 if event == "os.rename" else 1] if writing or event in _CHANGING else ()
         if event in _REACHING_OUT or any(map(self._is_outside, paths)):

@@ -55,7 +55,7 @@ def checked(notebook, folder):
 
 
 def test_a_lab_that_is_not_edited_is_released_as_installed(course):
-    assert (course.release(LAB) / FILE).read_bytes() == labs.notebooks()[LAB].read_bytes()
+    assert (course.release(LAB) / FILE).read_text("utf-8") == labs.notebooks()[LAB].read_text("utf-8")
 
 
 def test_an_edited_question_has_its_new_key_everywhere(course, tmp_path):
@@ -134,7 +134,7 @@ def test_nor_is_one_that_cannot_be_checked(course, edit):
     edit_lab(course, edit)
     with pytest.raises(NbGraderException, match="Nothing was released"):
         course.generate(LAB)
-    assert (course.release(LAB) / FILE).read_bytes() == labs.notebooks()[LAB].read_bytes()
+    assert (course.release(LAB) / FILE).read_text("utf-8") == labs.notebooks()[LAB].read_text("utf-8")
 
 
 def add_a_graded_cell(notebook):

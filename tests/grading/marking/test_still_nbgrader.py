@@ -13,6 +13,7 @@ from mlcourse.grading.marking import batch
 from mlcourse.grading.store.course import CONFIG, Course
 from tests.commands import automatic_marks, run
 from tests.grading.damage import FARTHEST, FILE, LAB, strip
+from tests.windows import needs_the_exchange
 
 ONE_WRONG = {
     "01_perceptron": ("predict", "def predict(w, X):\n    return np.where(w[0] + X @ w[1:] >= 0, 1, -1)"),
@@ -81,6 +82,7 @@ def test_nbgrader_autograde_uses_our_runner(course):
     assert automatic_marks(course, LAB)["clean"]["lloyd"] == 0
 
 
+@needs_the_exchange
 def test_the_exchange_from_release_to_feedback(course, tmp_path):
     desk = tmp_path / "desk"
     desk.mkdir()
