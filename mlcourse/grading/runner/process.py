@@ -28,6 +28,7 @@ from mlcourse.grading.runner.limits import POLL_SECONDS, Limits, Meter, family
 START_SECONDS = 60
 SLOW_CALLS = 60  # an order may take this many times the limit on one call
 MAX_SCRATCH_FILES = 10_000
+MAX_LISTINGS = 10  # of a process's family, should some member refuse to pause
 LEAST_FREE_BYTES = 2**20
 
 _SHORTAGE = re.compile(
@@ -95,7 +96,7 @@ class StudentProcess:
     def close(self) -> None:
         if self._process is None:
             return
-        for member in family(self._process.pid):
+        for member in _paused_family(self._process.pid):
             with suppress(psutil.Error):
                 member.kill()
         if sys.platform != "win32":
@@ -187,6 +188,19 @@ class StudentProcess:
             raise Stopped("memory", f"It started more than {limits.processes} processes.")
         if _megabytes(Path(self._scratch.name)) > self._given_mb + limits.file_mb:
             raise Stopped("output", f"It wrote more than {limits.file_mb} MB or {MAX_SCRATCH_FILES:,} files.")
+
+
+def _paused_family(pid: int) -> set[psutil.Process]:
+    """A process left running could start another after the list was made, and that one would survive."""
+    paused: set[psutil.Process] = set()
+    for _ in range(MAX_LISTINGS):
+        if not (running := set(family(pid)) - paused):
+            break
+        for member in running:
+            with suppress(psutil.Error):
+                member.suspend()
+        paused |= running
+    return paused
 
 
 def _relay(

@@ -2,6 +2,7 @@
 
 import os
 import socket
+import time
 import uuid
 from contextlib import closing
 from pathlib import Path
@@ -16,7 +17,7 @@ from mlcourse.grading.demo.synthetic import answer, finished, hand_in
 from mlcourse.grading.marking import batch
 from mlcourse.grading.marking.marking import KEYS
 from mlcourse.grading.runner import sandbox
-from mlcourse.grading.runner.limits import Limits
+from mlcourse.grading.runner.limits import Limits, family
 from mlcourse.grading.runner.process import Conditions, StudentProcess
 from tests.commands import automatic_marks
 
@@ -91,10 +92,21 @@ def test_one_submission_leaves_nothing_for_the_next(either_way):
     assert error_from(paths + "assert not any(map(os.path.exists, paths))") == ""
 
 
-def test_no_process_is_left_behind(either_way):
+@pytest.mark.parametrize("still_starting_them", [False, True])
+def test_no_process_is_left_behind(either_way, still_starting_them, monkeypatch):
+    def slowly_listed(pid):
+        members = family(pid)
+        time.sleep(0.3)
+        return members
+
     label = uuid.uuid4().hex
     sleeper = f"[sys.executable, '-c', 'import time; time.sleep(60)', '{label}']"
-    assert error_from(f"import subprocess, sys\nsubprocess.Popen({sleeper}, start_new_session=True)") == ""
+    source = f"import subprocess, sys, threading\nstart = lambda: subprocess.Popen({sleeper}, start_new_session=True)\n"
+    source += "start()\n"
+    if still_starting_them:
+        source += "for n in range(1, 9): threading.Timer(n / 5, start).start()"
+        monkeypatch.setattr("mlcourse.grading.runner.process.family", slowly_listed)
+    assert error_from(source) == ""
     left = [one for one in psutil.process_iter(["cmdline"]) if label in (one.info["cmdline"] or [])]
     assert [one for one in psutil.wait_procs(left, timeout=5)[1] if one.status() != "zombie"] == []
 
