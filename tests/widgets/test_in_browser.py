@@ -231,6 +231,7 @@ def test_a_double_click_in_the_quiz_is_one_action(page):
     expect(quiz).to_contain_text(f"{chosen} (your answer)")
 
 
+@pytest.mark.long
 def test_a_lab_that_is_saved_restarted_and_reopened_shows_pictures_and_takes_a_written_answer(session):
     page, lab, folder = session
     notebook = nbformat.read(Path(__file__).parents[2] / "notebooks" / "03_kmeans.ipynb", 4)

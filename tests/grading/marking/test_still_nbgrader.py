@@ -28,13 +28,16 @@ def stock_copy(course, folder):
     return Course(folder)
 
 
-@pytest.mark.parametrize("lab", labs.notebooks())
-def test_mlcourse_and_stock_nbgrader_give_the_same_marks(course, tmp_path, lab):
+def hand_in_a_class(course, lab):
     hand_in(course, lab, "solution", (course.source(lab) / f"{lab}.ipynb").read_bytes())
     hand_in(course, lab, "untouched", blank(course, lab))
     if lab in ONE_WRONG:
         hand_in(course, lab, "one_wrong", answer(finished(course, lab), *ONE_WRONG[lab]))
-    stock = stock_copy(course, tmp_path / "stock")
+
+
+@pytest.mark.parametrize("lab", labs.notebooks())
+def test_a_solution_gets_full_marks_and_an_untouched_lab_none(course, lab):
+    hand_in_a_class(course, lab)
     batch.grade(course, lab)
     marks = automatic_marks(course, lab)
 
@@ -45,6 +48,16 @@ def test_mlcourse_and_stock_nbgrader_give_the_same_marks(course, tmp_path, lab):
     assert marks["untouched"] == dict.fromkeys(full, 0)
     if lab in ONE_WRONG:
         assert marks["one_wrong"] == full | {ONE_WRONG[lab][0]: 0}
+
+
+@pytest.mark.parametrize(
+    "lab", [lab if lab == LAB else pytest.param(lab, marks=pytest.mark.long) for lab in labs.notebooks()]
+)
+def test_mlcourse_and_stock_nbgrader_give_the_same_marks(course, tmp_path, lab):
+    hand_in_a_class(course, lab)
+    stock = stock_copy(course, tmp_path / "stock")
+    batch.grade(course, lab)
+    marks = automatic_marks(course, lab)
 
     # The other solutions are run by nbval, which fails on the errors that would cost them marks here.
     if lab not in ONE_WRONG:
