@@ -12,9 +12,9 @@ from statistics import median
 from time import process_time
 
 from mlcourse import Exercise, assess
-from mlcourse.exercises import LABS
+from mlcourse.content import LABS
 
-RIGHT = runpy.run_path(str(Path(__file__).parents[1] / "tests/exercises/right_answers/vectorised.py"))
+RIGHT = runpy.run_path(str(Path(__file__).parents[1] / "tests/content/right_answers/vectorised.py"))
 ROUNDS = 3
 
 

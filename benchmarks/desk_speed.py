@@ -17,7 +17,7 @@ from pathlib import Path
 
 import psutil
 
-from mlcourse.grading.marking import batch
+from mlcourse.grading.autograde import batch
 from mlcourse.grading.store.course import Course
 from tests.browser import chromium
 from tests.grading.desk.served import served

@@ -16,10 +16,10 @@ from pathlib import Path
 import numpy as np
 
 from mlcourse.bank import TWISTS
+from mlcourse.grading.autograde import batch
 from mlcourse.grading.demo.synthetic import answer, cell, finished, hand_in, read_notebook
-from mlcourse.grading.marking import batch
-from mlcourse.grading.papers.exam import key_path
-from mlcourse.grading.papers.versions import Item, Version
+from mlcourse.grading.exams.exam import key_path
+from mlcourse.grading.exams.versions import Item, Version
 from mlcourse.grading.results.copying import Copying
 from mlcourse.grading.store.course import Course
 

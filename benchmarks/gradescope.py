@@ -18,15 +18,15 @@ from pathlib import Path
 
 import psutil
 
+from mlcourse.grading.autograde import batch
 from mlcourse.grading.demo.demo import LAB, add_class
 from mlcourse.grading.demo.synthetic import answer, finished, hand_in
 from mlcourse.grading.gradescope.bundle import write_autograder
 from mlcourse.grading.intake.filing import stamped_time
-from mlcourse.grading.marking import batch
 from mlcourse.grading.results.marks import ClassMarks
-from mlcourse.grading.runner.limits import family
 from mlcourse.grading.store.course import Course
-from mlcourse.grading.store.record import RECEIPTS, TIMESTAMP
+from mlcourse.marking.record import RECEIPTS, TIMESTAMP
+from mlcourse.marking.runner.limits import family
 
 RIGHT = "def centroid(points):\n    return np.asarray(points, dtype=float).mean(axis=0)"
 CENTROIDS = {

@@ -19,9 +19,9 @@ from subprocess import DEVNULL
 import psutil
 
 from mlcourse.grading.demo.synthetic import answer, cell, finished, hand_in
-from mlcourse.grading.runner import sandbox
-from mlcourse.grading.runner.limits import family
 from mlcourse.grading.store.course import CONFIG, Course
+from mlcourse.marking.runner import sandbox
+from mlcourse.marking.runner.limits import family
 
 LAB = "03_kmeans"
 WRONG = {

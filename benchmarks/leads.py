@@ -25,8 +25,8 @@ import mlcourse
 from mlcourse import Exercise, assess, labs
 from mlcourse.checking import Report
 from mlcourse.checking.explain import diagnosing, leads
-from mlcourse.exercises import find
-from mlcourse.grading.notebook.cells import read_cells
+from mlcourse.content import find
+from mlcourse.marking.notebook.cells import read_cells
 
 ANSWERS = Path(__file__).parent / "wrong_answers"
 TARGETS = {"slips": 90, "learners": 85, "plain": 65, "pairs": None}

@@ -19,10 +19,10 @@ from contextlib import closing
 from datetime import datetime, timedelta
 from pathlib import Path
 
+from mlcourse.grading.autograde import batch
 from mlcourse.grading.demo.synthetic import answer, blank, finished, hand_in
 from mlcourse.grading.intake.enrol import enrol
 from mlcourse.grading.intake.names import Person
-from mlcourse.grading.marking import batch
 from mlcourse.grading.results.deadlines import set_due_date
 from mlcourse.grading.store import history
 from mlcourse.grading.store.course import Course

@@ -7,10 +7,9 @@ from typing import Any
 _ALGORITHMS = ("distances", "perceptron", "kmeans", "ahc", "life", "som", "evaluation")
 _PACKAGES = ("datasets", "plots", "widgets")
 _FOR_STUDENTS = ("check", "assess", "hint", "progress", "ready", "set_lab")
-_FOR_AUTHORS = ("Exercise", "Mistake", "Question")
-_FROM_THE_BANK = ("twist", "Kind", "Drawn")
+_FOR_AUTHORS = ("Exercise", "Mistake", "Question", "Kind", "Drawn")
 
-__all__ = [*_ALGORITHMS, *_PACKAGES, *_FOR_STUDENTS, *_FOR_AUTHORS, *_FROM_THE_BANK]
+__all__ = [*_ALGORITHMS, *_PACKAGES, *_FOR_STUDENTS, *_FOR_AUTHORS, "twist"]
 
 
 def __getattr__(name: str) -> Any:
@@ -22,8 +21,8 @@ def __getattr__(name: str) -> Any:
         return getattr(import_module("mlcourse.student"), name)
     if name in _FOR_AUTHORS:
         return getattr(import_module("mlcourse.checking"), name)
-    if name in _FROM_THE_BANK:
-        return getattr(import_module("mlcourse.bank.challenge" if name == "twist" else "mlcourse.bank"), name)
+    if name == "twist":
+        return import_module("mlcourse.challenge").twist
     raise AttributeError(f"module 'mlcourse' has no attribute {name!r}")
 
 

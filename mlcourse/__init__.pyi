@@ -9,10 +9,10 @@ from mlcourse.algorithms import kmeans as kmeans
 from mlcourse.algorithms import life as life
 from mlcourse.algorithms import perceptron as perceptron
 from mlcourse.algorithms import som as som
-from mlcourse.bank import Drawn as Drawn
-from mlcourse.bank import Kind as Kind
-from mlcourse.bank.challenge import twist as twist
+from mlcourse.challenge import twist as twist
+from mlcourse.checking import Drawn as Drawn
 from mlcourse.checking import Exercise as Exercise
+from mlcourse.checking import Kind as Kind
 from mlcourse.checking import Mistake as Mistake
 from mlcourse.checking import Question as Question
 from mlcourse.student import assess as assess

@@ -1,4 +1,4 @@
-"""Bad input gets one line and no traceback: a Problem on the command line, and a Refusal in a notebook."""
+"""Bad input gets one line and no traceback: a UserError on the command line, and an InputError in a notebook."""
 
 import functools
 from collections.abc import Callable
@@ -8,11 +8,11 @@ Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
 
-class Problem(Exception):
+class UserError(Exception):
     """Something that the person at the keyboard can put right."""
 
 
-class Refusal(ValueError):
+class InputError(ValueError):
     def _render_traceback_(self) -> list[str]:
         """A notebook shows this in place of the traceback."""
         return [str(self)]
@@ -24,6 +24,6 @@ def plain_errors(function: Callable[Arguments, Result]) -> Callable[Arguments, R
         try:
             return function(*arguments, **options)
         except ValueError as error:
-            raise Refusal(str(error)) from error
+            raise InputError(str(error)) from error
 
     return checked

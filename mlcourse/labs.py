@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from mlcourse.errors import Problem
+from mlcourse.errors import UserError
 
 _PACKAGE = Path(__file__).parent
 
@@ -34,8 +34,8 @@ def lab_called(typed: str, labs: Sequence[str]) -> str:
     if len(matches) == 1:
         return matches[0]
     if matches:
-        raise Problem(f"{typed!r} could mean {' or '.join(matches)}, so please give the whole name.")
-    raise Problem(f"There is no lab called {typed!r}; the labs are {', '.join(labs) or 'all missing'}.")
+        raise UserError(f"{typed!r} could mean {' or '.join(matches)}, so please give the whole name.")
+    raise UserError(f"There is no lab called {typed!r}; the labs are {', '.join(labs) or 'all missing'}.")
 
 
 def _number(text: str) -> float:
@@ -45,7 +45,7 @@ def _number(text: str) -> float:
 def copy_labs(folder: Path, *, solutions: bool = False) -> list[Path]:
     """Copy each lab that is not in the folder yet, and return the new files."""
     if folder.exists() and not folder.is_dir():
-        raise Problem(f"{folder} is a file, so please name a folder for the labs.")
+        raise UserError(f"{folder} is a file, so please name a folder for the labs.")
     copies = {folder / path.name: path for path in notebooks().values()}
     if solutions:
         copies |= {folder / "solutions" / path.name: path for path in notebooks(solutions=True).values()}

@@ -6,17 +6,17 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from mlcourse.adaptation import Adaptation, with_key
+from mlcourse.cell_transformer import Mishaps
 from mlcourse.checking import Exercise, Question, Report
 from mlcourse.checking.call.calling import perform
 from mlcourse.checking.judging import judge
 from mlcourse.checking.report import LOOKS, card, marked_up, paragraphs
-from mlcourse.errors import Refusal
+from mlcourse.content import EXTRAS, LABS, UnknownName, find_lab
+from mlcourse.errors import InputError
 from mlcourse.exam_form import WORDS, Form
-from mlcourse.exercises import EXTRAS, LABS, UnknownName, find_lab
-from mlcourse.mishaps import Mishaps
+from mlcourse.manifest import Adaptation, with_key
 from mlcourse.saved_notebook import Saved, read_saved, running_notebook
-from mlcourse.words import counted, listed
+from mlcourse.text import counted, listed
 
 __all__ = ["check", "assess", "hint", "progress", "ready", "set_lab"]
 
@@ -206,7 +206,7 @@ def _spare_the_traceback() -> None:
 
 
 def _options_of(name: str) -> str:
-    with suppress(Refusal):
+    with suppress(InputError):
         return getattr(_adaptation.task(name), "options", "")
     return ""
 

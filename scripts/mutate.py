@@ -24,7 +24,7 @@ from mlcourse.checking import Exercise
 from mlcourse.checking.call.calling import perform
 from mlcourse.checking.trials.cases import Case, cases_of
 from mlcourse.checking.trials.trial import try_cases
-from mlcourse.exercises import LABS, find
+from mlcourse.content import LABS, find
 
 OPERATORS = {
     ast.Add: [ast.Sub, ast.Mult],

@@ -30,3 +30,11 @@ def copy_of_a_course(tmp_path_factory):
 @pytest.fixture
 def course(copy_of_a_course, tmp_path):
     return copy_of_a_course(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def small_course(tmp_path_factory):
+    """Copy it before changing it."""
+    from tests.grading.small_course import create
+
+    return create(tmp_path_factory.mktemp("small") / "course")

@@ -6,10 +6,10 @@ from types import SimpleNamespace
 import pytest
 
 from mlcourse import cli, exchange, labs
-from mlcourse.errors import Problem
+from mlcourse.errors import UserError
 from mlcourse.grading.demo.synthetic import answer, as_bytes, blank, cell, finished, hand_in
-from mlcourse.grading.marking import selfcheck
 from mlcourse.grading.store.course import Course
+from mlcourse.marking import selfcheck
 from tests.commands import run
 from tests.grading.damage import FARTHEST, FILE, LAB, strip
 from tests.windows import needs_the_exchange
@@ -33,7 +33,7 @@ def test_start_copies_the_labs_and_never_overwrites_work(tmp_path):
 
 def test_the_exchange_is_refused_on_windows(tmp_path, monkeypatch):
     monkeypatch.setattr(exchange, "sys", SimpleNamespace(platform="win32"))
-    with pytest.raises(Problem, match="does not work on Windows"):
+    with pytest.raises(UserError, match="does not work on Windows"):
         exchange.connect(tmp_path, tmp_path)
 
 
@@ -124,7 +124,7 @@ def test_a_damaged_course_is_explained(course, file, text, said):
 
 
 def test_a_moved_course_grades_without_a_warning(course, tmp_path):
-    from mlcourse.grading.runner import sandbox
+    from mlcourse.marking.runner import sandbox
 
     hand_in(
         course,

@@ -5,7 +5,7 @@ import re
 import nbformat
 import pytest
 
-from mlcourse import exercises, labs
+from mlcourse import content, labs
 from scripts.build_labs import ROOT, generated
 
 SOURCES = sorted((ROOT / "solutions").glob("*.py"))
@@ -46,4 +46,4 @@ def test_checks_every_exercise_of_the_lab_under_its_own_name(lab):
         for cell in cells
         if cell.metadata.get("nbgrader", {}).get("locked")
     }
-    assert checks == {one.name: f'check("{one.name}", {one.name})' for one in exercises.LABS.get(lab, ())}
+    assert checks == {one.name: f'check("{one.name}", {one.name})' for one in content.LABS.get(lab, ())}

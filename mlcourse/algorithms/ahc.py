@@ -31,7 +31,7 @@ __all__ = [
 ]
 
 LINKAGES = ("single", "complete", "average", "centroid", "ward")
-MOST_FOR_STEPS = 2_000
+MAX_FOR_STEPS = 2_000
 
 
 def closest_pair(D: ArrayLike) -> tuple[int, int]:
@@ -123,9 +123,9 @@ def steps(
     X = as_points(X)
     if as_choice(linkage, "linkage", LINKAGES) in ("centroid", "ward"):
         cluster_distance = _distance_between_means
-    if (n := len(X)) > MOST_FOR_STEPS:
+    if (n := len(X)) > MAX_FOR_STEPS:
         raise ValueError(
-            f"{n:,} rows are too many to show in steps: the limit is {MOST_FOR_STEPS:,}. Use fit."
+            f"{n:,} rows are too many to show in steps: the limit is {MAX_FOR_STEPS:,}. Use fit."
         )
     cluster_distance = checked(cluster_distance, "cluster_distance", ())
     ids, merges = list(range(n)), np.empty((n - 1, 4))

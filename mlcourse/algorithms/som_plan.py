@@ -8,8 +8,8 @@ import numpy as np
 
 from . import inputs
 
-MOST_UNITS = 250_000
-MOST_WEIGHTS = 50_000_000
+MAX_UNITS = 250_000
+MAX_WEIGHTS = 50_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,7 +57,7 @@ def _grid(shape: Any, X: np.ndarray) -> tuple[int, int]:
     if np.ndim(shape) != 1 or len(shape) != 2:
         raise ValueError(f"shape must be (rows, cols), such as (10, 10), not {shape!r}.")
     rows, cols = (inputs.as_count(side, "Each side of shape") for side in shape)
-    most = min(MOST_UNITS, MOST_WEIGHTS // X.shape[1])
+    most = min(MAX_UNITS, MAX_WEIGHTS // X.shape[1])
     if rows * cols > most:
         raise ValueError(f"A {rows} × {cols} map is too large: for this data, the limit is {most:,} units.")
     return rows, cols

@@ -4,7 +4,8 @@ An author writes an `exercise` or a `question`, and the student reads a `report`
 """
 
 from mlcourse.checking.exercise import Exercise, Mistake
+from mlcourse.checking.kind import Drawn, Kind
 from mlcourse.checking.question import Question
 from mlcourse.checking.report import Report
 
-__all__ = ["Exercise", "Mistake", "Question", "Report"]
+__all__ = ["Drawn", "Exercise", "Kind", "Mistake", "Question", "Report"]

@@ -14,7 +14,7 @@ from mlcourse.checking.values.comparing import as_numbers
 from mlcourse.checking.values.parsing import parse
 from mlcourse.checking.values.plain import decode
 from mlcourse.checking.values.writing_out import show
-from mlcourse.words import counted, listed
+from mlcourse.text import counted, listed
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,7 +6,7 @@ import numpy as np
 
 from mlcourse.datasets.dataset import Dataset
 
-MOST_POINTS = 1_000_000
+MAX_POINTS = 1_000_000
 
 
 def blobs(n: int = 300, k: int = 3, *, spread: float = 1.0, seed: int | None = 0) -> Dataset:
@@ -63,8 +63,8 @@ def _groups(n: int, k: int, seed: int | None) -> tuple[np.ndarray, np.random.Gen
     """n labels in a shuffled order, shared as evenly as possible among k groups."""
     if not isinstance(k, Integral) or k < 1:
         raise ValueError(f"k must be a whole number of groups, 1 or more, not {k!r}.")
-    if not isinstance(n, Integral) or not k <= n <= MOST_POINTS:
-        raise ValueError(f"n must be a whole number of points from {k} to {MOST_POINTS:,}, not {n!r}.")
+    if not isinstance(n, Integral) or not k <= n <= MAX_POINTS:
+        raise ValueError(f"n must be a whole number of points from {k} to {MAX_POINTS:,}, not {n!r}.")
     rng = np.random.default_rng(seed)
     return rng.permutation(np.arange(n) % k), rng
 

@@ -21,13 +21,13 @@ def configure(c: "Config", config_file: str) -> None:
     c.CourseDirectory.course_id = "mlcourse"
     c.CourseDirectory.ignore = [".ipynb_checkpoints", "*.pyc", "__pycache__", "feedback", "private_*.py"]
     c.Exchange.root = str(root / "exchange")
-    c.GenerateAssignment.exporter_class = "mlcourse.grading.marking.releasing.RehearsingExporter"
-    c.ExportApp.plugin_class = "mlcourse.grading.marking.nbgrader_export.MarksExport"
-    c.Autograde.exporter_class = "mlcourse.grading.marking.autograde.MarkingExporter"
-    c.GenerateFeedback.exporter_class = "mlcourse.grading.marking.nbgrader_feedback.FeedbackExporter"
+    c.GenerateAssignment.exporter_class = "mlcourse.grading.autograde.releasing.RehearsingExporter"
+    c.ExportApp.plugin_class = "mlcourse.grading.autograde.nbgrader_export.MarksExport"
+    c.Autograde.exporter_class = "mlcourse.grading.autograde.nbgrader_autograde.MarkingExporter"
+    c.GenerateFeedback.exporter_class = "mlcourse.grading.autograde.nbgrader_feedback.FeedbackExporter"
     c.GenerateFeedback.force = True  # a page from an earlier run may show an earlier mark
     if "nbgrader.apps" in sys.modules:  # formgrader or the nbgrader command is reading this
-        from mlcourse.grading.store import history, tolerance
+        from mlcourse.grading.store import history, nbgrader_hooks
 
         history.sign_for_nbgrader()
-        tolerance.tolerate()
+        nbgrader_hooks.tolerate()

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from mlcourse.errors import Problem
+from mlcourse.errors import UserError
 from mlcourse.grading.intake import take_in
 from mlcourse.grading.intake.enrol import (
     enrol,
@@ -42,7 +42,7 @@ class Run:
         self.course, self.options = Course(folder), options
         self.lab = self.course.lab(lab)
         if options.column and not options.gradebook:
-            raise Problem("--column names a column of the LMS's sheet, so please give --gradebook too.")
+            raise UserError("--column names a column of the LMS's sheet, so please give --gradebook too.")
         zone = course_zone(self.course)
         self.due = None if options.due is None else read_due_date(options.due, zone)
         self.extensions = [read_extension(typed, zone) for typed in options.extensions]
@@ -52,8 +52,8 @@ class Run:
 
     def grade(self, submissions: Path | None, *, require_sandbox: bool = False) -> None:
         if submissions and not submissions.exists():
-            raise Problem(f"There is no file or folder called {submissions}.")
-        from mlcourse.grading.marking import batch
+            raise UserError(f"There is no file or folder called {submissions}.")
+        from mlcourse.grading.autograde import batch
         from mlcourse.grading.results import late, summary
         from mlcourse.grading.results.moves import Moves
 
@@ -76,7 +76,7 @@ class Run:
             self._report(target, moves)
 
     def export(self) -> None:
-        from mlcourse.grading.marking import batch
+        from mlcourse.grading.autograde import batch
         from mlcourse.grading.results.moves import Moves
 
         with self.course.lock():

@@ -19,8 +19,8 @@ from .picture import NOWHERE, Dots, Frame, Layer, Lines, Picture
 from .plane import Plane, plane_of
 
 SIZE = (440, 330)
-MOST_POINTS = 20_000
-MOST_IN_A_KEY = 12
+MAX_POINTS = 20_000
+MAX_IN_A_KEY = 12
 
 
 def row(n: int) -> list[Axes]:
@@ -43,7 +43,7 @@ def clusters(
     ax: Axes | None = None,
 ) -> Axes:
     """Points, with a colour and shape for each label, and centroids."""
-    plane = plane_of(data, labels, most=MOST_POINTS)
+    plane = plane_of(data, labels, most=MAX_POINTS)
     centres = NOWHERE
     if centroids is not None:
         centres = plane.project(as_points(centroids, "centroids", width=plane.X.shape[1]))
@@ -61,7 +61,7 @@ def clusters(
 
 def boundary(data: Any, labels: Any, weights: ArrayLike, *, title: str = "", ax: Axes | None = None) -> Axes:
     """Two classes, and the perceptron's boundary for `weights` (w₀, w₁, w₂)."""
-    plane = plane_of(data, labels, most=MOST_POINTS)
+    plane = plane_of(data, labels, most=MAX_POINTS)
     _, classes, c, w = as_problem(plane.X, plane.labels, weights)
     if plane.X.shape[1] > 2:
         plane = replace(plane, notes=(*plane.notes, "The line is where the boundary crosses that plane."))
@@ -133,7 +133,7 @@ def som_net(weights: Any, data: Any = None, *, title: str = "", ax: Axes | None 
     weights = as_numbers(getattr(weights, "weights", weights), "weights")
     if weights.ndim != 3 or not weights.size:
         raise ValueError(f"weights must have shape (rows, cols, d), not {weights.shape}.")
-    plane = plane_of(weights.reshape(-1, weights.shape[2]) if data is None else data, most=MOST_POINTS)
+    plane = plane_of(weights.reshape(-1, weights.shape[2]) if data is None else data, most=MAX_POINTS)
     if weights.shape[2] != plane.X.shape[1]:
         raise ValueError(
             f"The weights have {weights.shape[2]} features, but the data has {plane.X.shape[1]}."
@@ -199,7 +199,7 @@ def _name(label: Any) -> str:
 
 def _show(picture: Picture, ax: Axes | None, plane: Plane | None = None) -> Axes:
     ax = still.draw(picture, ax or row(1)[0])
-    if 0 < len(picture.key) <= MOST_IN_A_KEY:
+    if 0 < len(picture.key) <= MAX_IN_A_KEY:
         still.draw_key(picture, ax)
     if plane and plane.notes:
         below = ax.annotate("\n".join(plane.notes), (0.5, 0), (0, -3), ax.xaxis.label, "offset points")

@@ -13,7 +13,7 @@ from .look import GREY, INK
 
 Size = tuple[int, int]
 NOWHERE = np.empty((0, 2))
-MOST_SQUASHED = 4.5  # Data that is this many times longer than it is wide is not drawn to scale.
+MAX_SQUASHED = 4.5  # Data that is this many times longer than it is wide is not drawn to scale.
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ class Frame:
         """Room for these points, with a unit as long across as it is up unless that would squash them flat."""
         middle, span = (xy.max(axis=0) + xy.min(axis=0)) / 2, np.ptp(xy, axis=0)
         span = np.where(span > 1e-12 * np.abs(middle), span, 0)
-        if not span.all() or span.max() < MOST_SQUASHED * span.min():
+        if not span.all() or span.max() < MAX_SQUASHED * span.min():
             span = ((span / size).max() or max(1, np.abs(middle).max()) / min(size)) * np.array(size)
         low, high = (middle - (0.5 + margin) * span).tolist(), (middle + (0.5 + margin) * span).tolist()
         return cls((low[0], high[0]), (low[1], high[1]), size, names[0], names[1])

@@ -9,7 +9,7 @@ import numpy as np
 
 from mlcourse.algorithms.distances import standardise
 from mlcourse.algorithms.inputs import as_classes, as_points
-from mlcourse.words import counted
+from mlcourse.text import counted
 
 from .picture import Frame, Size
 

@@ -14,7 +14,7 @@ from mlcourse.plots import geometry, layers
 from mlcourse.plots.look import GREY, INK, RED, colour_of, number
 from mlcourse.plots.picture import NOWHERE, Frame, Handles, Layer, Lines, Picture, Words
 from mlcourse.plots.plane import plane_of
-from mlcourse.words import counted
+from mlcourse.text import counted
 
 from . import controls, presets
 from .distance_table import distance_table
@@ -22,7 +22,7 @@ from .explorer import View
 from .own_code import OwnCode
 from .points import PointExplorer
 
-MOST_POINTS, MOST_NAMED, HEIGHT = 100, 15, 280
+MAX_POINTS, MAX_NAMED, HEIGHT = 100, 15, 280
 PRESETS: presets.Presets = {
     "five students": datasets.student_marks,
     "a dozen points": lambda: presets.points(datasets.blobs(12, 3, spread=1.7, seed=4).X.round(1)),
@@ -76,7 +76,7 @@ class AhcExplorer(PointExplorer):
 
     def load(self) -> None:
         data = PRESETS[self.data.value]() if self.data.value in PRESETS else self.given
-        self.plane = plane = plane_of(data, getattr(data, "labels", None), most=MOST_POINTS)
+        self.plane = plane = plane_of(data, getattr(data, "labels", None), most=MAX_POINTS)
         self.frame = Frame.around(plane.xy, (220, HEIGHT), plane.names, margin=0.1)
         self.cut = None
         self.given_names: dict[int, str] = {}  # by row; other points are numbered
@@ -155,7 +155,7 @@ class AhcExplorer(PointExplorer):
         )
 
     def points(self, index: int, groups: np.ndarray) -> Picture:
-        step, xy, named = self.steps[index], self.plane.xy, len(groups) <= MOST_NAMED
+        step, xy, named = self.steps[index], self.plane.xy, len(groups) <= MAX_NAMED
         # We cannot know what a wrong cluster_distance measured.
         measured = NOWHERE if self.own.wrong_by(index - 1, "cluster_distance") else self.measured(step)
         drawn: list[Layer] = [
@@ -191,7 +191,7 @@ class AhcExplorer(PointExplorer):
         cut = min(asked, self.top)
         owners = np.array([groups[done.merged[0][0]] for done in self.steps[1 : index + 1]], dtype=int)
         kinds = np.unique(owners).tolist()
-        named = n <= MOST_NAMED
+        named = n <= MAX_NAMED
         below = np.column_stack([np.arange(n), np.full(n, -11 * frame.pixel[1])])
         drawn: list[Layer] = [
             Lines([geometry.strokes(self.arches[index : self.reached])], GREY, width=1, opacity=0.6),

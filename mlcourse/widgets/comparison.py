@@ -14,13 +14,13 @@ from mlcourse.plots import layers
 from mlcourse.plots.look import number
 from mlcourse.plots.picture import Picture
 from mlcourse.plots.plane import plane_of
-from mlcourse.words import counted
+from mlcourse.text import counted
 
 from . import controls, presets
 from .explorer import View
 from .points import PointExplorer
 
-MOST_POINTS, MOST_COLUMNS, MOST_K = 500, 64, 30
+MAX_POINTS, MAX_COLUMNS, MAX_K = 500, 64, 30
 PRESETS: presets.Presets = {
     "blobs": lambda: datasets.blobs(300, 4),
     "rings": datasets.rings,
@@ -52,15 +52,15 @@ class ComparisonExplorer(PointExplorer):
         self.linkage = self.on(controls.linkage_menu(linkage), self.rerun)
         self.scaled = self.on(controls.switch("Standardise", scaled), self.rerun)
         k = USUAL_K.get(self.data.value, 3) if k is None else as_count(k, "k")
-        if k > MOST_K:
-            raise ValueError(f"The explorer shows at most {MOST_K} clusters, not {k}.")
+        if k > MAX_K:
+            raise ValueError(f"The explorer shows at most {MAX_K} clusters, not {k}.")
         self.most = max(12, k)
         self.load()
         self.begin([self.data, self.linkage, self.scaled], at=k - 1)
 
     def load(self) -> None:
         data = PRESETS[self.data.value]() if self.data.value in PRESETS else self.given
-        self.plane = plane_of(data, getattr(data, "labels", None), most=MOST_POINTS, widest=MOST_COLUMNS)
+        self.plane = plane_of(data, getattr(data, "labels", None), most=MAX_POINTS, widest=MAX_COLUMNS)
         X, labels = self.plane.X, self.plane.labels
         self.has_classes = labels is not None and len(set(labels.tolist())) < len(X)  # and not just names
         # The first data sets the scales, so that moving one point does not move the rest.

@@ -9,7 +9,7 @@ from mlcourse.plots import geometry
 from mlcourse.plots.look import GREY, INK, colour_of, number
 from mlcourse.plots.picture import NOWHERE, Frame, Layer, Lines, Picture, Words
 
-WIDTH, MOST_ROWS = 255, 5
+WIDTH, MAX_ROWS = 255, 5
 
 
 def distance_table(
@@ -17,7 +17,7 @@ def distance_table(
 ) -> Picture:
     """The table after this step, or the part that matters: the new cluster, the `coming` pair and those near."""
     wanted = [*(coming or ()), *(step.pair or ())[:1]] or [0]
-    shown = sorted(list(dict.fromkeys([*wanted, *step.table[wanted[0]].argsort().tolist()]))[:MOST_ROWS])
+    shown = sorted(list(dict.fromkeys([*wanted, *step.table[wanted[0]].argsort().tolist()]))[:MAX_ROWS])
     m, side = len(shown), max(len(shown), 3) + 1
     frame = Frame((-1.5, side - 1.5), (1.5 - side, 1.5), (WIDTH, height))
 

@@ -14,14 +14,14 @@ from mlcourse.plots.charts import as_colours
 from mlcourse.plots.look import INK, RED, number
 from mlcourse.plots.picture import NOWHERE, Dots, Picture, Pixels
 from mlcourse.plots.plane import plane_of
-from mlcourse.words import counted
+from mlcourse.text import counted
 
 from . import presets
 from .explorer import View
 from .points import PointExplorer
 
 SIZE = (400, 320)
-MOST_POINTS, MOST_PIXELS, MOST_K = 1000, 1500, 32
+MAX_POINTS, MAX_PIXELS, MAX_K = 1000, 1500, 32
 PRESETS: presets.Presets = {
     "blobs": lambda: datasets.blobs(300, 4),
     "shoppers": lambda: presets.standardised(datasets.shoppers()),
@@ -44,8 +44,8 @@ class ElbowExplorer(PointExplorer):
         super().__init__()
         self.given, self.first_k = data, as_count(2 if k is None else k, "k")
         self.max_k = None if max_k is None else as_count(max_k, "max_k")
-        if max(self.first_k, self.max_k or 0) > MOST_K:
-            raise ValueError(f"The explorer goes up to k = {MOST_K}. For more, use kmeans.elbow.")
+        if max(self.first_k, self.max_k or 0) > MAX_K:
+            raise ValueError(f"The explorer goes up to k = {MAX_K}. For more, use kmeans.elbow.")
         self.data = self.data_menu(data, [*PRESETS, *PHOTOS])
         self.load()
         self.begin([self.data], at=self.first_k - 1)
@@ -57,9 +57,9 @@ class ElbowExplorer(PointExplorer):
         if isinstance(data, np.ndarray) and data.ndim == 3:
             stride = int(np.ceil(max(data.shape[:2]) / 480)) or 1
             self.photo = np.round(255 * as_colours(data[::stride, ::stride]))
-            self.plane = plane_of(self.photo.reshape(-1, 3), most=MOST_PIXELS)
+            self.plane = plane_of(self.photo.reshape(-1, 3), most=MAX_PIXELS)
         else:
-            self.plane = plane_of(data, most=MOST_POINTS)
+            self.plane = plane_of(data, most=MAX_POINTS)
 
     def reload(self) -> None:
         self.load()

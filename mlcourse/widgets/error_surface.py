@@ -15,13 +15,13 @@ from mlcourse.plots import layers
 from mlcourse.plots.look import GREEN, INK, PURPLE, RED, number, vector
 from mlcourse.plots.picture import Dots, Frame, Handles, Layer, Lines, Picture, Pixels
 from mlcourse.plots.plane import Plane
-from mlcourse.words import counted
+from mlcourse.text import counted
 
 from . import controls, presets
 from .explorer import View
 from .two_classes import ETAS, TwoClassExplorer, separable
 
-SIDE, BANDS, MOST_EPOCHS, MOST_STEPS = 340, 12, 60, 1200
+SIDE, BANDS, MAX_EPOCHS, MAX_STEPS = 340, 12, 60, 1200
 PRESETS: presets.Presets = {
     "separable": lambda: presets.two_classes(24, 2.2, seed=3, middle=(0.8, 0.6)),
     "overlapping": lambda: presets.two_classes(30, 0.7, seed=1, middle=(0.6, 0.4)),
@@ -115,7 +115,7 @@ class ErrorSurfaceExplorer(TwoClassExplorer):
         if name == "start":
             self.start = np.append(self.start[0], xy.round(2))
             self.player.pause()
-            self.rerun(MOST_STEPS)
+            self.rerun(MAX_STEPS)
         else:
             super().dragged(name, index, xy)
 
@@ -137,7 +137,7 @@ class ErrorSurfaceExplorer(TwoClassExplorer):
             eta=self.eta.value,
             regime=self.regime.value,
             weights=self.start,
-            max_epochs=min(MOST_EPOCHS, MOST_STEPS // per_epoch),
+            max_epochs=min(MAX_EPOCHS, MAX_STEPS // per_epoch),
             update_weights=holding_the_bias(perceptron.update_weights),
             batch_epoch=holding_the_bias(perceptron.batch_epoch),
         )

@@ -12,7 +12,7 @@ from typing import Any
 import ipywidgets as ui
 import numpy as np
 
-from mlcourse.errors import Refusal
+from mlcourse.errors import InputError
 from mlcourse.plots import still
 from mlcourse.plots.picture import Picture
 from mlcourse.widgets.glyphs import themed
@@ -178,7 +178,7 @@ class Explorer(Lasting):
         self._changing = True
         try:
             yield
-        except Refusal as refusal:
+        except InputError as refusal:
             self._say([("problem", str(refusal))])
         except Exception as error:  # Left to itself, it would go to a log that nobody reads.
             self.player.pause()

@@ -4,7 +4,7 @@ from collections import deque
 from dataclasses import dataclass
 from typing import Any
 
-MOST_UNDOS = 200
+MAX_UNDOS = 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,7 +21,7 @@ class Scene:
 class History:
     def __init__(self, first: Scene) -> None:
         self.first = dict(first.things)  # what Reset brings back
-        self.past: deque[Scene] = deque(maxlen=MOST_UNDOS)
+        self.past: deque[Scene] = deque(maxlen=MAX_UNDOS)
         self.future: list[Scene] = []
         self._now = first
 

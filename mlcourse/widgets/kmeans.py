@@ -16,7 +16,7 @@ from mlcourse.plots import geometry, layers
 from mlcourse.plots.look import INK, RED, number, vector
 from mlcourse.plots.picture import NOWHERE, Dots, Handles, Layer, Lines, Picture
 from mlcourse.plots.plane import plane_of
-from mlcourse.words import counted
+from mlcourse.text import counted
 
 from . import controls, presets
 from .explorer import View
@@ -24,7 +24,7 @@ from .own_code import OwnCode
 from .points import PointExplorer
 
 SIZE = (460, 340)
-MOST_POINTS, MOST_K, MOST_STEPS, MOST_ROUNDS = 600, 30, 3000, 60
+MAX_POINTS, MAX_K, MAX_STEPS, MAX_ROUNDS = 600, 30, 3000, 60
 PRESETS: presets.Presets = {
     "blobs": lambda: datasets.blobs(300, 3, spread=1.4),
     "local minimum": lambda: datasets.blobs(200, 4),
@@ -74,8 +74,8 @@ class KMeansExplorer(PointExplorer):
             centroids = as_points(centroids, "centroids", width=self.X.shape[1])
         if k is not None or centroids is not None:
             k = as_cluster_count(len(centroids) if k is None else k, len(self.X))
-            if k > MOST_K:
-                raise ValueError(f"The explorer shows at most {MOST_K} clusters, not {k}. Use kmeans.fit.")
+            if k > MAX_K:
+                raise ValueError(f"The explorer shows at most {MAX_K} clusters, not {k}. Use kmeans.fit.")
             self.k.max, self.k.value = max(self.k.max, k), k
             self.centroids = self.first_centroids() if centroids is None else centroids
             self.frame = self.plane.frame(SIZE, self.plane.project(self.centroids))
@@ -88,7 +88,7 @@ class KMeansExplorer(PointExplorer):
 
     def load(self) -> None:
         name = self.data.value
-        self.plane = plane_of(PRESETS[name]() if name in PRESETS else self.given, most=MOST_POINTS)
+        self.plane = plane_of(PRESETS[name]() if name in PRESETS else self.given, most=MAX_POINTS)
         self.frame, self.k.value = self.plane.frame(SIZE), USUAL_K.get(name, 3)
         self.centroids = self.first_centroids()
         if name == "local minimum":
@@ -120,9 +120,9 @@ class KMeansExplorer(PointExplorer):
         start = self.centroids[: len(self.X)]  # There cannot be more clusters than points.
         self.k.value = len(start)
         self.least: float | None = None  # the best inertia that we know of
-        options = {"centroids": start, "method": self.method.value, "max_iter": MOST_ROUNDS}
+        options = {"centroids": start, "method": self.method.value, "max_iter": MAX_ROUNDS}
         return self.own.run(
-            lambda **own: islice(kmeans.steps(self.X, self.k.value, **options, **own), MOST_STEPS)
+            lambda **own: islice(kmeans.steps(self.X, self.k.value, **options, **own), MAX_STEPS)
         )
 
     def following(self, index: int) -> int:

@@ -11,7 +11,7 @@ from mlcourse.errors import plain_errors
 from mlcourse.plots import geometry, layers
 from mlcourse.plots.look import BLUE, GREEN, GREY, RED
 from mlcourse.plots.picture import NOWHERE, Dots, Layer, Lines, Picture
-from mlcourse.words import counted
+from mlcourse.text import counted
 
 from . import controls
 from .explorer import Explorer, View

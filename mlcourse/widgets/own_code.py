@@ -14,9 +14,9 @@ from mlcourse.checking.exercise import Exercise
 from mlcourse.checking.trials.cases import Case
 from mlcourse.checking.values.comparing import as_numbers, close
 from mlcourse.checking.values.plain import decode, encode
-from mlcourse.exercises import find
+from mlcourse.content import find
 from mlcourse.plots.look import number, vector
-from mlcourse.words import listed
+from mlcourse.text import listed
 
 SECONDS_FOR_A_CALL = 2.0
 SECONDS_FOR_A_RUN = 4.0

@@ -15,14 +15,14 @@ from mlcourse.errors import plain_errors
 from mlcourse.plots import geometry, layers
 from mlcourse.plots.look import GREY, INK, RED, number, vector
 from mlcourse.plots.picture import NOWHERE, Frame, Lines, Picture
-from mlcourse.words import counted
+from mlcourse.text import counted
 
 from . import controls, presets
 from .explorer import View
 from .own_code import OwnCode
 from .two_classes import ETAS, TwoClassExplorer, signed
 
-MOST_EPOCHS, MOST_STEPS = 40, 1200
+MAX_EPOCHS, MAX_STEPS = 40, 1200
 PRESETS: presets.Presets = {
     "separable": lambda: presets.two_classes(24, 2.2, seed=3, middle=(0.8, 0.6)),
     "lecture step": lambda: presets.points([[-1, 2]], [-1]),
@@ -89,7 +89,7 @@ class PerceptronExplorer(TwoClassExplorer):
             "eta": self.eta.value,
             "regime": self.regime.value,
             "weights": [box.value for box in self.weights],
-            "max_epochs": min(MOST_EPOCHS, max(3, MOST_STEPS // per_epoch)),
+            "max_epochs": min(MAX_EPOCHS, max(3, MAX_STEPS // per_epoch)),
         }
         return self.own.run(lambda **own: perceptron.steps(self.X, self.c, **options, **own))
 

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from mlcourse.errors import Refusal
+from mlcourse.errors import InputError
 from mlcourse.plots.picture import Frame
 from mlcourse.plots.plane import Plane
 
@@ -57,7 +57,7 @@ class PointExplorer(Explorer):
         elif gaps[nearest] > REACH:
             return
         elif len(points) == 1:
-            raise Refusal("That is the last point. Add another before you remove it.")
+            raise InputError("That is the last point. Add another before you remove it.")
         else:
             self.plane = self.plane.without(nearest)
         self.rerun()

@@ -8,16 +8,17 @@ from typing import Any
 import ipywidgets as ui
 import mistune
 
-from mlcourse.bank import KINDS, Kind, choose
-from mlcourse.bank.dice import generator_for
+from mlcourse.bank import KINDS, choose
+from mlcourse.checking import Kind
 from mlcourse.checking.call.calling import perform
+from mlcourse.checking.dice import generator_for
 from mlcourse.checking.judging import judge
 from mlcourse.checking.question import has_the_form
 from mlcourse.checking.report import LOOKS, card, paragraphs
 from mlcourse.errors import plain_errors
 from mlcourse.formulae import as_mathml
+from mlcourse.text import listed
 from mlcourse.widgets.lasting import Lasting
-from mlcourse.words import listed
 
 __all__ = ["practice"]
 

@@ -1,14 +1,13 @@
-"""The revision quiz: one question at a time, with every option explained. The questions are in quiz.toml."""
+"""The revision quiz: one question at a time, with every option explained."""
 
 import random
-import tomllib
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from html import escape
-from importlib.resources import files
 
 import ipywidgets as ui
 
+from mlcourse.content.quiz import Option, QuizQuestion, read_quiz
 from mlcourse.errors import plain_errors
 
 from .lasting import Lasting
@@ -28,35 +27,7 @@ STYLE = """<style>
 </style>"""
 
 
-@dataclass(frozen=True)
-class Option:
-    text: str
-    why: str
-    right: bool
-
-
-@dataclass(frozen=True)
-class Card:
-    topic: str
-    lab: str
-    section: str
-    text: str
-    options: tuple[Option, ...]
-
-
-def read_cards() -> list[Card]:
-    """Every question, in the order of the course, with its right option first."""
-    bank = tomllib.loads(files("mlcourse.widgets").joinpath("quiz.toml").read_text(encoding="utf-8"))
-    cards = []
-    for topic in bank["topic"]:
-        for question in topic["question"]:
-            pairs = [question["right"], *question["wrong"]]
-            options = tuple(Option(text, why, right=i == 0) for i, (text, why) in enumerate(pairs))
-            cards.append(Card(topic["name"], topic["lab"], question["section"], question["text"], options))
-    return cards
-
-
-def explanation(card: Card, chosen: Option) -> str:
+def explanation(card: QuizQuestion, chosen: Option) -> str:
     """Every option with its reason. Ticks and words carry the verdict as well as colour."""
     rows = []
     for option in card.options:
@@ -70,7 +41,7 @@ def explanation(card: Card, chosen: Option) -> str:
     return f"<b>{verdict}</b>{''.join(rows)}See “{escape(card.section)}” in lab <b>{card.lab}</b>."
 
 
-def scoreboard(asked: list[Card], missed: list[Card]) -> str:
+def scoreboard(asked: list[QuizQuestion], missed: list[QuizQuestion]) -> str:
     """The score in each topic, and the sections to read again."""
     rows = []
     for (topic, lab), total in Counter((card.topic, card.lab) for card in asked).items():
@@ -86,7 +57,7 @@ def scoreboard(asked: list[Card], missed: list[Card]) -> str:
 class Quiz(Lasting):
     """A round of questions, then a scoreboard and the chance to retry the missed ones."""
 
-    def __init__(self, cards: list[Card], topic: str, seed: int | None) -> None:
+    def __init__(self, cards: list[QuizQuestion], topic: str, seed: int | None) -> None:
         self.cards = cards
         self.random = random.Random(seed)
         topics = [EVERYTHING, *dict.fromkeys(card.topic for card in cards)]
@@ -110,16 +81,16 @@ class Quiz(Lasting):
         self.add_class("mlcourse-quiz")
         self.start(self.in_topic())
 
-    def in_topic(self) -> list[Card]:
+    def in_topic(self) -> list[QuizQuestion]:
         return [card for card in self.cards if self.topic.value in (EVERYTHING, card.topic)]
 
-    def start(self, cards: list[Card]) -> None:
+    def start(self, cards: list[QuizQuestion]) -> None:
         self.round = [replace(c, options=tuple(self.random.sample(c.options, OPTIONS))) for c in cards]
         self.chosen: list[Option] = []
         self.position = 0
         self.show()
 
-    def missed(self) -> list[Card]:
+    def missed(self) -> list[QuizQuestion]:
         return [card for card, option in zip(self.round, self.chosen, strict=False) if not option.right]
 
     def answer(self, button: ui.Button) -> None:
@@ -174,7 +145,7 @@ class Quiz(Lasting):
 @plain_errors
 def quiz(topic: str | None = None, *, seed: int | None = None) -> ui.Widget:
     """The revision quiz, on one topic (such as "k-means") or on them all. `seed` fixes the options' order."""
-    cards = read_cards()
+    cards = read_quiz()
     topics = {name.casefold(): name for name in [EVERYTHING, *(card.topic for card in cards)]}
     wanted = str(EVERYTHING if topic is None else topic).strip().casefold()
     if wanted not in topics:

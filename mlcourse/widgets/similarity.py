@@ -19,7 +19,7 @@ from . import controls, presets
 from .explorer import View
 from .points import DRAG, PointExplorer
 
-MOST_POINTS, MOST_NEIGHBOURS, MOST_CLASSES = 600, 40, 10
+MAX_POINTS, MAX_NEIGHBOURS, MAX_CLASSES = 600, 40, 10
 PRESETS: presets.Presets = {
     "penguins": lambda: datasets.penguins().select("bill_length_mm", "body_mass_g"),
     "body measurements": presets.people,
@@ -43,7 +43,7 @@ class SimilarityExplorer(PointExplorer):
     def __init__(self, data: Any, measure: str, scaled: bool, neighbours: int) -> None:
         super().__init__()
         self.given, neighbours = data, as_count(neighbours, "neighbours")
-        self.most = max(MOST_NEIGHBOURS, neighbours)
+        self.most = max(MAX_NEIGHBOURS, neighbours)
         self.data = self.data_menu(data, [*PRESETS])
         measures = {"euclidean": "Euclidean", "manhattan": "Manhattan"}
         self.measure = self.on(controls.menu("Measure", measures, measure), self.rerun)
@@ -53,9 +53,9 @@ class SimilarityExplorer(PointExplorer):
 
     def load(self) -> None:
         data = PRESETS[self.data.value]() if self.data.value in PRESETS else self.given
-        self.plane = plane_of(data, getattr(data, "labels", None), most=MOST_POINTS)
+        self.plane = plane_of(data, getattr(data, "labels", None), most=MAX_POINTS)
         self.probe, labels = np.quantile(self.plane.X, 0.3, axis=0), self.plane.labels
-        few = labels is not None and len(set(labels.tolist())) <= MOST_CLASSES
+        few = labels is not None and len(set(labels.tolist())) <= MAX_CLASSES
         self.classes = as_classes(labels)[0] if few else np.array([])
 
     def reload(self) -> None:

@@ -18,14 +18,14 @@ from mlcourse.plots import geometry, layers
 from mlcourse.plots.look import BLUE, GREY, INK, ORANGE, RED, colour_of, number
 from mlcourse.plots.picture import NOWHERE, Dots, Layer, Lines, Picture, Pixels, Words
 from mlcourse.plots.plane import plane_of
-from mlcourse.words import counted
+from mlcourse.text import counted
 
 from . import controls, presets
 from .explorer import View
 from .own_code import OwnCode
 from .points import PointExplorer
 
-MOST_POINTS, MOST_COLUMNS, MOST_UNITS, UPDATES = 500, 16, 625, 1400
+MAX_POINTS, MAX_COLUMNS, MAX_UNITS, UPDATES = 500, 16, 625, 1400
 GRIDS = ((1, 30), (2, 2), (4, 4), (6, 6), (8, 8), (10, 10), (12, 12), (16, 16))
 ETAS, SIGMAS = (0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 1), (0.1, 0.3, 0.5, 1, 1.5, 2, 3, 4, 6, 8)
 LAST_ETA, LAST_SIGMA = 0.05, 0.5
@@ -70,8 +70,8 @@ class SomExplorer(PointExplorer):
         if np.shape(shape) != (2,):
             raise ValueError(f"shape must be (rows, cols), such as (10, 10), not {shape!r}.")
         shape = tuple(as_count(side, "Each side of shape") for side in shape)
-        if shape[0] * shape[1] > MOST_UNITS:
-            raise ValueError(f"The explorer shows at most {MOST_UNITS} units. For a larger map, use som.fit.")
+        if shape[0] * shape[1] > MAX_UNITS:
+            raise ValueError(f"The explorer shows at most {MAX_UNITS} units. For a larger map, use som.fit.")
         self.shapes = {f"{rows} × {cols}": (rows, cols) for rows, cols in sorted({*GRIDS, shape})}
         self.data = self.data_menu(data, [*PRESETS])
         self.grid = self.on(controls.menu("Grid", [*self.shapes], f"{shape[0]} × {shape[1]}"), self.rerun)
@@ -87,7 +87,7 @@ class SomExplorer(PointExplorer):
     def load(self) -> None:
         name = self.data.value
         plane = plane_of(
-            PRESETS[name]() if name in PRESETS else self.given, most=MOST_POINTS, widest=MOST_COLUMNS
+            PRESETS[name]() if name in PRESETS else self.given, most=MAX_POINTS, widest=MAX_COLUMNS
         )
         if name in ("seven clusters", "colours"):
             note = "The data has three dimensions, and is seen from one corner."

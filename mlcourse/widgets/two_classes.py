@@ -8,11 +8,11 @@ from mlcourse.algorithms.perceptron import Step
 from mlcourse.algorithms.perceptron_training import as_problem
 from mlcourse.plots.look import BLUE, ORANGE
 from mlcourse.plots.plane import Plane, plane_of
-from mlcourse.words import counted
+from mlcourse.text import counted
 
 from .points import PointExplorer
 
-MOST_POINTS = 200
+MAX_POINTS = 200
 ETAS = (0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.7, 1, 2)
 
 
@@ -33,7 +33,7 @@ class TwoClassExplorer(PointExplorer):
         labels = getattr(data, "labels", None) if labels is None else labels
         if labels is None:
             raise ValueError("A perceptron learns from labels. Give one for each row, after the data.")
-        plane = plane_of(data, labels, most=MOST_POINTS)
+        plane = plane_of(data, labels, most=MAX_POINTS)
         plane = plane.standardised() if scaled else plane
         _, classes, c, _ = as_problem(plane.xy, plane.labels, None)
         named = ["", ""] if classes.tolist() == [-1, 1] else [f" ({name})" for name in classes]

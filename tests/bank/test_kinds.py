@@ -8,8 +8,7 @@ import pytest
 from latex2mathml.converter import convert
 
 from mlcourse import Drawn, Kind, Mistake, assess
-from mlcourse.bank import KINDS, TWISTS, choose, find_labs
-from mlcourse.bank.__main__ import main
+from mlcourse.bank import KINDS, TWISTS, choose, find_labs, main
 from tests.bank import from_the_page
 
 SEEDS = [pytest.param(range(24), id="24"), pytest.param(range(1000, 1500), id="500", marks=pytest.mark.long)]
@@ -110,7 +109,7 @@ def test_a_kind_of_ones_own_keeps_only_draws_that_tell_its_mistakes_apart():
     ],
 )
 def test_a_faulty_kind_is_told_why(result, cause, monkeypatch):
-    monkeypatch.setattr("mlcourse.bank.kind.ATTEMPTS", 3)
+    monkeypatch.setattr("mlcourse.checking.kind.ATTEMPTS", 3)
     with pytest.raises((TypeError, ValueError), match=cause):
         Kind("mine", lambda rng: result).draw(0)
 

@@ -10,7 +10,7 @@ import pytest
 import mlcourse
 from mlcourse import assess
 from mlcourse.bank import TWISTS, find_labs
-from mlcourse.exercises import find
+from mlcourse.content import find
 from tests.bank import in_loops
 
 SEEDS = [pytest.param(range(1), id="1"), pytest.param(range(1000, 1100), id="100", marks=pytest.mark.long)]

@@ -9,13 +9,12 @@ from pathlib import PureWindowsPath
 import pytest
 from sqlalchemy import Engine, event
 
-from mlcourse import labs
-from mlcourse.errors import Problem
+from mlcourse import files, labs
+from mlcourse.errors import UserError
+from mlcourse.files import write_atomic
 from mlcourse.grading.demo.synthetic import answer, as_bytes, finished, hand_in
 from mlcourse.grading.intake import take_in
-from mlcourse.grading.store import on_windows
 from mlcourse.grading.store.course import Course
-from mlcourse.grading.store.record import write_whole
 from mlcourse.grading.workflow import Options, Run
 from tests.grading.damage import FILE, LAB
 from tests.grading.small_course import MEDIAN, copied
@@ -46,7 +45,7 @@ def test_results_are_replaced_together_once_the_spreadsheet_lets_go(course):
     before = contents(course.results(LAB))
     hand_in(course, LAB, "s1", finished(course, LAB))
     marks = course.results(LAB) / "marks.csv"
-    with held_open(marks), pytest.raises(Problem, match=r"^marks\.csv is open in another program"):
+    with held_open(marks), pytest.raises(UserError, match=r"^marks\.csv is open in another program"):
         grade(course)
     assert contents(course.results(LAB)) == before
     grade(course)
@@ -54,9 +53,9 @@ def test_results_are_replaced_together_once_the_spreadsheet_lets_go(course):
 
 
 def test_any_open_file_is_named_and_no_draft_is_left(tmp_path):
-    write_whole(path := tmp_path / "upload.csv", "old")
-    with held_open(path), pytest.raises(Problem, match=r"^upload\.csv is open"):
-        write_whole(path, "new")
+    write_atomic(path := tmp_path / "upload.csv", "old")
+    with held_open(path), pytest.raises(UserError, match=r"^upload\.csv is open"):
+        write_atomic(path, "new")
     assert contents(tmp_path) == {path: b"old"}
 
 
@@ -70,7 +69,7 @@ def test_a_submission_with_an_open_file_is_not_half_replaced(course, tmp_path):
     (theirs / "~$data.xlsx").write_bytes(b"who has it open")
     with (
         held_open(course.submitted(LAB, "s1") / "data.csv"),
-        pytest.raises(Problem, match="data.csv is open"),
+        pytest.raises(UserError, match="data.csv is open"),
     ):
         take_in(course, LAB, theirs.parent)
     assert contents(course.submitted(LAB, "s1")) == before
@@ -89,7 +88,7 @@ def test_an_init_that_fails_with_the_gradebook_open_says_why_and_leaves_nothing(
     monkeypatch.setenv("PATH", str(tmp_path))
     event.listen(Engine, "connect", remember)
     try:
-        with pytest.raises(Problem, match="The course was not made.*alembic"):
+        with pytest.raises(UserError, match="The course was not made.*alembic"):
             Course.create(tmp_path / "new")
     finally:
         event.remove(Engine, "connect", remember)
@@ -108,21 +107,21 @@ def test_an_init_that_fails_with_the_gradebook_open_says_why_and_leaves_nothing(
     ],
 )
 def test_the_form_of_a_path_that_has_no_limit(path, unlimited):
-    assert on_windows.unlimited(PureWindowsPath(path)) == unlimited
+    assert files.unlimited(PureWindowsPath(path)) == unlimited
 
 
 def test_a_course_too_deep_for_windows_is_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr(on_windows, "IS_WINDOWS", True)
-    with pytest.raises(Problem, match="the limit for a course is 150"):
+    monkeypatch.setattr(files, "IS_WINDOWS", True)
+    with pytest.raises(UserError, match="the limit for a course is 150"):
         Course.create(tmp_path / ("x" * 150))
     assert not any(tmp_path.iterdir())
 
 
 @pytest.mark.skipif(sys.platform != "win32", reason="only Windows has two forms of a path")
 def test_long_names_in_the_deepest_course_earn_their_marks(small_course, tmp_path):
-    course = copied(small_course, tmp_path / ("c" * (on_windows.LONGEST_COURSE - len(str(tmp_path)) - 1)))
+    course = copied(small_course, tmp_path / ("c" * (files.LONGEST_COURSE - len(str(tmp_path)) - 1)))
     download, student = tmp_path / ("d" * 80), "s" * 80
-    file = on_windows.any_length(download / student / ("f" * 60) / f"{'n' * 70}.ipynb")
+    file = files.any_length(download / student / ("f" * 60) / f"{'n' * 70}.ipynb")
     file.parent.mkdir(parents=True)
     (download / "t1.ipynb").write_bytes(as_bytes(finished(course, LAB)))
     for notebook, total in [
@@ -133,4 +132,4 @@ def test_long_names_in_the_deepest_course_earn_their_marks(small_course, tmp_pat
         with short_paths_only():
             grade(course, download)
         assert [(row["status"], row["total"]) for row in rows(course)] == [("graded", total), ("graded", "5")]
-    assert on_windows.any_length(course.results(LAB) / "feedback" / f"{student}.html").is_file()
+    assert files.any_length(course.results(LAB) / "feedback" / f"{student}.html").is_file()

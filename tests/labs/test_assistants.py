@@ -6,7 +6,7 @@ import shutil
 
 import pytest
 
-from mlcourse import exercises, labs
+from mlcourse import content, labs
 from mlcourse.grading.results import write_results
 from mlcourse.grading.results.assistants import write_assistants_pages
 from mlcourse.grading.store.course import EXAM, Course
@@ -40,7 +40,7 @@ def test_has_the_times_the_end_of_the_core_the_mistakes_and_what_to_ask(pages, l
     assert page.index("Written answer") < page.index("The core ends here") < page.index("Challenge")
     assert page.count("Predict.") == prose(lab).count("**Predict.**") > 0
     assert page.count("Try it.") == prose(lab).count("**Try it.**")
-    for task in (*exercises.LABS[lab], *exercises.EXTRAS[lab]):
+    for task in (*content.LABS[lab], *content.EXTRAS[lab]):
         said = [*task.hints, *{mistake.name: mistake.advice for mistake in task.mistakes}.values()]
         assert [text for text in said if text.replace("`", "") not in page] == []
 
@@ -53,7 +53,7 @@ def test_follows_the_instructors_edits_and_keeps_their_text_as_text(tmp_path):
     [path] = write_assistants_pages(course)
     assert '<a href="#part-2">1. The centroid</a>' in path.read_text(encoding="utf-8")
     assert "99 min" in words(path) and "<script" not in path.read_text(encoding="utf-8")
-    assert exercises.find("centroid").hints[0].replace("`", "") not in words(path)
+    assert content.find("centroid").hints[0].replace("`", "") not in words(path)
 
 
 def test_is_written_afresh_with_the_results(course):

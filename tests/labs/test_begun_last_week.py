@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 
 from mlcourse import labs
-from mlcourse.grading.notebook.cells import cells_of, read_cells
-from mlcourse.grading.notebook.choose import choose, landmarks
-from mlcourse.grading.notebook.template import Template, find_checks
+from mlcourse.marking.notebook.cells import cells_of, read_cells
+from mlcourse.marking.notebook.choose import choose, landmarks
+from mlcourse.marking.notebook.template import Template, find_checks
 from tests.labs.reading import LABS, MARKED
 
 

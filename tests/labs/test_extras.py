@@ -8,8 +8,8 @@ import pytest
 from mlcourse import assess
 from mlcourse.checking.call.calling import perform
 from mlcourse.checking.judging import judge
-from mlcourse.exercises import EXTRAS, LABS, find
-from tests.exercises import test_mistakes
+from mlcourse.content import EXTRAS, LABS, find
+from tests.content import test_mistakes
 from tests.labs.reading import worked_answers
 
 each_extra = pytest.mark.parametrize(

@@ -8,9 +8,9 @@ from scipy import ndimage
 from scipy.cluster import hierarchy
 from sklearn.metrics import silhouette_samples, silhouette_score
 
-from mlcourse import assess, datasets, exercises, kmeans, life, som
+from mlcourse import assess, content, datasets, kmeans, life, som
 from mlcourse.checking import Question
-from mlcourse.exercises import LABS
+from mlcourse.content import LABS
 from tests.labs.reading import MARKED, cells, graded
 
 EVERY_QUESTION = [
@@ -26,7 +26,7 @@ def is_right(name, answer):
 
 
 def test_no_two_labs_share_a_name():
-    names = [task.name for lab in exercises.LABS.values() for task in lab]
+    names = [task.name for lab in content.LABS.values() for task in lab]
     assert len(names) == len(set(names))
 
 

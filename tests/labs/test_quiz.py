@@ -6,10 +6,10 @@ from html import escape
 import pytest
 
 from mlcourse import widgets
-from mlcourse.widgets.quiz import read_cards
+from mlcourse.content.quiz import read_quiz
 from tests.labs.reading import MARKED, sections
 
-CARDS = read_cards()
+CARDS = read_quiz()
 
 
 def choose(quiz, *, right):

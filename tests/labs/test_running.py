@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from matplotlib import pyplot
 
-from mlcourse import exercises, student
+from mlcourse import content, student
 from mlcourse.checking import Exercise
 from mlcourse.checking.call.result_forms import as_lists
 from tests.labs.reading import LABS, MARKED, cells, prose, tags, worked_answers
@@ -70,7 +70,7 @@ def run_demo(source, namespace, capsys):
 def test_demonstrations_come_out_the_same_from_lists_or_floats_which_the_checks_accept(lab, capsys):
     plain = worked_answers(lab) | {"ready": lambda **_: True}
     loose = [dict(plain), dict(plain)]
-    for task in (*exercises.LABS[lab], *exercises.EXTRAS[lab]):
+    for task in (*content.LABS[lab], *content.EXTRAS[lab]):
         for namespace, form in zip(loose, (as_lists, as_floats), strict=True):
             if isinstance(task, Exercise):
                 answer = partial(lambda form, f, *given: form(f(*given)), form, plain[task.name])
@@ -102,7 +102,7 @@ def test_the_project_describes_every_row_of_a_large_table_of_small_numbers(tmp_p
 
 @pytest.mark.parametrize("lab", MARKED)
 def test_imports_each_module_that_its_text_or_hints_recommend(lab):
-    hints = [hint for task in (*exercises.LABS[lab], *exercises.EXTRAS[lab]) for hint in task.hints]
+    hints = [hint for task in (*content.LABS[lab], *content.EXTRAS[lab]) for hint in task.hints]
     text = " ".join([prose(lab), *hints])
     named = set(re.findall(r"`(distances|perceptron|kmeans|ahc|life|som|evaluation|datasets)\.\w", text))
     assert named | ({"distances"} if lab == "02_similarity" else set()) <= set(worked_answers(lab))

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from mlcourse.exercises import EXTRAS
+from mlcourse.content import EXTRAS
 from tests.labs.reading import LABS, MARKED, cells, graded, marks, prose, sections, tags
 
 COURSE_PAGE = (Path(__file__).parents[2] / "docs" / "course.md").read_text(encoding="utf-8")

@@ -9,7 +9,7 @@ import pytest
 from mlcourse import assess, kmeans, widgets
 from mlcourse.checking import Exercise
 from mlcourse.checking.trials.cases import cases_of
-from mlcourse.exercises import find
+from mlcourse.content import find
 from mlcourse.widgets.own_code import OwnCode
 from tests.widgets.in_kernel import NAMES, explorer
 
@@ -66,7 +66,7 @@ def test_on_the_checks_own_cases_each_known_mistake_gets_the_checks_verdict(step
 @pytest.mark.parametrize("style", ["loops", "vectorised", "unusual"])
 @pytest.mark.parametrize("step", STEPS)
 def test_right_answers_agree_on_every_preset(step, style):
-    function = getattr(import_module(f"tests.exercises.right_answers.{style}"), step)
+    function = getattr(import_module(f"tests.content.right_answers.{style}"), step)
     shown = explorer(STEPS[step], **{step: function})
     for index in range(len(shown.data.options)):
         shown.data.index = index

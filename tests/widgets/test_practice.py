@@ -4,7 +4,7 @@ import pytest
 
 from mlcourse import Drawn, Kind, widgets
 from mlcourse.bank import KINDS
-from mlcourse.errors import Refusal
+from mlcourse.errors import InputError
 
 
 def give(practice, answer):
@@ -125,5 +125,5 @@ def test_a_saved_notebook_shows_a_question_but_not_its_answer():
     ],
 )
 def test_a_slip_gets_one_line(options, cause):
-    with pytest.raises(Refusal, match=cause):
+    with pytest.raises(InputError, match=cause):
         widgets.practice(**options)

@@ -15,8 +15,8 @@ Merges = Iterator[tuple[int, int, float]]
 
 TIE = 1 + 1e-12  # Distances this close are equal by hand, and differ only by rounding.
 BY_HAND = 1_000  # Up to this many rows, ties fall as they do in the lecture's procedure.
-MOST_FOR_SINGLE = 200_000
-MOST_ROWS = 20_000  # a table of 3.2 GB
+MAX_FOR_SINGLE = 200_000
+MAX_ROWS = 20_000  # a table of 3.2 GB
 
 
 def all_merges(X: np.ndarray, linkage: str, measure: Callable, tick: Ticker) -> np.ndarray:
@@ -118,8 +118,8 @@ def spanning_tree(X: np.ndarray) -> Merges:
     Each cluster is then an unbroken run of the order in which the points joined.
     """
     n, d = X.shape
-    if n > MOST_FOR_SINGLE:
-        raise ValueError(f"{n:,} rows are too many for AHC: the limit is {MOST_FOR_SINGLE:,}. Use a sample.")
+    if n > MAX_FOR_SINGLE:
+        raise ValueError(f"{n:,} rows are too many for AHC: the limit is {MAX_FOR_SINGLE:,}. Use a sample.")
     left, right, floor = lift(X)
     columns = X.T.copy() if d <= 3 else right
     waiting, least, place, last = np.arange(n), np.full(n, np.inf), 0, 0
@@ -172,8 +172,8 @@ def distance_table(X: np.ndarray, linkage: str, *, exact: bool = False) -> np.nd
     n = len(X)
     too_large = f"{linkage.capitalize()} linkage on {n:,} rows needs {8e-9 * n * n:,.1f} GB of memory"
     advice = "Use a sample of the rows, single linkage or k-means."
-    if n > MOST_ROWS:
-        raise ValueError(f"{too_large} for its distance table, and the limit is {MOST_ROWS:,} rows. {advice}")
+    if n > MAX_ROWS:
+        raise ValueError(f"{too_large} for its distance table, and the limit is {MAX_ROWS:,} rows. {advice}")
     try:
         D = np.empty((n, n))
     except MemoryError:

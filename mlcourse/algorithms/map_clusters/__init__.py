@@ -11,7 +11,7 @@ from ..fast.nearest import nearest
 from .pools import flood
 from .valleys import divide
 
-MOST_ROWS = 5_000  # A larger table is judged by a sample.
+MAX_ROWS = 5_000  # A larger table is judged by a sample.
 
 
 def cluster_units(X: np.ndarray, units: np.ndarray, won: np.ndarray) -> np.ndarray:
@@ -34,8 +34,8 @@ def cluster_units(X: np.ndarray, units: np.ndarray, won: np.ndarray) -> np.ndarr
 def _fair_sample(X: np.ndarray, won: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Rows and their winners, without the false peaks that repeated rows would make."""
     rng = np.random.default_rng(0)
-    if len(X) > MOST_ROWS:
-        rows = rng.choice(len(X), MOST_ROWS, replace=False)
+    if len(X) > MAX_ROWS:
+        rows = rng.choice(len(X), MAX_ROWS, replace=False)
         X, won = X[rows], won[rows]
     distinct = np.unique(X, axis=0, return_index=True)[1]
     steps = np.array([min(np.diff(np.unique(column)), default=0.0) for column in X.T])

@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 
 ROWS_AT_FIRST = 10  # to a patch, before any merge
-MOST_AT_FIRST = 64  # patches
+MAX_AT_FIRST = 64  # patches
 PRICE = 1.5  # the log likelihood that each fitted number must earn
 PATIENCE = 5  # merges to try beyond the best so far
 
@@ -33,7 +33,7 @@ class Patches:
 
 def cover(X: np.ndarray, home: np.ndarray) -> Patches:
     """The patches with the best score. Row i of X was won by unit home[i], and every unit won some."""
-    count = int(min(len(X) / ROWS_AT_FIRST, 2 * np.sqrt(len(X)), MOST_AT_FIRST))
+    count = int(min(len(X) / ROWS_AT_FIRST, 2 * np.sqrt(len(X)), MAX_AT_FIRST))
     clubs = _club_units(X, home, count)[home]
     best = patches = _settle(X, np.equal.outer(np.unique(clubs), clubs).astype(float))
     while len(patches.sizes) > max(1, len(best.sizes) - PATIENCE):

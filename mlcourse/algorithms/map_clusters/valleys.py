@@ -10,7 +10,7 @@ import numpy as np
 
 from .patches import PRICE, Patches, cover
 
-MOST_DIRECTIONS = 12  # A wider table is judged along the directions in which it spreads most.
+MAX_DIRECTIONS = 12  # A wider table is judged along the directions in which it spreads most.
 FEWEST = 6  # rows in a cluster
 THIN = 2.5  # A patch this many times sparser than two groups is no bridge between them.
 
@@ -100,5 +100,5 @@ def _main_directions(X: np.ndarray) -> np.ndarray:
     X = X - X.mean(axis=0)
     X /= np.abs(X).max()
     _, spreads, directions = np.linalg.svd(X, full_matrices=False)
-    count = min(MOST_DIRECTIONS, max(2, len(X) // 10), np.sum(spreads > spreads[0] / 50))
+    count = min(MAX_DIRECTIONS, max(2, len(X) // 10), np.sum(spreads > spreads[0] / 50))
     return X if count == X.shape[1] else X @ directions[:count].T

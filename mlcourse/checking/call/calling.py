@@ -38,7 +38,7 @@ from mlcourse.checking.call.watching import Watch
 from mlcourse.checking.values.plain import decode, encode, snapshot
 
 SECONDS = 2.5  # of work, for one call
-MOST_SECONDS = 120  # that a slow answer can earn
+MAX_SECONDS = 120  # that a slow answer can earn
 SMALL = 15  # rows
 LOOKING_INTO = {"text": workbench.text, "edits": workbench.try_edits, "run": trace, "length": length}
 
@@ -113,7 +113,7 @@ def _call_each(
                 (max(np.shape(a), default=0) for a in arguments if isinstance(a, np.ndarray)), default=0
             )
             # An answer that has been slow but has finished so far earns longer, as if its time grew like n³.
-            earned = min(max(2 * spent, latest * (rows / latest_rows) ** 3), MOST_SECONDS)
+            earned = min(max(2 * spent, latest * (rows / latest_rows) ** 3), MAX_SECONDS)
             limit = seconds and max(seconds * request.get("patience", 1), earned)
             if before_call:
                 before_call(earned)

@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-MOST_PRINTED = 200
+MAX_PRINTED = 200
 
 # sys.stdout and the warning filters belong to the whole process, so threads take turns to change them.
 _turn = threading.RLock()
@@ -28,7 +28,7 @@ class Printed(io.StringIO):
     """Keeps the start of what is written to it."""
 
     def write(self, text: str) -> int:
-        if (room := MOST_PRINTED - self.tell()) > 0:
+        if (room := MAX_PRINTED - self.tell()) > 0:
             super().write(text[:room])
         return len(text)
 

@@ -18,8 +18,8 @@ from mlcourse.checking.values.plain import decode, encode, snapshot
 from mlcourse.checking.values.writing_out import briefly
 
 FIRST_ROWS, LAST_ROWS = 22, 8
-MOST_ROWS = 1500  # after which the run is stopped
-MOST_VISITS = 3  # to each helper, after which it is stepped over
+MAX_ROWS = 1500  # after which the run is stopped
+MAX_VISITS = 3  # to each helper, after which it is stepped over
 SECONDS = 1.0
 
 
@@ -43,7 +43,7 @@ def trace(answer: Any, request: dict) -> dict:
 
 def length(answer: Any, request: dict) -> dict:
     _follow(answer, request, counter := Counter())
-    return {"long": counter.lines > MOST_ROWS}
+    return {"long": counter.lines > MAX_ROWS}
 
 
 def _follow(answer: Any, request: dict, watch: Watch) -> None:
@@ -71,7 +71,7 @@ class Counter(Watch):
     def _count(self, frame: FrameType, event: str, arg: Any) -> None:
         self.on_line(frame, event, arg)
         self.lines += event == "line"
-        if self.lines > MOST_ROWS:
+        if self.lines > MAX_ROWS:
             self.stop(frame)
 
 
@@ -96,7 +96,7 @@ class Tracer(Watch):
         if code not in self._cells or self.stopped_at or (code.co_name.startswith("<") and self.depth):
             return others
         self._visits[code] += 1
-        return others if self._visits[code] > MOST_VISITS else _Visit(self, frame, self._cells[code]).on_event
+        return others if self._visits[code] > MAX_VISITS else _Visit(self, frame, self._cells[code]).on_event
 
 
 class _Visit:
@@ -120,7 +120,7 @@ class _Visit:
             self.raised = ""
             if not self._carries_on(frame.f_lineno):
                 self._start_row(frame.f_lineno)
-            if len(self.tracer.rows) > MOST_ROWS:
+            if len(self.tracer.rows) > MAX_ROWS:
                 self.tracer.stop(frame)
         elif event == "exception" and self.row and not issubclass(arg[0], StopIteration):
             self.raised = f"raises {arg[0].__name__}"

@@ -16,7 +16,7 @@ from mlcourse.checking.report import Report
 from mlcourse.checking.trials.cases import Case
 from mlcourse.checking.trials.trial import Outcome, Trial, strings
 from mlcourse.checking.values.writing_out import show
-from mlcourse.words import listed
+from mlcourse.text import listed
 
 # The errors that say all there is to say: the mistake's name, and the advice.
 FATAL = {

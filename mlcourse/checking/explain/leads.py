@@ -8,7 +8,7 @@ from functools import lru_cache
 from mlcourse.checking.exercise import Exercise, Mistake
 from mlcourse.checking.explain.recognising import known_mistakes
 from mlcourse.checking.explain.searching import Find, Search, flips_mend, improves, panel_of, passes
-from mlcourse.checking.explain.trying_edits import MOST_STEPS, Edits, Path, Spot, Tried
+from mlcourse.checking.explain.trying_edits import MAX_STEPS, Edits, Path, Spot, Tried
 from mlcourse.checking.trials.cases import Case, cases_of
 from mlcourse.checking.trials.trial import GARBLED, Outcome, Trial
 
@@ -66,7 +66,7 @@ def _find(exercise: Exercise, trial: Trial, edits: Edits, likeness: str, work: i
         if shared.is_done and not shared.find:
             return None
         edits.studied = [outcome.case for outcome in (*panel[:2], *panel[2:][-5::2])]
-        copy = edits.measure([outcome.case for outcome in panel], MOST_STEPS) if not edits.steps else panel
+        copy = edits.measure([outcome.case for outcome in panel], MAX_STEPS) if not edits.steps else panel
         if not all(map(_behaves_alike, copy, panel)):
             return None  # What was read is not what was run, or it depends on chance.
         search = Search(edits, Tried((), (), tuple(copy)), outcomes, cases)

@@ -11,7 +11,7 @@ from mlcourse.checking.explain.recognising import INTEGERS, SWAPPED
 from mlcourse.checking.trials.trial import Outcome
 from mlcourse.checking.values.comparing import as_numbers, close, parts_of, same
 from mlcourse.checking.values.plain import Opaque
-from mlcourse.words import counted
+from mlcourse.text import counted
 
 NOT_EXPECTED = "For this input, your result is not the expected one."
 ORDINALS = ("first", "second", "third", "fourth")

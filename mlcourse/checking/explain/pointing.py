@@ -8,7 +8,7 @@ from mlcourse.checking.explain.trying_edits import Spot
 from mlcourse.checking.layout import Listing, Run, Step
 from mlcourse.checking.trials.trial import GARBLED
 
-MOST_LINES, MOST_WIDTH, MOST_STEPS = 400, 200, 40
+MAX_LINES, MAX_WIDTH, MAX_STEPS = 400, 200, 40
 
 # What follows "Look at line 5:" for each kind of edit.
 LOOK_AT = {
@@ -106,7 +106,7 @@ def read_listings(reply: dict) -> list[Listing]:
             Listing(
                 _cut(one["name"]),
                 int(one["first"]),
-                tuple(map(_cut, one["lines"][:MOST_LINES])),
+                tuple(map(_cut, one["lines"][:MAX_LINES])),
                 docstring=range(*one.get("docstring", [0])),
             )
             for one in reply["listings"][:50]
@@ -119,7 +119,7 @@ def read_run(reply: dict) -> Run | None:
     def steps(rows: list) -> tuple[Step, ...]:
         return tuple(
             Step(min(int(depth), 6), int(line), _cut(text), tuple(map(_cut, changes[:8])))
-            for depth, line, text, changes in rows[:MOST_STEPS]
+            for depth, line, text, changes in rows[:MAX_STEPS]
         )
 
     try:
@@ -132,4 +132,4 @@ def read_run(reply: dict) -> Run | None:
 
 
 def _cut(text: str) -> str:
-    return text[:MOST_WIDTH] + ""
+    return text[:MAX_WIDTH] + ""

@@ -23,10 +23,10 @@ ROUNDS = (
     (3.0, "likely", (3.25, 9.0)),
     (5.5, "long", (0.0, 9.0)),
 )
-MOST_EDITS = 3
+MAX_EDITS = 3
 CASES_FOR_EDITS = (3, 8, 20)  # With fewer than these, one, two or three edits might pass by luck.
 SMALL = 40  # items in a case
-MOST_MENDERS, MOST_NEARER, MOST_UNPROMISING = 40, 8, 25  # followed up from one round
+MAX_MENDERS, MAX_NEARER, MAX_UNPROMISING = 40, 8, 25  # followed up from one round
 ALIKE = 0.45  # in cost, for two edits to be as likely as each other
 
 
@@ -116,7 +116,7 @@ class Search:
         return self.checked[path]
 
     def _follow(self, path: Path, wait: float) -> None:
-        if len(path) < MOST_EDITS and len(self.cases) >= CASES_FOR_EDITS[len(path)]:
+        if len(path) < MAX_EDITS and len(self.cases) >= CASES_FOR_EDITS[len(path)]:
             for number, (delay, _, _) in enumerate(ROUNDS):
                 heapq.heappush(
                     self._turns, _Turn(wait + delay * (1.4 if path else 1), next(self._order), path, number)
@@ -165,7 +165,7 @@ class Search:
         kept = [one for one in tried if one.outcomes[1].passed or not passing]
         sure = [one.path for one in kept if len(one.passing) == len({o.case for o in one.outcomes})]
         rest = sorted((one for one in kept if one.path not in sure), key=lambda one: -round(one.score, 2))
-        return sure[:MOST_MENDERS] + [one.path for one in rest[:MOST_NEARER]]
+        return sure[:MAX_MENDERS] + [one.path for one in rest[:MAX_NEARER]]
 
     def _on_panel(self, paths: list[Path], cases: list[Case]) -> list[Tried]:
         tried = self.edits.run(paths, cases)
@@ -211,9 +211,9 @@ class Search:
         distinct = list({id(one.outcome): one for one in reversed(sifted)}.values())[::-1]
         gains = {one.path: closeness(one.outcome) - before[one.outcome.case] for one in distinct}
         best = sorted(gains, key=lambda path: 0.04 * self._costs[path] - gains[path])
-        nearer = [path for path in best if gains[path] > 0][: MOST_NEARER if not version.path else 3]
+        nearer = [path for path in best if gains[path] > 0][: MAX_NEARER if not version.path else 3]
         rest = [path for path in gains if path not in nearer and gains[path] > -0.2]
-        return nearer, sorted(rest, key=self._costs.__getitem__)[:MOST_UNPROMISING]
+        return nearer, sorted(rest, key=self._costs.__getitem__)[:MAX_UNPROMISING]
 
     def _is_new(self, version: Tried) -> bool:
         behaviour = repr([(outcome.result, outcome.changed) for outcome in version.outcomes[:5]])

@@ -20,7 +20,7 @@ LAST_SECONDS = 0.15  # for each request after that, to confirm what has been fou
 WAITING_SECONDS = 40
 REQUEST_WORK, RESULT_WORK = 300, 12  # what the judge spends, in the workbench's coin
 CHUNK = 20_000  # of work in one request
-MOST_STEPS = 8000  # in one call
+MAX_STEPS = 8000  # in one call
 
 _own_time = getattr(time, "thread_time", time.process_time)  # A browser has only the one thread.
 
@@ -79,7 +79,7 @@ class Edits:
         request = {"versions": [[]], "cases": [[case.encoded, most_steps] for case in cases]}
         replies = self._send(request | {"count": True, "overruns": len(cases)})["tried"][0]["outcomes"]
         for case, reply in zip(cases, replies, strict=True):
-            self.steps[case] = min(3 * int(reply.get("steps", 0)) + 200 + 40 * case.bulk, MOST_STEPS)
+            self.steps[case] = min(3 * int(reply.get("steps", 0)) + 200 + 40 * case.bulk, MAX_STEPS)
         return [read_outcome(reply, case) for case, reply in zip(cases, replies, strict=True)]
 
     def run(self, paths: Sequence[Path], cases: Sequence[Case], overruns: int = 2) -> list[Tried]:
@@ -103,7 +103,7 @@ class Edits:
         return any(one["outcomes"] == [UNFINISHED] for one in self._send(request)["tried"])
 
     def allow_more_steps(self) -> None:
-        self.steps = {case: min(5 * steps, MOST_STEPS) for case, steps in self.steps.items()}
+        self.steps = {case: min(5 * steps, MAX_STEPS) for case, steps in self.steps.items()}
 
     def sift(
         self, version: Tried, family: str, costs: tuple[float, float], start: int
@@ -122,7 +122,7 @@ class Edits:
         return sifted, None if reply["next"] is None else int(reply["next"])
 
     def _sent(self, cases: Sequence[Case]) -> list[list]:
-        return [[case.encoded, self.steps.get(case, MOST_STEPS)] for case in cases]
+        return [[case.encoded, self.steps.get(case, MAX_STEPS)] for case in cases]
 
     def _send(self, request: dict) -> dict:
         self._seconds += _own_time() - self._replied

@@ -16,7 +16,7 @@ from mlcourse.checking.exercise import Exercise
 from mlcourse.checking.trials.cases import Case, cases_of
 from mlcourse.checking.trials.trial import Caller, Trial, ask, strings, try_cases
 from mlcourse.checking.values.plain import encode
-from mlcourse.words import listed
+from mlcourse.text import listed
 
 HELPER_PATIENCE = 0.08  # the share of the usual time that a call gets, once another has hung
 

@@ -10,9 +10,9 @@ from typing import Any
 
 import numpy as np
 
-MOST_ITEMS = 50_000
-MOST_DEPTH = 8
-MOST_TEXT = 10_000
+MAX_ITEMS = 50_000
+MAX_DEPTH = 8
+MAX_TEXT = 10_000
 NUMERIC = "biuf"  # NumPy's kinds: boolean, integer, unsigned, float
 
 
@@ -32,12 +32,12 @@ class _TooLarge(Exception):
 
 def encode(value: Any) -> Any:
     """Plain JSON for a value. Arrays keep their dtype and shape; what cannot be kept is described."""
-    room = MOST_ITEMS
+    room = MAX_ITEMS
 
     def plain(value: Any, depth: int) -> Any:
         nonlocal room
         room -= value.size if isinstance(value, np.ndarray) else 1
-        if room < 0 or depth > MOST_DEPTH:
+        if room < 0 or depth > MAX_DEPTH:
             raise _TooLarge
         if isinstance(value, np.ndarray):
             if type(value).__name__.startswith("Masked") and value.mask.any():  # type: ignore[attr-defined]
@@ -51,13 +51,13 @@ def encode(value: Any) -> Any:
         if isinstance(value, np.bool_):
             return bool(value)
         if isinstance(value, str):
-            return str(value)[:MOST_TEXT]
+            return str(value)[:MAX_TEXT]
         if isinstance(value, float | numbers.Real):
             return _number(value)
         if isinstance(value, tuple):
             return {"tuple": [plain(item, depth + 1) for item in value]}
         if isinstance(value, Sequence | Set | ValuesView | Iterator):
-            return [plain(item, depth + 1) for item in islice(value, MOST_ITEMS + 1)]
+            return [plain(item, depth + 1) for item in islice(value, MAX_ITEMS + 1)]
         if isinstance(value, Mapping):
             return {"dict": [[plain(key, depth + 1), plain(item, depth + 1)] for key, item in value.items()]}
         if hasattr(type(value), "__array__") and not isinstance(value, np.generic):
@@ -86,7 +86,7 @@ def _number(value: Any) -> Any:
 
 def decode(data: Any, depth: int = 0) -> Any:
     """The value that `encode` described. Raises ValueError for anything that it could not have written."""
-    if depth > MOST_DEPTH + 1:
+    if depth > MAX_DEPTH + 1:
         raise ValueError("The data is nested too deeply.")
     try:
         match data:
@@ -94,13 +94,13 @@ def decode(data: Any, depth: int = 0) -> Any:
                 dtype[1] in NUMERIC and dtype[2:].isdigit()
             ):
                 array = np.frombuffer(base64.b64decode(text), dtype)
-                if math.prod(max(1, side) for side in shape) <= MOST_ITEMS:
+                if math.prod(max(1, side) for side in shape) <= MAX_ITEMS:
                     return array.reshape(shape).copy()
             case None | bool() | float() | str():
                 return data
             case int() if data.bit_length() < 1000:
                 return data
-            case list() if len(data) <= MOST_ITEMS:
+            case list() if len(data) <= MAX_ITEMS:
                 return [decode(item, depth + 1) for item in data]
             case {"tuple": list(items)}:
                 return tuple(decode(items, depth))

@@ -7,13 +7,13 @@ import numpy as np
 
 from mlcourse.checking.values.comparing import as_numbers
 
-MOST_CHARACTERS = 1500
+MAX_CHARACTERS = 1500
 
 
 def show(value: Any, digits: int = 6) -> str:
     """Arrays as nested lists, a row to a line. Floats keep their point, so integers can be told from them."""
     text = _written(value, digits)
-    return text if len(text) <= MOST_CHARACTERS else text[:MOST_CHARACTERS] + " ..."
+    return text if len(text) <= MAX_CHARACTERS else text[:MAX_CHARACTERS] + " ..."
 
 
 def _written(value: Any, digits: int) -> str:

@@ -6,7 +6,7 @@ from collections import Counter
 from mlcourse.datasets.spreadsheet import layout
 from mlcourse.datasets.spreadsheet.layout import Row
 from mlcourse.datasets.spreadsheet.notes import Notes, row_numbers
-from mlcourse.datasets.spreadsheet.tables import MOST_CELLS, Sheet
+from mlcourse.tables import MAX_CELLS, Sheet
 
 
 def find_table(
@@ -19,8 +19,8 @@ def find_table(
     if _is_one_column_of_decimal_commas(sheet, decimal):
         raw = [[",".join(row)] for row in raw]
         notes.add('Read one column with decimal commas. If these are two columns, give decimal=".".')
-    if sum(map(any, raw)) * max(map(len, raw)) > 2 * MOST_CELLS:
-        raise ValueError(f"{name} is too large: the limit is {MOST_CELLS:,} cells.")
+    if sum(map(any, raw)) * max(map(len, raw)) > 2 * MAX_CELLS:
+        raise ValueError(f"{name} is too large: the limit is {MAX_CELLS:,} cells.")
     rows = layout.filled_rows(raw)
     if not any(any(row.numerals) for row in rows):
         raise ValueError(

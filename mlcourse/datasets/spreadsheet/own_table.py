@@ -21,8 +21,8 @@ from mlcourse.datasets.spreadsheet.columns import (
 from mlcourse.datasets.spreadsheet.finding import find_table
 from mlcourse.datasets.spreadsheet.layout import Row
 from mlcourse.datasets.spreadsheet.notes import Notes, some
-from mlcourse.datasets.spreadsheet.tables import Sheet, read_sheet
 from mlcourse.errors import plain_errors
+from mlcourse.tables import Sheet, read_sheet
 
 
 @plain_errors

@@ -7,11 +7,11 @@ from datetime import timedelta
 
 import numpy as np
 
-from mlcourse import exercises
+from mlcourse import content
 from mlcourse.checking import Question
 from mlcourse.grading.demo.demo import DUE, NAMES
 from mlcourse.grading.demo.synthetic import Json, answer, as_bytes, blank, cell, finished, read_notebook
-from mlcourse.grading.papers.setting import set_exam
+from mlcourse.grading.exams.create import set_exam
 from mlcourse.grading.results.deadlines import set_due_date
 from mlcourse.grading.results.marks import csv_text
 from mlcourse.grading.store.course import Course
@@ -62,7 +62,7 @@ def _lab(course: Course, lab: str, number: int) -> Json:
     for name in _checks(notebook):
         if luck.random() >= _chance_of_a_slip(lab, number):
             continue
-        if isinstance(task := exercises.find(name), Question):
+        if isinstance(task := content.find(name), Question):
             wrong = np.asarray(luck.choice(task.mistakes).wrong).tolist()
             answer(notebook, name, f"{name} = {wrong!r}")
         else:

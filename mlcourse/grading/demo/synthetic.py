@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from mlcourse.grading.store.course import Course
-from mlcourse.grading.store.record import TIMESTAMP
+from mlcourse.marking.record import TIMESTAMP
 
 Json = dict[str, Any]
 

@@ -3,14 +3,14 @@
 from contextlib import closing
 from itertools import groupby
 
-from mlcourse.errors import Problem
+from mlcourse.errors import UserError
 from mlcourse.grading.desk.marks import paragraphs
 from mlcourse.grading.intake.names import squashed
 from mlcourse.grading.intake.times import course_zone, shown
 from mlcourse.grading.store import allowances, history
 from mlcourse.grading.store.course import Course
 from mlcourse.grading.store.history import Change
-from mlcourse.words import listed
+from mlcourse.text import listed
 
 
 def history_in_words(course: Course, who: str, lab: str | None = None) -> str:
@@ -74,7 +74,7 @@ def _find(course: Course, who: str) -> tuple[str, str]:
         ]
     )
     if len(found) > 1:
-        raise Problem(f"{who!r} could be {listed([row[0] for row in found], 'or')}, so please give the id.")
+        raise UserError(f"{who!r} could be {listed([row[0] for row in found], 'or')}, so please give the id.")
     if not found:
-        raise Problem(f"No student has the id, name or email address {who!r}.")
+        raise UserError(f"No student has the id, name or email address {who!r}.")
     return found[0][0], f"{found[0][1]} {found[0][2]}".strip()

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from types import SimpleNamespace
 from typing import Any, NamedTuple
 
-from mlcourse.errors import Problem
+from mlcourse.errors import UserError
 from mlcourse.grading.desk.marks import Hand, Row, Working
 from mlcourse.grading.desk.questions import Question
 from mlcourse.grading.store import history
@@ -68,7 +68,9 @@ class Book:
             yield
             self.db.commit()
         except sqlite3.OperationalError as error:
-            raise Problem(f"Nothing was saved, because the gradebook cannot be written: {error}.") from error
+            raise UserError(
+                f"Nothing was saved, because the gradebook cannot be written: {error}."
+            ) from error
         finally:
             self.db.rollback()
 

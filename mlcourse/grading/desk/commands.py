@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
 
+from mlcourse.files import is_owner_file
 from mlcourse.grading.desk.desk import Desk
 from mlcourse.grading.desk.pile import catch_up
 from mlcourse.grading.store.course import Course
-from mlcourse.grading.store.on_windows import is_owner_file
 
 
 def serve(folder: Path, lab: str, marker: str = "", group: str = "", *, launch: bool = True) -> None:

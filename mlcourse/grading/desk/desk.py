@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from itertools import groupby
 from typing import Any
 
-from mlcourse.errors import Problem
+from mlcourse.errors import UserError
 from mlcourse.grading.desk import rubrics
 from mlcourse.grading.desk.marks import Hand, Row, read_mark, rescored, worked_out
 from mlcourse.grading.desk.pile import Piles
@@ -16,14 +16,14 @@ from mlcourse.grading.desk.rubrics import Rubric
 from mlcourse.grading.store import history
 from mlcourse.grading.store.course import Course
 
-MOST_UNDONE = 200
+MAX_UNDONE = 200
 
 
-class Overtaken(Problem):
+class Overtaken(UserError):
     """Something changed after the marker last saw it, so they must look again."""
 
 
-class NeedsAReason(Problem):
+class NeedsAReason(UserError):
     """The mark is somebody else's, or the machine's."""
 
 
@@ -61,7 +61,7 @@ class Desk:
         self.course, self.lab = course, lab
         self.piles = Piles(course, lab)
         self.book = self.piles.book
-        self._steps: dict[str, deque[Step]] = defaultdict(lambda: deque(maxlen=MOST_UNDONE))
+        self._steps: dict[str, deque[Step]] = defaultdict(lambda: deque(maxlen=MAX_UNDONE))
 
     def close(self) -> None:
         self.book.db.close()
@@ -138,7 +138,7 @@ class Desk:
             self.give(seat, seen, str(digit), reason)
             return
         if digit > len(items):
-            raise Problem(f"The rubric has no item {digit}. To type a mark, press M.")
+            raise UserError(f"The rubric has no item {digit}. To type a mark, press M.")
         with self._marking(seat, seen) as (row, step):
             ticked = {id for id, is_ticked in row.ticks.items() if is_ticked}
             ticked = ticked ^ {items[digit - 1].id} if digit else set()
@@ -178,7 +178,7 @@ class Desk:
         with self._marking(seat, seen) as (row, step):
             score = row.automatic if row.hand.score is None else row.hand.score
             if not row.is_waiting or score is None:
-                raise Problem("There is no earlier mark here to keep.")
+                raise UserError("There is no earlier mark here to keep.")
             read_mark(str(score), question.out_of)
             working = row.hand.explained and replace(row.hand.explained, marker=seat.marker, on_a_sheet=False)
             if row.hand.score is not None and not working:
@@ -190,7 +190,7 @@ class Desk:
     def comment(self, seat: Seat, seen: Seen, note: str) -> None:
         with self._marking(seat, seen) as (row, step):
             if row.comment_id is None:
-                raise Problem("nbgrader keeps no comment for this cell. Comment on the question before it.")
+                raise UserError("nbgrader keeps no comment for this cell. Comment on the question before it.")
             self._write(seat, step, row, row.hand.with_note(note), "a comment at the desk")
             step.is_a_comment, steps = True, self._steps[seat.id]
             if step.rows and steps and steps[-1].is_a_comment and steps[-1].rows[0][1] == row.version:
@@ -205,11 +205,11 @@ class Desk:
         question = seen.question
         with self._marking(seat, seen) as (row, step):
             if not row.marker or row.disputed:
-                raise Problem("Mark this answer first. Then S gives the identical ones the same.")
+                raise UserError("Mark this answer first. Then S gives the identical ones the same.")
             working = row.hand.explained or worked_out("", Rubric(), question.out_of, {}, row.hand.score)
             working = replace(working, marker=seat.marker, on_a_sheet=False)
             if not (others := self.identical(seat, question, row)):
-                raise Problem("No other answer that is still to be marked is identical to this one.")
+                raise UserError("No other answer that is still to be marked is identical to this one.")
             given = history.changes(self.book.db, row.student, self.lab, question.name)
             whys = [change.why for change in given if change.what == history.BY_HAND]
             for other in others:
@@ -239,7 +239,7 @@ class Desk:
     def undo(self, seat: Seat) -> Step:
         """Take back this seat's last action, unless somebody has since changed what it touched."""
         if not self._steps[seat.id]:
-            raise Problem("There is nothing to undo.")
+            raise UserError("There is nothing to undo.")
         step = self._steps[seat.id].pop()
         with self._transaction():
             pile = self.piles.of(step.question)

@@ -4,11 +4,11 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
-from mlcourse.errors import Problem
+from mlcourse.errors import UserError
 from mlcourse.grading.intake.details import load_details
 from mlcourse.grading.intake.names import squashed
 from mlcourse.grading.store.course import Course
-from mlcourse.words import listed
+from mlcourse.text import listed
 
 UNGROUPED = "no group"
 
@@ -30,7 +30,7 @@ class Groups:
     def called(self, typed: str) -> str:
         self._must_exist()
         if not (name := _meant(typed, list(self.members))):
-            raise Problem(f"{typed!r} is not one group or tutor. There are {listed(list(self.members))}.")
+            raise UserError(f"{typed!r} is not one group or tutor. There are {listed(list(self.members))}.")
         return name
 
     def of(self, student: str) -> str:
@@ -57,7 +57,7 @@ class Groups:
 
     def _must_exist(self) -> None:
         if not self.members:
-            raise Problem(
+            raise UserError(
                 "Nobody who handed this in has a group or a tutor. Give mlcourse grade a --class-list "
                 "with a column headed group or tutor."
             )

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 BUCKETS = 512  # words are hashed into this many columns
-MOST_WORDS = 400  # of one answer
-MOST_CHAINED = 400  # answers compared each with each
+MAX_WORDS = 400  # of one answer
+MAX_CHAINED = 400  # answers compared each with each
 
 
 def alike_together(texts: Sequence[str]) -> list[int]:
@@ -19,7 +19,7 @@ def alike_together(texts: Sequence[str]) -> list[int]:
     parts = [np.arange(len(texts))] if texts else []
     while parts:
         part = parts.pop()
-        if len(part) <= MOST_CHAINED:
+        if len(part) <= MAX_CHAINED:
             order += part[_chain(vectors[part])].tolist()
         else:
             parts += [part[half] for half in _halves(vectors[part])]
@@ -30,7 +30,7 @@ def _vectors(texts: Sequence[str]) -> NDArray[np.float32]:
     """Which words each uses, with the rare ones counting for most, at length 1."""
     used = np.zeros((len(texts), BUCKETS), np.float32)
     for row, text in zip(used, texts, strict=True):
-        words = set(re.findall(r"\w+", text[: 10 * MOST_WORDS].casefold()))
+        words = set(re.findall(r"\w+", text[: 10 * MAX_WORDS].casefold()))
         row[[zlib.crc32(word.encode()) % BUCKETS for word in words]] = 1
     used *= np.log((2 + len(texts)) / (1 + used.sum(axis=0)))
     return used / np.maximum(np.linalg.norm(used, axis=1, keepdims=True), 1e-9)  # type: ignore[no-any-return]

@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
 from mlcourse.datasets.spreadsheet.numerals import numeral
-from mlcourse.errors import Problem
+from mlcourse.errors import UserError
 from mlcourse.grading.desk.rubrics import Rubric, Ticks
 
 ELSEWHERE = "formgrader"  # the marker of a mark that was given neither at the desk nor on a sheet
-MOST_IN_A_COMMENT = 10_000
+MAX_IN_A_COMMENT = 10_000
 
 
 @dataclass(frozen=True)
@@ -46,8 +46,8 @@ class Hand:
         return self.working if self.working and self.working.score == self.score else None
 
     def with_note(self, note: str) -> "Hand":
-        if len(note) > MOST_IN_A_COMMENT:
-            raise Problem(f"A comment can have at most {MOST_IN_A_COMMENT:,} characters.")
+        if len(note) > MAX_IN_A_COMMENT:
+            raise UserError(f"A comment can have at most {MAX_IN_A_COMMENT:,} characters.")
         said = self.working.said if self.working else ()
         sentences = [part for part in paragraphs(self.comment) if part in said]
         return replace(self, comment=joined([*sentences, note.strip()]))
@@ -138,9 +138,9 @@ def read_number(typed: str) -> float | None:
 
 def read_mark(typed: str, out_of: float) -> float:
     if (mark := read_number(typed)) is None:
-        raise Problem(f"“{' '.join(typed.split())[:40]}” is not a number.")
+        raise UserError(f"“{' '.join(typed.split())[:40]}” is not a number.")
     if not 0 <= mark <= out_of:
-        raise Problem(f"{mark:g} is out of range: the question is marked from 0 to {out_of:g}.")
+        raise UserError(f"{mark:g} is out of range: the question is marked from 0 to {out_of:g}.")
     return abs(mark)
 
 

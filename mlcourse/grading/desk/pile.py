@@ -9,19 +9,19 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from mlcourse.errors import Problem
+from mlcourse.errors import UserError
 from mlcourse.grading.desk.book import Book
 from mlcourse.grading.desk.groups import Groups
 from mlcourse.grading.desk.likeness import alike_together
 from mlcourse.grading.desk.marks import Row
 from mlcourse.grading.desk.questions import Question, questions_of
-from mlcourse.grading.notebook.answers import Work, words_digest, work_in
-from mlcourse.grading.notebook.cells import Cell, Unreadable, read_cells
 from mlcourse.grading.store.course import Course
-from mlcourse.grading.store.record import Record
 from mlcourse.grading.store.ties import Basis, Key
+from mlcourse.marking.notebook.answers import Work, words_digest, work_in
+from mlcourse.marking.notebook.cells import Cell, Unreadable, read_cells
+from mlcourse.marking.record import Record
 
-MOST_IN_A_GIST = 2000
+MAX_IN_A_GIST = 2000
 
 
 class Gist(NamedTuple):
@@ -46,7 +46,7 @@ class Piles:
         self.course, self.lab = course, lab
         self.book = Book(course, lab)
         if not self.book.has_work():
-            raise Problem(f"Nothing in {lab} has been graded yet: run mlcourse grade {lab} first.")
+            raise UserError(f"Nothing in {lab} has been graded yet: run mlcourse grade {lab} first.")
         if any(course.submitted(lab, student).is_dir() for student in self.book.untied_students()):
             catch_up(course, lab)
         self.questions: dict[str, Question] = {}
@@ -157,7 +157,7 @@ class Piles:
             return None
         return {
             (one.notebook, one.name): Gist(
-                one.source[:MOST_IN_A_GIST],
+                one.source[:MAX_IN_A_GIST],
                 record.paper["version"] if record.paper else None,
                 one.status == "not_attempted",
             )
@@ -187,7 +187,7 @@ class Piles:
 
 def catch_up(course: Course, lab: str) -> None:
     """As `export` does: grade again whatever has changed since it was graded."""
-    from mlcourse.grading.marking.batch import bring_up_to_date
+    from mlcourse.grading.autograde.batch import bring_up_to_date
 
     print(f"Checking that the marked copies of {lab} are up to date.", file=sys.stderr, flush=True)
     bring_up_to_date(course, lab, show_progress=True)

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from mlcourse.errors import Problem
-from mlcourse.grading.notebook.cells import Cell, Unreadable, read_cells
-from mlcourse.grading.notebook.pictures import pasted
+from mlcourse.errors import UserError
 from mlcourse.grading.store.course import Course
+from mlcourse.marking.notebook.cells import Cell, Unreadable, read_cells
+from mlcourse.marking.notebook.pictures import pasted
 
 _GUIDE = re.compile(r"(?im)^(?:[#*_ ]*marking (?:guide|scheme)\b[.:*_ ]*|=== BEGIN MARK SCHEME ===)")
 _LABELS = re.compile(
@@ -41,7 +41,7 @@ def questions_of(course: Course, lab: str) -> list[Question]:
         try:
             questions += _questions_in(lab, path.stem, read_cells(path))
         except Unreadable as cause:
-            raise Problem(f"{path} {cause}.") from None
+            raise UserError(f"{path} {cause}.") from None
     if course.is_exam(lab):
         questions = [replace(one, is_drawn=not one.by_hand) for one in questions]
     return sorted(questions, key=lambda question: not question.by_hand)

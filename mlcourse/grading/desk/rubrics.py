@@ -12,12 +12,12 @@ from pathlib import Path
 from typing import Any
 
 from mlcourse import labs
-from mlcourse.errors import Problem
+from mlcourse.errors import UserError
+from mlcourse.files import write_atomic
 from mlcourse.grading.desk.questions import Question
 from mlcourse.grading.store.course import Course
-from mlcourse.grading.store.record import write_whole
 
-MOST_ITEMS, MOST_CHARACTERS = 30, 2000
+MAX_ITEMS, MAX_CHARACTERS = 30, 2000
 
 Ticks = Mapping[str, bool]  # by item id. An item added after an answer was marked is not among them.
 
@@ -64,8 +64,8 @@ def rubric_of(course: Course, question: Question) -> Rubric:
         items = checked(stored["items"], math.inf)
         start = question.out_of if stored.get("from_full_marks") else 0
         return Rubric(items, (), start) if stored["fits"] == fit(question) else Rubric((), items, start)
-    except (Problem, KeyError, TypeError) as error:
-        raise Problem(f"The rubric of {question.key} in {path} has a mistake in it: {error}") from error
+    except (UserError, KeyError, TypeError) as error:
+        raise UserError(f"The rubric of {question.key} in {path} has a mistake in it: {error}") from error
 
 
 def save(course: Course, question: Question, rubric: Rubric) -> None:
@@ -76,7 +76,7 @@ def save(course: Course, question: Question, rubric: Rubric) -> None:
         "from_full_marks": bool(rubric.start),
         "items": [asdict(item) for item in rubric.withheld or rubric.items],
     }
-    write_whole(path, json.dumps(_own(path) | {question.key: entry}, indent=1, ensure_ascii=False) + "\n")
+    write_atomic(path, json.dumps(_own(path) | {question.key: entry}, indent=1, ensure_ascii=False) + "\n")
 
 
 def own_path(course: Course, lab: str) -> Path:
@@ -94,18 +94,18 @@ def written(fields: list[dict[str, Any]], out_of: float, *, from_full_marks: boo
     items = checked(fields, out_of)
     marks = [item.marks for item in items]
     if marks and not from_full_marks and min(marks) < 0 and max(marks) <= 0:
-        raise Problem("No item adds marks, so every answer would get 0. Tick “Start from full marks”.")
+        raise UserError("No item adds marks, so every answer would get 0. Tick “Start from full marks”.")
     if marks and from_full_marks and min(marks) >= 0 and max(marks) > 0:
-        raise Problem("No item takes marks off, so every answer would get them all. Give marks such as -1.")
+        raise UserError("No item takes marks off, so every answer would get them all. Give marks such as -1.")
     return Rubric(items, start=out_of if items and from_full_marks else 0)
 
 
 def checked(fields: list[dict[str, Any]], out_of: float) -> tuple[Item, ...]:
-    if len(fields) > MOST_ITEMS:
-        raise Problem(f"A rubric can have at most {MOST_ITEMS} items.")
+    if len(fields) > MAX_ITEMS:
+        raise UserError(f"A rubric can have at most {MAX_ITEMS} items.")
     items = tuple(_item({"id": str(place), **one}, out_of) for place, one in enumerate(fields, 1))
     if len({item.id for item in items}) < len(items):
-        raise Problem("Two items have the same id.")
+        raise UserError("Two items have the same id.")
     return items
 
 
@@ -116,13 +116,13 @@ def _item(fields: dict[str, Any], out_of: float) -> Item:
     }
     marks = fields.get("marks")
     if not texts["label"]:
-        raise Problem("Each item needs a label.")
+        raise UserError("Each item needs a label.")
     if not isinstance(marks, int | float) or not math.isfinite(marks):
-        raise Problem(f"The marks of “{texts['label']}” must be a number.")
+        raise UserError(f"The marks of “{texts['label']}” must be a number.")
     if abs(marks) > out_of:
-        raise Problem(f"“{texts['label']}” cannot be worth {marks:g}: the question is out of {out_of:g}.")
-    if max(map(len, texts.values())) > MOST_CHARACTERS:
-        raise Problem(f"An item's label and sentences can have at most {MOST_CHARACTERS:,} characters each.")
+        raise UserError(f"“{texts['label']}” cannot be worth {marks:g}: the question is out of {out_of:g}.")
+    if max(map(len, texts.values())) > MAX_CHARACTERS:
+        raise UserError(f"An item's label and sentences can have at most {MAX_CHARACTERS:,} characters each.")
     return Item(marks=float(marks), **texts)
 
 
@@ -132,7 +132,7 @@ def _own(path: Path) -> dict[str, Any]:
     except FileNotFoundError:
         return {}
     except (ValueError, TypeError) as error:
-        raise Problem(f"{path} has a mistake in it: {error}.") from error
+        raise UserError(f"{path} has a mistake in it: {error}.") from error
 
 
 @cache

@@ -16,7 +16,7 @@ from tornado import web
 from traitlets import Unicode
 from traitlets.config import Config, Configurable
 
-from mlcourse.errors import Problem
+from mlcourse.errors import UserError
 from mlcourse.grading.desk.desk import Desk
 from mlcourse.grading.desk.view import templates
 from mlcourse.grading.desk.visit import ACTIONS, Visit
@@ -86,7 +86,7 @@ class PageHandler(_Handler):
             return
         try:
             lab = await self.desks.at(lab, lambda desk: desk.lab)
-        except Problem as problem:
+        except UserError as problem:
             self.set_status(404)
             self.set_header("Content-Type", "text/plain; charset=utf-8")
             self.write(str(problem))
@@ -115,7 +115,7 @@ class ActionHandler(_Handler, APIHandler):
         fields["marker"] = self.hub_user or fields.get("marker")
         try:
             reply = await self.desks.at(lab, lambda desk: Visit(desk, fields).reply(action))
-        except (Problem, OSError) as problem:
+        except (UserError, OSError) as problem:
             self.set_status(400)
             reply = {"message": str(problem)}
         await self.finish(reply)

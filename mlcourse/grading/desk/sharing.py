@@ -19,16 +19,16 @@ from openpyxl.styles import Alignment, Font, PatternFill
 from openpyxl.worksheet.datavalidation import DataValidation
 from PIL import Image as Pillow
 
-from mlcourse.errors import Problem
+from mlcourse.errors import UserError
+from mlcourse.files import write_atomic
 from mlcourse.grading.desk.book import Dealt
 from mlcourse.grading.desk.desk import Desk, Seat
 from mlcourse.grading.desk.groups import UNGROUPED
 from mlcourse.grading.desk.marks import Row
 from mlcourse.grading.desk.questions import Question
-from mlcourse.grading.notebook.cells import joined
-from mlcourse.grading.notebook.markup import PICTURE
-from mlcourse.grading.store.record import write_whole
-from mlcourse.words import counted, listed
+from mlcourse.marking.notebook.cells import joined
+from mlcourse.marking.notebook.markup import PICTURE
+from mlcourse.text import counted, listed
 
 COLUMNS = {
     "code": 11,
@@ -39,7 +39,7 @@ COLUMNS = {
     "comment": 40,
     "guide": 60,
 }  # widths
-MOST_IN_A_CELL = 15_000  # half of Excel's limit, as some characters count twice
+MAX_IN_A_CELL = 15_000  # half of Excel's limit, as some characters count twice
 LETTERS = "bcdfghjklmnpqrstvwxz"  # so that no spreadsheet takes a code for a number, a date or a word
 INSTRUCTIONS = (
     "On the answers tab, fill in the mark column, and the comment column if you wish: the student reads it. "
@@ -61,18 +61,20 @@ def read_markers(typed: str) -> list[str]:
     markers = [" ".join(name.split()) for name in re.split("[,;]", typed) if name.strip()]
     for name in markers:
         if not re.fullmatch(r"\w[\w .'’@-]{0,59}", name):
-            raise Problem(f"{name!r} cannot be the name of a marker's file: use letters, digits and spaces.")
+            raise UserError(
+                f"{name!r} cannot be the name of a marker's file: use letters, digits and spaces."
+            )
     if not markers or len({name.casefold() for name in markers}) < len(markers):
-        raise Problem("Name each marker once, as in --share marker1,marker2.")
+        raise UserError("Name each marker once, as in --share marker1,marker2.")
     return markers
 
 
 def read_overlap(typed: str | None, markers: Sequence[str]) -> float:
     found = re.fullmatch(r"\s*(\d+(?:[.,]\d+)?)\s*%?\s*", typed or "0")
     if not found or (percent := float(found[1].replace(",", "."))) > 100:
-        raise Problem("--overlap is a percentage, from 0 to 100.")
+        raise UserError("--overlap is a percentage, from 0 to 100.")
     if percent and len(markers) < 2:
-        raise Problem("--overlap needs at least two markers.")
+        raise UserError("--overlap needs at least two markers.")
     return percent
 
 
@@ -99,7 +101,7 @@ def share(
             desk.book.withdraw(path.as_posix())
             for code, card in coded.items():
                 desk.book.deal(Dealt(code, card.row.id, card.row.basis, marker, path.as_posix()))
-        write_whole(desk.course.root / path, content)
+        write_atomic(desk.course.root / path, content)
         sizes = Counter(card.question.key for card in hand)
         lines.append(
             f"{desk.course.root / path}: {', '.join(f'{size:,} of {key}' for key, size in sizes.items())}"
@@ -134,7 +136,7 @@ def _cards(desk: Desk, group: str) -> tuple[list[Card], Counter[str]]:
                 left["to be graded again first"] += 1
             else:
                 card = _card(question, row, copy.work.text, list(copy.work.pictures.values()), copy.outputs)
-                if len(card.text) <= MOST_IN_A_CELL and all(map(_as_png, card.pictures)):
+                if len(card.text) <= MAX_IN_A_CELL and all(map(_as_png, card.pictures)):
                     cards.append(card)
                 else:
                     left["too long for a cell, or with a picture that a sheet cannot show: use the desk"] += 1
@@ -221,7 +223,7 @@ def _add_guide(tab: Any, desk: Desk, question: Question) -> None:
     }
     for heading, text in {**{key: _plain(text) for key, text in parts.items()}, "Rubric": items}.items():
         if text:
-            _add(tab, [heading, text[:MOST_IN_A_CELL]], [18, 120])
+            _add(tab, [heading, text[:MAX_IN_A_CELL]], [18, 120])
 
 
 def _add(tab: Any, values: list[Any], widths: list[int], *, bold: bool = False) -> list[Any]:

@@ -6,11 +6,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from mlcourse.datasets.spreadsheet.tables import read_sheet
-from mlcourse.errors import Problem
+from mlcourse.errors import UserError
 from mlcourse.grading.desk.book import Book, Dealt
 from mlcourse.grading.desk.marks import (
-    MOST_IN_A_COMMENT,
+    MAX_IN_A_COMMENT,
     Row,
     Working,
     joined,
@@ -22,7 +21,8 @@ from mlcourse.grading.desk.pile import Piles
 from mlcourse.grading.desk.questions import Question
 from mlcourse.grading.desk.team import opinions_on, team_of
 from mlcourse.grading.store import history
-from mlcourse.words import counted
+from mlcourse.tables import read_sheet
+from mlcourse.text import counted
 
 HEADINGS = ("code", "answer", "mark", "out of", "comment")
 
@@ -53,8 +53,8 @@ def read_lines(path: Path) -> list[Line]:
                 if {"code", "mark"} <= set(headings):
                     return list(_lines(path, headings, rows, top + 1))
     except ValueError as error:
-        raise Problem(f"{error} Nothing was taken.") from None
-    raise Problem(
+        raise UserError(f"{error} Nothing was taken.") from None
+    raise UserError(
         f"{path.name} has no columns headed code and mark, so nothing was taken. "
         "If it was saved as CSV, the answers tab must be the one in view."
     )
@@ -85,7 +85,7 @@ def take(piles: Piles, lines: Sequence[Line]) -> str:
                 continue
             try:
                 offer = _checked(piles, line, dealt.get(line.code), rows, answers)
-            except Problem as why:
+            except UserError as why:
                 refused.append(f"{line}: {why}")
             else:
                 offered[line.code][offer] = line
@@ -120,19 +120,21 @@ def _checked(
     piles: Piles, line: Line, dealt: Dealt | None, rows: dict[str, tuple[Question, Row]], answers: set[str]
 ) -> Dealt:
     if dealt is None or not dealt.file.startswith(f"marking/{piles.lab}/"):
-        raise Problem(f"no answer in {piles.lab} was dealt with that code.")
+        raise UserError(f"no answer in {piles.lab} was dealt with that code.")
     question, row = rows.get(dealt.grade_id, (None, None))
     if not question or not row or row.basis != dealt.basis:
-        raise Problem("the answer, or what it is out of, has changed since it was dealt.")
+        raise UserError("the answer, or what it is out of, has changed since it was dealt.")
     shown = _letters(line.answer)
     if shown and shown in answers and shown != _letters(piles.gist(question, row).text):
-        raise Problem("the code belongs to another answer. Were only some of the columns sorted?")
+        raise UserError("the code belongs to another answer. Were only some of the columns sorted?")
     if line.out_of and read_number(line.out_of) != question.out_of:
-        raise Problem(f"the out of column should say {question.out_of:g}. Has a comma split the mark in two?")
+        raise UserError(
+            f"the out of column should say {question.out_of:g}. Has a comma split the mark in two?"
+        )
     if not line.mark:
-        raise Problem("it has a comment but no mark.")
-    if len(line.comment) > MOST_IN_A_COMMENT:
-        raise Problem(f"a comment can have at most {MOST_IN_A_COMMENT:,} characters.")
+        raise UserError("it has a comment but no mark.")
+    if len(line.comment) > MAX_IN_A_COMMENT:
+        raise UserError(f"a comment can have at most {MAX_IN_A_COMMENT:,} characters.")
     return dealt._replace(score=read_mark(line.mark, question.out_of), comment=line.comment)
 
 

@@ -9,7 +9,7 @@ from mlcourse.grading.desk.book import Dealt
 from mlcourse.grading.desk.marks import Row
 from mlcourse.grading.desk.pile import Piles
 from mlcourse.grading.desk.questions import Question
-from mlcourse.words import counted
+from mlcourse.text import counted
 
 
 @dataclass(frozen=True)

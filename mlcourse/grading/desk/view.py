@@ -20,14 +20,14 @@ from mlcourse.grading.desk.questions import Question
 from mlcourse.grading.desk.rubrics import Rubric
 from mlcourse.grading.desk.team import Opinion, Team, opinions_on, team_of
 from mlcourse.grading.intake.times import course_zone, shown
-from mlcourse.grading.notebook.answers import pictures_of, text_of
-from mlcourse.grading.notebook.cells import Cell, joined
-from mlcourse.grading.notebook.markup import rendered, shortened
 from mlcourse.grading.store import history
-from mlcourse.grading.store.record import Answer
-from mlcourse.words import counted, listed
+from mlcourse.marking.notebook.answers import pictures_of, text_of
+from mlcourse.marking.notebook.cells import Cell, joined
+from mlcourse.marking.notebook.markup import rendered, shortened
+from mlcourse.marking.record import Answer
+from mlcourse.text import counted, listed
 
-MOST_REUSED = 200
+MAX_REUSED = 200
 
 
 @dataclass
@@ -128,7 +128,7 @@ class View:
         """Those that the team has written on this question, the commonest first."""
         rows = self.desk.piles.of(self.question).values()
         notes = (part for row in rows if row.hand.comment for part in paragraphs(row.hand.note))
-        return Counter(filter(None, notes)).most_common(MOST_REUSED)
+        return Counter(filter(None, notes)).most_common(MAX_REUSED)
 
     def changes(self, row: Row) -> list[tuple[str, history.Change, str]]:
         zone = course_zone(self.desk.course)

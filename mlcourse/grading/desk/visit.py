@@ -3,13 +3,13 @@
 import secrets
 from typing import Any
 
-from mlcourse.errors import Problem
+from mlcourse.errors import UserError
 from mlcourse.grading.desk import rubrics
 from mlcourse.grading.desk.desk import Desk, NeedsAReason, Overtaken, Seat, Seen
 from mlcourse.grading.desk.marks import joined, paragraphs, read_number
 from mlcourse.grading.desk.questions import Question
 from mlcourse.grading.desk.view import View, digest, figure
-from mlcourse.words import counted
+from mlcourse.text import counted
 
 Reply = dict[str, Any]
 
@@ -23,12 +23,12 @@ class Visit:
         self.desk, self.piles, self.fields = desk, desk.piles, fields
         marker = " ".join("".join(c if c.isprintable() else " " for c in self._text("marker")).split())[:60]
         if not marker:
-            raise Problem("Please say who is marking.")
+            raise UserError("Please say who is marking.")
         self.piles.refresh()
         group = self._text("group")
         self.seat = Seat(self._text("seat"), marker, group if group in self.piles.groups().members else "")
         if not self.piles.questions:
-            raise Problem(f"{desk.lab} has no questions that carry marks.")
+            raise UserError(f"{desk.lab} has no questions that carry marks.")
         first = next(iter(self.piles.questions.values()))
         self.question = self.piles.questions.get(self._text("question")) or self._question_with_work(first)
         self.row = self.piles.of(self.question).get(self._text("answer"))
@@ -101,7 +101,7 @@ class Visit:
             case {"note": str(note)}:
                 desk.comment(*where, note)
             case _:
-                raise Problem("That request names no mark and no comment.")
+                raise UserError("That request names no mark and no comment.")
         return {"saved": "Saved"}
 
     def _reuse(self) -> Reply:
@@ -123,7 +123,7 @@ class Visit:
     def _rubric(self) -> Reply:
         typed = self.fields.get("items")
         if not isinstance(typed, list) or not all(isinstance(one, dict) for one in typed):
-            raise Problem("That request holds no rubric.")
+            raise UserError("That request holds no rubric.")
         fields = [
             one | {"id": one.get("id") or secrets.token_hex(4), "marks": read_number(str(one.get("marks")))}
             for one in typed
@@ -141,7 +141,7 @@ class Visit:
 
     def _look(self) -> Reply:
         if (name := self._text("at")) not in DIALOGS:
-            raise Problem("There is nothing of that name to look at.")
+            raise UserError("There is nothing of that name to look at.")
         if name in ("notebook", "history", "comments"):
             self._seen()
         return {"dialog": self._view().dialog(name)}
@@ -172,7 +172,7 @@ class Visit:
 
     def _seen(self) -> Seen:
         if not self._text("answer"):
-            raise Problem("No answer is open. Press L for the list.")
+            raise UserError("No answer is open. Press L for the list.")
         if self.row is None:
             raise Overtaken("That answer is no longer there to be marked, so nothing was saved.")
         return Seen(self.question, self.row.id, self._text("version"))

@@ -7,37 +7,37 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from mlcourse.errors import Problem
+from mlcourse.errors import UserError
+from mlcourse.files import write_atomic
+from mlcourse.grading.autograde.batch import Grader
 from mlcourse.grading.gradescope import setting
 from mlcourse.grading.gradescope.wheel import versions, wheel
-from mlcourse.grading.marking.batch import Grader
-from mlcourse.grading.notebook.choose import files_in
 from mlcourse.grading.results import late
 from mlcourse.grading.results.deadlines import extended_to
 from mlcourse.grading.results.marks import ClassMarks, number
 from mlcourse.grading.store.course import STAMP, Course
-from mlcourse.grading.store.record import write_whole
+from mlcourse.marking.notebook.choose import files_in
 
 
 def write_autograder(course: Course, lab: str) -> str:
     """Returns what to tell the instructor."""
     if course.is_exam(lab):
-        raise Problem(
+        raise UserError(
             f"{lab} is an exam, and an autograder would tell students which of their answers are right."
         )
     with course.lock():
         grader = Grader(course, lab)
         if failures := grader.rehearse():
-            raise Problem(f"{' '.join(failures)} No autograder was written.")
+            raise UserError(f"{' '.join(failures)} No autograder was written.")
         with course.gradebook() as gradebook:
             marks = ClassMarks(course, lab, gradebook)
         points = sum(cell.out_of for cell in marks.cells if not cell.by_hand)
         if not points:
-            raise Problem(f"{lab} has no automatic marks, so an autograder would have nothing to do.")
+            raise UserError(f"{lab} has no automatic marks, so an autograder would have nothing to do.")
         files = dict([wheel(), *_course_files(course, lab)])
     files |= {"versions.txt": versions().encode(), setting.FILE: _setting(marks).text().encode()}
     path = course.results(lab) / "autograder.zip"
-    write_whole(path, _zipped(files))
+    write_atomic(path, _zipped(files))
     lines = [
         f"Wrote {path}. It holds the answers and the course's secret, so keep it from students.",
         f"Upload it to a Gradescope programming assignment, with {number(points)} autograder points.",

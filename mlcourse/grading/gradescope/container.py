@@ -5,7 +5,7 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
-from mlcourse.grading.runner import sandbox
+from mlcourse.marking.runner import sandbox
 
 DEFAULT_MB = 768
 GRADER_MB = 280  # what the grader's own process needs, with some to spare

@@ -12,17 +12,18 @@ import traceback
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from mlcourse.errors import Problem
+from mlcourse.errors import UserError
+from mlcourse.files import write_atomic
 from mlcourse.grading.gradescope import container
 from mlcourse.grading.gradescope.setting import HandIn, Setting
 from mlcourse.grading.gradescope.verdict import Verdict, trouble, verdict_on
 from mlcourse.grading.intake import download, filing
 from mlcourse.grading.intake.names import Person, safe_id
 from mlcourse.grading.intake.submission import Submission
-from mlcourse.grading.runner.limits import Limits
 from mlcourse.grading.store.course import Course
-from mlcourse.grading.store.record import Record, write_whole
-from mlcourse.words import listed
+from mlcourse.marking.record import Record
+from mlcourse.marking.runner.limits import Limits
+from mlcourse.text import listed
 
 if TYPE_CHECKING:
     from mlcourse.grading.results.ledger import Cell
@@ -33,7 +34,7 @@ OUT_OF_MEMORY = re.compile(r"MB of memory|ran out of memory|MemoryError|ended Py
 
 def run(root: Path) -> None:
     results = root / "results" / "results.json"
-    write_whole(results, json.dumps(trouble()))  # in case the container is stopped
+    write_atomic(results, json.dumps(trouble()))  # in case the container is stopped
     container.shut(root)
     try:
         hand_in = HandIn.read(root / "submission_metadata.json")
@@ -41,12 +42,12 @@ def run(root: Path) -> None:
     except Exception:
         traceback.print_exc(file=sys.stdout)
     else:
-        write_whole(results, json.dumps(verdict, indent=1))
+        write_atomic(results, json.dumps(verdict, indent=1))
 
 
 def set_up(source: Path) -> None:
     """Shut away the installed answers, and fail the image's build unless the worked notebook gets full marks."""
-    from mlcourse.grading.marking.marking import KEYS, SOLUTIONS
+    from mlcourse.marking.submission import KEYS, SOLUTIONS
 
     for folder in (SOLUTIONS, *KEYS):
         container.shut(folder)
@@ -68,7 +69,7 @@ def _enter_the_container() -> int:
 
 
 def mark(source: Path, work: Path, hand_in: HandIn, memory_mb: int) -> Verdict:
-    from mlcourse.grading.marking import batch
+    from mlcourse.grading.autograde import batch
     from mlcourse.grading.results.deadlines import set_due_date
     from mlcourse.grading.results.marks import ClassMarks
 
@@ -82,7 +83,7 @@ def mark(source: Path, work: Path, hand_in: HandIn, memory_mb: int) -> Verdict:
         course.config.Limits.memory_mb = min(usual, memory_mb)
         notes = _file(course, setting.lab, work, hand_in)
         if warnings := set(batch.grade(course, setting.lab).warnings) - {f"{batch.NO_SANDBOX}."}:
-            raise Problem(" ".join(warnings))
+            raise UserError(" ".join(warnings))
         set_due_date(course, setting.lab, setting.due_for(hand_in))
         with course.lock(), course.gradebook() as gradebook:
             marks = ClassMarks(course, setting.lab, gradebook, auto_only=True)

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from mlcourse.grading.results.marks import ClassMarks, Result
-    from mlcourse.grading.store.record import Record
+    from mlcourse.marking.record import Record
 
 Verdict = dict[str, Any]
 

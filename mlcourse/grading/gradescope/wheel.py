@@ -11,7 +11,7 @@ from importlib import metadata
 
 from mlcourse import labs
 from mlcourse.grading.results.marks import csv_text
-from mlcourse.grading.runner.sandbox import PACKAGE
+from mlcourse.marking.runner.sandbox import PACKAGE
 
 
 def wheel() -> tuple[str, bytes]:

@@ -6,20 +6,20 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from mlcourse.errors import Problem
+from mlcourse.errors import UserError
+from mlcourse.files import any_length, write_atomic
 from mlcourse.grading.intake import download, filing, systems
 from mlcourse.grading.intake.download import Entry
 from mlcourse.grading.intake.enrol import add_to, enrol, in_order_of_claim
 from mlcourse.grading.intake.folders import MACHINE_MADE, PlainLayout
 from mlcourse.grading.intake.gradesheet import GradeSheet
 from mlcourse.grading.intake.names import BRIGHTSPACE, CANVAS, MOODLE, PLAIN, Person, spellings, squashed
-from mlcourse.grading.intake.roll import Roll
+from mlcourse.grading.intake.roll import Roster
 from mlcourse.grading.intake.submission import Origin, Submission, save_origins
 from mlcourse.grading.intake.teams import ASK, Teams, load_teams
 from mlcourse.grading.intake.times import course_zone
 from mlcourse.grading.store.course import Course
-from mlcourse.grading.store.on_windows import any_length
-from mlcourse.grading.store.record import TIMESTAMP, write_whole
+from mlcourse.marking.record import TIMESTAMP
 
 
 @dataclass
@@ -44,14 +44,14 @@ def take_in(
         enrol(course, lab, class_list)
         return Intake(PLAIN, dict.fromkeys(course.students(lab), "unchanged"))
     if course.root.is_relative_to(path):
-        raise Problem(
+        raise UserError(
             f"{path} holds the course itself, so please name the download or a folder of submissions."
         )
     with download.opened(path) as entries:
         recognised = systems.recognise(entries, course_zone(course))
         _refuse_another_lab(course, lab, entries, path.name)
         with course.lock(), course.gradebook() as gradebook:
-            roll = Roll(course, lab, gradebook)
+            roll = Roster(course, lab, gradebook)
             add_to(roll, class_list, roll.match(class_list))
             name = path.name if path.is_dir() else path.stem
             system, submissions, strays = recognised or (
@@ -82,7 +82,7 @@ def take_in(
             finally:
                 save_origins(course, lab, roll.origins)
             filing.keep_unplaced(
-                course, lab, [entry for entry in strays if entry.size <= download.MOST_BYTES_EACH]
+                course, lab, [entry for entry in strays if entry.size <= download.MAX_BYTES_EACH]
             )
     return intake
 
@@ -104,7 +104,7 @@ def _refuse_another_lab(course: Course, lab: str, entries: list[Entry], name: st
     for other in course.labs():
         theirs = texts_of(other)
         if sum(bool(found & theirs) for found in seen) > max(1, len(seen) / 2):
-            raise Problem(f"The notebooks in {name} are {other}, not {lab}, so nothing was changed.")
+            raise UserError(f"The notebooks in {name} are {other}, not {lab}, so nothing was changed.")
 
 
 def _refuse_strangers(strangers: list[Person], out_of: int, name: str, *, listed: bool) -> None:
@@ -112,12 +112,12 @@ def _refuse_strangers(strangers: list[Person], out_of: int, name: str, *, listed
     odd = [person.ids[0] for person in strangers if MACHINE_MADE.search(person.ids[0])]
     remedy = "Name each notebook, or a folder around it, with the student's id"
     if 2 * len(odd) > out_of:
-        raise Problem(
+        raise UserError(
             f"{name} seems to be the download of a system that mlcourse does not know: {odd[0]!r} is not like a "
             f"student's id. Nothing was changed. {remedy}, or give a --class-list with the ids in these names."
         )
     if listed and len(strangers) == out_of > 1:
-        raise Problem(
+        raise UserError(
             f"No name in {name}, such as {strangers[0].ids[0]!r}, is in the class list, so nothing was changed. "
             f"{remedy}. If they are groups, {ASK}."
         )
@@ -126,7 +126,7 @@ def _refuse_strangers(strangers: list[Person], out_of: int, name: str, *, listed
 def _survey(submissions: list[Submission], strays: list[Entry], name: str) -> list[filing.Survey]:
     if not submissions:
         example = f", such as {strays[0].path}," if strays else ""
-        raise Problem(
+        raise UserError(
             f"No file in {name}{example} can be traced to a student. Name each notebook, or a folder around it, "
             "with the student's id."
         )
@@ -135,18 +135,18 @@ def _survey(submissions: list[Submission], strays: list[Entry], name: str) -> li
         found = [filing.survey(attempt) for attempt in (submission, *submission.earlier)]
         surveys.append(found[0])
         size, files = size + sum(each.size for each in found), files + sum(each.files for each in found)
-        if size > download.MOST_BYTES or files > download.MOST_FILES:
-            limit = f"{download.MOST_BYTES // download.MB:,} MB and {download.MOST_FILES:,} files"
-            raise Problem(f"{name} is too large once the zips in it are unpacked: the limit is {limit}.")
+        if size > download.MAX_BYTES or files > download.MAX_FILES:
+            limit = f"{download.MAX_BYTES // download.MB:,} MB and {download.MAX_FILES:,} files"
+            raise UserError(f"{name} is too large once the zips in it are unpacked: the limit is {limit}.")
     if not files:
-        raise Problem(f"Nothing in {name} could be taken in; {surveys[0].notes[-1]}.")
+        raise UserError(f"Nothing in {name} could be taken in; {surveys[0].notes[-1]}.")
     for entry in strays:
-        if not entry.link and entry.size <= download.MOST_BYTES_EACH:
+        if not entry.link and entry.size <= download.MAX_BYTES_EACH:
             entry.read()
     return surveys
 
 
-def _enrol_first(roll: Roll, rows: list[Person], handed_in: list[Person]) -> None:
+def _enrol_first(roll: Roster, rows: list[Person], handed_in: list[Person]) -> None:
     """Brightspace's download has only names, so its sheet gives the ids, provided that it is this class's."""
     names = {name for row in rows for name in spellings(row.first_name, row.last_name)}
     ids = {own for row in rows for own in row.ids}
@@ -154,7 +154,7 @@ def _enrol_first(roll: Roll, rows: list[Person], handed_in: list[Person]) -> Non
         add_to(roll, rows, roll.match(rows))
 
 
-def _identify(roll: Roll, submissions: list[Submission], sheet: GradeSheet | None) -> list[str]:
+def _identify(roll: Roster, submissions: list[Submission], sheet: GradeSheet | None) -> list[str]:
     rows = {(person.system, person.key): person for person in sheet.people.values()} if sheet else {}
     people, listed = [], set()
     for submission in submissions:
@@ -226,6 +226,6 @@ def _file(
             sheet_note=before.sheet_note,
         )
         if origin.time != before.time:
-            write_whole(course.submitted(lab, student) / TIMESTAMP, origin.time)
+            write_atomic(course.submitted(lab, student) / TIMESTAMP, origin.time)
     origins[student] = origin
     return outcome

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from mlcourse.datasets.spreadsheet.tables import Sheet, read_sheet
-from mlcourse.errors import Problem
+from mlcourse.errors import UserError
 from mlcourse.grading.intake.names import Person, split_name, squashed
+from mlcourse.tables import Sheet, read_sheet
 
-MOST_STUDENTS = 20_000
+MAX_STUDENTS = 20_000
 
 # Ids come in order of preference.
 HEADINGS = {
@@ -36,9 +36,9 @@ def open_sheet(path: Path) -> Sheet:
     try:
         sheet = read_sheet(path)
     except ValueError as error:
-        raise Problem(str(error)) from error
-    if sum(1 for row in sheet.rows if any(row)) > MOST_STUDENTS:
-        raise Problem(f"{path.name} has too many rows: the limit is {MOST_STUDENTS:,}.")
+        raise UserError(str(error)) from error
+    if sum(1 for row in sheet.rows if any(row)) > MAX_STUDENTS:
+        raise UserError(f"{path.name} has too many rows: the limit is {MAX_STUDENTS:,}.")
     return sheet
 
 
@@ -77,7 +77,7 @@ def with_teaching(person: Person, row: list[str], columns: dict[str, int]) -> Pe
 def header_of(sheet: Sheet, file_name: str) -> int:
     start = max(range(min(len(sheet.rows), 30)), key=lambda index: len(columns_in(sheet.rows[index])))
     if not columns_in(sheet.rows[start]):
-        raise Problem(
+        raise UserError(
             f"{file_name} needs a row of headings, with at least one of Student ID, Name and Email."
         )
     return start
@@ -94,13 +94,13 @@ def rows_of_people(sheet: Sheet, file_name: str) -> Iterator[tuple[int, Person]]
             continue
         for own in person.ids:
             if re.fullmatch(r"\d[.,]\d+E\+\d+", own, re.IGNORECASE):
-                raise Problem(
+                raise UserError(
                     f"Row {index + 1} of {file_name} has the id {own}: format the ids as text, and save again."
                 )
         for own in person.ids[:1]:
             first, other = row_of.setdefault(own.casefold(), (index, person))
             if other != person:
-                raise Problem(
+                raise UserError(
                     f"Rows {first + 1} and {index + 1} of {file_name} give the id {own} to different people."
                 )
         yield index, person
@@ -111,7 +111,7 @@ def listed_in(sheet: Sheet, file_name: str) -> list[Person]:
     rows = rows_of_people(sheet, file_name)
     people = dict.fromkeys(with_teaching(person, sheet.rows[index], teaching) for index, person in rows)
     if not people:
-        raise Problem(f"{file_name} has headings but no students.")
+        raise UserError(f"{file_name} has headings but no students.")
     return list(people)
 
 

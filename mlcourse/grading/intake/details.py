@@ -5,9 +5,9 @@ from collections import defaultdict
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
-from mlcourse.errors import Problem
+from mlcourse.errors import UserError
+from mlcourse.files import write_atomic
 from mlcourse.grading.store.course import Course
-from mlcourse.grading.store.record import write_whole
 
 
 @dataclass
@@ -26,14 +26,14 @@ def load_details(course: Course) -> defaultdict[str, Details]:
         stored = json.loads(path.read_bytes()) if path.exists() else {}
         return defaultdict(Details, {student: Details(**fields) for student, fields in stored.items()})
     except (ValueError, TypeError, AttributeError) as error:
-        raise Problem(f"{path} is damaged: delete it, and give the class list again.") from error
+        raise UserError(f"{path} is damaged: delete it, and give the class list again.") from error
 
 
 def save_details(course: Course, details: dict[str, Details]) -> None:
     known = {
         student: asdict(details[student]) for student in sorted(details) if details[student] != Details()
     }
-    write_whole(_path(course), json.dumps(known))
+    write_atomic(_path(course), json.dumps(known))
 
 
 def teaching_groups(course: Course) -> dict[str, str]:

@@ -16,16 +16,16 @@ from itertools import count
 from pathlib import Path
 from typing import IO
 
-from mlcourse.errors import Problem
-from mlcourse.grading.store.on_windows import any_length, is_owner_file
+from mlcourse.errors import UserError
+from mlcourse.files import any_length, is_owner_file
 
 MB = 10**6
-MOST_BYTES = 4000 * MB
-MOST_FILES = 50_000
-MOST_BYTES_EACH = 200 * MB  # from one student
-MOST_FILES_EACH = 2000
-MOST_ZIPPED_BYTES_EACH = 1000 * MB  # of their own zips, from which what fits is taken
-MOST_NESTING = 3
+MAX_BYTES = 4000 * MB
+MAX_FILES = 50_000
+MAX_BYTES_EACH = 200 * MB  # from one student
+MAX_FILES_EACH = 2000
+MAX_ZIPPED_BYTES_EACH = 1000 * MB  # of their own zips, from which what fits is taken
+MAX_NESTING = 3
 
 CLUTTER = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini"}
 DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError, ValueError, OSError)
@@ -57,7 +57,7 @@ class Entry:
             with self.open() as file:
                 yield from iter(partial(file.read, MB), b"")
         except DAMAGE as error:
-            raise Problem(f"{self.path} is damaged, has a password or cannot be opened.") from error
+            raise UserError(f"{self.path} is damaged, has a password or cannot be opened.") from error
 
 
 @contextmanager
@@ -65,7 +65,7 @@ def opened(path: Path) -> Iterator[list[Entry]]:
     if path.is_dir():
         yield _within_limits(_walk(any_length(path)), path.name)
     elif not path.is_file():
-        raise Problem(f"There is no file or folder called {path}.")
+        raise UserError(f"There is no file or folder called {path}.")
     elif path.suffix.lower() == ".ipynb":
         yield [Entry((path.name,), path.stat().st_size, partial(io.FileIO, path))]
     else:
@@ -86,7 +86,7 @@ class Unpacked:
         self._open_zips = open_zips
         self.files: list[Entry] = []
         self.notes: list[str] = []
-        self._room, self._zipped_room = MOST_BYTES_EACH, MOST_ZIPPED_BYTES_EACH
+        self._room, self._zipped_room = MAX_BYTES_EACH, MAX_ZIPPED_BYTES_EACH
         self._waiting: list[tuple[tuple[object, ...], Entry, tuple[Entry, ...]]] = []
         self._seen, self._left_out = count(), list[str]()
         self._shut: set[Entry] = set()
@@ -95,7 +95,7 @@ class Unpacked:
             self._take(*heappop(self._waiting)[1:])
         if self._left_out:
             more = f" and {len(self._left_out) - 1:,} more" if self._left_out[1:] else ""
-            limit = f"{MOST_BYTES_EACH // MB} MB and {MOST_FILES_EACH:,} files"
+            limit = f"{MAX_BYTES_EACH // MB} MB and {MAX_FILES_EACH:,} files"
             self.notes.append(
                 f"left out {self._left_out[0]}{more}: one student may hand in {limit}, and no links"
             )
@@ -112,12 +112,12 @@ class Unpacked:
             try:
                 self._queue(self._inside(entry, len(zips)), (*zips, entry))
                 return
-            except Problem as problem:
+            except UserError as problem:
                 self._say_why_shut(entry, problem)
         self._keep(entry, zips)
 
     def _keep(self, entry: Entry, zips: tuple[Entry, ...]) -> None:
-        if entry.link or entry.size > self._room or len(self.files) >= MOST_FILES_EACH:
+        if entry.link or entry.size > self._room or len(self.files) >= MAX_FILES_EACH:
             self._left_out.append(entry.path)
             return
         self._room -= entry.size
@@ -125,17 +125,17 @@ class Unpacked:
             if zips:  # damage in their own zip is their loss, and no reason to refuse the whole download
                 entry.read()
             self.files.append(entry)
-        except Problem as problem:
+        except UserError as problem:
             if zips[-1] not in self._shut:
                 self._say_why_shut(zips[-1], problem)
                 self._keep(zips[-1], zips[:-1])
 
     def _inside(self, entry: Entry, depth: int) -> list[Entry]:
-        if depth >= MOST_NESTING:
-            raise Problem(f"{entry.path} is too deep: zips may be nested {MOST_NESTING} deep.")
-        if entry.size > self._zipped_room or len(self._waiting) > MOST_FILES:
-            limit = f"{MOST_ZIPPED_BYTES_EACH // MB:,} MB and {MOST_FILES:,} files"
-            raise Problem(f"{entry.path} is too large: one student's zips may come to {limit}.")
+        if depth >= MAX_NESTING:
+            raise UserError(f"{entry.path} is too deep: zips may be nested {MAX_NESTING} deep.")
+        if entry.size > self._zipped_room or len(self._waiting) > MAX_FILES:
+            limit = f"{MAX_ZIPPED_BYTES_EACH // MB:,} MB and {MAX_FILES:,} files"
+            raise UserError(f"{entry.path} is too large: one student's zips may come to {limit}.")
         self._zipped_room -= entry.size
         copy = self._open_zips.enter_context(tempfile.SpooledTemporaryFile(20 * MB))  # noqa: SIM115
         for piece in entry.pieces():
@@ -144,7 +144,7 @@ class Unpacked:
         members = sorted(_members(_archive(copy, entry.path), entry.path), key=lambda member: member.parts)
         return [member.at(*folder, *member.parts) for member in members]
 
-    def _say_why_shut(self, entry: Entry, problem: Problem) -> None:
+    def _say_why_shut(self, entry: Entry, problem: UserError) -> None:
         self._shut.add(entry)
         if len(self._shut) <= 3:
             self.notes.append(f"their zip was not unpacked: {str(problem).removesuffix('.')}")
@@ -154,14 +154,14 @@ def _archive(file: Path | IO[bytes], name: str) -> zipfile.ZipFile:
     try:
         return zipfile.ZipFile(file)
     except DAMAGE as error:
-        raise Problem(f"{name} is not a zip file, or was cut short.") from error
+        raise UserError(f"{name} is not a zip file, or was cut short.") from error
 
 
 def _members(archive: zipfile.ZipFile, name: str) -> Iterator[Entry]:
     for member in archive.infolist():
         path = member.filename.replace("\\", "/")
         if re.match(r"/|[A-Za-z]:/", path) or ".." in path.split("/"):
-            raise Problem(f"{name} holds {member.filename!r}, which would land outside the course.")
+            raise UserError(f"{name} holds {member.filename!r}, which would land outside the course.")
         parts = tuple(part for part in path.split("/") if part not in ("", "."))
         if parts and not path.endswith("/") and not any(map(_is_clutter, parts)):
             link = stat.S_ISLNK(member.external_attr >> 16)
@@ -191,8 +191,8 @@ def _within_limits(entries: Iterator[Entry], name: str) -> list[Entry]:
     for entry in entries:
         found.append(entry)
         size += entry.size
-        if len(found) > MOST_FILES:
-            raise Problem(f"{name} holds too many files: the limit is {MOST_FILES:,}.")
-        if size > MOST_BYTES:
-            raise Problem(f"{name} is too large once unpacked: the limit is {MOST_BYTES // MB:,} MB.")
+        if len(found) > MAX_FILES:
+            raise UserError(f"{name} holds too many files: the limit is {MAX_FILES:,}.")
+        if size > MAX_BYTES:
+            raise UserError(f"{name} is too large once unpacked: the limit is {MAX_BYTES // MB:,} MB.")
     return sorted(found, key=lambda entry: entry.parts)

@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-from mlcourse.errors import Problem
+from mlcourse.errors import UserError
 from mlcourse.grading.intake.class_list import TEACHING, columns_in, listed_in, open_sheet, with_teaching
 from mlcourse.grading.intake.gradesheet import GradeSheet, as_gradesheet
 from mlcourse.grading.intake.names import CANVAS, MOODLE, Person, safe_id, spellings, squashed
-from mlcourse.grading.intake.roll import Roll
+from mlcourse.grading.intake.roll import Roster
 from mlcourse.grading.intake.teams import ASK, TeamList, Teams, save_teams
 from mlcourse.grading.intake.worksheet import note_shared_numbers, note_times, teams_in
 from mlcourse.grading.store.course import Course
@@ -32,7 +32,7 @@ def read_class_list(path: Path) -> list[Person]:
 def read_gradesheet(path: Path) -> GradeSheet:
     if marks := as_gradesheet(open_sheet(path), path.name):
         return marks
-    raise Problem(
+    raise UserError(
         f"{path.name} is not a Canvas gradebook, a Moodle grading worksheet, a Blackboard Grade Center file or "
         "a Brightspace export of grades. If it is a class list, give it with --class-list."
     )
@@ -41,7 +41,7 @@ def read_gradesheet(path: Path) -> GradeSheet:
 def enrol(course: Course, lab: str | None, people: Sequence[Person]) -> None:
     """Add names to the students we know, and add those we do not. Nobody is removed."""
     with course.lock(), course.gradebook() as gradebook:
-        roll = Roll(course, lab, gradebook)
+        roll = Roster(course, lab, gradebook)
         add_to(roll, people, roll.match(people))
         roll.save()
 
@@ -49,7 +49,7 @@ def enrol(course: Course, lab: str | None, people: Sequence[Person]) -> None:
 def take_in_teams(course: Course, lab: str, teams: TeamList) -> None:
     """They replace any that the lab had."""
     with course.lock(), course.gradebook() as gradebook:
-        roll = Roll(course, lab, gradebook)
+        roll = Roster(course, lab, gradebook)
         _add_teams(course, lab, roll, teams)
         Teams(course, lab, roll).mark_stand_ins()
         roll.save()
@@ -60,7 +60,7 @@ def take_in_sheet(
 ) -> dict[int, str]:
     """Enrol the sheet's students and note when they handed in. Returns whose mark belongs in each row."""
     with course.lock(), course.gradebook() as gradebook:
-        roll = Roll(course, lab, gradebook)
+        roll = Roster(course, lab, gradebook)
         matched = dict(zip(sheet.people, roll.match(list(sheet.people.values())), strict=True))
         in_teams, so_far = teams_in(sheet, roll), Teams(course, lab, roll)
         named = {row: person for row, person in sheet.people.items() if person.name or person.ids}
@@ -72,7 +72,7 @@ def take_in_sheet(
         handed_in = set(course.students(lab))
         of_teams = any(map(so_far.named, {*in_teams.values(), *(teams or so_far.team_of).values()}))
         if handed_in and handed_in.isdisjoint(matched.values()) and not of_teams:
-            raise Problem(
+            raise UserError(
                 f"Nobody in {sheet.file_name} matches a submission of {lab}. Is it from another assignment, or "
                 "anonymous, or saved without names? If the submissions' ids are your own, a --class-list can "
                 f"give them names. If they are groups, {ASK}."
@@ -102,13 +102,13 @@ def take_in_sheet(
 def students_in(course: Course, sheet: GradeSheet) -> dict[int, str]:
     """The student in each row of a sheet that belongs to no one lab. Nobody is enrolled."""
     with course.gradebook() as gradebook:
-        matched = Roll(course, None, gradebook).match(list(sheet.people.values()))
+        matched = Roster(course, None, gradebook).match(list(sheet.people.values()))
     if not any(matched):
-        raise Problem(f"Nobody in {sheet.file_name} is a student of this course. Is it from another?")
+        raise UserError(f"Nobody in {sheet.file_name} is a student of this course. Is it from another?")
     return {row: student for row, student in zip(sheet.people, matched, strict=True) if student}
 
 
-def add_to(roll: Roll, people: Sequence[Person], matched: list[str | None]) -> list[str]:
+def add_to(roll: Roster, people: Sequence[Person], matched: list[str | None]) -> list[str]:
     names = Counter(squashed(person.name) for person in people)
     students = {}
     for index, person in in_order_of_claim(people):
@@ -122,18 +122,20 @@ def in_order_of_claim(people: Sequence[Person]) -> list[tuple[int, Person]]:
     return sorted(enumerate(people), key=lambda pair: any(own != safe_id(own) for own in pair[1].ids[:1]))
 
 
-def _add_teams(course: Course, lab: str, roll: Roll, teams: TeamList) -> None:
+def _add_teams(course: Course, lab: str, roll: Roster, teams: TeamList) -> None:
     people, so_far = list(teams), Teams(course, lab, roll)
     matched, handed_in = roll.match(people), course.students(lab)
     if teams and handed_in and not any(matched) and not any(map(so_far.named, teams.values())):
-        raise Problem(f"None of those teams, or their members, matches a submission of {lab}.")
+        raise UserError(f"None of those teams, or their members, matches a submission of {lab}.")
     for person, student in zip(people, matched, strict=True):
         if student is None and not (person.ids or person.email) and roll.knows(person):
-            raise Problem(f"{person.name} could be more than one student, so please give ids with the teams.")
+            raise UserError(
+                f"{person.name} could be more than one student, so please give ids with the teams."
+            )
     save_teams(course, lab, dict(zip(add_to(roll, people, matched), teams.values(), strict=True)))
 
 
-def _note_canvass_groups(roll: Roll, sheet: GradeSheet, owners: dict[int, str]) -> None:
+def _note_canvass_groups(roll: Roster, sheet: GradeSheet, owners: dict[int, str]) -> None:
     """Canvas files a group's work under the group's name and one member's number."""
     for row, student in owners.items():
         if (origin := roll.origins.get(student)) and origin.system == CANVAS:

@@ -10,12 +10,12 @@ from datetime import datetime
 from itertools import count
 from pathlib import Path, PurePosixPath
 
+from mlcourse.files import any_length, refuse_if_open, write_atomic
 from mlcourse.grading.intake.download import Entry, unpacked
 from mlcourse.grading.intake.names import safe_file_name
 from mlcourse.grading.intake.submission import Origin, Submission
 from mlcourse.grading.store.course import Course
-from mlcourse.grading.store.on_windows import any_length, refuse_if_open
-from mlcourse.grading.store.record import RECEIPTS, SECRET, TIMESTAMP, write_whole
+from mlcourse.marking.record import RECEIPTS, SECRET, TIMESTAMP
 
 SUPERSEDED = "superseded"  # as a record's fingerprint: its marks are for work that has since been replaced
 
@@ -75,7 +75,7 @@ def keep_unplaced(course: Course, lab: str, entries: list[Entry]) -> None:
             place for place in places if not place.exists() or place.is_file() and place.read_bytes() == data
         )
         if not place.exists():
-            write_whole(place, data)
+            write_atomic(place, data)
 
 
 def stamp(time: datetime | None) -> str:

@@ -7,14 +7,14 @@ from pathlib import PurePosixPath
 
 from dateutil.tz import UTC
 
-from mlcourse.errors import Problem
+from mlcourse.errors import UserError
 from mlcourse.grading.intake.download import Entry
 from mlcourse.grading.intake.names import PLAIN, Person, folded, safe_id, split_name, squashed
 from mlcourse.grading.intake.submission import Submission
 from mlcourse.grading.intake.times import read_time
 from mlcourse.grading.store.course import Course
-from mlcourse.grading.store.record import SECRET, TIMESTAMP
-from mlcourse.words import listed
+from mlcourse.marking.record import SECRET, TIMESTAMP
+from mlcourse.text import listed
 
 WORK = {".ipynb", ".zip"}
 MISTAKEN_FOR_WORK = {".pdf", ".html", ".py", ".docx", ".json", ".rar", ".7z"}
@@ -149,7 +149,7 @@ def _add(submission: Submission, entry: Entry) -> None:
         text = entry.read().decode("utf-8-sig", errors="replace").strip()
         try:
             submission.time = read_time(text, UTC) if text else None
-        except Problem:
+        except UserError:
             submission.notes.append(f"their timestamp.txt says {text!r}, which is not a time")
     else:
         submission.files.append(entry)

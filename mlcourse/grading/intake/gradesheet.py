@@ -3,7 +3,6 @@
 import re
 from dataclasses import dataclass, field, replace
 
-from mlcourse.datasets.spreadsheet.tables import Sheet
 from mlcourse.grading.intake.class_list import cell_at, columns_in, is_a_remark, person_in
 from mlcourse.grading.intake.names import (
     BLACKBOARD,
@@ -14,6 +13,7 @@ from mlcourse.grading.intake.names import (
     split_name,
     squashed,
 )
+from mlcourse.tables import Sheet
 
 CANVAS_COLUMN = re.compile(r"(?P<title>.*) \(\d+\)")
 BLACKBOARD_COLUMN = re.compile(r"(?P<title>.*?) *(?:\[(?P<points>[^\[\]]*)\])? *\|\d+")

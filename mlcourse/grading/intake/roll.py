@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 LASTING_KEYS = (CANVAS, BLACKBOARD)  # the systems that call a student the same in every assignment
 
 
-class Roll:
+class Roster:
     """The gradebook's students. An id, once given, never changes. `lab` is None for the course as a whole."""
 
     def __init__(self, course: Course, lab: str | None, gradebook: "Gradebook") -> None:

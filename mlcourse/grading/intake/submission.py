@@ -5,11 +5,11 @@ from dataclasses import asdict, dataclass, field
 from datetime import datetime
 from pathlib import Path
 
-from mlcourse.errors import Problem
+from mlcourse.errors import UserError
+from mlcourse.files import write_atomic
 from mlcourse.grading.intake.download import Entry
 from mlcourse.grading.intake.names import Person
 from mlcourse.grading.store.course import Course
-from mlcourse.grading.store.record import write_whole
 
 
 @dataclass
@@ -56,11 +56,11 @@ def load_origins(course: Course, lab: str) -> dict[str, Origin]:
     except FileNotFoundError:
         return {}
     except (ValueError, TypeError, AttributeError) as error:
-        raise Problem(f"{path} is damaged: delete it, and grade the download again.") from error
+        raise UserError(f"{path} is damaged: delete it, and grade the download again.") from error
 
 
 def save_origins(course: Course, lab: str, origins: dict[str, Origin]) -> None:
-    write_whole(_path(course, lab), json.dumps({key: asdict(origins[key]) for key in sorted(origins)}))
+    write_atomic(_path(course, lab), json.dumps({key: asdict(origins[key]) for key in sorted(origins)}))
 
 
 def _path(course: Course, lab: str) -> Path:

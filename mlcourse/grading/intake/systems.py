@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from datetime import datetime, tzinfo
 from os.path import commonprefix
 
-from mlcourse.errors import Problem
+from mlcourse.errors import UserError
 from mlcourse.grading.intake.download import Entry
 from mlcourse.grading.intake.names import BLACKBOARD, BRIGHTSPACE, CANVAS, MOODLE, NO_TEAM, Person, split_name
 from mlcourse.grading.intake.submission import Submission
@@ -130,7 +130,7 @@ def _brightspace(found: Found, zone: tzinfo) -> list[Submission]:
         ).strip()
         try:
             time, notes = read_time(written, zone), []
-        except Problem:
+        except UserError:
             time, notes = None, [f"the time on their folder, {written!r}, could not be read with certainty"]
         address = match[0][: match.start("file")].rstrip(" _-") if match["file"] else match[0]
         attempt = Submission(person, address=address, time=time, notes=notes)

@@ -8,14 +8,14 @@ import re
 from collections import Counter, defaultdict
 from pathlib import Path
 
-from mlcourse.errors import Problem
+from mlcourse.errors import UserError
+from mlcourse.files import write_atomic
 from mlcourse.grading.intake.class_list import cell_at, header_of, open_sheet, rows_of_people
 from mlcourse.grading.intake.names import CANVAS, MOODLE, NO_TEAM, PLAIN, Person, folded, squashed
-from mlcourse.grading.intake.roll import Roll
+from mlcourse.grading.intake.roll import Roster
 from mlcourse.grading.intake.submission import Origin
 from mlcourse.grading.store.course import Course
-from mlcourse.grading.store.record import write_whole
-from mlcourse.words import listed
+from mlcourse.text import listed
 
 TEAM_WORD = re.compile(r"(?i)^(team|group|grupp|grupo|[eé]quip)|\b(team|group)\b|(team|group)\d*$")
 ASK = "say who is in each with --teams FILE"
@@ -36,9 +36,9 @@ def read_teams(path: Path) -> TeamList:
             team = spelt.setdefault(folded(written), written)
             if teams.setdefault(person, team) != team:
                 who = person.name or (*person.ids, person.email)[0]
-                raise Problem(f"{path.name} puts {who} in two teams, {teams[person]} and {team}.")
+                raise UserError(f"{path.name} puts {who} in two teams, {teams[person]} and {team}.")
     if not teams:
-        raise Problem(f"{path.name} puts nobody in a team.")
+        raise UserError(f"{path.name} puts nobody in a team.")
     return teams
 
 
@@ -50,8 +50,8 @@ def _team_column(header: list[str], file_name: str) -> int:
             return columns[0]
         if columns:
             choices = listed([repr(header[index]) for index in columns], "or")
-            raise Problem(f"Which column of {file_name} has the teams, {choices}? Call it Team.")
-    raise Problem(f"{file_name} needs a column called Team or Group, beside the students' ids or names.")
+            raise UserError(f"Which column of {file_name} has the teams, {choices}? Call it Team.")
+    raise UserError(f"{file_name} needs a column called Team or Group, beside the students' ids or names.")
 
 
 def load_teams(course: Course, lab: str) -> dict[str, str] | None:
@@ -62,11 +62,11 @@ def load_teams(course: Course, lab: str) -> dict[str, str] | None:
     except FileNotFoundError:
         return None
     except (ValueError, AttributeError) as error:
-        raise Problem(f"{path} is damaged: delete it, and give the teams again.") from error
+        raise UserError(f"{path} is damaged: delete it, and give the teams again.") from error
 
 
 def save_teams(course: Course, lab: str, team_of: dict[str, str]) -> None:
-    write_whole(_path(course, lab), json.dumps(team_of, sort_keys=True))
+    write_atomic(_path(course, lab), json.dumps(team_of, sort_keys=True))
 
 
 def _path(course: Course, lab: str) -> Path:
@@ -76,7 +76,7 @@ def _path(course: Course, lab: str) -> Path:
 class Teams:
     """Whose folder in submitted/ holds each member's work: a team mate's, or one under the team's name."""
 
-    def __init__(self, course: Course, lab: str, roll: Roll) -> None:
+    def __init__(self, course: Course, lab: str, roll: Roster) -> None:
         self.roll, self._handed_in = roll, set(course.students(lab))
         self._given = load_teams(course, lab)
         self.team_of = self._given or {}

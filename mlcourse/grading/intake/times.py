@@ -6,7 +6,7 @@ from functools import cache
 
 from dateutil import parser, tz
 
-from mlcourse.errors import Problem
+from mlcourse.errors import UserError
 from mlcourse.grading.store.course import Course
 
 # No month's name means two different months in these languages.
@@ -25,7 +25,7 @@ def zone_name(course: Course) -> str:
 def course_zone(course: Course) -> tzinfo:
     """The zone of every time that comes without one, whether typed or from the LMS."""
     if (zone := tz.gettz(zone_name(course))) is None:
-        raise Problem(f"c.Exchange.timezone is {zone_name(course)!r}; it should be like 'Europe/London'.")
+        raise UserError(f"c.Exchange.timezone is {zone_name(course)!r}; it should be like 'Europe/London'.")
     return zone
 
 
@@ -60,13 +60,13 @@ def read_time(text: str, zone: tzinfo) -> datetime:
     example = "Write it like 2026-03-02 17:00."
     numbers = re.search(r"(?<![\d:./-])(\d\d?)([/.-])(\d\d?)\2(\d\d)?\d\d\b", text)
     if numbers and (not numbers[4] or _day_and_month_could_swap(int(numbers[1]), int(numbers[3]))):
-        raise Problem(f"In {text!r} it is not clear which is the day and which the month. {example}")
+        raise UserError(f"In {text!r} it is not clear which is the day and which the month. {example}")
 
     def zone_called(name: str | None, offset: int | None) -> tzinfo | None:
         if offset is not None:
             return tz.tzoffset(name, offset)
         if name and name not in {datetime(2026, month, 1, tzinfo=zone).tzname() for month in (1, 7)}:
-            raise Problem(f"{name} is not the course's time zone, which c.Exchange.timezone sets.")
+            raise UserError(f"{name} is not the course's time zone, which c.Exchange.timezone sets.")
         return zone
 
     try:
@@ -76,10 +76,10 @@ def read_time(text: str, zone: tzinfo) -> datetime:
             for default in (datetime(2000, 1, 1, 0), datetime(2004, 3, 3, 23))
         )
         if early.date() != late.date():
-            raise Problem(f"{text!r} needs a day, a month and a year. {example}")
+            raise UserError(f"{text!r} needs a day, a month and a year. {example}")
         return to_utc(early if early == late else late.replace(minute=59, second=59), zone)
     except (ValueError, OverflowError) as error:
-        raise Problem(f"{text!r} is not a date. {example}") from error
+        raise UserError(f"{text!r} is not a date. {example}") from error
 
 
 def read_due_date(text: str, zone: tzinfo) -> datetime | None:
@@ -90,7 +90,7 @@ def read_extension(text: str, zone: tzinfo) -> Extension:
     """`WHO=2 days`, `WHO=2026-03-04 17:00` or `WHO=none`."""
     who, _, when = (part.strip() for part in text.rpartition("="))
     if not who or not when or when.isdecimal():
-        raise Problem(f'Write the extension {text!r} like "s1234=2 days" or "s1234=2026-03-04 17:00".')
+        raise UserError(f'Write the extension {text!r} like "s1234=2 days" or "s1234=2026-03-04 17:00".')
     length = read_length(when)
     return who, (read_due_date(when, zone) or timedelta()) if length is None else length
 

@@ -6,20 +6,21 @@ from contextlib import suppress
 from datetime import datetime, tzinfo
 from typing import TYPE_CHECKING
 
-from mlcourse.errors import Problem
+from mlcourse.errors import UserError
+from mlcourse.files import write_atomic
 from mlcourse.grading.intake.filing import stamp
 from mlcourse.grading.intake.gradesheet import DATE, GradeSheet
 from mlcourse.grading.intake.names import MOODLE, squashed
-from mlcourse.grading.intake.roll import Roll
+from mlcourse.grading.intake.roll import Roster
 from mlcourse.grading.intake.times import course_zone, read_time
 from mlcourse.grading.store.course import Course
-from mlcourse.grading.store.record import TIMESTAMP, write_whole
+from mlcourse.marking.record import TIMESTAMP
 
 if TYPE_CHECKING:
     from nbgrader.api import Gradebook
 
 
-def teams_in(sheet: GradeSheet, roll: Roll) -> dict[int, str]:
+def teams_in(sheet: GradeSheet, roll: Roster) -> dict[int, str]:
     """By row. Where the headings are translated, it is the column that has the names on the download."""
     if sheet.system != MOODLE:
         return {}
@@ -34,7 +35,7 @@ def teams_in(sheet: GradeSheet, roll: Roll) -> dict[int, str]:
     return {row: team for row in sheet.people if (team := sheet.cell(row, column))}
 
 
-def note_shared_numbers(roll: Roll, sheet: GradeSheet, holders: dict[int, str]) -> None:
+def note_shared_numbers(roll: Roster, sheet: GradeSheet, holders: dict[int, str]) -> None:
     """`holders` says under whose id each row's work is."""
     numbered = {person.key: row for row, person in sheet.people.items()}
     for student, origin in roll.origins.items():
@@ -43,7 +44,7 @@ def note_shared_numbers(roll: Roll, sheet: GradeSheet, holders: dict[int, str]) 
 
 
 def note_times(
-    course: Course, lab: str, gradebook: "Gradebook", roll: Roll, sheet: GradeSheet, holders: dict[int, str]
+    course: Course, lab: str, gradebook: "Gradebook", roll: Roster, sheet: GradeSheet, holders: dict[int, str]
 ) -> None:
     from nbgrader.api import Assignment, SubmittedAssignment
 
@@ -56,7 +57,7 @@ def note_times(
     for student, theirs in rows.items():
         origin = roll.origins.get(student)
         if origin is None or origin.system != MOODLE or not course.submitted(lab, student).is_dir():
-            with suppress(Problem):  # Their work is not missing before the date that they were shown.
+            with suppress(UserError):  # Their work is not missing before the date that they were shown.
                 if dates := [due for row in theirs for due in _own_dates(sheet, row, zone)]:
                     roll.details[student].due[lab] = stamp(max(dates))
             continue
@@ -72,13 +73,13 @@ def note_times(
                 continue
             time = _certain_time(written, zone)
         except (
-            Problem
+            UserError
         ) as problem:  # without the date that it was due, a time could only bring a wrong penalty
             origin.sheet_note = str(problem)
             continue
         if stamp(time) != origin.time:
             origin.time = stamp(time)
-            write_whole(course.submitted(lab, student) / TIMESTAMP, origin.time)
+            write_atomic(course.submitted(lab, student) / TIMESTAMP, origin.time)
             if student in submissions:
                 submissions[student].timestamp = time
 
@@ -94,5 +95,5 @@ def _own_dates(sheet: GradeSheet, row: int, zone: tzinfo) -> list[datetime]:
 def _certain_time(written: str, zone: tzinfo) -> datetime:
     try:
         return read_time(written, zone)
-    except Problem:
-        raise Problem(f"the worksheet's time, {written!r}, could not be read with certainty") from None
+    except UserError:
+        raise UserError(f"the worksheet's time, {written!r}, could not be read with certainty") from None

@@ -1,5 +1,6 @@
 """From the gradebook to results/LAB/: marks, feedback, the class report and what the LMS takes back."""
 
+from mlcourse.files import any_length, refuse_if_open, write_atomic
 from mlcourse.grading.results import copying
 from mlcourse.grading.results.assistants import write_assistants_pages
 from mlcourse.grading.results.feedback import Feedback
@@ -9,9 +10,7 @@ from mlcourse.grading.results.report import ClassReport
 from mlcourse.grading.results.summary import Summary, some
 from mlcourse.grading.results.upload import Target, fill, upload_path
 from mlcourse.grading.store.course import Course
-from mlcourse.grading.store.on_windows import any_length, refuse_if_open
-from mlcourse.grading.store.record import write_whole
-from mlcourse.words import counted
+from mlcourse.text import counted
 
 
 def write_results(
@@ -40,12 +39,12 @@ def write_results(
         if target:
             upload = fill(target, results, marks.out_of, upload_path(course, lab, target.sheet))
         ends = loose_ends(marks)
-        write_whole(folder / "marks.csv", marks.as_csv(results))
+        write_atomic(folder / "marks.csv", marks.as_csv(results))
         flags = evidence.flags()
-        write_whole(folder / "copying.csv", copying.as_csv(flags))
-        write_whole(folder / "report.html", report.page(results, ends, flags))
+        write_atomic(folder / "copying.csv", copying.as_csv(flags))
+        write_atomic(folder / "report.html", report.page(results, ends, flags))
         if moved := moves.since(marks, results):
-            write_whole(folder / "moved.csv", as_csv(moved))
+            write_atomic(folder / "moved.csv", as_csv(moved))
         write_assistants_pages(course, [lab])
     flagged = len({student for flag in flags for student in flag.students})
     return Summary(lab, folder, results, feedback.packaged, upload, ends, marks.deadline(), moved, flagged)

@@ -7,13 +7,13 @@ from pathlib import Path
 
 from markupsafe import Markup
 
-from mlcourse import exercises
+from mlcourse import content
 from mlcourse.checking import Exercise, Question
-from mlcourse.grading.notebook.cells import Cell, Unreadable, read_cells
-from mlcourse.grading.notebook.outline import title
+from mlcourse.files import write_atomic
 from mlcourse.grading.results.pages import prose, template
 from mlcourse.grading.store.course import Course
-from mlcourse.grading.store.record import write_whole
+from mlcourse.marking.notebook.cells import Cell, Unreadable, read_cells
+from mlcourse.marking.notebook.outline import title
 
 FOLDER = "assistants"
 
@@ -63,7 +63,7 @@ def write_assistants_pages(course: Course, labs: Sequence[str] | None = None) ->
             inline=_inline,
         )
         written.append(course.root / FOLDER / f"{lab}.html")
-        write_whole(written[-1], page)
+        write_atomic(written[-1], page)
     return written
 
 
@@ -105,8 +105,8 @@ def _inline(heading: str) -> Markup:
 
 def _with_advice(task: Task) -> Task:
     try:
-        known = exercises.find(task.name)
-    except exercises.UnknownName:  # an instructor's own, which would have to be run to be read
+        known = content.find(task.name)
+    except content.UnknownName:  # an instructor's own, which would have to be run to be read
         return task
     task.hints = known.hints
     task.mistakes = {_sign(known, one.name, one.wrong): one.advice for one in known.mistakes}

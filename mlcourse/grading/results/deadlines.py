@@ -11,10 +11,11 @@ from datetime import datetime, timedelta
 from nbgrader.api import Assignment, Gradebook
 from sqlalchemy import update
 
-from mlcourse.errors import Problem
+from mlcourse.errors import UserError
+from mlcourse.files import write_atomic
 from mlcourse.grading.intake.filing import stamped_time
 from mlcourse.grading.intake.names import Person, split_name
-from mlcourse.grading.intake.roll import Roll
+from mlcourse.grading.intake.roll import Roster
 from mlcourse.grading.intake.submission import load_origins
 from mlcourse.grading.intake.teams import Teams, load_teams
 from mlcourse.grading.intake.times import Extension, course_zone, later_by, seconds_late, shown
@@ -22,7 +23,6 @@ from mlcourse.grading.results.ledger import Ledger
 from mlcourse.grading.store.allowances import standing_extensions
 from mlcourse.grading.store.course import Course
 from mlcourse.grading.store.gradebook import SUBMISSIONS
-from mlcourse.grading.store.record import write_whole
 
 FILE = "extensions.json"
 
@@ -45,14 +45,14 @@ def extend(course: Course, lab: str, extensions: Sequence[Extension]) -> list[st
     with course.lock(), course.gradebook() as gradebook:
         assignment = gradebook.update_or_create_assignment(lab)
         if (due := assignment.duedate) is None:
-            raise Problem(f'{lab} has no due date to extend: set one with --due "2026-03-02 17:00".')
-        roll, labs = Roll(course, lab, gradebook), _load(course)
+            raise UserError(f'{lab} has no due date to extend: set one with --due "2026-03-02 17:00".')
+        roll, labs = Roster(course, lab, gradebook), _load(course)
         granted = {find_student(roll, who) or who: hours for who, hours in labs.get(lab, {}).items()}
         standing = dict(_standing(course, lab, due))
         for who, when in extensions:
             length = (later_by(when, due, zone) if isinstance(when, timedelta) else when) - due
             if length < timedelta():
-                raise Problem(f"The extension for {who} ends before {lab} is due, on {shown(due, zone)}.")
+                raise UserError(f"The extension for {who} ends before {lab} is due, on {shown(due, zone)}.")
             student = find_student(roll, who, must_be_clear=True)
             unknown = "" if student else " The course knows nobody by that name yet, so check the spelling."
             date = max(due + length, standing.get(student or who, due))
@@ -61,7 +61,7 @@ def extend(course: Course, lab: str, extensions: Sequence[Extension]) -> list[st
             theirs = (SUBMISSIONS.c.assignment_id == assignment.id) & (SUBMISSIONS.c.student_id == student)
             gradebook.db.execute(update(SUBMISSIONS).where(theirs).values(extension=length or None))
         labs[lab] = {who: hours for who, hours in granted.items() if hours}
-        write_whole(course.root / FILE, json.dumps(labs, indent=1, ensure_ascii=False) + "\n")
+        write_atomic(course.root / FILE, json.dumps(labs, indent=1, ensure_ascii=False) + "\n")
         gradebook.db.commit()
     return said
 
@@ -72,7 +72,7 @@ def grant_waiting_extensions(course: Course, lab: str, gradebook: Gradebook) -> 
     assignment = waiting and gradebook.db.query(Assignment).filter_by(name=lab).one_or_none()
     if not waiting or not assignment or assignment.duedate is None:
         return []
-    roll = Roll(course, lab, gradebook)
+    roll = Roster(course, lab, gradebook)
     students = {who: find_student(roll, who) for who in waiting}
     unextended = (SUBMISSIONS.c.assignment_id == assignment.id) & SUBMISSIONS.c.extension.is_(None)
     for who, student in students.items():
@@ -81,14 +81,14 @@ def grant_waiting_extensions(course: Course, lab: str, gradebook: Gradebook) -> 
     return [who for who, student in students.items() if student is None]
 
 
-def extended_to(course: Course, lab: str, due: datetime, roll: Roll) -> dict[str, datetime]:
+def extended_to(course: Course, lab: str, due: datetime, roll: Roster) -> dict[str, datetime]:
     """When each extension ends, by the student's id, or by the name as typed if the course does not know them."""
     granted = _load(course).get(lab, {})
     dates = [(find_student(roll, who) or who, due + timedelta(hours=hours)) for who, hours in granted.items()]
     return _latest([*dates, *_standing(course, lab, due)])
 
 
-def own_dates(course: Course, lab: str, due: datetime, roll: Roll) -> dict[str, datetime]:
+def own_dates(course: Course, lab: str, due: datetime, roll: Roster) -> dict[str, datetime]:
     """For those with nothing handed in, who may have longer than the class. A team has as long as any member."""
     dates = list(extended_to(course, lab, due, roll).items())
     dates += [(who, stamped_time(known.due[lab])) for who, known in roll.details.items() if lab in known.due]
@@ -105,7 +105,7 @@ def allow_own_dates(course: Course, lab: str, gradebook: Gradebook, ledger: Ledg
     dates = [(student, stamped_time(origin.due)) for student, origin in origins.items() if origin.due]
     dates += _standing(course, lab, ledger.due)
     if load_teams(course, lab):
-        roll = Roll(course, lab, gradebook)
+        roll = Roster(course, lab, gradebook)
         holders, extended = Teams(course, lab, roll).holders, extended_to(course, lab, ledger.due, roll)
         dates += [(holders[student], date) for student, date in extended.items() if student in holders]
     for student, due in dates:
@@ -115,12 +115,12 @@ def allow_own_dates(course: Course, lab: str, gradebook: Gradebook, ledger: Ledg
             sitting.seconds_late = seconds_late(sitting.time, due, zone) if sitting.time else 0.0
 
 
-def find_student(roll: Roll, who: str, *, must_be_clear: bool = False) -> str | None:
+def find_student(roll: Roster, who: str, *, must_be_clear: bool = False) -> str | None:
     """By id, email address or name."""
     person = Person((who.strip(),), *split_name(who))
     student = who if who in roll.students else roll.match([person])[0]
     if student is None and must_be_clear and roll.knows(person):
-        raise Problem(f"{who!r} could be more than one student, so please give their id.")
+        raise UserError(f"{who!r} could be more than one student, so please give their id.")
     return student
 
 
@@ -140,6 +140,6 @@ def _load(course: Course) -> dict[str, dict[str, float]]:
         labs = json.loads(path.read_bytes()) if path.exists() else {}
         return {lab: {who: float(hours) for who, hours in labs[lab].items()} for lab in labs}
     except (ValueError, TypeError, AttributeError) as error:
-        raise Problem(
+        raise UserError(
             f"{path} is damaged: restore it, or delete it and grant the extensions again."
         ) from error

@@ -9,15 +9,16 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from textwrap import fill
 
+from mlcourse.files import write_atomic
 from mlcourse.grading.intake.names import BRIGHTSPACE, CANVAS, MOODLE
-from mlcourse.grading.notebook.answers import stored_work
-from mlcourse.grading.notebook.markup import PICTURE, addresses_of_pictures, shortened
-from mlcourse.grading.notebook.outline import Item
-from mlcourse.grading.notebook.pictures import as_attachments
 from mlcourse.grading.results.ledger import Cell, Mark
 from mlcourse.grading.results.marks import ClassMarks, Result, number
 from mlcourse.grading.results.pages import template
-from mlcourse.grading.store.record import Answer, Record, write_whole
+from mlcourse.marking.notebook.answers import stored_work
+from mlcourse.marking.notebook.markup import PICTURE, addresses_of_pictures, shortened
+from mlcourse.marking.notebook.outline import Item
+from mlcourse.marking.notebook.pictures import as_attachments
+from mlcourse.marking.record import Answer, Record
 
 
 @dataclass
@@ -136,11 +137,11 @@ class Feedback:
         told = Page.of(self.marks, result, record)
         page = told.html()
         for generated in self.marks.course.feedback(self.marks.lab, result.holder).glob("*.html"):
-            write_whole(generated, page)  # or the exchange could release an earlier mark
+            write_atomic(generated, page)  # or the exchange could release an earlier mark
         if result.total is None and not record.unreadable:
             return
         path = self.folder / "feedback" / f"{result.student}.html"
-        write_whole(path, page)
+        write_atomic(path, page)
         self._pages.add(path)
         origin = result.origin
         if result.holder in self._sent:  # the LMS gives a team's file to every member

@@ -11,7 +11,7 @@ from sqlalchemy import bindparam, update
 from traitlets import Float, TraitError
 from traitlets.config import Config
 
-from mlcourse.errors import Problem
+from mlcourse.errors import UserError
 from mlcourse.grading.intake.times import course_zone
 from mlcourse.grading.results.deadlines import allow_own_dates, grant_waiting_extensions
 from mlcourse.grading.results.ledger import Ledger, Sitting
@@ -44,12 +44,12 @@ def policy(course: Course) -> Any:
     config.merge(course.config)
     settings = LatePenalty.class_trait_names(config=True)
     for name in set(config.LatePenalty) - set(settings):
-        raise Problem(f"c.LatePenalty.{name} in {CONFIG} should be one of {', '.join(settings)}.")
+        raise UserError(f"c.LatePenalty.{name} in {CONFIG} should be one of {', '.join(settings)}.")
     try:
         step = AssignLatePenalties(config=config, log=QUIET)
         return step.plugin_class(parent=step, log=QUIET)
     except (TraitError, ImportError) as error:
-        raise Problem(f"The late penalty in {CONFIG} cannot be used. {error}") from error
+        raise UserError(f"The late penalty in {CONFIG} cannot be used. {error}") from error
 
 
 def described(plugin: Any) -> str:

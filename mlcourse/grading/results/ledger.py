@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from nbgrader.api import Gradebook, MissingEntry, Notebook, TaskCell
 from sqlalchemy import or_, select
 
-from mlcourse.errors import Problem
+from mlcourse.errors import UserError
 from mlcourse.grading.intake.times import seconds_late
 from mlcourse.grading.store.gradebook import COMMENTS, GRADES, NOTEBOOKS, SUBMISSIONS, TIES
 from mlcourse.grading.store.ties import Tie
@@ -59,7 +59,7 @@ class Ledger:
         try:
             assignment = gradebook.find_assignment(lab)
         except MissingEntry:
-            raise Problem(f"{lab} is not in the gradebook yet: run mlcourse grade {lab} first.") from None
+            raise UserError(f"{lab} is not in the gradebook yet: run mlcourse grade {lab} first.") from None
         TIES.create(gradebook.db.connection(), checkfirst=True)
         cells = {key: cell for notebook in assignment.notebooks for key, cell in _graded(notebook).items()}
         answers = {

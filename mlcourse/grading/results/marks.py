@@ -10,20 +10,20 @@ from typing import Literal
 
 from nbgrader.api import Gradebook
 
-from mlcourse.errors import Problem
+from mlcourse.errors import UserError
 from mlcourse.grading.intake.filing import SUPERSEDED
 from mlcourse.grading.intake.names import CANVAS, MOODLE
-from mlcourse.grading.intake.roll import Roll
+from mlcourse.grading.intake.roll import Roster
 from mlcourse.grading.intake.submission import Origin
 from mlcourse.grading.intake.teams import Teams
 from mlcourse.grading.intake.times import course_zone, shown
-from mlcourse.grading.notebook.outline import outline, title
 from mlcourse.grading.results import late
 from mlcourse.grading.results.ledger import Cell, Mark, Sitting
 from mlcourse.grading.store import allowances
 from mlcourse.grading.store.course import Course
-from mlcourse.grading.store.record import SENT_BACK, Record
-from mlcourse.words import counted, listed
+from mlcourse.marking.notebook.outline import outline, title
+from mlcourse.marking.record import SENT_BACK, Record
+from mlcourse.text import counted, listed
 
 COLUMNS = ["student_id", "name", "status", "total", "out_of", "late_penalty", "notes"]
 UNMARKED = Mark(None, False, "")
@@ -69,10 +69,10 @@ class ClassMarks:
         self.cells = sorted(counting, key=lambda cell: place.get((cell.notebook, cell.name), len(place)))
         self.out_of = sum(cell.out_of for cell in self.cells)
         if auto_only and not self.out_of:
-            raise Problem(f"{lab} has no automatic marks, so --auto-only would leave nothing.")
+            raise UserError(f"{lab} has no automatic marks, so --auto-only would leave nothing.")
         names = Counter([*COLUMNS, *(cell.name for cell in self.cells)])
         self.headings = {c: c.name if names[c.name] == 1 else f"{c.notebook}/{c.name}" for c in self.cells}
-        self.roll = Roll(course, lab, gradebook)
+        self.roll = Roster(course, lab, gradebook)
         self.teams = Teams(course, lab, self.roll)
 
     def deadline(self) -> str:

@@ -8,13 +8,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
-from mlcourse.errors import Problem
+from mlcourse.errors import UserError
+from mlcourse.files import write_atomic
 from mlcourse.grading.intake.times import course_zone
 from mlcourse.grading.results import late
 from mlcourse.grading.results.ledger import Cell, Ledger, Sitting
 from mlcourse.grading.results.marks import ClassMarks, Result, as_text, csv_text, number
 from mlcourse.grading.store.course import Course
-from mlcourse.grading.store.record import write_whole
 
 Scores = dict[str, float | None]  # by NOTEBOOK/CELL
 
@@ -44,7 +44,7 @@ class Moves:
         try:
             with course.gradebook() as gradebook:
                 sittings = Ledger.read(gradebook, lab, course_zone(course)).sittings
-        except Problem:
+        except UserError:
             sittings = {}
         for student, sitting in sittings.items():
             standing = self.before.setdefault(student, Standing(_scores(sitting)))
@@ -70,7 +70,7 @@ class Moves:
                 )
             if (before := self.before.get(result.student)) and (move := _move(marks, result, before, now)):
                 moves.append(move)
-        write_whole(self.path, json.dumps({student: asdict(one) for student, one in standings.items()}))
+        write_atomic(self.path, json.dumps({student: asdict(one) for student, one in standings.items()}))
         return moves
 
 

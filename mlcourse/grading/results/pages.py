@@ -8,11 +8,11 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
-from mlcourse.grading.notebook.markup import rendered, shortened
 from mlcourse.grading.results.marks import number
-from mlcourse.words import counted
+from mlcourse.marking.notebook.markup import rendered, shortened
+from mlcourse.text import counted
 
-MOST_COLOURED = 4000
+MAX_COLOURED = 4000
 
 _LEXER, _FORMATTER = PythonLexer(), HtmlFormatter(nowrap=True)
 
@@ -25,7 +25,7 @@ def prose(markdown: str) -> Markup:
 
 @lru_cache(maxsize=256)
 def code(source: str) -> Markup:
-    if len(source) > MOST_COLOURED:
+    if len(source) > MAX_COLOURED:
         return escape(shortened(source))
     return Markup(highlight(source, _LEXER, _FORMATTER).rstrip())
 

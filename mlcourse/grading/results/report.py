@@ -8,7 +8,7 @@ from mlcourse.grading.results.copying import Flag
 from mlcourse.grading.results.ledger import Cell
 from mlcourse.grading.results.marks import ClassMarks, Result, number
 from mlcourse.grading.results.pages import template
-from mlcourse.grading.store.record import Answer, Record
+from mlcourse.marking.record import Answer, Record
 
 STRUGGLING = 0.3  # of the marks given so far
 

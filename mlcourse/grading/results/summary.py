@@ -9,10 +9,10 @@ from mlcourse.grading.intake.names import PLAIN
 from mlcourse.grading.results.marks import Result, one_line
 from mlcourse.grading.results.moves import Move
 from mlcourse.grading.results.upload import Upload
-from mlcourse.words import counted, listed
+from mlcourse.text import counted, listed
 
-MOST_LINES = 12
-MOST_MOVES = 30
+MAX_LINES = 12
+MAX_MOVES = 30
 STATUSES = {
     "graded": "graded",
     "needs_marking": "still to mark",
@@ -73,8 +73,8 @@ class Summary:
                 cause = result.status == "unreadable" and index == 0
                 reasons[f"unreadable: {reason}" if cause else reason].append(_who(result))
         lines = [f"{some(students)}: {reason}" for reason, students in reasons.items()]
-        if len(lines) > MOST_LINES:
-            lines[MOST_LINES - 1 :] = [f"and {len(lines) - MOST_LINES + 1} more, in report.html"]
+        if len(lines) > MAX_LINES:
+            lines[MAX_LINES - 1 :] = [f"and {len(lines) - MAX_LINES + 1} more, in report.html"]
         for words, students in (
             ("late, with a penalty", [_who(r) for r in self.results if r.lateness and r.penalty]),
             ("late, with no penalty", [_who(r) for r in self.results if r.lateness and not r.penalty]),
@@ -103,8 +103,8 @@ class Summary:
 
 def moves_in_words(moves: list[Move]) -> list[str]:
     lines = [one_line(f"{_who(move.result)}: {move}")[:400] for move in moves]
-    if len(lines) > MOST_MOVES:
-        lines[MOST_MOVES - 1 :] = [f"and {len(lines) - MOST_MOVES + 1} more, in moved.csv"]
+    if len(lines) > MAX_MOVES:
+        lines[MAX_MOVES - 1 :] = [f"and {len(lines) - MAX_MOVES + 1} more, in moved.csv"]
     return lines
 
 

@@ -5,7 +5,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from mlcourse.errors import Problem
+from mlcourse.errors import UserError
+from mlcourse.files import write_atomic
 from mlcourse.grading.intake.class_list import columns_in
 from mlcourse.grading.intake.enrol import students_in
 from mlcourse.grading.intake.gradesheet import (
@@ -20,8 +21,7 @@ from mlcourse.grading.intake.names import BLACKBOARD, BRIGHTSPACE, CANVAS, MOODL
 from mlcourse.grading.intake.submission import load_origins
 from mlcourse.grading.results.marks import Result, is_formula, number
 from mlcourse.grading.store.course import Course
-from mlcourse.grading.store.record import write_whole
-from mlcourse.words import counted, listed
+from mlcourse.text import counted, listed
 
 MARK_COLUMNS = {CANVAS: CANVAS_COLUMN, BLACKBOARD: BLACKBOARD_COLUMN, BRIGHTSPACE: BRIGHTSPACE_COLUMN}
 
@@ -99,12 +99,14 @@ def _target(sheet: GradeSheet, what: str, tests: Sequence[Test]) -> Target:
     every = range(len(sheet.headings))
     if sheet.system == MOODLE:
         if "maximum" not in sheet.columns:
-            raise Problem(
+            raise UserError(
                 f"{sheet.file_name} has no maximum grade: set the assignment to points, not a scale."
             )
         points = sheet.cell(min(sheet.people), sheet.columns["maximum"])
         if not re.fullmatch(r"\d[\d., ]*", points):
-            raise Problem(f"The maximum grade in {sheet.file_name} is {points!r}: please download it again.")
+            raise UserError(
+                f"The maximum grade in {sheet.file_name} is {points!r}: please download it again."
+            )
         return Target(sheet, sheet.columns["grade"], *_ungrouped_points(points), [*every], [sheet.header])
     columns, chosen = _mark_columns(sheet), _choose(sheet, what, tests)
     if sheet.system == BRIGHTSPACE:
@@ -116,13 +118,13 @@ def _target(sheet: GradeSheet, what: str, tests: Sequence[Test]) -> Target:
     if sheet.system == BLACKBOARD:
         points = columns[chosen]["points"] or ""
         if re.search(r"Percentage|Letter|Text|Complete", points):
-            raise Problem(
+            raise UserError(
                 f"Set the column {columns[chosen]['title']!r} to show a score in Blackboard, and download it again."
             )
         kept = [index for index in every if index not in columns or index == chosen]
         return Target(sheet, chosen, *_points(points), kept, [sheet.header])
     if "id" not in map(squashed, sheet.headings[: min(columns)]):
-        raise Problem(
+        raise UserError(
             f"Canvas needs the columns of {sheet.file_name} in its own order: please export it again."
         )
     above = range(sheet.header + 1, min(sheet.people))
@@ -172,14 +174,14 @@ def _choose(sheet: GradeSheet, what: str, tests: Sequence[Test]) -> int:
     """The one column that passes the first test that any does."""
     if not (titles := _titles(sheet)):
         advice = ", as a points grade" if sheet.system == BRIGHTSPACE else ""
-        raise Problem(
+        raise UserError(
             f"{sheet.file_name} has no column of marks: make the assignment first, and download it again{advice}."
         )
     matching = next(filter(None, ([index for index in titles if test(index)] for test in tests)), [])
     if len(matching) == 1:
         return matching[0]
     choices = listed([repr(sheet.headings[index]) for index in matching or titles], "or")
-    raise Problem(f"Which column of {sheet.file_name} is for {what}? Name it with --column: {choices}.")
+    raise UserError(f"Which column of {sheet.file_name} is for {what}? Name it with --column: {choices}.")
 
 
 def _numbered(title: str, lab: str) -> bool:
@@ -195,7 +197,7 @@ def _about(title: str, lab: str) -> bool:
 def fill(target: Target, results: list[Result], out_of: float, path: Path) -> Upload:
     """With a lab's finished marks, and no others."""
     if not out_of:
-        raise Problem("This lab carries no marks, so there is nothing to fill in.")
+        raise UserError("This lab carries no marks, so there is nothing to fill in.")
     final = {one.student: one.total for one in results if one.status == "graded" and one.total is not None}
     upload, placed = fill_in(target, final, out_of, path), set(target.owners.values())
     for result in results:
@@ -239,7 +241,7 @@ def fill_in(target: Target, marks: Mapping[str, float], out_of: float, path: Pat
         upload.remarks.append(f"changing {counted(replaced, 'mark')} already there")
     narrowed = [[_padded(row, width)[index] for index in target.kept] for row in rows]
     quoted = sheet.sheet.quote_all or sheet.system == BLACKBOARD
-    write_whole(path, replace(sheet.sheet, rows=narrowed, quote_all=quoted).to_bytes())
+    write_atomic(path, replace(sheet.sheet, rows=narrowed, quote_all=quoted).to_bytes())
     return upload
 
 

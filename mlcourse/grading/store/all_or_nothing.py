@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
-from mlcourse.errors import Problem
+from mlcourse.errors import UserError
 
 
 @contextmanager
@@ -68,6 +68,8 @@ def _naming_the_cause(log: logging.Logger) -> Iterator[None]:
         if not steps:
             raise
         said = str(getattr(cause, "orig", cause)).rstrip(".")  # SQLAlchemy's own message is a page long.
-        raise Problem(f"The course was not made, as nbgrader failed in {steps[-1].name}: {said}.") from cause
+        raise UserError(
+            f"The course was not made, as nbgrader failed in {steps[-1].name}: {said}."
+        ) from cause
     finally:
         log.removeFilter(remember)

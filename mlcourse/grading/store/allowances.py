@@ -6,11 +6,11 @@ from dataclasses import asdict, dataclass, field
 from datetime import UTC, datetime, timedelta
 from typing import Literal
 
-from mlcourse.errors import Problem
+from mlcourse.errors import UserError
+from mlcourse.files import write_atomic
 from mlcourse.grading.store import history
 from mlcourse.grading.store.course import Course
 from mlcourse.grading.store.history import Change
-from mlcourse.grading.store.record import write_whole
 
 FILE = "allowances.json"
 EVERY_LAB = "Every lab"
@@ -52,14 +52,14 @@ def decisions(course: Course) -> list[Decision]:
         for one in found:
             datetime.fromisoformat(one.at), timedelta(hours=one.hours)
     except (ValueError, TypeError, OverflowError) as error:
-        raise Problem(f"{path} is damaged: restore it, or delete it and grant them all again.") from error
+        raise UserError(f"{path} is damaged: restore it, or delete it and grant them all again.") from error
     return found
 
 
 def add(course: Course, new: list[Decision]) -> None:
     with course.lock():
         everything = [asdict(one) for one in (*decisions(course), *new)]
-        write_whole(course.root / FILE, json.dumps(everything, indent=1, ensure_ascii=False) + "\n")
+        write_atomic(course.root / FILE, json.dumps(everything, indent=1, ensure_ascii=False) + "\n")
 
 
 def excused(course: Course, lab: str) -> set[str]:

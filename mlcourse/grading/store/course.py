@@ -19,12 +19,12 @@ from filelock import FileLock, Timeout
 from traitlets.config import Config, PyFileConfigLoader
 
 from mlcourse import labs
-from mlcourse.errors import Problem
+from mlcourse.errors import UserError
+from mlcourse.files import any_length, refuse_if_deep, write_atomic
 from mlcourse.grading.store import history
 from mlcourse.grading.store.all_or_nothing import all_or_nothing
 from mlcourse.grading.store.editions import FIRST_RELEASE, edition
-from mlcourse.grading.store.on_windows import any_length, refuse_if_deep
-from mlcourse.grading.store.record import Record, write_whole
+from mlcourse.marking.record import Record
 
 # nbgrader is imported late throughout, so that a mistyped name is refused at once.
 if TYPE_CHECKING:
@@ -48,14 +48,14 @@ class Course:
         self._steps: dict[str, Path] = {}
         refuse_if_deep(self.root)
         if not any((self.root / name).is_file() for name in (STAMP, CONFIG, "gradebook.db")):
-            raise Problem(
+            raise UserError(
                 f"{self.root} is not a course: name one with --course, or make one with mlcourse init."
             )
         labs.put_programs_on_the_path()  # nbgrader runs `alembic` to make a gradebook
         self.config = self._read_config() if config is None else config
         self.config.CourseDirectory.root = str(self.root)
         if (self.root / STAMP).exists() and self._read_stamp()["format"] > FORMAT:
-            raise Problem(f"{self.root} was made by a newer mlcourse, so please upgrade this one.")
+            raise UserError(f"{self.root} was made by a newer mlcourse, so please upgrade this one.")
 
     @classmethod
     def create(cls, root: Path, furnish: Callable[[Path], "Course"] | None = None) -> "Course":
@@ -63,9 +63,11 @@ class Course:
         if root.exists() and (
             root.is_file() or any(not path.name.startswith(".") for path in root.iterdir())
         ):
-            raise Problem(f"{root} already exists and is not empty, so nothing was changed.")
+            raise UserError(f"{root} already exists and is not empty, so nothing was changed.")
         if re.search(r"\[.*\]", str(root.resolve())):
-            raise Problem(f"nbgrader cannot work under a name with square brackets, as in {root.resolve()}.")
+            raise UserError(
+                f"nbgrader cannot work under a name with square brackets, as in {root.resolve()}."
+            )
         refuse_if_deep(root.resolve())
         with all_or_nothing(root, QUIET):
             (root / "exchange").mkdir()
@@ -105,7 +107,7 @@ class Course:
     def write_stamp(self, editions: dict[str, str]) -> None:
         """With a new secret."""
         stamp = {"format": FORMAT, "secret_seed": secrets.randbits(63), "editions": editions}
-        write_whole(self.root / STAMP, json.dumps(stamp, indent=1) + "\n")
+        write_atomic(self.root / STAMP, json.dumps(stamp, indent=1) + "\n")
 
     def labs(self) -> list[str]:
         notebooks = self._step("source").glob("[!.]*/*.ipynb")
@@ -174,7 +176,7 @@ class Course:
                 yield gradebook
         except (DatabaseError, sqlite3.DatabaseError) as error:
             cause = getattr(error, "orig", error)
-            raise Problem(f"The gradebook of {self.root} cannot be used: {cause}.") from error
+            raise UserError(f"The gradebook of {self.root} cannot be used: {cause}.") from error
 
     @contextmanager
     def lock(self) -> Iterator[None]:
@@ -201,7 +203,7 @@ class Course:
         try:
             return PyFileConfigLoader(CONFIG, path=str(self.root)).load_config()  # type: ignore[no-any-return]
         except Exception as error:
-            raise Problem(f"{self.root / CONFIG} has a mistake in it: {error}.") from error
+            raise UserError(f"{self.root / CONFIG} has a mistake in it: {error}.") from error
 
     def _read_stamp(self) -> dict[str, Any]:
         try:
@@ -209,6 +211,6 @@ class Course:
             numbers = {name: int(stamp[name]) for name in ("format", "secret_seed")}
             return numbers | {"editions": dict(stamp.get("editions", FIRST_RELEASE))}
         except (ValueError, KeyError, TypeError) as error:
-            raise Problem(
+            raise UserError(
                 f"{self.root / STAMP} is damaged: restore it, or delete it for a new seed."
             ) from error

@@ -20,8 +20,8 @@ from nbgrader.api import (
 from sqlalchemy import Boolean, Column, Index, MetaData, String, Table, Text, delete, insert, select, update
 
 from mlcourse.grading.store import history
-from mlcourse.grading.store.record import Answer, Record
 from mlcourse.grading.store.ties import UNKNOWN, Key, Shown, Tie
+from mlcourse.marking.record import Answer, Record
 
 # nbgrader's models total their marks on every load, which is slow, so rows are read and written directly.
 STUDENTS, SUBMISSIONS, NOTEBOOKS, GRADES, COMMENTS = (

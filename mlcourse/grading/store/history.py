@@ -15,7 +15,7 @@ from functools import cache
 from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
-from mlcourse.errors import Problem
+from mlcourse.errors import UserError
 
 if TYPE_CHECKING:
     from mlcourse.grading.store.course import Course
@@ -106,18 +106,18 @@ def connect(course: "Course") -> sqlite3.Connection:
     """The gradebook without nbgrader, which is slow to load. Each statement commits, unless after a BEGIN."""
     url = course.config.CourseDirectory.get("db_url") or f"sqlite:///{course.root / 'gradebook.db'}"
     if not url.startswith("sqlite:///"):
-        raise Problem(
+        raise UserError(
             "The marking desk and the history need the gradebook to be SQLite, as it is by default."
         )
     path = course.root / url.removeprefix("sqlite:///")
     if not path.is_file():
-        raise Problem(f"{course.root} has no gradebook yet: run mlcourse grade first.")
+        raise UserError(f"{course.root} has no gradebook yet: run mlcourse grade first.")
     db = sqlite3.connect(path, timeout=PATIENCE, isolation_level=None, check_same_thread=False)
     try:
         keep(db)
     except sqlite3.DatabaseError as error:
         db.close()
-        raise Problem(f"The gradebook of {course.root} cannot be used: {error}.") from error
+        raise UserError(f"The gradebook of {course.root} cannot be used: {error}.") from error
     return db
 
 

@@ -3,22 +3,21 @@
 from collections import Counter
 from pathlib import Path
 
-from mlcourse.errors import Problem
+from mlcourse.errors import UserError
+from mlcourse.files import refuse_if_open, write_atomic
 from mlcourse.grading.intake.enrol import enrol, read_class_list, read_gradesheet
 from mlcourse.grading.results import late
 from mlcourse.grading.results.marks import one_line
 from mlcourse.grading.results.summary import some
 from mlcourse.grading.results.upload import Upload, send_back
 from mlcourse.grading.store.course import Course
-from mlcourse.grading.store.on_windows import refuse_if_open
-from mlcourse.grading.store.record import write_whole
 from mlcourse.grading.term.pages import write_pages
 from mlcourse.grading.term.signs import Concern
 from mlcourse.grading.term.totals import Term
-from mlcourse.words import counted, listed
+from mlcourse.text import counted, listed
 
 TITLE = "Term total"  # of the LMS's column, unless another is named
-MOST_DOUBTS = 12
+MAX_DOUBTS = 12
 
 
 def add_up(
@@ -31,7 +30,7 @@ def add_up(
 ) -> str:
     """Write the term's results, and say what they hold."""
     if column and not gradebook:
-        raise Problem("--column names a column of the LMS's sheet, so please give --gradebook too.")
+        raise UserError("--column names a column of the LMS's sheet, so please give --gradebook too.")
     sheet, folder, upload = gradebook and read_gradesheet(gradebook), course.root / "results", None
     late.policy(course)
     with course.lock():
@@ -39,7 +38,7 @@ def add_up(
         if class_list:
             enrol(course, None, read_class_list(class_list))
         term = Term.of(course, auto_only=auto_only)
-        write_whole(folder / "term.csv", term.as_csv())
+        write_atomic(folder / "term.csv", term.as_csv())
         concerns = write_pages(course, term, folder)
         if sheet:
             final = {row.student: row.total for row in term.rows if row.total is not None and not row.doubts}
@@ -63,8 +62,8 @@ def _state(term: Term) -> list[str]:
         f"  {one_line(doubt)[:300]} ({'everyone' if len(who) == len(term.rows) else one_line(some(who, 4))})"
         for doubt, who in sorted(doubts.items(), key=lambda pair: -len(pair[1]))
     ]
-    if len(waits) > MOST_DOUBTS:
-        waits[MOST_DOUBTS - 1 :] = [f"  and {len(waits) - MOST_DOUBTS + 1} more, in term.csv"]
+    if len(waits) > MAX_DOUBTS:
+        waits[MAX_DOUBTS - 1 :] = [f"  and {len(waits) - MAX_DOUBTS + 1} more, in term.csv"]
     return [*lines, term.described(), *(["", "Not final, because:", *waits] if waits else [])]
 
 

@@ -3,18 +3,18 @@
 from collections.abc import Sequence
 from datetime import timedelta
 
-from mlcourse.errors import Problem
-from mlcourse.grading.intake.roll import Roll
+from mlcourse.errors import UserError
+from mlcourse.grading.autograde import batch
+from mlcourse.grading.intake.roll import Roster
 from mlcourse.grading.intake.teams import load_teams
 from mlcourse.grading.intake.times import read_length
-from mlcourse.grading.marking import batch
 from mlcourse.grading.results import late
 from mlcourse.grading.results.deadlines import find_student
 from mlcourse.grading.results.marks import duration, number, one_line
 from mlcourse.grading.store import allowances
 from mlcourse.grading.store.allowances import Decision
 from mlcourse.grading.store.course import Course
-from mlcourse.words import listed
+from mlcourse.text import listed
 
 LONGEST = timedelta(days=366)
 
@@ -22,12 +22,12 @@ LONGEST = timedelta(days=366)
 def excuse(course: Course, who: str, typed: Sequence[str], reason: str, *, undo: bool = False) -> str:
     labs = list(dict.fromkeys(course.lab(one) for each in typed for one in each.split(",") if one.strip()))
     if not labs:
-        raise Problem("Name the labs or exams, such as 03_kmeans or 1 2.")
+        raise UserError("Name the labs or exams, such as 03_kmeans or 1 2.")
     with course.lock():
         student, name = _student(course, who, reason)
         for lab in labs if undo else ():
             if student not in allowances.excused(course, lab):
-                raise Problem(f"{name} is not excused from {lab}, so nothing was changed.")
+                raise UserError(f"{name} is not excused from {lab}, so nothing was changed.")
         what = "no longer excused" if undo else "excused"
         allowances.add(course, [Decision(student, what, reason.strip(), lab) for lab in labs])  # type: ignore[arg-type]
     return f"{name} is {what} from {listed(labs)}. Run mlcourse term for their total."
@@ -36,7 +36,9 @@ def excuse(course: Course, who: str, typed: Sequence[str], reason: str, *, undo:
 def extend(course: Course, who: str, typed: str, reason: str) -> str:
     length = timedelta() if typed.strip().lower() == "none" else read_length(typed.strip())
     if length is None or length > LONGEST:
-        raise Problem(f'Write the extension like "2 days", "36 hours" or none, up to a year; not {typed!r}.')
+        raise UserError(
+            f'Write the extension like "2 days", "36 hours" or none, up to a year; not {typed!r}.'
+        )
     with course.lock():
         student, name = _student(course, who, reason)
         labs = [lab for lab in course.labs() if batch.has_been_marked(course, lab)]
@@ -60,11 +62,11 @@ def extend(course: Course, who: str, typed: str, reason: str) -> str:
 def _student(course: Course, who: str, reason: str) -> tuple[str, str]:
     """Their id, and what to call them."""
     if not reason.strip():
-        raise Problem("Please give a --reason. It is kept for appeals, and students are not shown it.")
+        raise UserError("Please give a --reason. It is kept for appeals, and students are not shown it.")
     with course.gradebook() as gradebook:
-        roll = Roll(course, None, gradebook)
+        roll = Roster(course, None, gradebook)
         if (student := find_student(roll, who, must_be_clear=True)) is None:
-            raise Problem(
+            raise UserError(
                 f"No student has the id, name or email address {who!r}. If they are new, give the class list "
                 "first: mlcourse term --class-list FILE."
             )

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from mlcourse import labs
-from mlcourse.grading.intake.roll import Roll
+from mlcourse.grading.intake.roll import Roster
 from mlcourse.grading.store.course import Course
 
 WORD = re.compile(r"[^\W_]+")
@@ -18,7 +18,7 @@ Phrase = tuple[str, ...]
 class Mentions:
     def __init__(self, course: Course) -> None:
         with course.gradebook() as gradebook:
-            roll = Roll(course, None, gradebook)
+            roll = Roster(course, None, gradebook)
             known = {student for lab in course.labs() for student in course.students(lab)}
             for student, row in roll.students.items():
                 first, last = row.first_name or "", row.last_name or ""

@@ -8,14 +8,13 @@ from typing import Any
 from nbgrader.converters import NbGraderException
 
 from mlcourse import labs
-from mlcourse.errors import Problem
+from mlcourse.errors import UserError
+from mlcourse.files import any_length, write_atomic
 from mlcourse.grading.desk.rubrics import own_path
 from mlcourse.grading.store.course import CONFIG, EXAM, Course
 from mlcourse.grading.store.editions import edition
-from mlcourse.grading.store.on_windows import any_length
-from mlcourse.grading.store.record import write_whole
 from mlcourse.grading.term.mentions import Mentions
-from mlcourse.words import listed
+from mlcourse.text import listed
 
 IMPROVED = "improved"  # where the new edition of an edited lab is put, to compare with
 SHARED = "nbgrader_config.json"
@@ -36,7 +35,7 @@ NEWS = {
 def carry_over(last: Course, root: Path) -> tuple[Course, list[str]]:
     """The new course, and what the instructor should know of it."""
     if root.resolve().is_relative_to(last.source("")):
-        raise Problem(f"The new course cannot be inside {last.source('')}.")
+        raise UserError(f"The new course cannot be inside {last.source('')}.")
     move = _Move(last)
     course = Course.create(root, move.furnish)
     news = [NEWS[kind].format(listed(names)) for kind, names in move.told.items() if names]
@@ -82,13 +81,13 @@ class _Move:
             if lab not in kept and then:
                 self.told["deleted"].append(lab)
             elif lab not in kept or theirs in (then, now):
-                write_whole(course.source(lab) / newest.name, newest.read_bytes())
+                write_atomic(course.source(lab) / newest.name, newest.read_bytes())
                 self.told["improved" if then else "new"] += [lab] * (theirs != now)
                 editions[lab] = now
             else:
                 self.told["edited"].append(lab)
                 if then != now:
-                    write_whole(course.root / IMPROVED / newest.name, newest.read_bytes())
+                    write_atomic(course.root / IMPROVED / newest.name, newest.read_bytes())
                     self.told["both"].append(lab)
         return editions
 
@@ -97,7 +96,7 @@ class _Move:
         for path in sorted(path for kind in ("*.py", "*.md", SHARED) for path in self.last.root.glob(kind)):
             self._copy_words(path, root / path.name)
         settings = (root / CONFIG).read_bytes()
-        write_whole(root / CONFIG, settings.replace(bytes(self.last.root), bytes(root.resolve())))
+        write_atomic(root / CONFIG, settings.replace(bytes(self.last.root), bytes(root.resolve())))
 
     def _copy_source(self, path: Path, copy: Path) -> None:
         if path.is_dir():
@@ -126,7 +125,7 @@ class _Move:
             if any([self._clean(cell, path) for cell in notebook["cells"]]):  # noqa: C419  # every cell
                 content = json.dumps(notebook, indent=1, ensure_ascii=False).encode()
                 self._tell("cleaned", path)
-        write_whole(copy, content)
+        write_atomic(copy, content)
 
     def _clean(self, cell: dict[str, Any], path: Path) -> bool:
         """Whether it was changed. Code is not, but for its comments: an id such as s2 could be a variable."""
@@ -147,7 +146,7 @@ class _Move:
     def _copy_words(self, path: Path, copy: Path) -> None:
         text = path.read_bytes().decode(errors="surrogateescape")
         cleaned = self.mentions.removed_from(text)
-        write_whole(copy, cleaned.encode(errors="surrogateescape"))
+        write_atomic(copy, cleaned.encode(errors="surrogateescape"))
         if cleaned != text:
             self._tell("cleaned", path)
 
@@ -169,7 +168,7 @@ def _refuse_shared_places(course: Course, last: Course) -> None:
     url = course.directory.db_url
     places.append(course.root / url.removeprefix("sqlite:///") if url.startswith("sqlite:///") else Path(url))
     if not all(any_length(place).is_relative_to(any_length(course.root)) for place in places):
-        raise Problem(
+        raise UserError(
             f"{last.root / CONFIG} keeps the gradebook, or one of nbgrader's folders, outside the course, so the "
             "two years would share it. Put a # before that line while you run this, then give the new course its own."
         )

@@ -8,18 +8,18 @@ from pathlib import Path
 from statistics import median
 from urllib.parse import quote
 
+from mlcourse.files import write_atomic
 from mlcourse.grading.desk.appeals import movement
 from mlcourse.grading.intake.times import course_zone, shown
 from mlcourse.grading.results.pages import template
 from mlcourse.grading.results.report import bands
 from mlcourse.grading.store import allowances, history
 from mlcourse.grading.store.course import Course
-from mlcourse.grading.store.record import write_whole
 from mlcourse.grading.term import signs
 from mlcourse.grading.term.side_by_side import in_shares
 from mlcourse.grading.term.totals import Row, Term, in_words, percentage
 
-MOST_GROUPS = 200  # past this the column holds something else, such as project teams
+MAX_GROUPS = 200  # past this the column holds something else, such as project teams
 
 
 def write_pages(course: Course, term: Term, folder: Path) -> dict[str, list[signs.Concern]]:
@@ -42,7 +42,7 @@ def write_pages(course: Course, term: Term, folder: Path) -> dict[str, list[sign
         shared,
         term=term,
         concerns=concerns,
-        groups={group: place for place, group in enumerate(groups if len(groups) <= MOST_GROUPS else [], 1)},
+        groups={group: place for place, group in enumerate(groups if len(groups) <= MAX_GROUPS else [], 1)},
         rows={row.student: row for row in term.rows},
         statuses=Counter(row.status for row in term.rows),
         median=median(totals) if totals else None,
@@ -55,7 +55,7 @@ def write_pages(course: Course, term: Term, folder: Path) -> dict[str, list[sign
         reports={one.lab for one in term.columns if (course.results(one.lab) / "report.html").exists()},
         ideas=signs.lasting_ideas(term),
     )
-    write_whole(folder / "term.html", page)
+    write_atomic(folder / "term.html", page)
     in_shares(partial(_write_students, course.root, shared, folder / "term"), term.rows)
     for gone in _pages_in(folder / "term") - {row.student for row in term.rows}:
         (folder / "term" / f"{gone}.html").unlink()
@@ -84,7 +84,7 @@ def _write_students(root: Path, shared: dict[str, object], folder: Path, rows: l
             for lab, in_lab in groupby(theirs, lambda one: one.lab)
         ]
         page = template("term_student.html").render(shared, row=row, history=lines, page=quote(row.student))
-        write_whole(folder / f"{row.student}.html", page)
+        write_atomic(folder / f"{row.student}.html", page)
 
 
 def _what(change: history.Change) -> str:

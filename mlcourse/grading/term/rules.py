@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from mlcourse.errors import Problem
+from mlcourse.errors import UserError
 from mlcourse.grading.store.course import CONFIG, Course
 
 LABS = "labs"  # in the weights: one share, for all the labs that have none of their own
@@ -22,21 +22,21 @@ class Rules:
     def of(cls, course: Course) -> "Rules":
         settings = course.config.Term
         for name in set(settings) - set(SETTINGS):
-            raise Problem(f"c.Term.{name} in {CONFIG} should be one of {', '.join(SETTINGS)}.")
+            raise UserError(f"c.Term.{name} in {CONFIG} should be one of {', '.join(SETTINGS)}.")
         given, drop = settings.get("weights", {}), settings.get("drop_lowest", 0)
         if not isinstance(drop, int) or drop < 0:
-            raise Problem(f"c.Term.drop_lowest in {CONFIG} should be a number of labs, such as 1.")
+            raise UserError(f"c.Term.drop_lowest in {CONFIG} should be a number of labs, such as 1.")
         if not isinstance(given, dict) or not all(map(_is_a_weight, given.values())):
-            raise Problem(f'c.Term.weights in {CONFIG} should be like {{"labs": 40, "midterm": 60}}.')
+            raise UserError(f'c.Term.weights in {CONFIG} should be like {{"labs": 40, "midterm": 60}}.')
         weights, unknown = {}, []
         for typed, weight in given.items():
             try:
                 name = LABS if str(typed).lower() == LABS else course.lab(str(typed))
-            except Problem:
+            except UserError:
                 unknown.append(str(typed))
                 continue
             if name in weights:
-                raise Problem(f"c.Term.weights in {CONFIG} gives {name} two weights.")
+                raise UserError(f"c.Term.weights in {CONFIG} gives {name} two weights.")
             weights[name] = weight
         return cls(weights, drop, frozenset(filter(course.is_exam, course.labs())), tuple(unknown))
 

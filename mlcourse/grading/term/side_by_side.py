@@ -12,7 +12,7 @@ from mlcourse.grading.store.course import Course
 from mlcourse.grading.term.standing import Column, column_for
 
 WORTH_IT = 500  # students; for fewer, starting the processes takes as long as they save
-MOST_PROCESSES = 8
+MAX_PROCESSES = 8
 Student = TypeVar("Student")
 
 
@@ -38,7 +38,7 @@ def in_shares(work: Callable[[list[Student]], None], students: list[Student]) ->
 
 
 def _processes_for(students: int) -> int:
-    return min(os.cpu_count() or 1, MOST_PROCESSES) if students >= WORTH_IT else 1
+    return min(os.cpu_count() or 1, MAX_PROCESSES) if students >= WORTH_IT else 1
 
 
 class _UnderItsParentsLock(Course):

@@ -4,9 +4,9 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from statistics import fmean, median
 
-from mlcourse import exercises
+from mlcourse import content
 from mlcourse.grading.term.totals import Row, Term
-from mlcourse.words import counted
+from mlcourse.text import counted
 
 FALL = 20  # percentage points, measured against the class so that a hard lab alarms nobody
 LOW = 40
@@ -127,6 +127,6 @@ def lasting_ideas(term: Term) -> list[Idea]:
 def _advice(exercise: str, name: str) -> str:
     """Nothing for a name such as wrong_shape, which describes a result and claims no idea."""
     try:
-        return next((one.advice for one in exercises.find(exercise).mistakes if one.name == name), "")
-    except exercises.UnknownName:
+        return next((one.advice for one in content.find(exercise).mistakes if one.name == name), "")
+    except content.UnknownName:
         return ""

@@ -4,16 +4,17 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Literal
 
-from mlcourse.errors import Problem
+from mlcourse.errors import UserError
+from mlcourse.files import write_atomic
+from mlcourse.grading.autograde import batch
 from mlcourse.grading.intake.times import shown
-from mlcourse.grading.marking import batch
 from mlcourse.grading.results import loose_ends
 from mlcourse.grading.results.deadlines import own_dates
 from mlcourse.grading.results.marks import ClassMarks, Result
 from mlcourse.grading.results.moves import Moves, as_csv
 from mlcourse.grading.results.summary import moves_in_words
 from mlcourse.grading.store.course import Course
-from mlcourse.grading.store.record import Record, write_whole
+from mlcourse.marking.record import Record
 
 State = Literal["graded", "needs_marking", "unreadable", "missing", "not_due", "excused"]
 
@@ -55,13 +56,13 @@ def column_for(course: Course, lab: str, *, auto_only: bool, may_mark: bool = Tr
             column.entries[result.student] = _entry(marks, result, record, absences)
             results.append(result)
     if moves and (moved := moves[0].since(marks, results)):
-        write_whole(course.results(lab) / "moved.csv", as_csv(moved))
+        write_atomic(course.results(lab) / "moved.csv", as_csv(moved))
         column.news += [*moves_in_words(moved), f"run mlcourse export {lab} to bring its feedback up to date"]
     return column
 
 
 def _refuse() -> None:
-    raise Problem("Some of it needs marking again.")
+    raise UserError("Some of it needs marking again.")
 
 
 class Absences:

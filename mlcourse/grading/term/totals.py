@@ -5,15 +5,15 @@ from datetime import datetime
 
 from nbgrader.api import Assignment, MissingEntry
 
-from mlcourse.errors import Problem
-from mlcourse.grading.intake.roll import Roll
-from mlcourse.grading.marking import batch
+from mlcourse.errors import UserError
+from mlcourse.grading.autograde import batch
+from mlcourse.grading.intake.roll import Roster
 from mlcourse.grading.results.marks import as_text, csv_text, number
 from mlcourse.grading.store.course import CONFIG, Course
 from mlcourse.grading.term.rules import Rules
 from mlcourse.grading.term.side_by_side import columns_for
 from mlcourse.grading.term.standing import Column, Entry
-from mlcourse.words import listed
+from mlcourse.text import listed
 
 NAMELESS = Entry(
     "missing", 0.0, "this id is known only from one download, so their other work may be under another"
@@ -49,7 +49,7 @@ class Term:
         rules, graded, ungraded = Rules.of(course), *_labs_with_work(course)
         columns = columns_for(course, graded, auto_only=auto_only)
         if not columns:
-            raise Problem(
+            raise UserError(
                 "Nothing has been graded yet, so there is no term to add up: run mlcourse grade first."
             )
         if all(column.due for column in columns):
@@ -59,12 +59,12 @@ class Term:
         waiting += [f"{CONFIG} gives a weight to {name!r}, which the course lacks" for name in rules.unknown]
         term = cls(rules, columns, waiting, auto_only)
         with course.gradebook() as gradebook:
-            roll = Roll(course, None, gradebook)
+            roll = Roster(course, None, gradebook)
             students = {student for column in columns for student in column.entries}
             term.rows = [term._row(roll, one) for one in sorted(students, key=lambda id: (id.casefold(), id))]
         return term
 
-    def _row(self, roll: Roll, student: str) -> Row:
+    def _row(self, roll: Roster, student: str) -> Row:
         entries = {column.lab: column.entries.get(student, NAMELESS) for column in self.columns}
         row = Row(student, roll.name(student), roll.teaching_group(student), entries)
         percents = {lab: entry.percent for lab, entry in entries.items() if entry.percent is not None}

@@ -108,7 +108,7 @@ def test_a_helper_that_never_ends_is_replaced_too():
     [
         ("assign", "from mlcourse.algorithms.kmeans import assign"),
         ("assign", "from mlcourse import kmeans\ndef assign(X, M): return list(kmeans.assign(X, M))"),
-        ("assign", "from mlcourse.exercises import find\nassign = find('assign').reference"),
+        ("assign", "from mlcourse.content import find\nassign = find('assign').reference"),
         ("assign", "from mlcourse import kmeans\ndef assign(X, M): return kmeans.lloyd(X, M, 0)[1]"),
         ("assign", "from scipy.cluster.vq import vq\ndef assign(X, M): return vq(X * 1.0, M * 1.0)[0]"),
         (

@@ -6,8 +6,8 @@ import numpy as np
 import openpyxl
 import pytest
 
+from mlcourse import tables
 from mlcourse.datasets import read_table
-from mlcourse.datasets.spreadsheet import tables
 
 CLEAN = "name,height,weight\nZoë,1.62,55.5\nJosé,1.8,81\nRenée,1.75,70.25\nSøren,1.91,90\n"
 X = [[1.62, 55.5], [1.8, 81], [1.75, 70.25], [1.91, 90]]
@@ -136,7 +136,7 @@ def test_a_missing_or_huge_file_is_explained(read, tmp_path):
     with pytest.raises(ValueError, match="There is no file"):
         read_table(tmp_path / "absent.csv")
     with pytest.raises(ValueError, match="the limit is 50 MB"):
-        read(b"1" * (tables.MOST_BYTES + 1))
+        read(b"1" * (tables.MAX_BYTES + 1))
 
 
 def test_an_unlabelled_last_row_of_totals_and_an_average_is_left_out(tmp_path):

@@ -2,8 +2,8 @@ import shutil
 
 import pytest
 
+from mlcourse.grading.autograde import batch
 from mlcourse.grading.desk.desk import Desk
-from mlcourse.grading.marking import batch
 from mlcourse.grading.store.course import Course
 from tests.grading.desk.served import Marker
 from tests.grading.desk.written import LAB, SIZE, add_class

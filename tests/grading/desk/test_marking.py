@@ -10,14 +10,14 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from mlcourse.errors import Problem
+from mlcourse.errors import UserError
+from mlcourse.grading.autograde import batch
 from mlcourse.grading.demo.synthetic import answer, blank, hand_in
 from mlcourse.grading.desk import commands, rubrics
 from mlcourse.grading.desk.desk import Desk
 from mlcourse.grading.desk.likeness import alike_together
 from mlcourse.grading.desk.questions import questions_of
 from mlcourse.grading.desk.view import digest
-from mlcourse.grading.marking import batch
 from tests.commands import run
 from tests.grading.desk.served import Marker
 from tests.grading.desk.written import (
@@ -80,7 +80,7 @@ def test_any_run_of_keys_gives_the_marks_that_a_tally_does_and_can_be_undone(cou
         tally = {id: min(max(sum(worth[n] for n in on), 0), 2) for id, on in ticks.items() if on is not None}
         with course.gradebook() as gradebook:
             assert [gradebook.find_grade_by_id(id).manual_score for id in ids] == list(map(tally.get, ids))
-    with pytest.raises(Problem, match="nothing to undo"):
+    with pytest.raises(UserError, match="nothing to undo"):
         while True:
             assert ada("undo").get("saved")
     assert stored(course) == before and [item["marks"] for item in items_of(desk)] == [1, 1, 0]
@@ -92,7 +92,7 @@ def test_a_rubric_can_take_marks_off(course, desk, ada):
         {"label": "Vague", "marks": "-0,5", "sentence": "Be exact."},
         {"label": "No count", "marks": "-1"},
     ]
-    with pytest.raises(Problem, match="Start from full marks"):
+    with pytest.raises(UserError, match="Start from full marks"):
         edit(ada, desk, items)
     edit(ada, desk, items, full=True)
     keys = [{"digit": 1}, {"digit": 2}, {"digit": 0}, {"full": True}, {"digit": 2}]
@@ -109,7 +109,7 @@ def test_a_typed_mark_outlasts_a_remark_and_a_comment_outlasts_everything(course
     edit(ada, desk, [items_of(desk)[0] | {"marks": 0.5, "sentence": "New."}])
     assert stored(course)["student03"][1:] == (0.75, "New.\n\nMy own words.")
     for typed in ("3", "-1", "nan", "two", "1e400"):
-        with pytest.raises(Problem, match="out of range|not a number"):
+        with pytest.raises(UserError, match="out of range|not a number"):
             ada("mark", score=typed)
 
 
@@ -269,12 +269,12 @@ def test_a_rubric_is_withheld_from_a_question_whose_marks_have_changed(course):
 
 
 def test_slips_are_refused_in_words(course):
-    with pytest.raises(Problem, match="run mlcourse grade 01_"):
+    with pytest.raises(UserError, match="run mlcourse grade 01_"):
         commands.serve(course.root, "1")
-    with pytest.raises(Problem, match="--class-list"):
+    with pytest.raises(UserError, match="--class-list"):
         commands.serve(course.root, LAB, group="Mon")
     add_class_list(course)
-    with pytest.raises(Problem, match="There are Mon, Tue, Wed, Ben, Dr Ada"):
+    with pytest.raises(UserError, match="There are Mon, Tue, Wed, Ben, Dr Ada"):
         commands.serve(course.root, LAB, group="Fri")
     for options, words in {
         "--take": "FILE...",

@@ -6,13 +6,13 @@ from pathlib import Path
 
 import pytest
 
+from mlcourse.grading.autograde import batch
 from mlcourse.grading.demo.synthetic import answer, hand_in, read_notebook
 from mlcourse.grading.desk.desk import Desk
-from mlcourse.grading.marking import batch
-from mlcourse.grading.notebook.markup import rendered
-from mlcourse.grading.papers.setting import set_exam
-from mlcourse.grading.papers.versions import Version
+from mlcourse.grading.exams.create import set_exam
+from mlcourse.grading.exams.versions import Version
 from mlcourse.grading.store.course import Course
+from mlcourse.marking.notebook.markup import rendered
 from tests.grading.desk.served import Marker
 from tests.grading.desk.written import FIRST, LAB, exported, stored
 

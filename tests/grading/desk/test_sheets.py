@@ -10,7 +10,7 @@ import zipfile
 import openpyxl
 import pytest
 
-from mlcourse.errors import Problem
+from mlcourse.errors import UserError
 from mlcourse.grading.demo.synthetic import answer, hand_in
 from mlcourse.grading.desk import commands
 from tests.commands import run
@@ -127,7 +127,7 @@ def test_what_cannot_be_taken_is_named_and_the_rest_is_taken(course):
     assert {id: one.score for id, one in stored(course).items() if one.score is not None} == {
         "student10": 1.5
     }
-    with pytest.raises(Problem, match="no columns headed"):
+    with pytest.raises(UserError, match="no columns headed"):
         commands.take(course.root, LAB, [sent_back(course, "other", [{"a": 1, "b": 2}])])
 
 

@@ -11,14 +11,14 @@ from pathlib import Path
 
 import pytest
 
+from mlcourse.grading.autograde import batch
 from mlcourse.grading.demo.synthetic import answer, as_bytes, finished, hand_in
 from mlcourse.grading.gradescope import run
 from mlcourse.grading.gradescope.bundle import write_autograder
 from mlcourse.grading.gradescope.setting import HandIn, Setting
 from mlcourse.grading.intake.enrol import enrol
 from mlcourse.grading.intake.names import Person
-from mlcourse.grading.marking import batch
-from mlcourse.grading.runner.process import MachineTrouble
+from mlcourse.marking.runner.process import MachineTrouble
 from tests.grading.damage import FARTHEST, FILE, LAB
 from tests.grading.downloads import configure, grade, marks
 

@@ -1,7 +1,7 @@
 import pytest
 from openpyxl import Workbook
 
-from mlcourse.errors import Problem
+from mlcourse.errors import UserError
 from mlcourse.grading.intake.details import teaching_groups
 from mlcourse.grading.intake.enrol import enrol, read_class_list
 from mlcourse.grading.intake.names import Person
@@ -46,7 +46,7 @@ def test_a_workbook(tmp_path):
     ],
 )
 def test_a_doubtful_list_is_refused_with_its_cause(tmp_path, content, said):
-    with pytest.raises(Problem, match=said):
+    with pytest.raises(UserError, match=said):
         read_class_list(saved(tmp_path, "class.csv", content))
 
 

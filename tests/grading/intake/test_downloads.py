@@ -5,12 +5,12 @@ import zipfile
 
 import pytest
 
-from mlcourse.errors import Problem
+from mlcourse.errors import UserError
 from mlcourse.grading.demo.synthetic import as_bytes, blank
 from mlcourse.grading.intake import download, take_in
 from mlcourse.grading.intake.enrol import read_class_list, read_gradesheet, take_in_sheet
 from mlcourse.grading.intake.names import Person
-from mlcourse.grading.intake.roll import Roll
+from mlcourse.grading.intake.roll import Roster
 from mlcourse.grading.intake.submission import load_origins
 from mlcourse.grading.results.summary import arrivals
 from tests.grading.damage import FILE, LAB
@@ -135,9 +135,9 @@ def test_a_student_cannot_hand_in_their_own_time(course, tmp_path):
     ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_a_bad_download_is_refused_whole(course, tmp_path, monkeypatch, content, said):
-    monkeypatch.setattr(download, "MOST_BYTES", 10_000)
-    monkeypatch.setattr(download, "MOST_FILES", 20)
-    with pytest.raises(Problem, match=said):
+    monkeypatch.setattr(download, "MAX_BYTES", 10_000)
+    monkeypatch.setattr(download, "MAX_FILES", 20)
+    with pytest.raises(UserError, match=said):
         take_in(course, LAB, saved(tmp_path, "download.zip", content))
     assert course.students(LAB) == []
 
@@ -152,7 +152,7 @@ def test_one_students_bad_zip_does_not_stop_the_others(course, tmp_path):
 
 def test_the_download_of_another_lab_is_refused(course, tmp_path):
     other = as_bytes(blank(course, "01_perceptron"))
-    with pytest.raises(Problem, match="are 01_perceptron, not 03_kmeans"):
+    with pytest.raises(UserError, match="are 01_perceptron, not 03_kmeans"):
         take_in(course, LAB, saved(tmp_path, "d.zip", {"s1.ipynb": other, "s2.ipynb": other}))
 
 
@@ -164,7 +164,7 @@ def test_ids_that_differ_only_in_punctuation_stay_apart(course, tmp_path, order,
     for some in [files] if together else [files[:1], files[1:]]:
         take_in(course, LAB, saved(tmp_path, "d.zip", dict(some)), class_list=people)
     with course.gradebook() as gradebook:
-        roll = Roll(course, LAB, gradebook)
+        roll = Roster(course, LAB, gradebook)
         work = {roll.name(student): found for student, found in notebooks(course).items()}
         assert work == {"Synthetic Adder": [A], "Synthetic Badger": [B]}
         assert roll.look_alikes("o-neil") == []
@@ -180,14 +180,14 @@ def test_look_alikes_with_no_class_list_are_remarked_on(course, tmp_path):
     }
     assert load_origins(course, LAB)["Zed"].notes == ["Zed and zed were taken for one student"]
     with course.gradebook() as gradebook:
-        assert Roll(course, LAB, gradebook).look_alikes("o-neil") == ["o-neil-2"]
+        assert Roster(course, LAB, gradebook).look_alikes("o-neil") == ["o-neil-2"]
 
 
 @pytest.mark.parametrize(
     "data", [bytes(1_100_000), random.Random(0).randbytes(1_100_000)], ids=["zeros", "noise"]
 )
 def test_a_notebook_is_taken_from_a_zip_whose_data_is_too_large(course, tmp_path, monkeypatch, data):
-    monkeypatch.setattr(download, "MOST_BYTES_EACH", download.MB)
+    monkeypatch.setattr(download, "MAX_BYTES_EACH", download.MB)
     inner = zipped({"data.bin": data, "deeper.zip": zipped({FILE: B})})
     files = {"s1.zip": zipped({"data.bin": data, FILE: A}), "s2.zip": inner}
     take_in(course, LAB, saved(tmp_path, "d.zip", files))
@@ -210,7 +210,7 @@ def test_each_limit_is_named_as_the_manual_gives_it(course, tmp_path):
 
 
 def test_a_students_damaged_or_huge_zip_is_their_loss_alone(course, tmp_path, monkeypatch):
-    monkeypatch.setattr(download, "MOST_ZIPPED_BYTES_EACH", 1000)
+    monkeypatch.setattr(download, "MAX_ZIPPED_BYTES_EACH", 1000)
     damaged = bytearray(zipped({FILE: B}))
     damaged[30 + len(FILE) + 3] ^= 0xFF
     huge = zipped({FILE: random.Random(0).randbytes(2000)})
@@ -278,14 +278,14 @@ def test_brightspaces_times(course, tmp_path, written, time):
     ],
 )
 def test_the_download_of_an_unknown_system_is_refused(course, tmp_path, shape):
-    with pytest.raises(Problem, match="a system that mlcourse does not know"):
+    with pytest.raises(UserError, match="a system that mlcourse does not know"):
         take_in(course, LAB, saved(tmp_path, "d.zip", {shape.format(1): A, shape.format(2): B}))
     assert course.students(LAB) == []
 
 
 def test_a_class_list_makes_sense_of_such_names_or_refuses_strangers(course, tmp_path):
     people = [Person(("s1001",)), Person(("s1002",))]
-    with pytest.raises(Problem, match="is in the class list"):
+    with pytest.raises(UserError, match="is in the class list"):
         take_in(course, LAB, saved(tmp_path, "d.zip", {"x(a).ipynb": A, "x(b).ipynb": B}), class_list=people)
     files = {"s1001 2026-03-02.ipynb": A, "s1002 2026-03-02.ipynb": B, "visitor.ipynb": A}
     intake = take_in(course, LAB, saved(tmp_path, "d.zip", files), class_list=people)

@@ -3,7 +3,7 @@ from datetime import datetime, timedelta
 import pytest
 from dateutil import tz
 
-from mlcourse.errors import Problem
+from mlcourse.errors import UserError
 from mlcourse.grading.intake.times import read_extension, read_time
 
 LONDON = tz.gettz("Europe/London")
@@ -42,7 +42,7 @@ def test_a_date_alone_means_the_end_of_that_day():
     ],
 )
 def test_a_doubtful_date_is_refused(text, said):
-    with pytest.raises(Problem, match=said):
+    with pytest.raises(UserError, match=said):
         read_time(text, LONDON)
 
 
@@ -53,5 +53,5 @@ def test_the_length_of_an_extension(text):
 
 @pytest.mark.parametrize("text", ["s1", "s1=2", "=2 days"])
 def test_an_extension_needs_a_student_and_a_unit(text):
-    with pytest.raises(Problem, match="Write the extension"):
+    with pytest.raises(UserError, match="Write the extension"):
         read_extension(text, LONDON)

@@ -10,7 +10,7 @@ import re
 from dataclasses import dataclass
 
 from mlcourse.grading.demo.synthetic import answer, as_bytes, blank, cell, hand_in, read_notebook
-from mlcourse.grading.store.record import Answer, Record
+from mlcourse.marking.record import Answer, Record
 
 J, N = "<j|k|i|c|idx>", "<i|n|row|p>"
 GAPS = "<distances|dists|d|dist|gaps|sq>"

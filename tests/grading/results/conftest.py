@@ -2,8 +2,8 @@ import shutil
 
 import pytest
 
+from mlcourse.grading.autograde import batch
 from mlcourse.grading.demo.synthetic import answer, finished, hand_in
-from mlcourse.grading.marking import batch
 from mlcourse.grading.store.course import Course
 from tests.grading.damage import FARTHEST, LAB, WRITTEN
 

@@ -9,8 +9,8 @@ from mlcourse.grading.demo.synthetic import answer, finished, hand_in
 from mlcourse.grading.results.copying import Copying, as_csv
 from mlcourse.grading.results.copying.flag import Exhibit, Flag
 from mlcourse.grading.store.course import Course
-from mlcourse.grading.store.record import Answer, Paper, Record
 from mlcourse.grading.workflow import Options, Run
+from mlcourse.marking.record import Answer, Paper, Record
 from tests.grading.results.alike import COPIES, AlikeClass
 
 LAB = "03_kmeans"

@@ -2,7 +2,7 @@ import csv
 
 import pytest
 
-from mlcourse.errors import Problem
+from mlcourse.errors import UserError
 from mlcourse.grading.demo.synthetic import as_bytes, finished, hand_in
 from tests.commands import run
 from tests.grading.damage import LAB
@@ -46,9 +46,9 @@ def test_extensions_can_be_granted_ahead_changed_and_taken_back(marked):
 
 
 def test_an_extension_needs_a_due_date_before_it(marked):
-    with pytest.raises(Problem, match="no due date"):
+    with pytest.raises(UserError, match="no due date"):
         export(marked, extensions=["103=2 days"])
-    with pytest.raises(Problem, match="ends before"):
+    with pytest.raises(UserError, match="ends before"):
         export(marked, due=DUE, extensions=["103=2026-03-01"])
 
 

@@ -4,7 +4,7 @@ import re
 import pytest
 
 from mlcourse.grading.demo.synthetic import blank, cell, finished, hand_in
-from mlcourse.grading.notebook.markup import rendered
+from mlcourse.marking.notebook.markup import rendered
 from tests.grading.damage import LAB, WRITTEN
 from tests.grading.downloads import export, grade, saved
 from tests.grading.results.conftest import MARKUP

@@ -1,6 +1,6 @@
 import pytest
 
-from mlcourse.errors import Problem
+from mlcourse.errors import UserError
 from mlcourse.grading.intake import take_in
 from mlcourse.grading.intake.enrol import enrol, read_class_list, read_gradesheet
 from mlcourse.grading.intake.names import Person
@@ -30,7 +30,7 @@ def test_a_sheet_goes_back_as_it_came_without_the_excused_or_the_unreadable(mark
 
 def test_a_column_is_never_guessed(marked, tmp_path):
     sheet = saved(tmp_path, "grades.csv", CANVAS.format(first="Week 4", second="Week 5"))
-    with pytest.raises(Problem, match="Which column"):
+    with pytest.raises(UserError, match="Which column"):
         export(marked, gradebook=sheet, auto_only=True)
     export(marked, gradebook=sheet, column="week 4", auto_only=True)
     assert table(marked.results(LAB) / "marks-for-canvas.csv", delimiter=";")[2][-1] == "2,50"
@@ -38,7 +38,7 @@ def test_a_column_is_never_guessed(marked, tmp_path):
 
 def test_the_sheet_of_another_class_is_refused(marked, tmp_path):
     text = CANVAS.format(first="Lab 1", second="Lab 3").replace(";10", ";90")
-    with pytest.raises(Problem, match="Nobody in grades.csv"):
+    with pytest.raises(UserError, match="Nobody in grades.csv"):
         export(marked, gradebook=saved(tmp_path, "grades.csv", text))
 
 
@@ -138,5 +138,5 @@ def test_a_maximum_with_any_number_of_decimals(from_moodle):
     ids=["Moodle", "Canvas"],
 )
 def test_a_sheet_that_a_spreadsheet_has_spoilt_is_refused(marked_once, tmp_path, text, said):
-    with pytest.raises(Problem, match=said):
+    with pytest.raises(UserError, match=said):
         find_target(marked_once, LAB, read_gradesheet(saved(tmp_path, "sheet.csv", text)))

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from mlcourse.errors import Problem
+from mlcourse.errors import UserError
 from mlcourse.grading.demo.synthetic import answer, as_bytes, finished
 from mlcourse.grading.intake.teams import read_teams
 from tests.grading import downloads
@@ -136,5 +136,5 @@ def test_moodles_groups(course, right, tmp_path, kind):
     ],
 )
 def test_a_doubtful_list_of_teams_is_refused(tmp_path, content, said):
-    with pytest.raises(Problem, match=said):
+    with pytest.raises(UserError, match=said):
         read_teams(saved(tmp_path, "teams.csv", content))

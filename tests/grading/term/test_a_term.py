@@ -10,10 +10,10 @@ from urllib.parse import unquote
 import pytest
 from playwright.sync_api import expect
 
-from mlcourse.errors import Problem
+from mlcourse.errors import UserError
 from mlcourse.grading.demo.synthetic import answer, blank, cell, finished, hand_in, read_notebook
 from mlcourse.grading.desk.appeals import history_in_words
-from mlcourse.grading.papers.setting import set_exam
+from mlcourse.grading.exams.create import set_exam
 from mlcourse.grading.store.course import Course
 from mlcourse.grading.term import granting, side_by_side
 from mlcourse.grading.term.closing import add_up
@@ -235,7 +235,7 @@ def test_allowances_are_kept_with_their_reasons_and_can_be_ended(course):
 )
 def test_a_slip_grants_nothing(whole_term, slip, said):
     before = (whole_term.root / "allowances.json").read_bytes()
-    with pytest.raises(Problem, match=said):
+    with pytest.raises(UserError, match=said):
         slip(whole_term)
     assert (whole_term.root / "allowances.json").read_bytes() == before
 

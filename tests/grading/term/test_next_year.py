@@ -5,9 +5,9 @@ import openpyxl
 import pytest
 
 from mlcourse import labs
-from mlcourse.errors import Problem
+from mlcourse.errors import UserError
 from mlcourse.grading.demo.synthetic import cell, finished, hand_in, read_notebook
-from mlcourse.grading.papers.setting import set_exam
+from mlcourse.grading.exams.create import set_exam
 from mlcourse.grading.store.course import Course
 from mlcourse.grading.store.editions import edition
 from mlcourse.grading.term import granting
@@ -98,6 +98,6 @@ def test_two_years_never_share_a_gradebook(small_course, tmp_path):
     last = copied(small_course, tmp_path / "last")
     shutil.copy(last.root / "gradebook.db", tmp_path / "marks.db")
     configure(last, f"c.CourseDirectory.db_url = {f'sqlite:///{tmp_path}/marks.db'!r}")
-    with pytest.raises(Problem, match="two years would share it"):
+    with pytest.raises(UserError, match="two years would share it"):
         carry_over(Course(last.root), tmp_path / "next")
     assert not list((tmp_path / "next").glob("*"))

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from mlcourse.errors import Problem
+from mlcourse.errors import UserError
 from mlcourse.grading.store.course import Course
 from mlcourse.grading.term import signs
 from mlcourse.grading.term.rules import Rules
@@ -52,7 +52,7 @@ def test_dropping_never_costs_anything():
 )
 def test_a_mistake_in_the_settings_is_named(course, line, said):
     configure(course, f"c.Term.{line}")
-    with pytest.raises(Problem, match=said):
+    with pytest.raises(UserError, match=said):
         Rules.of(Course(course.root))
 
 

@@ -23,7 +23,7 @@ REACHING_OUT = {
     "open", "exec", "eval", "__import__", "globals", "setattr", "get_ipython", "plots", "widgets", "save", "savez",
     "savetxt", "tofile", "dump", "write", "write_text", "to_csv", "to_excel", "plot", "seterr",
 }  # fmt: skip
-MOST_COPIED = 100_000  # numbers in an array; a larger one is lent, read-only
+MAX_COPIED = 100_000  # numbers in an array; a larger one is lent, read-only
 
 
 def stays_inside(tree: Node, answer: Any, leave: Collection[str]) -> bool:
@@ -71,7 +71,7 @@ def copy_of_notebook(answer: Any, names: set[str]) -> Iterator[dict[str, Any]]:
 def _copied(value: Any) -> Any:
     if isinstance(value, ModuleType) or callable(value):
         return value
-    if isinstance(value, np.ndarray) and value.size > MOST_COPIED:
+    if isinstance(value, np.ndarray) and value.size > MAX_COPIED:
         view = value.view()
         view.flags.writeable = False
         return view

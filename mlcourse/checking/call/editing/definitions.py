@@ -25,7 +25,7 @@ from mlcourse.checking.call.editing.trees import (
 from mlcourse.checking.call.reading import functions_in, notebook_of, own_things
 from mlcourse.checking.values.parsing import parse
 
-MOST_NODES = 4000  # about 300 lines
+MAX_NODES = 4000  # about 300 lines
 ANSWER = "__answer__"  # the name for an answer that is a lambda
 ONLY_SHOW = ("print", "display", "plt")
 
@@ -61,7 +61,7 @@ def definitions_of(answer: Any, leave: Collection[str]) -> list[Definition]:
             found.append(Definition(name or getattr(node, "name", ANSWER), *node_and_cell))
         elif not name:
             return []
-    return found if sum(1 for one in found for _ in walk(one.node)) <= MOST_NODES else []
+    return found if sum(1 for one in found for _ in walk(one.node)) <= MAX_NODES else []
 
 
 def _text_of(thing: Any) -> tuple[Node, CellText] | None:

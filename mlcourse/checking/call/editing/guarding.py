@@ -13,8 +13,8 @@ import numpy as np
 
 from mlcourse.checking.call.editing.trees import NOWHERE, Node, constant, loaded, mapped, name, root_of
 
-MOST_BITS = 4000
-MOST_DEPTH = 10
+MAX_BITS = 4000
+MAX_DEPTH = 10
 LONG_RANGE = 100_000
 HELPER_STEPS = 12  # charged for a call to a function whose own steps are not counted
 GROWING = {ast.Mult: "mul", ast.Pow: "pow", ast.LShift: "lshift"}
@@ -52,7 +52,7 @@ class Allowance:
         if kind is np.ndarray:
             large = value.size > self.items
         elif kind is int:
-            large = value.bit_length() > MOST_BITS
+            large = value.bit_length() > MAX_BITS
         elif kind is list or kind is tuple:
             large = len(value) > self.items or _holds_itself(value)
         else:
@@ -64,7 +64,7 @@ class Allowance:
     def operand(self, operation: str, left: Any, right: Any) -> Any:
         """`right`, unless the result would be enormous."""
         if operation != "mul":
-            if type(left) is int and type(right) is int and right * left.bit_length() > MOST_BITS:
+            if type(left) is int and type(right) is int and right * left.bit_length() > MAX_BITS:
                 self._stop()
         elif isinstance(left, _SEQUENCES) or isinstance(right, _SEQUENCES):
             items, times = (left, right) if isinstance(left, _SEQUENCES) else (right, left)
@@ -124,7 +124,7 @@ def _holds_itself(items: Any) -> bool:
     """Or is as good as. NumPy would never finish making an array of it."""
     if len(items) < 50 and id(items) in map(id, items):
         return True
-    for _ in range(MOST_DEPTH):
+    for _ in range(MAX_DEPTH):
         items = items[-1] if items else None
         if type(items) not in (list, tuple):
             return False

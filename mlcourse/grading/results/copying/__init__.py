@@ -14,7 +14,7 @@ from mlcourse.grading.results.copying.papers import Papers
 from mlcourse.grading.results.copying.reading import Phrase, phrases
 from mlcourse.grading.results.copying.worked import Worked
 from mlcourse.grading.store.course import Course
-from mlcourse.grading.store.record import Answer, Paper, Record
+from mlcourse.marking.record import Answer, Paper, Record
 
 __all__ = ["Copying", "Flag", "as_csv"]
 

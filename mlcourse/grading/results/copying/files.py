@@ -8,9 +8,9 @@ from functools import cache
 from itertools import islice
 from pathlib import Path
 
-from mlcourse.grading.notebook.choose import files_in
 from mlcourse.grading.results.copying.pairs import Work
 from mlcourse.grading.results.copying.rarity import Holders, crowd
+from mlcourse.marking.notebook.choose import files_in
 
 SOME_WORK = 3  # answers. With fewer, and all of them short, two honest files may be the same.
 LONG = 400  # characters

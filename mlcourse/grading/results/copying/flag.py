@@ -10,8 +10,8 @@ from markupsafe import Markup, escape
 
 from mlcourse.grading.results.marks import as_text, csv_text
 
-MOST_SHOWN = 3000  # characters on one side
-MOST_NAMED = 20  # other students in one row
+MAX_SHOWN = 3000  # characters on one side
+MAX_NAMED = 20  # other students in one row
 RUN = 3  # words in a row that are worth highlighting
 
 
@@ -27,7 +27,7 @@ class Exhibit:
     def highlighted(self) -> list[Markup]:
         """Both sides as HTML, with what they share marked."""
         texts = (
-            text if len(text) <= MOST_SHOWN else f"{text[:MOST_SHOWN]}…" for text in (self.left, self.right)
+            text if len(text) <= MAX_SHOWN else f"{text[:MAX_SHOWN]}…" for text in (self.left, self.right)
         )
         sides = [re.findall(r"\s*(?:\w+|[^\w\s])", text) for text in texts]
         left, right = ([piece.strip().lower() for piece in side] for side in sides)
@@ -69,8 +69,8 @@ def as_csv(flags: Sequence[Flag]) -> str:
             by_student[student].append(flag)
     rows = [["student_id", "other", "why"]]
     for student, theirs in sorted(by_student.items()):
-        others = [other for flag in theirs for other in (*flag.students[: MOST_NAMED + 1], flag.source)]
-        named = [other for other in dict.fromkeys(others) if other and other != student][:MOST_NAMED]
+        others = [other for flag in theirs for other in (*flag.students[: MAX_NAMED + 1], flag.source)]
+        named = [other for other in dict.fromkeys(others) if other and other != student][:MAX_NAMED]
         reasons = dict.fromkeys(flag.why for flag in theirs)
         rows.append([as_text(student), as_text("; ".join(named)), as_text("; ".join(reasons))])
     return csv_text(rows)

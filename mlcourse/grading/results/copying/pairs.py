@@ -10,8 +10,8 @@ from mlcourse.grading.results.copying.flag import Exhibit, Flag
 from mlcourse.grading.results.copying.prose import NEAREST, Likeness, Prose
 from mlcourse.grading.results.copying.rarity import Holders, crowd, few
 from mlcourse.grading.results.copying.reading import Code, Phrase, phrases, read_code
-from mlcourse.grading.store.record import Answer
-from mlcourse.words import listed
+from mlcourse.marking.record import Answer
+from mlcourse.text import listed
 
 COMMENTS = "the comments"
 MARGIN = 4  # bits beyond the number of pairs, so that chance flags a pair in about one class of 16

@@ -7,8 +7,8 @@ from mlcourse.grading.results.copying.flag import Exhibit, Flag
 from mlcourse.grading.results.copying.pairs import Work
 from mlcourse.grading.results.copying.rarity import few
 from mlcourse.grading.results.copying.worked import SOURCE
-from mlcourse.grading.store.record import Paper
-from mlcourse.words import listed
+from mlcourse.marking.record import Paper
+from mlcourse.text import listed
 
 
 class Papers:

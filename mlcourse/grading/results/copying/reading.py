@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
-MOST_READ = 20_000  # characters of one answer
+MAX_READ = 20_000  # characters of one answer
 
 Phrase = tuple[str, ...]
 
@@ -21,7 +21,7 @@ _FIXED = {*keyword.kwlist, *dir(builtins), "np", "axis", "dtype"}
 
 def phrases(text: str) -> list[Phrase]:
     """Each different run of three words, in order, whatever the case and punctuation."""
-    words = re.findall(r"[^\W_]+", text[:MOST_READ].casefold())
+    words = re.findall(r"[^\W_]+", text[:MAX_READ].casefold())
     return list(dict.fromkeys(zip(words, words[1:], words[2:], strict=False)))
 
 
@@ -46,7 +46,7 @@ def read_code(source: str, *, numbers: bool = True) -> Code:
     """This goes by the text, so it works on code that does not parse."""
     shape, comments = [], []
     names: dict[str, str] = {}
-    for found in _TOKEN.finditer(source[:MOST_READ]):
+    for found in _TOKEN.finditer(source[:MAX_READ]):
         token, sort = found[0], found.lastgroup
         if sort in ("comment", "docstring"):
             comments.append(token.strip("#\"' \n"))

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator, Mapping
 
-from mlcourse.grading.notebook.cells import Unreadable, read_cells
 from mlcourse.grading.results.copying.flag import Exhibit, Flag
 from mlcourse.grading.results.copying.reading import Phrase, phrases
 from mlcourse.grading.store.course import Course
-from mlcourse.grading.store.record import Answer
-from mlcourse.words import listed
+from mlcourse.marking.notebook.cells import Unreadable, read_cells
+from mlcourse.marking.record import Answer
+from mlcourse.text import listed
 
 SOURCE = "the worked notebook"
 MARKER = re.compile(

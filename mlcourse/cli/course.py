@@ -1,0 +1,239 @@
+"""The commands that make a course, mark its work and add up its term."""
+
+import gc
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from mlcourse.cli.options import (
+    AutoOnly,
+    ClassList,
+    Column,
+    CourseFolder,
+    Due,
+    Extend,
+    Gradebook,
+    LabName,
+    Reason,
+    Student,
+    TeamList,
+    option,
+)
+from mlcourse.errors import UserError
+
+commands = typer.Typer()
+
+
+@commands.command()
+def init(
+    folder: Annotated[Path, typer.Argument(metavar="COURSE", help="A new or empty folder.")],
+    demo: Annotated[
+        bool, typer.Option("--demo", help="Add a synthetic class of 30, to try a term with.")
+    ] = False,
+    last: Annotated[
+        Path | None,
+        option(
+            "--from", "LAST", "Begin with that course's labs, rubrics and settings, and none of its students."
+        ),
+    ] = None,
+) -> None:
+    """Make an nbgrader course with every lab in it."""
+    from mlcourse.grading.results.assistants import write_assistants_pages
+    from mlcourse.grading.store.course import Course
+
+    if demo and last:
+        raise UserError(
+            "The demonstration class needs the labs as they are installed, so leave out --demo or --from."
+        )
+    news: list[str] = []
+    if last:
+        from mlcourse.grading.term.next_year import carry_over
+
+        course, news = carry_over(Course(last), folder)
+    else:
+        course = Course.create(folder)
+    write_assistants_pages(course)
+    print(f"Made a course of {len(course.labs())} labs in {course.root}.", *news, sep="\n")
+    print("The notebooks to give your students are in release/.")
+    print("A page for each lab's assistants is in assistants/.")
+    if demo:
+        from mlcourse.grading.demo.demo import NEXT_STEPS, add_class
+        from mlcourse.grading.demo.other_weeks import add_term
+
+        add_class(course)
+        add_term(course)
+        print(NEXT_STEPS)
+
+
+@commands.command()
+def grade(
+    lab: LabName,
+    submissions: Annotated[
+        Path | None,
+        typer.Argument(
+            metavar="SUBMISSIONS",
+            help="The zip from Canvas, Moodle, Blackboard or Brightspace, or a zip or folder of notebooks named after "
+            "their students. Without it, what is already in the course's submitted/ is marked.",
+        ),
+    ] = None,
+    folder: CourseFolder = Path(),
+    gradebook: Gradebook = None,
+    column: Column = None,
+    auto_only: AutoOnly = False,
+    class_list: ClassList = None,
+    due: Due = None,
+    extend: Extend = None,
+    teams: TeamList = None,
+    require_sandbox: Annotated[
+        bool, typer.Option("--require-sandbox", help="Refuse to run students' code without bubblewrap.")
+    ] = False,
+) -> None:
+    """Mark new and changed work. The marks, feedback and class report go in results/LAB/."""
+    from mlcourse.grading.workflow import Options, Run
+
+    options = Options(gradebook, column, class_list, due, extend or (), auto_only, teams)
+    Run(folder, lab, options).grade(submissions, require_sandbox=require_sandbox)
+
+
+@commands.command()
+def export(
+    lab: LabName,
+    folder: CourseFolder = Path(),
+    gradebook: Gradebook = None,
+    column: Column = None,
+    auto_only: AutoOnly = False,
+    class_list: ClassList = None,
+    due: Due = None,
+    extend: Extend = None,
+    teams: TeamList = None,
+) -> None:
+    """Write the results again, after marking by hand. It can fill in the LMS's own sheet.
+
+    Work that has been graded is first marked again if it, the lab or the software has changed since.
+    """
+    from mlcourse.grading.workflow import Options, Run
+
+    Run(folder, lab, Options(gradebook, column, class_list, due, extend or (), auto_only, teams)).export()
+
+
+@commands.command()
+def gradescope(lab: LabName, folder: CourseFolder = Path()) -> None:
+    """Write a lab's autograder for Gradescope, as results/LAB/autograder.zip."""
+    from mlcourse.grading.gradescope.bundle import write_autograder
+    from mlcourse.grading.store.course import Course
+
+    course = Course(folder)
+    print(write_autograder(course, course.lab(lab)))
+
+
+@commands.command()
+def mark(
+    lab: LabName,
+    files: Annotated[
+        list[Path] | None, typer.Argument(metavar="[FILE]...", help="With --take, the markers' sheets.")
+    ] = None,
+    folder: CourseFolder = Path(),
+    marker: Annotated[str, option("--marker", "NAME", "Who is marking. Otherwise the desk asks.")] = "",
+    group: Annotated[
+        str, option("--group", "NAME", "Only this group's or tutor's students, as the class list has them.")
+    ] = "",
+    no_launch: Annotated[bool, typer.Option("--no-launch", help="Only print the desk's address.")] = False,
+    share: Annotated[
+        str | None,
+        option("--share", "NAME,NAME", "Deal the answers that wait into marking/LAB/NAME.xlsx."),
+    ] = None,
+    overlap: Annotated[
+        str | None, option("--overlap", "PERCENT", "With --share, how many answers go to a second marker.")
+    ] = None,
+    by_group: Annotated[
+        bool,
+        typer.Option("--by-group", help="With --share, give each group to one marker: its tutor, if named."),
+    ] = False,
+    take: Annotated[bool, typer.Option("--take", help="Take the marks from these sheets.")] = False,
+) -> None:
+    """Mark written answers, one question across the class: in the browser, or on sheets."""
+    if take != bool(files):
+        raise UserError(f"To take sheets back, run mlcourse mark {lab} --take FILE...")
+    if take and share is not None:
+        raise UserError("Please give --share or --take, and not both.")
+    if (overlap is not None or by_group) and share is None:
+        raise UserError(f"{'--by-group' if by_group else '--overlap'} goes with --share.")
+    if take and group:
+        raise UserError("--take brings back whole sheets, so please leave out --group.")
+    from mlcourse.grading.desk import commands as desk
+
+    if files:
+        print(desk.take(folder, lab, files))
+    elif share is not None:
+        print(desk.share(folder, lab, share, overlap, group, by_group=by_group))
+    else:
+        desk.serve(folder, lab, marker, group, launch=not no_launch)
+
+
+@commands.command()
+def term(
+    folder: CourseFolder = Path(),
+    gradebook: Gradebook = None,
+    column: Annotated[
+        str | None, option("--column", "TITLE", "The column of that sheet, if it is not called Term total.")
+    ] = None,
+    auto_only: Annotated[
+        bool, typer.Option("--auto-only", help="Leave out the labs' written answers. Exams count whole.")
+    ] = False,
+    class_list: ClassList = None,
+) -> None:
+    """Add up every graded lab and exam, in results/term.csv and results/term.html.
+
+    Weights, and dropping the lowest, are set in nbgrader_config.py.
+    """
+    from mlcourse.grading.store.course import Course
+
+    course = Course(folder)
+    gc.set_threshold(100_000)  # a class's marks would be swept again and again, to find nothing
+    from mlcourse.grading.term.closing import add_up
+
+    print(add_up(course, gradebook=gradebook, column=column, class_list=class_list, auto_only=auto_only))
+    gc.freeze()  # and once more on the way out
+
+
+@commands.command()
+def excuse(
+    student: Student,
+    which: Annotated[list[str], typer.Argument(metavar="LAB...", help="Labs or exams, by name or number.")],
+    reason: Reason,
+    undo: Annotated[bool, typer.Option("--undo", help="Let them count again.")] = False,
+    folder: CourseFolder = Path(),
+) -> None:
+    """Leave labs or exams out of one student's total."""
+    from mlcourse.grading.store.course import Course
+    from mlcourse.grading.term import granting
+
+    print(granting.excuse(Course(folder), student, which, reason, undo=undo))
+
+
+@commands.command()
+def extend(
+    student: Student,
+    length: Annotated[str, typer.Argument(metavar="LENGTH", help='Such as "2 days", or none to end it.')],
+    reason: Reason,
+    folder: CourseFolder = Path(),
+) -> None:
+    """Give one student longer for every lab. For one lab, see export --extend."""
+    from mlcourse.grading.store.course import Course
+    from mlcourse.grading.term import granting
+
+    print(granting.extend(Course(folder), student, length, reason))
+
+
+@commands.command()
+def history(
+    student: Student,
+    lab: Annotated[str | None, typer.Argument(metavar="[LAB]", help="Only this lab or exam.")] = None,
+    folder: CourseFolder = Path(),
+) -> None:
+    """Show every change to one student's marks: who, when, from what, to what and why."""
+    from mlcourse.grading.desk.appeals import history_in_words
+    from mlcourse.grading.store.course import Course
+
+    print(history_in_words(Course(folder), student, lab))

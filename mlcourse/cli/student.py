@@ -1,0 +1,54 @@
+"""The commands that a student runs."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from mlcourse import labs
+from mlcourse.cli.options import (
+    option,
+)
+
+commands = typer.Typer()
+
+
+@commands.command()
+def start(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="Where your copies live.")] = Path(
+        "mlcourse-labs"
+    ),
+    solutions: Annotated[
+        bool, typer.Option("--solutions", help="Add the worked notebooks, in solutions/.")
+    ] = False,
+    no_launch: Annotated[bool, typer.Option("--no-launch", help="Only copy the labs.")] = False,
+    exchange: Annotated[
+        Path | None, option("--exchange", "DIR", "Your instructor's nbgrader exchange, if any. Remembered.")
+    ] = None,
+) -> None:
+    """Copy the labs and open them in JupyterLab. Your own work is never overwritten."""
+    from mlcourse.exchange import connect
+
+    new = labs.copy_labs(folder, solutions=solutions)
+    if exchange or not no_launch:
+        connect(folder, exchange)
+    print(
+        f"Your labs are in {folder.resolve()}: {len(new)} copied, and any already there left as they were.",
+        flush=True,
+    )
+    if not no_launch:
+        raise typer.Exit(labs.open_in_jupyterlab(folder))
+
+
+@commands.command()
+def check(
+    notebooks: Annotated[list[Path], typer.Argument(metavar="NOTEBOOK", help="Saved lab notebooks.")],
+    as_json: Annotated[bool, typer.Option("--json", help="Print the results as JSON.")] = False,
+) -> None:
+    """Mark your notebook as the grader will. Exits with 1 unless every check passes."""
+    from mlcourse.marking import selfcheck
+
+    results = [selfcheck.as_data(path, selfcheck.check_notebook(path)) for path in notebooks]
+    print(json.dumps(results, indent=1) if as_json else "\n\n".join(map(selfcheck.as_text, results)))
+    raise typer.Exit(0 if all(result["passed"] for result in results) else 1)

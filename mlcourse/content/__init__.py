@@ -1,0 +1,104 @@
+"""The course's exercises and questions: one folder per lab, each holding its cases, mistakes and hints."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from difflib import get_close_matches
+
+from mlcourse.checking import Exercise, Question
+from mlcourse.content import (
+    lab00_start_here,
+    lab01_perceptron,
+    lab02_similarity,
+    lab03_kmeans,
+    lab04_choosing_k,
+    lab05_hierarchical,
+    lab06_self_organisation,
+    lab07_som,
+    lab08_evaluation,
+)
+from mlcourse.content.inputs import SITUATIONS
+from mlcourse.errors import InputError
+
+_PACKAGES = {
+    "00_start_here": lab00_start_here,
+    "01_perceptron": lab01_perceptron,
+    "02_similarity": lab02_similarity,
+    "03_kmeans": lab03_kmeans,
+    "04_choosing_k": lab04_choosing_k,
+    "05_hierarchical": lab05_hierarchical,
+    "06_self_organisation": lab06_self_organisation,
+    "07_som": lab07_som,
+    "08_evaluation": lab08_evaluation,
+}
+
+# Ready-made versions of what the labs ask for. General tools, such as cdist, are not among them.
+_READY_MADE = (
+    "mlcourse.algorithms.*",
+    "mlcourse.content.*.extras.*",
+    "minisom.*",
+    "scipy.cluster.*",
+    "sklearn.cluster.*",
+    "sklearn.linear_model.*",
+    "sklearn.metrics.*.silhouette_*",
+    "sklearn.neighbors.*.NearestCentroid.*",
+)
+
+
+class UnknownName(InputError):
+    """There is no exercise, question or lab of that name."""
+
+
+_Tasks = dict[str, tuple[Exercise | Question, ...]]
+
+
+def _in_order(
+    exercises: Iterable[Exercise], earlier: Iterable[Exercise], taught: list[str]
+) -> list[Exercise]:
+    """Let each exercise build on those before it, and use the references that earlier labs taught."""
+    placed: list[Exercise] = []
+    for exercise in exercises:
+        placed.append(
+            replace(
+                exercise,
+                builds_on=(*earlier, *placed),
+                forbidden=(*_READY_MADE, *exercise.forbidden),
+                allowed=(*taught, *exercise.allowed),
+                situations={**exercise.situations, **SITUATIONS},
+            )
+        )
+    return placed
+
+
+def _assemble() -> tuple[_Tasks, _Tasks]:
+    """Each lab's own tasks, and its optional ones, on which no marked exercise depends."""
+    labs: _Tasks = {}
+    extras: _Tasks = {}
+    taught: list[str] = []
+    for stem, package in _PACKAGES.items():
+        marked = _in_order(package.EXERCISES, (), taught)
+        labs[stem] = (*marked, *package.QUESTIONS)
+        extras[stem] = tuple(_in_order(package.EXTRAS, marked, taught))
+        taught += [f"{exercise.reference.__module__}.{exercise.name}" for exercise in marked]
+    return labs | {"09_revision": ()}, extras | {"09_revision": ()}
+
+
+LABS, EXTRAS = _assemble()
+_BY_NAME = {task.name: task for lab in (*LABS.values(), *EXTRAS.values()) for task in lab}
+
+
+def find(name: str) -> Exercise | Question:
+    """The exercise or question of this name."""
+    if not isinstance(name, str):
+        raise UnknownName('Give the name first, in quotes, as in check("assign", assign).')
+    if name in _BY_NAME:
+        return _BY_NAME[name]
+    near = " or ".join(f'"{match}"' for match in get_close_matches(name[:100].lower(), _BY_NAME, 2))
+    raise UnknownName(f'No exercise is called "{name}".' + (f" Did you mean {near}?" if near else ""))
+
+
+def find_lab(lab: str | int) -> str:
+    """The stem of a lab, from itself or its number."""
+    for stem in LABS:
+        if str(lab) == stem or str(lab).zfill(2) == stem[:2]:
+            return stem
+    raise UnknownName(f"There is no lab {lab!r}. The labs are {', '.join(LABS)}.")

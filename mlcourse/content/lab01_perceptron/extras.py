@@ -1,0 +1,218 @@
+"""Lab 01: two stepping stones, choosing on held-out data, the margin, and features that bend the boundary."""
+
+from collections.abc import Callable
+from functools import partial
+from itertools import combinations, combinations_with_replacement
+
+import numpy as np
+
+from mlcourse.algorithms import perceptron
+from mlcourse.checking import Exercise, Mistake
+from mlcourse.content.inputs import Draw, floats, ints
+
+
+def pattern_change(x: np.ndarray, y: int, c: int, eta: float) -> np.ndarray:
+    return -eta * 0.5 * (y - c) * np.append(1, x)
+
+
+def count_mistakes(w: np.ndarray, X: np.ndarray, c: np.ndarray) -> int:
+    return int(np.sum(perceptron.predict(w, X) != c))
+
+
+def best_candidate(candidates: np.ndarray, X: np.ndarray, c: np.ndarray) -> int:
+    return int(np.argmin(_scores(candidates, X, c)))
+
+
+def margin(w: np.ndarray, X: np.ndarray, c: np.ndarray) -> float:
+    return float(np.min(_clearances(w, X, c)) / np.linalg.norm(w[1:]))
+
+
+def with_products(X: np.ndarray) -> np.ndarray:
+    return _products(X, combinations_with_replacement)
+
+
+def _scores(candidates: np.ndarray, X: np.ndarray, c: np.ndarray) -> list[int]:
+    return [count_mistakes(w, X, c) for w in candidates]
+
+
+def _clearances(w: np.ndarray, X: np.ndarray, c: np.ndarray) -> np.ndarray:
+    return c * (w[0] + X @ w[1:])
+
+
+def _products(X: np.ndarray, pairs: Callable, keep: bool = True) -> np.ndarray:
+    products = [X[:, i] * X[:, j] for i, j in pairs(range(X.shape[1]), 2)]
+    return np.column_stack([X] * keep + products)
+
+
+def _change(rng: np.random.Generator, size: int) -> tuple:
+    draw = Draw(rng, size)
+    return draw.array(draw.features()), draw.choice(1, -1), draw.choice(1, -1), draw.choice(0.1, 0.5, 2)
+
+
+def _problem(rng: np.random.Generator, size: int) -> tuple | None:
+    """Whole numbers, so that a sum is exactly 0 or well clear of it."""
+    draw = Draw(rng, size)
+    n, d = draw.count(least=2, most=30), draw.features()
+    w = rng.integers(-4, 5, d + 1)
+    return (w, rng.integers(-4, 5, (n, d)), 2 * draw.labels(n, 2) - 1) if w[1:].any() else None
+
+
+def _candidates(rng: np.random.Generator, size: int) -> tuple | None:
+    problem = _problem(rng, size)
+    return problem and (rng.integers(-4, 5, (rng.integers(2, 6), len(problem[0]))), *problem[1:])
+
+
+def _table(rng: np.random.Generator, size: int) -> tuple:
+    draw = Draw(rng, size)
+    return (draw.array(draw.count(most=20), min(draw.features(), 5)),)
+
+
+_LINE = (ints([1], [3], [5]), ints(-1, 1, 1))
+
+EXTRAS = (
+    Exercise(
+        "pattern_change",
+        pattern_change,
+        examples=[(ints(-1, 2), 1, -1, 0.25), (ints(3), -1, 1, 0.5), (ints(3, 1), 1, 1, 0.5)],
+        random_case=_change,
+        mistakes=[
+            Mistake(
+                "no_bias",
+                lambda x, y, c, eta: pattern_change(x, y, c, eta)[1:],
+                "The bias has no change. Put its input, 1, in front of `x`.",
+            ),
+            Mistake(
+                "bias_last",
+                lambda x, y, c, eta: np.roll(pattern_change(x, y, c, eta), -1),
+                "Your 1 is at the end. The bias comes first: `np.append(1, x)`.",
+            ),
+            Mistake(
+                "adds_one_to_each",
+                lambda x, y, c, eta: pattern_change(1 + x, y, c, eta)[1:],
+                "On an array, `[1] + x` adds 1 to every number. To put a 1 in front, write `np.append(1, x)`.",
+            ),
+            Mistake(
+                "uphill",
+                lambda x, y, c, eta: -pattern_change(x, y, c, eta),
+                "This is the step uphill. The change has a minus sign in front.",
+            ),
+            Mistake(
+                "no_half",
+                lambda x, y, c, eta: 2 * pattern_change(x, y, c, eta),
+                "Your change is twice too big. On a mistake, y − c is ±2, and the ½ makes that ±1.",
+            ),
+        ],
+        hints=[
+            "How many numbers has the result, and how many has `x`? What is the extra input?",
+            "`np.append(1, x)` puts a 1 in front. Multiply all of it by the one number −η ½ (y − c).",
+        ],
+    ),
+    Exercise(
+        "count_mistakes",
+        count_mistakes,
+        examples=[(ints(-4, 1), *_LINE), (ints(0, -1), *_LINE)],
+        random_case=_problem,
+        mistakes=[
+            Mistake(
+                "counts_the_right_ones",
+                lambda w, X, c: len(X) - count_mistakes(w, X, c),
+                "You count the rows that are right. `!=` asks whether two things differ.",
+            ),
+            Mistake(
+                "mistakes_cancel",
+                lambda w, X, c: abs(np.sum(perceptron.predict(w, X) - c)) // 2,
+                "You add up y − c, so a mistake one way cancels a mistake the other way. Compare, and then count.",
+            ),
+            Mistake(
+                "share",
+                lambda w, X, c: count_mistakes(w, X, c) / len(X),
+                "This is the share of the rows that are wrong. We want how many.",
+            ),
+        ],
+        hints=[
+            "Your `predict` gives every row's output. How would you compare them all with `c` at once?",
+            "True counts as 1 and False as 0, so the sum of a mask is a count.",
+        ],
+    ),
+    Exercise(
+        "best_candidate",
+        best_candidate,
+        examples=[(ints([-4, 1], [-2, 1], [0, -1], [-4, 2]), *_LINE)],
+        random_case=_candidates,
+        mistakes=[
+            Mistake(
+                "keeps_the_worst",
+                lambda *case: np.argmax(_scores(*case)),
+                "You choose the candidate with the most mistakes.",
+            ),
+            Mistake(
+                "score_not_index",
+                lambda *case: min(_scores(*case)),
+                "This is the least number of mistakes. Return which candidate made so few.",
+            ),
+            Mistake(
+                "last_of_ties",
+                lambda candidates, X, c: len(candidates) - 1 - best_candidate(candidates[::-1], X, c),
+                "Of equally good candidates you take the last. Only a strictly better one should take the lead.",
+            ),
+        ],
+        hints=[
+            "How would you score just one row of `candidates`?",
+            "Make a list of each candidate's mistakes. `np.argmin` gives the first place where it is least.",
+        ],
+    ),
+    Exercise(
+        "margin",
+        margin,
+        examples=[(ints(-5, 3, 4), ints([3, 4], [0, 0]), ints(1, -1)), (floats(-4, 1), *_LINE)],
+        random_case=_problem,
+        mistakes=[
+            Mistake(
+                "not_a_distance",
+                lambda w, X, c: np.min(_clearances(w, X, c)),
+                "Doubling `w` would double your margin, though the line is the same. Divide by the arrow's length.",
+            ),
+            Mistake(
+                "bias_in_the_length",
+                lambda w, X, c: np.min(_clearances(w, X, c)) / np.linalg.norm(w),
+                "Your length includes the bias. The arrow at right angles to the line is `w[1:]`.",
+            ),
+            Mistake(
+                "ignores_the_side",
+                lambda w, X, c: np.min(np.abs(_clearances(w, X, c))) / np.linalg.norm(w[1:]),
+                "A point on the wrong side should count as negative. Multiply by `c` in place of `abs`.",
+            ),
+        ],
+        hints=[
+            "What is the sign of `c` times the sum when a row is right? And when it is wrong?",
+            "`np.linalg.norm(w[1:])` is the length of the arrow. The margin is decided by the worst row.",
+        ],
+    ),
+    Exercise(
+        "with_products",
+        with_products,
+        examples=[(ints([2, 3], [-1, 4]),), (ints([2, 3, 5]),)],
+        random_case=_table,
+        mistakes=[
+            Mistake(
+                "no_squares",
+                partial(_products, pairs=combinations),
+                "The squares are missing. A column is also multiplied by itself.",
+            ),
+            Mistake(
+                "both_orders",
+                lambda X: np.column_stack([X, *(a * b for a in X.T for b in X.T)]),
+                "You have both x₁x₂ and x₂x₁. Start the inner loop where the outer one has got to.",
+            ),
+            Mistake(
+                "drops_the_features",
+                partial(_products, pairs=combinations_with_replacement, keep=False),
+                "The products are right, but the original columns should come first.",
+            ),
+        ],
+        hints=[
+            "With three features, which six pairs (i, j) do you need? Write them out in order.",
+            "Collect the columns in a list, and let `np.column_stack` stand them side by side.",
+        ],
+    ),
+)

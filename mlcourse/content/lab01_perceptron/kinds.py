@@ -1,0 +1,341 @@
+"""Lab 01: the perceptron by hand."""
+
+import numpy as np
+from numpy.random import Generator
+
+from mlcourse.algorithms import perceptron
+from mlcourse.checking import Mistake
+from mlcourse.checking.dice import multiples, pick, scattered, signed, whole
+from mlcourse.checking.kind import Drawn, kind
+from mlcourse.content import question_pictures
+from mlcourse.content.writing import LETTERS, added, by_point, num, squares, term
+
+LAB = "01_perceptron"
+OUTPUT = r"Its output $y$ is $+1$ if the sum $\mathbf{w} \cdot \mathbf{x}$ is above 0, and otherwise $-1$."
+ERROR = r"E = \frac{1}{2}(y - c)(\mathbf{w} \cdot \mathbf{x})"
+HALF = r"\frac{1}{2}(y - c)"
+RULE = (
+    rf"The learning rule takes $\eta {HALF} \mathbf{{x}}$ away from the weights, and the bias's input is 1."
+)
+WEIGHTS = "Give the three weights, in the form `[w0, w1, w2]`."
+
+UPHILL = "That goes uphill. The rule subtracts the gradient: check the sign of y − c."
+NO_HALF = "That is twice too much. y − c is 2 or −2, so remember the ½."
+BIAS_STILL = "The bias learns too. Its input is always 1."
+NO_BIAS = "The bias is missing. Every sum starts with w₀."
+
+
+def _a_perceptron(w: np.ndarray) -> str:
+    return f"A perceptron has the weights $(w_0, w_1, w_2) = {num(w)}$, where $w_0$ is the bias."
+
+
+def _sum(w: np.ndarray, x: np.ndarray) -> str:
+    products = " + ".join(
+        rf"{term(weight)} \times {term(value)}" for weight, value in zip(w[1:], x, strict=True)
+    )
+    return f"{num(w[0])} + {products} = {num(w[0] + w[1:] @ x)}"
+
+
+def _sum_and_output(w: np.ndarray, x: np.ndarray) -> str:
+    return f"the sum is ${_sum(w, x)}$, so $y = {perceptron.predict(w, [x])[0]:+}$"
+
+
+def _patterns(X: np.ndarray, c: np.ndarray) -> str:
+    return by_point(("$x_1$", X[:, 0]), ("$x_2$", X[:, 1]), ("Target $c$", [f"${target:+}$" for target in c]))
+
+
+def _wrong_pattern(rng: Generator) -> tuple[np.ndarray, np.ndarray, int]:
+    """Weights, a pattern off their boundary, and the target that makes their output wrong."""
+    while True:
+        w, x = signed(rng, 4, 3), signed(rng, 4, 2)
+        if total := w[0] + w[1:] @ x:
+            return w, x, -int(np.sign(total))
+
+
+@kind(LAB, "A perceptron's outputs", minutes=3)
+def perceptron_outputs(rng: Generator) -> Drawn | None:
+    w, X = signed(rng, 3, 3), scattered(rng, -3, 3, 6)
+    sums = w[0] + X @ w[1:]
+    if (sums == 0).sum() != 1:  # Here the tie is the point.
+        return None
+    y = perceptron.predict(w, X)
+    return Drawn(
+        f"{_a_perceptron(w)} {OUTPUT} What is its output for each of these points, in order?"
+        + by_point(("$x_1$", X[:, 0]), ("$x_2$", X[:, 1])),
+        y,
+        working=[
+            f"Each sum is $w_0 + w_1 x_1 + w_2 x_2$. For A, that is ${_sum(w, X[0])}$.",
+            "Do the same for the others:" + by_point(("Sum", sums)),
+            f"{LETTERS[np.abs(sums).argmin()]} is on the boundary, and 0 is not above 0. The outputs are ${num(y)}$.",
+        ],
+        mistakes=[
+            Mistake("gave_the_sums", sums, "Those are the sums. Now ask of each whether it is above 0."),
+            Mistake(
+                "zero_is_positive", np.where(sums >= 0, 1, -1), "One sum is exactly 0, which is not above 0."
+            ),
+            Mistake("zero_output", np.sign(sums), "The output is never 0, even when the sum is."),
+            Mistake("zero_one_outputs", np.maximum(y, 0), "The two outputs here are +1 and −1, never 0."),
+            Mistake("no_bias", perceptron.predict([0, *w[1:]], X), NO_BIAS),
+        ],
+    )
+
+
+@kind(LAB, "The error of each pattern", minutes=3)
+def perceptron_errors(rng: Generator) -> Drawn | None:
+    w, X = signed(rng, 4, 3), scattered(rng, -4, 4, 3)
+    sums, y = w[0] + X @ w[1:], perceptron.predict(w, X)
+    if not sums.all():
+        return None
+    c = y * rng.permutation([1, -1, -1])
+    errors = np.array([perceptron.pattern_error(w, x, target) for x, target in zip(X, c, strict=True)])
+    return Drawn(
+        f"{_a_perceptron(w)} {OUTPUT} Find the error ${ERROR}$ of each of these patterns, in order."
+        + _patterns(X, c),
+        errors,
+        working=[
+            *(
+                rf"For {name}, {_sum_and_output(w, x)}. Then ${HALF} = {num(half)}$, and "
+                rf"$E = {num(half)} \times {term(total)} = {num(half * total)}$."
+                for name, x, half, total in zip(LETTERS, X, (y - c) / 2, sums, strict=False)
+            ),
+            f"The errors are ${num(errors)}$. An error is never negative, and is 0 when the output is right.",
+        ],
+        mistakes=[
+            Mistake("no_half", 2 * errors, NO_HALF),
+            Mistake("sign_reversed", -errors, "It is y − c, not c − y. An error is never negative."),
+            Mistake("no_bias", (y - c) / 2 * (sums - w[0]), NO_BIAS),
+            Mistake("every_pattern", np.abs(sums), "One output is right. What is y − c for that pattern?"),
+        ],
+    )
+
+
+@kind(LAB, "The gradient of the error", marks=1, minutes=2)
+def error_gradient(rng: Generator) -> Drawn:
+    w, x, c = _wrong_pattern(rng)
+    gradient = w - perceptron.update_weights(w, x, c, 1)
+    return Drawn(
+        rf"{_a_perceptron(w)} {OUTPUT} For the pattern $(x_1, x_2) = {num(x)}$ with target $c = {c:+}$, find the "
+        f"gradient of ${ERROR}$: how fast $E$ changes with each of $w_0$, $w_1$ and $w_2$, in that order.",
+        gradient,
+        working=[
+            f"First, {_sum_and_output(w, x)}.",
+            f"The output is wrong, and ${HALF} = {-c}$.",
+            f"The gradient is that times the inputs ${num([1, *x])}$, counting the bias's 1: ${num(gradient)}$.",
+        ],
+        mistakes=[
+            Mistake("downhill", -gradient, "That is the way downhill. The gradient itself points uphill."),
+            Mistake("no_half", 2 * gradient, NO_HALF),
+            Mistake("bias_still", gradient * [0, 1, 1], "E depends on the bias too. Its input is always 1."),
+            Mistake("weights_for_inputs", -c * w, "The slope of w·x along a weight is that weight's input."),
+        ],
+    )
+
+
+@kind(LAB, "One step of learning", minutes=3)
+def perceptron_step(rng: Generator) -> Drawn:
+    (w, x, c), eta = _wrong_pattern(rng), pick(rng, 0.1, 0.2, 0.5)
+    after = perceptron.update_weights(w, x, c, eta)
+    return Drawn(
+        rf"{_a_perceptron(w)} {OUTPUT} It is shown the pattern $(x_1, x_2) = {num(x)}$ with target $c = {c:+}$. "
+        rf"What are its weights after one step of the learning rule, with $\eta = {eta}$?",
+        after,
+        form=WEIGHTS,
+        working=[
+            f"First, {_sum_and_output(w, x)}.",
+            f"{RULE} Here ${HALF} = {-c}$.",
+            rf"So take away ${eta} \times {term(-c)} \times {num([1, *x])} = {num(w - after)}$.",
+            f"That leaves ${num(after)}$.",
+        ],
+        mistakes=[
+            Mistake("uphill", 2 * w - after, UPHILL),
+            Mistake("no_half", 2 * after - w, NO_HALF),
+            Mistake(
+                "no_eta", perceptron.update_weights(w, x, c, 1), "The step is scaled by the learning rate η."
+            ),
+            Mistake("bias_still", [w[0], *after[1:]], BIAS_STILL),
+            Mistake("no_step", w, "Nothing moves only when y = c. Work out the sum again."),
+        ],
+    )
+
+
+@kind(LAB, "How large a step must be", minutes=4)
+def least_learning_rate(rng: Generator) -> Drawn | None:
+    w, x, c = _wrong_pattern(rng)
+    error, length = perceptron.pattern_error(w, x, c), 1 + x @ x
+    if error < 3:
+        return None
+    return Drawn(
+        rf"{_a_perceptron(w)} {OUTPUT} It gets the pattern $(x_1, x_2) = {num(x)}$, with target $c = {c:+}$, wrong. "
+        r"For what learning rate $\eta$ does one step of the learning rule put this pattern exactly on the boundary?",
+        error / length,
+        decimals=3,
+        working=[
+            f"At present, {_sum_and_output(w, x)}.",
+            rf"{RULE} So it {'adds' if c > 0 else 'subtracts'} $\eta \times {num([1, *x])}$.",
+            rf"That moves this pattern's sum towards 0 by $\eta ({squares([1, *x])}) = {length} \eta$.",
+            rf"On the boundary the sum is 0, so $\eta = {num(error)} / {length}$, or {error / length:.3f}.",
+        ],
+        mistakes=[
+            Mistake("bias_still", error / (length - 1), BIAS_STILL),
+            Mistake(
+                "no_half", error / length / 2, "Your step is twice too long. Remember the ½ in the rule."
+            ),
+            Mistake("uphill", -error / length, UPHILL),
+            Mistake("upside_down", length / error, "Your fraction is upside down. Solve for η again."),
+        ],
+    )
+
+
+@kind(LAB, "The boundary from the weights", marks=1, minutes=2)
+def boundary_from_weights(rng: Generator) -> Drawn:
+    w = np.array([signed(rng, 12), signed(rng, 9), pick(rng, -5, -4, -2, 2, 4, 5)])
+    slope, intercept = perceptron.boundary_line(w)
+    return Drawn(
+        f"{_a_perceptron(w)} Its decision boundary is a straight line, $x_2 = a x_1 + b$. Find the slope $a$ and "
+        "the intercept $b$.",
+        [slope, intercept],
+        form="Give two numbers, in the form `[a, b]`.",
+        working=[
+            f"On the boundary the sum is 0: ${num(w[0])} + {term(w[1])} x_1 + {term(w[2])} x_2 = 0$.",
+            f"Move the other terms across: ${num(w[2])} x_2 = {added([-w[1]])} x_1 + {term(-w[0])}$.",
+            f"Divide by ${num(w[2])}$: the slope is ${num(slope)}$ and the intercept is ${num(intercept)}$.",
+        ],
+        mistakes=[
+            Mistake(
+                "signs_kept", [-slope, -intercept], "A term changes its sign as it crosses the equals sign."
+            ),
+            Mistake(
+                "swapped", [intercept, slope], "The slope comes from w₁, and the intercept from the bias w₀."
+            ),
+            Mistake("not_divided", [-w[1], -w[0]], "Divide both by w₂, to leave x₂ alone on its side."),
+            Mistake("solved_for_x1", [-w[2] / w[1], -w[0] / w[1]], "That is x₁ against x₂. Solve for x₂."),
+        ],
+    )
+
+
+@kind(LAB, "The weights from the boundary", minutes=3)
+def weights_from_boundary(rng: Generator) -> Drawn | None:
+    w2 = pick(rng, -6, -4, -2, 2, 4, 6)
+    w = np.array([w2 * signed(rng, 4), w2 * signed(rng, 6) // 2, w2])
+    slope, intercept = perceptron.boundary_line(w)
+    if abs(slope) == 1:
+        return None
+    run = (1 if multiples(slope) else 2) * (-1 if slope * intercept > 0 else 1)
+    return Drawn(
+        "The line in the picture is a perceptron's decision boundary, and the dots on it have whole coordinates. "
+        f"The weight of $x_2$ is $w_2 = {w2}$. Find the bias $w_0$, and $w_1$.",
+        w[:2],
+        picture=question_pictures.boundary(slope, intercept),
+        form="Give two numbers, in the form `[w0, w1]`.",
+        working=[
+            f"The line passes through ${num([0, intercept])}$ and ${num([run, intercept + run * slope])}$, so its "
+            f"intercept is ${num(intercept)}$ and its slope is ${num(slope)}$.",
+            "On the boundary $w_0 + w_1 x_1 + w_2 x_2 = 0$, so the intercept is $-w_0 / w_2$ and the slope is "
+            "$-w_1 / w_2$.",
+            f"Multiply each by $-w_2 = {-w2}$: $w_0 = {w[0]}$ and $w_1 = {w[1]}$.",
+        ],
+        mistakes=[
+            Mistake(
+                "signs_kept",
+                -w[:2],
+                "The slope is −w₁ / w₂ and the intercept −w₀ / w₂. Mind the minus signs.",
+            ),
+            Mistake("swapped", w[1::-1], "The bias comes first, and it comes from the intercept."),
+            Mistake(
+                "not_scaled", [-intercept, -slope], "Those would suit w₂ = 1. Scale them to the w₂ given."
+            ),
+            Mistake("run_over_rise", [w[0], -w2 / slope], "The slope is the rise divided by the run."),
+        ],
+    )
+
+
+def _epoch(rng: Generator) -> tuple[np.ndarray, np.ndarray, np.ndarray, float]:
+    return whole(rng, -3, 3, 3), scattered(rng, -3, 3, 3), signed(rng, 1, 3), pick(rng, 0.5, 1)
+
+
+def _one_epoch(regime: str, w: np.ndarray, X: np.ndarray, c: np.ndarray, eta: float) -> str:
+    return (
+        rf"{_a_perceptron(w)} {OUTPUT} What are its weights after one **{regime}** epoch with $\eta = {eta}$, over "
+        f"these patterns from left to right?{_patterns(X, c)}"
+    )
+
+
+@kind(LAB, "A sequential epoch", marks=3, minutes=5)
+def sequential_by_hand(rng: Generator) -> Drawn | None:
+    start, X, c, eta = _epoch(rng)
+    path = [start]
+    for x, target in zip(X, c, strict=True):
+        if path[-1][0] + path[-1][1:] @ x == 0:
+            return None
+        path.append(perceptron.update_weights(path[-1], x, target, eta))
+    changes = np.diff(path, axis=0)
+    if changes.any(axis=1).sum() != 2:
+        return None
+    steps = [
+        f"For {name}, {_sum_and_output(w, x)}. "
+        + (
+            f"That is wrong, so add ${num(change)}$ to get ${num(w + change)}$."
+            if change.any()
+            else "That is right."
+        )
+        for name, w, x, change in zip(LETTERS, path, X, changes, strict=False)
+    ]
+    return Drawn(
+        _one_epoch("sequential", start, X, c, eta),
+        path[-1],
+        form=WEIGHTS,
+        working=[
+            f"{RULE} Each pattern is judged by the latest weights.",
+            *steps,
+            f"The epoch ends at ${num(path[-1])}$.",
+        ],
+        mistakes=[
+            Mistake(
+                "batch",
+                perceptron.batch_epoch(start, X, c, eta),
+                "That is a batch epoch. In a sequential one, each pattern meets the weights that the last one left.",
+            ),
+            Mistake("uphill", perceptron.sequential_epoch(start, X, c, -eta), UPHILL),
+            Mistake("no_half", perceptron.sequential_epoch(start, X, c, 2 * eta), NO_HALF),
+            Mistake(
+                "every_pattern",
+                start + eta * np.array([c.sum(), *c @ X]),
+                "You step for every pattern. Where y = c, the step is 0.",
+            ),
+        ],
+    )
+
+
+@kind(LAB, "A batch epoch", marks=3, minutes=4)
+def batch_by_hand(rng: Generator) -> Drawn | None:
+    w, X, c, eta = _epoch(rng)
+    sums = w[0] + X @ w[1:]
+    if not sums.all() or (sums * c < 0).sum() != 2:
+        return None
+    changes = [perceptron.update_weights(w, x, target, eta) - w for x, target in zip(X, c, strict=True)]
+    after = perceptron.batch_epoch(w, X, c, eta)
+    return Drawn(
+        _one_epoch("batch", w, X, c, eta) + "The patterns' changes are summed, not averaged.",
+        after,
+        form=WEIGHTS,
+        working=[
+            f"{RULE} In a batch, every pattern is judged by the starting weights.",
+            *(
+                f"For {name}, {_sum_and_output(w, x)}. "
+                + (f"That is wrong, so its change is ${num(change)}$." if change.any() else "That is right.")
+                for name, x, change in zip(LETTERS, X, changes, strict=False)
+            ),
+            f"The changes add up to ${num(after - w)}$, so the weights become ${num(after)}$.",
+        ],
+        mistakes=[
+            Mistake(
+                "sequential",
+                perceptron.sequential_epoch(w, X, c, eta),
+                "That is a sequential epoch. In a batch, every pattern is judged by the starting weights.",
+            ),
+            Mistake("uphill", 2 * w - after, UPHILL),
+            Mistake("no_half", 2 * after - w, NO_HALF),
+            Mistake("averaged", w + (after - w) / 3, "You average the changes. Add them up."),
+            Mistake("change_alone", after - w, "That is the total change. Add it to the weights."),
+        ],
+    )

@@ -1,0 +1,148 @@
+"""Lab 02: distances and scaling by hand."""
+
+import numpy as np
+from numpy.random import Generator
+
+from mlcourse.algorithms import distances
+from mlcourse.checking import Mistake
+from mlcourse.checking.dice import pick, scattered, signed, whole
+from mlcourse.checking.kind import Drawn, kind
+from mlcourse.content.writing import added, each, num, squares, table
+
+LAB = "02_similarity"
+
+
+@kind(LAB, "Two measures of distance", marks=1, minutes=2)
+def two_distances(rng: Generator) -> Drawn:
+    x, gap = whole(rng, -4, 9, 4), signed(rng, 6, 4)
+    y = x - gap
+    squared, manhattan = distances.squared_distance(x, y), distances.manhattan_distance(x, y)
+    return Drawn(
+        rf"For $\mathbf{{x}} = {num(x)}$ and $\mathbf{{y}} = {num(y)}$, find the **squared** Euclidean distance "
+        "between them, and then the Manhattan distance.",
+        [squared, manhattan],
+        form="Give two numbers, in the form `[squared, manhattan]`.",
+        working=[
+            rf"The differences are $\mathbf{{x}} - \mathbf{{y}} = {num(gap)}$.",
+            f"Square them and add: ${squares(gap)} = {num(squared)}$.",
+            f"For Manhattan, drop their signs and add: ${added(np.abs(gap))} = {num(manhattan)}$.",
+        ],
+        mistakes=[
+            Mistake(
+                "signs_kept",
+                [squared, gap.sum()],
+                "For Manhattan, drop each difference's sign before adding.",
+            ),
+            Mistake(
+                "sums_then_squares", [gap.sum() ** 2, manhattan], "Square each difference first, then add."
+            ),
+            Mistake("swapped", [manhattan, squared], "Both are right, but the squared distance comes first."),
+            Mistake("largest_only", [squared, np.abs(gap).max()], "Manhattan adds up all the differences."),
+        ],
+    )
+
+
+@kind(LAB, "A table of distances", minutes=3)
+def distance_table(rng: Generator) -> Drawn | None:
+    X, pairs = scattered(rng, -3, 6, 3), np.triu_indices(3, 1)
+    gaps = X[pairs[0]] - X[pairs[1]]
+    if not gaps.all():
+        return None
+    D = distances.pairwise_distances(X)[pairs]
+    return Drawn(
+        f"The points A, B and C are {each(X)}. Their table of Euclidean distances has three entries above its "
+        "diagonal: A to B, A to C, and B to C. Find them, in that order.",
+        D,
+        decimals=1,
+        working=[
+            "A Euclidean distance is the square root of the sum of the squared differences.",
+            *(
+                rf"{pair}: $\sqrt{{{squares(gap)}}} = \sqrt{{{gap @ gap}}}$, which is {d:.1f} to 1 decimal place."
+                for pair, gap, d in zip(("A to B", "A to C", "B to C"), gaps, D, strict=True)
+            ),
+        ],
+        mistakes=[
+            Mistake(
+                "no_root", (gaps**2).sum(axis=1), "Those are the squared distances. Take their square roots."
+            ),
+            Mistake(
+                "manhattan", np.abs(gaps).sum(axis=1), "Those are Manhattan distances. Go in a straight line."
+            ),
+            Mistake(
+                "unsquared", np.sqrt(np.abs(gaps).sum(axis=1)), "Square each difference before you add them."
+            ),
+        ],
+    )
+
+
+@kind(LAB, "The measure decides what is near", minutes=4)
+def nearest_first(rng: Generator) -> Drawn | None:
+    probe, gaps = whole(rng, 0, 5, 2), whole(rng, -6, 6, 5, 2)
+    measures = {"Euclidean": (gaps**2).sum(axis=1), "Manhattan": np.abs(gaps).sum(axis=1)}
+    if any(len({0, *values.tolist()}) < 6 for values in measures.values()):
+        return None
+    X, (measure, other) = probe + gaps, pick(rng, ("Euclidean", "Manhattan"), ("Manhattan", "Euclidean"))
+    euclidean = measure == "Euclidean"
+    far = [(distances.squared_distance if euclidean else distances.manhattan_distance)(x, probe) for x in X]
+    order, header = np.argsort(far), ["Point", *range(5)]
+    return Drawn(
+        f"Put these five points in order of their **{measure}** distance from ${num(probe)}$, nearest first."
+        + table(header, [["$x_1$", *X[:, 0]], ["$x_2$", *X[:, 1]]]),
+        order,
+        form="Give the points' numbers, 0 to 4, as a list with the nearest first.",
+        working=[
+            f"Take ${num(probe)}$ from each point:" + table(header, [["Difference", *gaps]]),
+            (
+                "Square and add. The roots would be in the same order:"
+                if euclidean
+                else "Drop the signs and add:"
+            )
+            + table(header, [["Squared distance" if euclidean else "Distance", *far]]),
+            f"From least to greatest, the points are {order.tolist()}.",
+        ],
+        mistakes=[
+            Mistake("other_measure", np.argsort(measures[other]), f"That is the order by {other} distance."),
+            Mistake(
+                "farthest_first", order[::-1], "That is farthest first. The nearest has the least distance."
+            ),
+            Mistake(
+                "ranks",
+                np.argsort(order),
+                "You give each point's place. List the points themselves, in order.",
+            ),
+        ],
+    )
+
+
+@kind(LAB, "Standardising a column", minutes=4)
+def standardise_column(rng: Generator) -> Drawn | None:
+    gaps = whole(rng, -9, 9, 60, 5)
+    gaps[:, -1] -= gaps.sum(axis=1)
+    simple = gaps[np.isin((gaps**2).sum(axis=1), (20, 80))]  # a standard deviation of 2 or 4
+    if not len(simple):
+        return None
+    gap, mean = rng.permutation(simple[0]), whole(rng, 9, 30)
+    column, spread = gap + mean, gap.std()
+    z = distances.standardise(column)
+    return Drawn(
+        f"Standardise the column ${num(column)}$, so that it has mean 0 and **population** standard deviation 1.",
+        z,
+        decimals=2,
+        working=[
+            f"The mean is $({added(column)}) / 5 = {mean}$. Taking it away leaves ${num(gap)}$.",
+            f"The variance is $({squares(gap)}) / 5 = {num(spread**2)}$, so the standard deviation is {num(spread)}.",
+            f"Dividing by that gives ${num(z)}$.",
+        ],
+        mistakes=[
+            Mistake("not_scaled", gap, "That has mean 0. Now divide by the standard deviation."),
+            Mistake(
+                "by_variance", gap / spread**2, "You divide by the variance. Take its square root first."
+            ),
+            Mistake(
+                "sample",
+                gap / gap.std(ddof=1),
+                "That is the sample standard deviation. Divide by n, not n − 1.",
+            ),
+            Mistake("not_centred", column / spread, "Take away the mean before you divide."),
+        ],
+    )

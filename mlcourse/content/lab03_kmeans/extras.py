@@ -1,0 +1,128 @@
+"""Lab 03: choosing one more size of T-shirt, and a round of soft k-means."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+
+from mlcourse.checking import Exercise, Mistake
+from mlcourse.content.inputs import floats, ints, squared_table
+
+
+def best_new_size(X: np.ndarray, sizes: np.ndarray, options: np.ndarray, allowance: np.ndarray) -> int:
+    return _best(X, sizes, options, allowance)
+
+
+def soft_round(X: np.ndarray, centroids: np.ndarray, beta: float) -> np.ndarray:
+    return _weighted_means(X, _shares(squared_table(X, centroids), beta))
+
+
+def _best(
+    X: np.ndarray,
+    sizes: np.ndarray,
+    options: np.ndarray,
+    allowance: np.ndarray,
+    within: Callable = np.less_equal,
+    features: Callable = np.all,
+) -> int:
+    def fits(shirts: np.ndarray) -> np.ndarray:
+        return features(within(np.abs(X[:, np.newaxis] - shirts), allowance), axis=2)
+
+    return int(np.argmax(fits(options)[~fits(sizes).any(axis=1)].sum(axis=0)))
+
+
+def _shares(squared: np.ndarray, beta: float, axis: int = 1) -> np.ndarray:
+    claims = np.exp(-beta * (squared - squared.min(axis=axis, keepdims=True)))
+    return claims / claims.sum(axis=axis, keepdims=True)
+
+
+def _weighted_means(X: np.ndarray, shares: np.ndarray) -> np.ndarray:
+    return shares.T @ X / shares.sum(axis=0)[:, np.newaxis]
+
+
+def _underflowing(X: np.ndarray, centroids: np.ndarray, beta: float) -> np.ndarray:
+    claims = np.exp(-beta * squared_table(X, centroids))
+    return _weighted_means(X, claims / claims.sum(axis=1, keepdims=True))
+
+
+def _customers(rng: np.random.Generator, size: int) -> tuple:
+    d = 1 if size == 1 else 2
+    X, sizes, options = (rng.integers(0, 9, (n, d)) for n in (3 * min(size, 12), 1 + size % 2, 2 + size % 3))
+    return X, sizes, options, rng.integers(1, 4, d)
+
+
+def _round(rng: np.random.Generator, size: int) -> tuple:
+    X = rng.integers(-3, 4, (min(size, 20) + 2, 1 + size % 3))
+    return X, X[: 2 + size % 2] + 0.5, float(rng.choice([0.1, 0.5, 2]))
+
+
+EXTRAS = (
+    Exercise(
+        "best_new_size",
+        best_new_size,
+        examples=[(ints([1], [2], [3], [8], [9]), ints([2]), ints([2], [4], [8]), ints(1))],
+        random_case=_customers,
+        mistakes=[
+            Mistake(
+                "counts_everybody",
+                lambda X, sizes, options, allowance: _best(X, sizes[:0], options, allowance),
+                "You count everyone that an option fits, and so pick a shirt for people who already have one.",
+            ),
+            Mistake(
+                "one_feature_is_enough",
+                partial(_best, features=np.any),
+                "Your shirts fit anyone who is close in one feature. They must be close in all of them.",
+            ),
+            Mistake(
+                "strictly_within",
+                partial(_best, within=np.less),
+                "Someone who differs by exactly the allowance still fits. Compare `<` with `<=`.",
+            ),
+        ],
+        hints=[
+            "Whose happiness can a new size change? Pick out their rows first.",
+            "`np.all(np.abs(X - size) <= allowance, axis=1)` is a mask of those whom one size fits.",
+            "Make `fits_none` as the cell above does. Then, for each option, count whom it fits in `X[fits_none]`.",
+        ],
+    ),
+    Exercise(
+        "soft_round",
+        soft_round,
+        examples=[
+            (ints([0], [2], [4]), ints([0], [4]), 0.1),
+            (floats([0], [4], [200]), floats([0], [4]), 1.0),  # exp(−38416) is 0 to any computer
+        ],
+        random_case=_round,
+        slack=lambda *_: 1e-6,
+        mistakes=[
+            Mistake(
+                "underflows",
+                _underflowing,
+                "For a point far from every centroid, all your claims round to 0, and 0 / 0 is NaN. Subtract each "
+                "point's least squared distance first: that leaves its shares as they were.",
+            ),
+            Mistake(
+                "not_squared",
+                lambda X, centroids, beta: _weighted_means(
+                    X, _shares(squared_table(X, centroids) ** 0.5, beta)
+                ),
+                "Your claims fade with the distance. They should fade with its square.",
+            ),
+            Mistake(
+                "shares_of_a_centroid",
+                lambda X, centroids, beta: _weighted_means(X, _shares(squared_table(X, centroids), beta, 0)),
+                "It is each point's shares that add up to 1. Yours are not divided by that point's total claim.",
+            ),
+            Mistake(
+                "divides_by_n",
+                lambda X, centroids, beta: _shares(squared_table(X, centroids), beta).T @ X / len(X),
+                "You divide by the number of points. A weighted mean divides by the total of its weights.",
+            ),
+        ],
+        hints=[
+            "Start with an (n, k) table of shares. Along which axis must it add up to 1?",
+            "`np.average(X, axis=0, weights=shares[:, j])` is the new centroid j.",
+            "Taking one number from all of a point's squared distances changes none of its shares. Which would help?",
+        ],
+    ),
+)

@@ -1,0 +1,303 @@
+"""Lab 04: inertia, restarts, seeding, and a photo's colours."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from mlcourse.algorithms import kmeans
+from mlcourse.checking import Exercise, Mistake
+from mlcourse.content.inputs import (
+    as_indices,
+    first_of_ties,
+    floats,
+    ints,
+    magnitude,
+    square_slack,
+    squared_table,
+)
+from mlcourse.content.lab03_kmeans import cases
+from mlcourse.content.result_pictures import clusters, pixels
+
+
+def _squares(X: np.ndarray, centroids: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    return ((X - centroids[labels]) ** 2).sum(axis=1)
+
+
+INERTIA = Exercise(
+    "inertia",
+    kmeans.inertia,
+    examples=cases.SCORED,
+    random_case=cases.scored,
+    slack=square_slack,
+    situations=cases.EMPTY_CLUSTER,
+    mistakes=[
+        Mistake(
+            "unsquared",
+            lambda *case: np.sqrt(_squares(*case)).sum(),
+            "You add up plain distances. k-means minimises their squares, so far-off points count for much more.",
+        ),
+        Mistake(
+            "averaged",
+            lambda *case: _squares(*case).mean(),
+            "You take the mean over the points. Inertia is a total, so it grows with n.",
+        ),
+        Mistake(
+            "root_of_total",
+            lambda *case: np.sqrt(_squares(*case).sum()),
+            "You have the root of the total, as `np.linalg.norm` gives. Inertia stays in squared units.",
+        ),
+        Mistake(
+            "every_centroid",
+            lambda X, centroids, labels: squared_table(X, centroids).sum(),
+            "You count each point's distance to every centroid. Only its own matters, and `labels` says which.",
+        ),
+        Mistake(
+            "ignores_labels",
+            lambda X, centroids, labels: squared_table(X, centroids).min(axis=1).sum(),
+            "You measure to the nearest centroid. Part way through a run, that may not be the one in `labels`.",
+        ),
+    ],
+    hints=[
+        "Each point contributes one number: its squared distance to its own centroid.",
+        "`centroids[labels]` has the same shape as `X`. What is in each of its rows?",
+    ],
+)
+
+
+def _keep(
+    X: np.ndarray, starts: np.ndarray, choose: Callable, score: Callable = np.sum, cap: int = 100
+) -> tuple:
+    runs = [kmeans.lloyd(X, start, cap) for start in starts]
+    return runs[choose([score(_squares(X, *run)) for run in runs])]
+
+
+def _beats_the_one_before(scores: list) -> int:
+    return max(i for i in range(len(scores)) if i == 0 or scores[i] < scores[i - 1])
+
+
+def _best_start(X: np.ndarray, starts: np.ndarray) -> tuple:
+    return kmeans.lloyd(X, min(starts, key=lambda start: squared_table(X, start).min(axis=1).sum()), 100)
+
+
+def _numbered_in_order(run: Any, X: np.ndarray, starts: np.ndarray) -> tuple:
+    """Two starts may reach the same clusters under different numbers."""
+    centroids, labels = run
+    centroids, k = np.asarray(centroids), starts.shape[1]
+    if centroids.shape != starts.shape[1:]:
+        raise ValueError
+    labels = as_indices(labels, (len(X),), k).tolist()
+    order = list(dict.fromkeys([*labels, *sorted(range(k), key=lambda j: centroids[j].tolist())]))
+    return centroids[order], np.argsort(order)[labels]
+
+
+BEST_OF_RESTARTS = Exercise(
+    "best_of_restarts",
+    kmeans.best_of_restarts,
+    examples=cases.RESTARTS,
+    random_case=cases.restarts,
+    canonical=_numbered_in_order,
+    allowed=["mlcourse.algorithms.kmeans.fit"],  # From given centroids, it is one run, like `lloyd`.
+    picture=lambda run, X, _: clusters(X, run[1], run[0]),
+    mistakes=[
+        Mistake(
+            "keeps_last",
+            partial(_keep, choose=lambda scores: -1),
+            "You always return the last run, even where an earlier one ended with less inertia.",
+        ),
+        Mistake(
+            "keeps_first",
+            partial(_keep, choose=lambda scores: 0),
+            "You always return the first run, even where a later one ends with less inertia.",
+        ),
+        Mistake(
+            "keeps_worst",
+            partial(_keep, choose=np.argmax),
+            "You keep the run with the most inertia. Inertia is an error, so less is better.",
+        ),
+        Mistake(
+            "compares_with_previous",
+            partial(_keep, choose=_beats_the_one_before),
+            "You compare each run with the one before it. It has to beat the best so far.",
+        ),
+        Mistake(
+            "unsquared",
+            partial(_keep, choose=np.argmin, score=lambda squares: np.sqrt(squares).sum()),
+            "You compare runs by their plain distances, which can favour another run. Inertia adds up squares.",
+        ),
+        Mistake(
+            "judges_the_starts",
+            _best_start,
+            "You compare the starts before running them. A poor start can end best, so compare where they finish.",
+        ),
+        *(
+            Mistake(
+                "not_converged",
+                partial(_keep, choose=np.argmin, cap=cap),
+                "Your runs stop while their centroids are still moving. Give each enough rounds to settle.",
+            )
+            for cap in (0, 1, 5, 10, 20)
+        ),
+        Mistake(
+            "labels_from_last_run",
+            lambda X, starts: (_keep(X, starts, np.argmin)[0], kmeans.lloyd(X, starts[-1], 100)[1]),
+            "Your centroids come from the best run, but your labels from the last. Keep the two together.",
+        ),
+    ],
+    hints=[
+        "`for start in starts` gives one (k, d) array at a time, ready for `lloyd`.",
+        "Remember the least inertia so far, and the run that gave it. `np.inf` is easy to beat.",
+    ],
+)
+
+
+def _shares(weights: np.ndarray) -> np.ndarray:
+    return weights / weights.sum()
+
+
+def _seeding_case(rng: np.random.Generator, size: int) -> tuple | None:
+    X, centroids = cases.points_and_centroids(rng, size)
+    if len(X) > len(centroids) and rng.random() < 0.5:
+        centroids = X[: len(centroids)]
+    total = squared_table(X, centroids).min(axis=1).sum()
+    return (X, centroids) if total > 1e-4 * magnitude(X, centroids) ** 2 else None
+
+
+SEEDING_PROBABILITIES = Exercise(
+    "seeding_probabilities",
+    kmeans.seeding_probabilities,
+    examples=[
+        (floats([0], [1], [3]), floats([0])),
+        (floats([0], [1], [3], [5]), floats([0], [5])),
+        (ints([0, 0], [1, 1], [2, 0]), ints([0, 0])),
+        *cases.NEAREST,
+    ],
+    random_case=_seeding_case,
+    situations={"there is more than one centroid": lambda X, centroids: len(centroids) > 1},
+    mistakes=[
+        Mistake(
+            "unsquared",
+            lambda X, centroids: _shares(np.sqrt(squared_table(X, centroids).min(axis=1))),
+            "Your chances follow the plain distance. k-means++ uses its square, to favour far-off points more.",
+        ),
+        Mistake(
+            "squared_twice",
+            lambda X, centroids: _shares(squared_table(X, centroids).min(axis=1) ** 2),
+            "Your chances follow the fourth power of the distance. Was it squared already?",
+        ),
+        Mistake(
+            "latest_centroid_only",
+            lambda X, centroids: _shares(squared_table(X, centroids)[:, -1]),
+            "You measure only to the latest centroid, so a point beside an earlier one looks far away.",
+        ),
+        Mistake(
+            "all_centroids",
+            lambda X, centroids: _shares(squared_table(X, centroids).sum(axis=1)),
+            "You combine the distances to all the centroids, so even a point on one can be chosen again. "
+            "Only the nearest matters.",
+        ),
+        Mistake(
+            "farthest_centroid",
+            lambda X, centroids: _shares(squared_table(X, centroids).max(axis=1)),
+            "You measure to each point's farthest centroid. How well a point is served depends on its nearest.",
+        ),
+        Mistake(
+            "not_normalised",
+            lambda X, centroids: squared_table(X, centroids).min(axis=1),
+            "These are in the right proportions, but chances must add up to 1.",
+        ),
+    ],
+    hints=[
+        "First find, for each row, the squared distance to its nearest centroid.",
+        "Each row's chance is its share of the total of those numbers.",
+    ],
+)
+
+
+def _bytes(*rows: Any) -> np.ndarray:
+    return np.array(rows, dtype=np.uint8)
+
+
+def _image_case(rng: np.random.Generator, size: int) -> tuple:
+    height, width = rng.integers(1, 2 + min(size, 12) // 3, 2) if size < 100 else (13, 20)
+    k, top = (rng.integers(1, min(size, 7) + 2) if size != 30 else 20), (12 if size in (6, 11) else 256)
+    step = 50 if size <= 3 else 1
+    image, palette = (rng.integers(0, top, shape) // step * step for shape in ((height, width, 3), (k, 3)))
+    return image.astype(np.uint8), palette.astype(np.uint8)
+
+
+def _palette_rows(result: Any, image: np.ndarray, palette: np.ndarray) -> np.ndarray:
+    """Which colour each pixel was given, counting equally near colours as one."""
+    if np.shape(result) != image.shape:
+        raise ValueError
+    if isinstance(result, np.ndarray) and result.dtype != np.uint8:
+        raise ValueError(f"Your image holds `{result.dtype}`. It should hold `uint8`, as the palette does.")
+    matches = (np.reshape(result, (-1, 1, 3)) == palette).all(axis=2)
+    if not matches.any(axis=1).all():
+        raise ValueError("Some of your pixels have a colour that is not in the palette.")
+    return first_of_ties(matches.argmax(axis=1), squared_table(image.reshape(-1, 3), palette))
+
+
+def _labels(
+    image: np.ndarray, palette: np.ndarray, cost: Callable = np.square, dtype: Any = float
+) -> np.ndarray:
+    return cost(image[:, :, np.newaxis].astype(dtype) - palette.astype(dtype)).sum(axis=3).argmin(axis=2)
+
+
+QUANTISE_IMAGE = Exercise(
+    "quantise_image",
+    kmeans.quantise_image,
+    examples=[
+        (_bytes([[90, 0, 0], [0, 0, 200]]), _bytes([100, 0, 0], [0, 0, 0], [0, 0, 250])),
+        (_bytes([[100, 100, 100]]), _bytes([0, 100, 100], [160, 160, 100])),
+        (_bytes([[0, 0, 0]]), _bytes([255, 255, 255], [100, 100, 100])),
+        (_bytes([[10, 0, 0]]), _bytes([20, 0, 0], [0, 0, 0])),  # a tie
+        (_bytes([[0, 0, 0]]), _bytes([200, 1, 0], [200, 0, 0])),  # very nearly a tie
+        (_bytes([[1, 1, 1]]), _bytes([255, 255, 255], [0, 0, 0])),  # dark, not a picture on a scale of 0 to 1
+    ],
+    random_case=_image_case,
+    canonical=_palette_rows,
+    picture=lambda result, *_: pixels(result),
+    mistakes=[
+        *(
+            Mistake(
+                "uint8_wraps",
+                lambda image, palette, cost=cost: palette[_labels(image, palette, cost, np.uint8)],
+                "`uint8` holds only 0 to 255 and wraps round, so 90 − 100 comes out as 246 and a near colour looks "
+                "far. Look at the `dtype` in which you subtract.",
+            )
+            for cost in (np.square, lambda gaps: gaps.astype(float) ** 2)
+        ),
+        Mistake(
+            "int16_overflows",
+            lambda image, palette: palette[_labels(image, palette, dtype=np.int16)],
+            "The differences fit in `int16`, but their squares do not, and turn negative. Use a roomier `dtype`.",
+        ),
+        *(
+            Mistake(
+                "returns_labels",
+                lambda image, palette, after=after: after(_labels(image, palette)),
+                "You return each pixel's row number in the palette. The image needs the colours in those rows.",
+            )
+            for after in (np.asarray, np.ravel)
+        ),
+        Mistake(
+            "not_reshaped",
+            lambda image, palette: palette[_labels(image, palette).ravel()],
+            "Your pixels are still in one long list. Give them back the image's shape.",
+        ),
+        Mistake(
+            "manhattan",
+            lambda image, palette: palette[_labels(image, palette, np.abs)],
+            "You add up absolute differences, which sometimes picks another colour. Measure in a straight line.",
+        ),
+    ],
+    hints=[
+        "A pixel is a point with three features, and the palette is a set of centroids.",
+        "`image.reshape(-1, 3)` has a row for each pixel. Turn it into floats before you subtract.",
+        "Indexing `palette` with an array of labels gives a colour for each label.",
+    ],
+)
+
+EXERCISES = (INERTIA, BEST_OF_RESTARTS, SEEDING_PROBABILITIES, QUANTISE_IMAGE)

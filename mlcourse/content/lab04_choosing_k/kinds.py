@@ -1,0 +1,162 @@
+"""Lab 04: distortion, the elbow and starting points, by hand."""
+
+import numpy as np
+from numpy.random import Generator
+
+from mlcourse.algorithms import kmeans
+from mlcourse.checking import Mistake
+from mlcourse.checking.dice import around, distinct, multiples, pick, thirds_apart, tied, whole
+from mlcourse.checking.kind import Drawn, kind
+from mlcourse.content import question_pictures
+from mlcourse.content.lab03_kmeans.rounds import points_table, rounds_from, told
+from mlcourse.content.writing import added, by_point, each, named, num, squares, table
+
+LAB = "04_choosing_k"
+MEAN = "That is the mean of the squared distances. The distortion is their sum."
+
+
+@kind(LAB, "The distortion of a clustering", minutes=4)
+def distortion(rng: Generator) -> Drawn:
+    centroids = rng.permutation(np.array([whole(rng, 1, 4, 2), whole(rng, 9, 12, 2)]))
+    order = rng.permutation(6)
+    X, labels = np.vstack([around(rng, m, 3, 4) for m in centroids])[order], order // 3
+    gaps, total = X - centroids[labels], kmeans.inertia(X, centroids, labels)
+    squared = (gaps**2).sum(axis=1)
+    return Drawn(
+        f"These points are in two clusters, with the centroids {named('m', centroids)}. Find the distortion, which "
+        "is also called the inertia." + points_table(X, ("Cluster", labels)),
+        total,
+        working=[
+            "The distortion is the sum of the squared distances from each point to its own centroid.",
+            "Take each point's centroid from it, then square and add:"
+            + by_point(("Difference", gaps), ("Squared distance", squared)),
+            f"The distortion is ${added(squared)} = {num(total)}$.",
+        ],
+        mistakes=[
+            Mistake("averaged", total / 6, MEAN),
+            Mistake("manhattan", np.abs(gaps).sum(), "Square each difference before you add them up."),
+            Mistake("mean_of_clusters", total / 2, "You average over the two clusters. Add them."),
+            Mistake(
+                "one_centroid",
+                ((X - X.mean(axis=0)) ** 2).sum(),
+                "You measure to the mean of all the points. Measure each to its own centroid.",
+            ),
+        ],
+    )
+
+
+@kind(LAB, "Reading an elbow", minutes=2)
+def read_elbow(rng: Generator) -> Drawn:
+    k = whole(rng, 3, 6)
+    large, small = 10 * distinct(rng, 14, 26, k - 1), distinct(rng, 3, 16, 8 - k)
+    gains = np.sort([*large, *small])[::-1]
+    curve = whole(rng, 50, 120) + gains.sum() - np.append(0, gains.cumsum())
+
+    def reading(at: int) -> list[int]:
+        return [at, gains[at - 2], gains[at - 1]]
+
+    return Drawn(
+        "The picture shows the least distortion that k-means found for each $k$. Which $k$ is at the elbow? By how "
+        "much did the distortion fall in going from $k - 1$ to that $k$, and by how much from $k$ to $k + 1$?",
+        reading(k),
+        picture=question_pictures.elbow(curve.tolist()),
+        form="Give three numbers, none negative, in the form `[k, fall_before, fall_after]`.",
+        working=[
+            "Take each distortion from the one before, to see what that cluster gained:"
+            + table(["$k$", *range(2, 9)], [["Fall", *gains]]),
+            f"The last large fall, of {gains[k - 2]}, comes in reaching $k = {k}$. The next is only {gains[k - 1]}.",
+        ],
+        mistakes=[
+            Mistake("too_soon", reading(k - 1), "One more cluster would still bring a large fall."),
+            Mistake(
+                "too_late", reading(k + 1), "That last cluster gained very little. The elbow comes before it."
+            ),
+            Mistake(
+                "heights",
+                [k, *curve[k - 1 : k + 1]],
+                "That is the elbow, but give the falls, not the heights.",
+            ),
+        ],
+    )
+
+
+@kind(LAB, "Two starts, two endings", marks=3, minutes=6)
+def two_restarts(rng: Generator) -> Drawn | None:
+    # The middle mark can settle with either pair.
+    gaps = [whole(rng, 1, 9), whole(rng, 1, 6), whole(rng, 6, 12), whole(rng, 6, 12), whole(rng, 1, 6)]
+    marks = np.cumsum(gaps)
+    if marks[:3].sum() % 3 or marks[2:].sum() % 3:
+        return None
+    X = marks[:, np.newaxis]
+    starts = rng.permutation(np.array([X[[pick(rng, 0, 1), pick(rng, 2, 3)]], X[[pick(rng, 1, 2), 4]]]))
+    first, second = (rounds_from(X, start, 1) for start in starts)
+    if first is None or second is None:
+        return None
+    ends = [first[0], second[0]]
+    offsets = [(X - centroids[labels]).ravel() for labels, centroids in ends]
+    totals = np.array([kmeans.inertia(X, centroids, labels) for labels, centroids in ends])
+    if not multiples(offsets, 0.5):
+        return None
+    steps = []
+    for start, end, offset, total in zip(starts, ends, offsets, totals, strict=True):
+        steps.append(f"From {each(start.ravel())}, {told(X, *end)}. After that no mark changes sides.")
+        steps.append(f"Its distortion is ${squares(np.abs(offset))} = {num(total)}$.")
+    return Drawn(
+        f"k-means is run twice on the marks {each(marks)}, with $k = 2$, until nothing moves. The first run starts "
+        f"with its centroids at {each(starts[0].ravel())}, and the second at {each(starts[1].ravel())}. With what "
+        "distortion (inertia) does each run end?",
+        totals,
+        form="Give two numbers, in the form `[first, second]`.",
+        working=[
+            *steps,
+            f"Restarting would keep the run with {num(totals.min())}. The other is a local minimum.",
+        ],
+        mistakes=[
+            Mistake(
+                "never_moved",
+                [kmeans.inertia(X, start, labels) for start, (labels, _) in zip(starts, ends, strict=True)],
+                "Those are for the starting centroids. Move them to their means first.",
+            ),
+            Mistake("unsquared", np.abs(offsets).sum(axis=1), "Square each distance before you add them up."),
+            Mistake("averaged", totals / 5, MEAN),
+            Mistake(
+                "both_best",
+                [totals.min()] * 2,
+                "One start never reaches that clustering. Follow each by itself.",
+            ),
+        ],
+    )
+
+
+@kind(LAB, "The chances in k-means++", minutes=4)
+def seeding_chances(rng: Generator) -> Drawn | None:
+    marks = rng.permutation(thirds_apart(rng, 5, 30) // 2)
+    chosen, rest = np.sort(marks[:2]), np.sort(marks[2:])
+    apart = np.abs(rest[:, np.newaxis] - chosen)
+    near, far = apart.min(axis=1), apart.max(axis=1)
+    if tied(apart) or near.max() > 9 or len(set(apart.argmin(axis=1).tolist())) < 2:
+        return None
+    chances = kmeans.seeding_probabilities(rest[:, np.newaxis], chosen[:, np.newaxis])
+    return Drawn(
+        f"k-means++ is choosing its starting centroids from the marks {each(np.sort(marks))}. So far it has chosen "
+        f"{each(chosen)}. What is the chance, from 0 to 1, that it next chooses each of {each(rest)}, in that order?",
+        chances,
+        decimals=2,
+        working=[
+            "A mark's chance is its share of the squared distances to the **nearest** centroid so far.",
+            f"Those distances are {each(near)}. Their squares add up to ${added(near**2)} = {near @ near}$.",
+            f"Dividing each square by {near @ near} gives {each(chances.round(2))}.",
+        ],
+        mistakes=[
+            Mistake("unsquared", near / near.sum(), "Square the distances before you share them out."),
+            Mistake("not_normalised", near**2, "Good so far. Now make them add up to 1."),
+            Mistake(
+                "farthest", far**2 / (far @ far), "Measure each mark to the nearer centroid, not the farther."
+            ),
+            Mistake(
+                "equal_chances",
+                [1 / 3] * 3,
+                "That is a random start. k-means++ favours marks that are far away.",
+            ),
+        ],
+    )

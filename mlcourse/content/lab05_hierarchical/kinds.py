@@ -1,0 +1,265 @@
+"""Lab 05: agglomerative hierarchical clustering by hand."""
+
+from itertools import combinations
+
+import numpy as np
+from numpy.random import Generator
+
+from mlcourse.algorithms import ahc
+from mlcourse.checking import Mistake
+from mlcourse.checking.dice import distinct, multiples, pick, tied, whole
+from mlcourse.checking.kind import Drawn, kind
+from mlcourse.content import question_pictures
+from mlcourse.content.writing import LETTERS, added, each, num, table
+from mlcourse.text import listed
+
+LAB = "05_hierarchical"
+LINKAGES = {"single": "least", "complete": "greatest", "average": "mean"}
+
+
+def _meaning(linkage: str) -> str:
+    return (
+        f"{linkage.capitalize()} linkage takes the {LINKAGES[linkage]} distance between two clusters' points."
+    )
+
+
+def _other_linkage(linkage: str, wrong: object) -> Mistake:
+    return Mistake(
+        f"{linkage}_linkage",
+        wrong,
+        f"That is {linkage} linkage, which takes the {LINKAGES[linkage]} distance.",
+    )
+
+
+def _names(members: tuple[tuple[int, ...], ...]) -> list[str]:
+    return ["".join(LETTERS[i] for i in sorted(cluster)) for cluster in members]
+
+
+def _table(D: np.ndarray, names: list[str]) -> str:
+    return table(["Distance", *names], [[f"**{name}**", *row] for name, row in zip(names, D, strict=True)])
+
+
+def _clear_steps(marks: np.ndarray, linkage: str) -> list[ahc.Step] | None:
+    """The steps, unless two pairs are ever equally close."""
+    steps = list(ahc.steps(marks, linkage))
+    return (
+        None if any(tied(step.table[np.triu_indices(len(step.table), 1)]) for step in steps[:-2]) else steps
+    )
+
+
+def _merge(step: ahc.Step) -> str:
+    assert step.merged is not None
+    told = f"The closest pair is {listed(_names(step.merged))}, which merge at {num(step.height)}."
+    return told + (f" That leaves:{_table(step.table, _names(step.members))}" if len(step.table) > 1 else "")
+
+
+@kind(LAB, "Three linkages", minutes=3)
+def cluster_linkages(rng: Generator) -> Drawn | None:
+    marks = distinct(rng, 1, 25, 5)
+    A, B = np.sort(marks[:2]), np.sort(marks[2:])
+    between = np.abs(A[:, np.newaxis] - B).ravel()
+    if not multiples(between.mean(), 0.5):
+        return None
+    least, most, mean = (ahc.cluster_distance(A[:, np.newaxis], B, linkage) for linkage in LINKAGES)
+    return Drawn(
+        f"One cluster holds the marks {each(A)}. Another holds {each(B)}. How far apart are the two clusters under "
+        "single, complete and average linkage?",
+        [least, most, mean],
+        form="Give three numbers, in the form `[single, complete, average]`.",
+        working=[
+            f"The distances from each mark of one cluster to each of the other are {each(between)}.",
+            f"Single linkage takes the least, {num(least)}, and complete linkage the greatest, {num(most)}.",
+            f"Average linkage takes their mean: $({added(between)}) / 6 = {num(mean)}$.",
+        ],
+        mistakes=[
+            Mistake(
+                "swapped", [most, least, mean], "Single linkage comes first, and it takes the closest pair."
+            ),
+            Mistake(
+                "wrong_count", [least, most, mean * 6 / 5], "Divide by the number of pairs, not of marks."
+            ),
+            Mistake(
+                "halfway",
+                [least, most, (least + most) / 2],
+                "The average is over all six pairs, not just two.",
+            ),
+            Mistake(
+                "between_means",
+                [least, most, abs(A.mean() - B.mean())],
+                "The last is the distance between the means. Take the mean of the distances instead.",
+            ),
+        ],
+    )
+
+
+@kind(LAB, "Updating the distance table", minutes=3)
+def table_update(rng: Generator) -> Drawn | None:
+    X, linkage = whole(rng, 0, 16, 5, 2), pick(rng, *LINKAGES)
+    D = np.abs(X[:, np.newaxis] - X).sum(axis=2)
+    above = D[np.triu_indices(5, 1)]
+    if tied(above) or not above.all():
+        return None
+    i, j = ahc.closest_pair(D)
+    others = [k for k in range(5) if k not in (i, j)]
+    both = D[np.ix_([i, j], others)]
+    rows = {"single": both.min(axis=0), "complete": both.max(axis=0), "average": both.mean(axis=0)}
+    pair, rest = _names(((i,), (j,))), [LETTERS[k] for k in others]
+    return Drawn(
+        f"This table gives the distances between five points. Merge the closest pair. Under **{linkage}** linkage, "
+        "how far is the new cluster from each of the other three points, in alphabetical order?"
+        + _table(D, [*"ABCDE"]),
+        rows[linkage],
+        working=[
+            f"The least distance off the diagonal is {D[i, j]}, so {listed(pair)} merge.",
+            _meaning(linkage)
+            + table(["To", *rest], [[f"From {pair[0]}", *both[0]], [f"From {pair[1]}", *both[1]]]),
+            f"Taking the {LINKAGES[linkage]} of each column gives {each(rows[linkage])}.",
+        ],
+        mistakes=[
+            *(_other_linkage(other, row) for other, row in rows.items() if other != linkage),
+            Mistake("summed", both.sum(axis=0), f"You add the two distances. Take the {LINKAGES[linkage]}."),
+            Mistake(
+                "first_row_kept", both[0], "You keep one point's row. The new cluster holds both points."
+            ),
+        ],
+    )
+
+
+@kind(LAB, "A tree by single linkage", minutes=3)
+def single_tree(rng: Generator) -> Drawn | None:
+    return _tree_by_hand(rng, "single", "complete")
+
+
+@kind(LAB, "A tree by complete linkage", marks=3, minutes=5)
+def complete_tree(rng: Generator) -> Drawn | None:
+    return _tree_by_hand(rng, "complete", "single")
+
+
+def _tree_by_hand(rng: Generator, linkage: str, other: str) -> Drawn | None:
+    marks = rng.permutation(np.cumsum(distinct(rng, 1, 13, 5)))
+    if (steps := _clear_steps(marks, linkage)) is None:
+        return None
+    heights = steps[-1].merges[:, 2]
+    return Drawn(
+        f"Five students, A to E, have the marks {each(marks)}. Cluster them with **{linkage}** linkage, merging "
+        "until one cluster is left. At what distance does each of the four merges happen, in order?",
+        heights,
+        working=[
+            f"{_meaning(linkage)} Start with the table of distances:{_table(steps[0].table, [*'ABCDE'])}",
+            *map(_merge, steps[1:]),
+            f"So the heights are {each(heights)}.",
+        ],
+        mistakes=[
+            _other_linkage(other, ahc.fit(marks, other).heights),
+            Mistake(
+                "table_not_updated",
+                sorted(abs(a - b) for a, b in combinations(marks, 2))[:4],
+                "Those are the four least entries of the first table. Update the table after each merge.",
+            ),
+            Mistake(
+                "running_total",
+                heights.cumsum(),
+                "Each height is just that merge's distance. Do not add them up.",
+            ),
+        ],
+    )
+
+
+def _tree(rng: Generator) -> ahc.Hierarchy:
+    """Eight points along a line, so that the leaves are in order, with whole heights that all differ."""
+    return ahc.fit(np.append(0, distinct(rng, 1, 14, 7).cumsum()), "single")
+
+
+@kind(LAB, "Cutting a dendrogram", minutes=2)
+def cut_dendrogram(rng: Generator) -> Drawn | None:
+    tree, k = _tree(rng), whole(rng, 3, 5)
+    low, high = map(int, tree.heights[7 - k : 9 - k])
+    if high - low < 2:
+        return None
+    threshold = whole(rng, low + 1, high - 1)
+    labels = tree.cut(threshold=threshold)
+    clusters = _names(tuple(tuple(np.flatnonzero(labels == j)) for j in range(k)))
+    return Drawn(
+        f"Cut this dendrogram at a height of {threshold}. Number the clusters 0, 1, 2 and so on, from left to right. "
+        "Which cluster is each of the points A to H in?",
+        labels,
+        picture=question_pictures.dendrogram(tree.merges, LETTERS[:8]),
+        working=[
+            f"The merges below {threshold} happen: those at {each(tree.heights[: 8 - k])}. The rest do not.",
+            f"A line across at {threshold} meets {k} branches. Hanging from them are {listed(clusters)}.",
+            f"So the clusters of A to H are {labels.tolist()}.",
+        ],
+        mistakes=[
+            Mistake("merge_too_many", tree.cut(k=k - 1), "You include a merge that lies above the cut."),
+            Mistake("merge_too_few", tree.cut(k=k + 1), "You leave out a merge that lies below the cut."),
+            Mistake("counts_from_one", labels + 1, "Those are the right clusters, but number them from 0."),
+        ],
+    )
+
+
+@kind(LAB, "How many clusters a dendrogram suggests", minutes=2)
+def dendrogram_gap(rng: Generator) -> Drawn | None:
+    tree = _tree(rng)
+    gaps = np.diff(tree.heights)
+    if tied(-gaps) or gaps.max() <= tree.heights[0]:
+        return None
+    k, at = tree.suggest_k(), gaps.argmax()
+    low, high = tree.heights[at : at + 2]
+    return Drawn(
+        "In this dendrogram, find the largest gap between the height of one merge and that of the next. "
+        "Between which two heights is it, and how many clusters does a cut in that gap leave?",
+        [low, high, k],
+        picture=question_pictures.dendrogram(tree.merges, LETTERS[:8]),
+        form="Give three numbers, in the form `[lower, upper, clusters]`.",
+        working=[
+            f"The merges are at {each(tree.heights)}.",
+            f"The gaps between them are {each(gaps)}. The largest is from {num(low)} to {num(high)}.",
+            f"Each merge takes away one cluster, so a cut there leaves $8 - {at + 1} = {k}$.",
+        ],
+        mistakes=[
+            Mistake(
+                "merges_above",
+                [low, high, k - 1],
+                "You count the merges above the cut. Count the branches it meets.",
+            ),
+            Mistake(
+                "merges_below",
+                [low, high, 8 - k],
+                "You count the merges below the cut. Count the branches it meets.",
+            ),
+            Mistake("upside_down", [high, low, k], "That is the gap, but give its lower end first."),
+        ],
+    )
+
+
+@kind(LAB, "What each method costs", marks=1, minutes=2)
+def distances_needed(rng: Generator) -> Drawn:
+    n, k, rounds = 10 * whole(rng, 3, 20), whole(rng, 2, 6), whole(rng, 3, 10)
+    for_kmeans, pairs = n * k * rounds, n * (n - 1) // 2
+    return Drawn(
+        f"There are {n} points. How many distances does k-means work out in {rounds} rounds with $k = {k}$? And "
+        "how many does hierarchical clustering need before its first merge, if it measures each pair of different "
+        "points just once?",
+        [for_kmeans, pairs],
+        form="Give two numbers, in the form `[kmeans, hierarchical]`.",
+        working=[
+            rf"Each round measures every point to every centroid: ${n} \times {k} \times {rounds} = {for_kmeans}$.",
+            rf"Each point has {n - 1} others, which counts every pair twice: ${n} \times {n - 1} / 2 = {pairs}$.",
+        ],
+        mistakes=[
+            Mistake(
+                "one_round", [n * k, pairs], "That is one round of k-means. Every round measures afresh."
+            ),
+            Mistake(
+                "own_centroid_only",
+                [n * rounds, pairs],
+                "To find the nearest centroid, measure to all of them.",
+            ),
+            Mistake("pairs_twice", [for_kmeans, 2 * pairs], "You count each pair twice, once from each end."),
+            Mistake(
+                "whole_table",
+                [for_kmeans, n * n],
+                "That is the whole table. Leave out its diagonal and one half.",
+            ),
+        ],
+    )

@@ -1,0 +1,187 @@
+"""Lab 07: two stepping stones, counting the U-matrix's valleys, and a grid whose edges meet."""
+
+from collections.abc import Callable
+from functools import partial
+from statistics import multimode
+
+import numpy as np
+
+from mlcourse.algorithms import som
+from mlcourse.checking import Exercise, Mistake
+from mlcourse.content.inputs import Draw, floats, ints, root_slack
+
+Place = tuple[int, int]
+_SIDES = ((-1, 0), (1, 0), (0, -1), (0, 1))
+_CORNERS = ((-1, -1), (-1, 1), (1, -1), (1, 1))
+
+
+def move_units(weights: np.ndarray, x: np.ndarray, fractions: np.ndarray) -> np.ndarray:
+    return weights + fractions[:, :, np.newaxis] * (x - weights)
+
+
+def adjacent_places(shape: Place, place: Place) -> list[Place]:
+    return _around(shape, place)
+
+
+def count_valleys(U: np.ndarray, levels: np.ndarray) -> int:
+    return min(multimode(_lakes(U, levels)))
+
+
+def wrapped_neighbourhood(shape: Place, winner: Place, sigma: float) -> np.ndarray:
+    return _shares(shape, winner, sigma, lambda apart, side: np.minimum(abs(apart), side - abs(apart)))
+
+
+def _around(shape: Place, place: Place, steps: tuple = _SIDES, least: int = 0, over: int = 0) -> list[Place]:
+    places = [(place[0] + down, place[1] + right) for down, right in steps]
+    return [(r, c) for r, c in places if least <= r < shape[0] + over and least <= c < shape[1] + over]
+
+
+def _lakes(U: np.ndarray, levels: np.ndarray) -> list[int]:
+    return [_patches(level > U) for level in levels]
+
+
+def _patches(mask: np.ndarray) -> int:
+    unvisited, count = {(row, col) for row, col in np.argwhere(mask).tolist()}, 0
+    while unvisited:
+        shore, count = [unvisited.pop()], count + 1
+        while shore:
+            joined = unvisited.intersection(_around(mask.shape, shore.pop()))
+            unvisited -= joined
+            shore += joined
+    return count
+
+
+def _shares(shape: Place, winner: Place, sigma: float, way_round: Callable) -> np.ndarray:
+    apart = np.moveaxis(np.indices(shape), 0, 2) - winner
+    return np.exp(-(way_round(apart, np.array(shape)) ** 2).sum(axis=2) / (2 * sigma**2))
+
+
+def _move(rng: np.random.Generator, size: int) -> tuple:
+    draw = Draw(rng, size)
+    rows, cols, d = draw.count(most=3), draw.count(least=2, most=4), draw.features()
+    return draw.array(rows, cols, d), draw.array(d), rng.integers(0, 5, (rows, cols)) / 4
+
+
+def _place(rng: np.random.Generator, size: int) -> tuple:
+    shape = rng.integers((1, 2), min(size, 6) + 3)
+    return tuple(shape.tolist()), tuple(rng.integers(shape).tolist())
+
+
+def _landscape(rng: np.random.Generator, size: int) -> tuple:
+    levels = np.sort(rng.permutation(9)[: 3 + size % 4]) + 0.5
+    return rng.integers(0, 10, (1 + min(size // 3, 4), 5)), levels
+
+
+EXTRAS = (
+    Exercise(
+        "move_units",
+        move_units,
+        examples=[(ints([[0, 0], [4, 8]]), ints(8, 4), floats([0.5, 0.25]))],
+        random_case=_move,
+        slack=root_slack,
+        mistakes=[
+            Mistake(
+                "moves_away",
+                lambda weights, x, fractions: move_units(weights, x, -fractions),
+                "Your units move away from `x`. The way from w to x is x − w.",
+            ),
+            Mistake(
+                "change_only",
+                lambda weights, x, fractions: move_units(weights, x, fractions) - weights,
+                "These are the moves. Add them to where the units were.",
+            ),
+            Mistake(
+                "fractions_meet_features",
+                lambda weights, x, fractions: weights + fractions * (x - weights),
+                "NumPy lines shapes up from the right, so your fractions meet the features. Give them a third axis.",
+            ),
+        ],
+        hints=[
+            "What shape has `x - weights`? And what shape would put one fraction beside each unit?",
+            "`fractions[:, :, np.newaxis]` is (rows, cols, 1), which stretches across the features.",
+        ],
+    ),
+    Exercise(
+        "adjacent_places",
+        adjacent_places,
+        examples=[((2, 3), (0, 1)), ((3, 3), (1, 1)), ((1, 2), (0, 1))],
+        random_case=_place,
+        canonical=lambda places, *_: sorted([int(row), int(col)] for row, col in places),
+        mistakes=[
+            Mistake(
+                "minus_one",
+                partial(_around, least=-1),
+                "Row or column −1 is in your list. Python would take it as the far side of the map.",
+            ),
+            Mistake(
+                "past_the_end",
+                partial(_around, over=1),
+                "You go one past the end. With 3 rows, the last is row 2.",
+            ),
+            Mistake(
+                "diagonals",
+                partial(_around, steps=_SIDES + _CORNERS),
+                "You include the diagonals, as in Life. Here there are at most four neighbours.",
+            ),
+        ],
+        hints=[
+            "Which four places would it be, if the grid had no edges?",
+            "List all four, and keep those for which `0 <= r < rows and 0 <= c < cols`.",
+        ],
+    ),
+    Exercise(
+        "count_valleys",
+        count_valleys,
+        examples=[(ints([1, 2, 1, 7, 1]), floats(1.5, 3, 5, 8)), (ints([1, 2, 1]), floats(2))],
+        random_case=_landscape,
+        mistakes=[
+            Mistake(
+                "counts_ridges",
+                lambda U, levels: count_valleys(-U, -levels),
+                "You count the islands. Water fills the places that lie below its level.",
+            ),
+            Mistake(
+                "floods_the_level",
+                lambda U, levels: count_valleys(U, levels + 1e-9),
+                "A unit exactly at the level is still dry. Compare `<` with `<=`.",
+            ),
+            Mistake(
+                "most_lakes",
+                lambda U, levels: max(_lakes(U, levels)),
+                "You return the largest count, which every little puddle adds to. We want the commonest.",
+            ),
+            Mistake(
+                "largest_of_ties",
+                lambda U, levels: max(multimode(_lakes(U, levels))),
+                "Of counts that are equally common you take the largest. Be cautious, and take the smallest.",
+            ),
+        ],
+        hints=[
+            "What does `ndimage.label(U < level)` return? Make a list of the count at each level.",
+            "`np.bincount(counts)` says how often 0, 1, 2, … occur. Where is it largest?",
+        ],
+    ),
+    Exercise(
+        "wrapped_neighbourhood",
+        wrapped_neighbourhood,
+        examples=[((1, 5), (0, 0), 1.0), ((1, 4), (0, 3), 2.0)],
+        random_case=lambda rng, size: (*_place(rng, size), float(rng.choice([0.7, 1.5, 3]))),
+        mistakes=[
+            Mistake("no_wrap", som.neighbourhood, "Your edges do not meet. Try the other way round too."),
+            Mistake(
+                "one_way_round",
+                partial(_shares, way_round=np.mod),
+                "You always go round in one direction. Take whichever way is shorter.",
+            ),
+            Mistake(
+                "ends_coincide",
+                partial(_shares, way_round=lambda apart, side: np.minimum(abs(apart), side - 1 - abs(apart))),
+                "Your first and last units are 0 apart. They are neighbours, so they should be 1 apart.",
+            ),
+        ],
+        hints=[
+            "On a clock, how far is 11 from 1? Which two numbers did you compare?",
+            "If two units are a apart on a side of n, the other way round is n − a. `np.minimum` takes the lesser.",
+        ],
+    ),
+)

@@ -1,0 +1,170 @@
+"""A twist is a lab's exercise with a drawn change that the reference does not have.
+
+Its solution and its mistakes are source code that needs only `np`, and its results are compared as they are, so
+that an exam can store all of it as plain data.
+"""
+
+import inspect
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import KW_ONLY, dataclass
+from functools import cached_property
+from itertools import islice
+from textwrap import dedent
+from typing import Any
+
+import numpy as np
+
+from mlcourse.checking import Exercise, Mistake
+from mlcourse.checking.dice import Seed, generator_for
+from mlcourse.content import find
+
+ATTEMPTS = 2000  # at an example that shows the change
+CHOICE = 6  # such examples, of which the one that settles most misreadings is shown
+FORBIDDEN = ("mlcourse.algorithms.*", "mlcourse.bank.*", "mlcourse.content.*")
+
+RandomCase = Callable[[np.random.Generator, int], tuple | None]
+
+
+@dataclass(frozen=True)
+class Slip:
+    """A mistake, made by writing `wrong` where the solution has `right`."""
+
+    name: str
+    right: str
+    wrong: str
+    advice: str
+
+
+@dataclass(frozen=True)
+class Change:
+    """What a twist's generator gives."""
+
+    wording: str
+    summary: str  # the docstring
+    body: str  # of the solution, whose arguments are those of the lab's exercise
+    random_case: RandomCase  # It rejects near ties. Size 2 must be small enough to print.
+    slips: Sequence[Slip] = ()
+    examples: Sequence[tuple] = ()  # the edge cases that the wording settles
+
+
+@dataclass(frozen=True, eq=False)
+class DrawnTwist:
+    name: str
+    wording: str  # Markdown, with $LaTeX$. It ends with an example.
+    stub: str
+    solution: str
+    mistakes: Sequence[Mistake]  # each `wrong` is source code
+    examples: Sequence[tuple]  # the first is the one in the wording
+    random_case: RandomCase
+    forbidden: Sequence[str]
+
+    @cached_property
+    def exercise(self) -> Exercise:
+        """What judges an answer."""
+        return Exercise(
+            self.name,
+            function_from(self.solution, self.name),
+            examples=self.examples,
+            random_case=self.random_case,
+            mistakes=[Mistake(m.name, function_from(m.wrong, self.name), m.advice) for m in self.mistakes],
+            forbidden=self.forbidden,
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Twist:
+    name: str  # also that of the function to write
+    generator: Callable[[np.random.Generator], Change]
+    _: KW_ONLY
+    original: str  # the lab's exercise
+    title: str
+    lab: str
+    marks: int
+    minutes: float
+
+    def draw(self, seed: Seed = None) -> DrawnTwist:
+        """A twist that the lab's own answer fails. The same seed gives the same one."""
+        rng, original = generator_for(self.name, seed), find(self.original)
+        assert isinstance(original, Exercise)
+        change, parameters = self.generator(rng), list(inspect.signature(original.reference).parameters)
+        call = f"{self.name}({', '.join(parameters)})"
+        head = f'def {call}:\n    """{change.summary}"""\n'
+        body = "".join(f"    {line}\n" for line in dedent(change.body).strip().splitlines())
+        solution = function_from(head + body, self.name)
+        mistakes = [Mistake(s.name, head + _slipped(body, s), s.advice) for s in change.slips]
+        misread = [function_from(mistake.wrong, self.name) for mistake in mistakes]
+        examples = islice(_telling_examples(rng, change.random_case, solution, original.reference), CHOICE)
+        example = max(examples, key=lambda one: sum(_differ(solution, wrong, one) for wrong in misread))
+        given = [f"{name} = {_typed(value)}" for name, value in zip(parameters, example, strict=True)]
+        shown = "\n".join([*given, f"{call}  # gives {_written(solution(*example))}"])
+        wording = (
+            f"Write `{call}`. {change.wording.strip()}\n\n"
+            "Arrays may hold integers, and must not be changed. Use NumPy, and nothing from `mlcourse`. "
+            f"For example:\n\n```python\n{shown}\n```"
+        )
+        return DrawnTwist(
+            self.name,
+            wording,
+            head + "    raise NotImplementedError\n",
+            head + body,
+            tuple(mistakes),
+            (example, *change.examples),
+            change.random_case,
+            tuple(dict.fromkeys([*FORBIDDEN, *original.forbidden])),
+        )
+
+
+def twist(lab: str, original: str, title: str, *, marks: int = 4, minutes: float = 7) -> Callable[..., Twist]:
+    """Make a generator into a twist of the same name."""
+    return lambda generator: Twist(
+        generator.__name__, generator, original=original, title=title, lab=lab, marks=marks, minutes=minutes
+    )
+
+
+def function_from(source: str, name: str) -> Callable:
+    namespace: dict[str, Any] = {"np": np, "__name__": "mlcourse.bank.solutions"}
+    exec(compile(source, "<twist>", "exec"), namespace)
+    return namespace[name]
+
+
+def _slipped(body: str, slip: Slip) -> str:
+    if slip.right not in body:
+        raise ValueError(f"The slip {slip.name} changes {slip.right!r}, which is not in the solution.")
+    return body.replace(slip.right, slip.wrong)
+
+
+def _telling_examples(
+    rng: np.random.Generator, case: RandomCase, solution: Callable, original: Callable
+) -> Iterator[tuple]:
+    """Small arguments on which the lab's own answer is plainly wrong."""
+    found = False
+    for _ in range(ATTEMPTS):
+        if (example := case(rng, 2)) is not None and _differ(solution, original, example):
+            found = True
+            yield example
+    if not found:
+        raise ValueError(f"No example tells {solution.__name__} from {original.__name__}.")
+
+
+def _differ(solution: Callable, other: Callable, example: tuple) -> bool:
+    with np.errstate(all="ignore"):
+        ours, theirs = _flat(solution(*example)), _flat(other(*example))
+    return ours.shape != theirs.shape or bool(np.abs(ours - theirs).max() > 0.01 * max(1, np.abs(ours).max()))
+
+
+def _flat(result: Any) -> np.ndarray:
+    return np.hstack([np.ravel(part) for part in (result if isinstance(result, tuple) else [result])]) * 1.0
+
+
+def _typed(value: Any) -> str:
+    return f"np.array({_written(value)})" if isinstance(value, np.ndarray) else _written(value)
+
+
+def _written(value: Any) -> str:
+    if isinstance(value, str):
+        return f'"{value}"'
+    if isinstance(value, tuple):
+        return f"({', '.join(map(_written, value))})"
+    if np.ndim(value):
+        return f"[{', '.join(map(_written, value))}]"
+    return f"{round(float(value), 4) + 0:.4f}".rstrip("0").rstrip(".")

@@ -1,0 +1,57 @@
+"""Numbers, sums and tables, in Markdown and the simplest LaTeX."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+
+from mlcourse.text import listed
+
+LETTERS = "ABCDEFGHIJKL"  # the names of points
+
+
+def num(value: Any, places: int = 4) -> str:
+    """A number without trailing zeros, or a point such as (1, -2.5)."""
+    if np.ndim(value):
+        return f"({', '.join(num(item, places) for item in value)})"
+    return f"{round(float(value), places) + 0:.{places}f}".rstrip("0").rstrip(".") or "0"
+
+
+def term(value: Any) -> str:
+    """A number inside a sum, in brackets if it is negative."""
+    return f"({num(value)})" if value < 0 else num(value)
+
+
+def added(values: Iterable) -> str:
+    """1 - 2 + 3."""
+    return " + ".join(map(num, values)).replace("+ -", "- ")
+
+
+def squares(values: Iterable) -> str:
+    """1^2 + (-2)^2."""
+    return " + ".join(f"{term(value)}^2" for value in values)
+
+
+def each(values: Iterable) -> str:
+    """Numbers or points in a sentence."""
+    return listed([f"${num(value)}$" for value in values])
+
+
+def named(symbol: str, values: Iterable) -> str:
+    """m_0 = ... and m_1 = ..., in a sentence."""
+    return listed([f"${symbol}_{i} = {num(value)}$" for i, value in enumerate(values)])
+
+
+def table(header: Sequence[Any], rows: Iterable[Sequence[Any]]) -> str:
+    """A table that stands as its own paragraph."""
+
+    def line(cells: Sequence[Any]) -> str:
+        texts = (cell if isinstance(cell, str) else num(cell).replace("-", "−") for cell in cells)
+        return f"| {' | '.join(texts)} |"
+
+    return "\n\n" + "\n".join([line(header), "|" + ":-:|" * len(header), *map(line, rows)]) + "\n\n"
+
+
+def by_point(*rows: tuple[str, Any]) -> str:
+    """A table with a column for each of the points A, B, C..., and these titled rows."""
+    return table(["Point", *LETTERS[: len(rows[0][1])]], [[title, *values] for title, values in rows])

@@ -1,0 +1,81 @@
+"""Replacing files safely, on Windows too, where a path ends at 259 characters and an open file is locked."""
+
+import os
+import sys
+from collections.abc import Iterable
+from pathlib import Path, PureWindowsPath
+
+from mlcourse.errors import UserError
+
+IS_WINDOWS = sys.platform == "win32"
+LONGEST_COURSE = (
+    150  # characters in its path, which leaves room for the files that nbgrader and Excel must open
+)
+UNLIMITED = "\\\\?\\"
+
+
+def write_atomic(path: Path, content: str | bytes) -> None:
+    """Replace a file in one step, so that an interrupted run leaves the old one or the new one."""
+    name, path = str(path), any_length(path)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}.part")
+    try:
+        draft.write_bytes(content.encode(errors="replace") if isinstance(content, str) else content)
+    except OSError as error:
+        draft.unlink(missing_ok=True)
+        raise OSError(error.errno, error.strerror, name) from error  # a full disk names no file
+    if path.exists():
+        path.chmod(path.stat().st_mode | 0o200)  # nbgrader leaves files read-only, which stops Windows here
+    try:
+        draft.replace(path)
+    except PermissionError:
+        draft.unlink()
+        refuse_if_open([path])
+        raise
+
+
+def any_length(path: Path) -> Path:
+    """The same place, in the form to which Windows' limit does not apply."""
+    return Path(unlimited(PureWindowsPath(os.path.abspath(path)))) if IS_WINDOWS else path  # noqa: PTH100
+
+
+def unlimited(path: PureWindowsPath) -> str:
+    text = str(path)
+    if text.startswith(UNLIMITED):
+        return text
+    is_on_a_server = text.startswith("\\\\")
+    return UNLIMITED + (f"UNC{text[1:]}" if is_on_a_server else text)
+
+
+def refuse_if_deep(root: Path) -> None:
+    """Beyond the limit Windows says that a file is not there, which could pass for work not handed in."""
+    if IS_WINDOWS and len(str(root)) > LONGEST_COURSE:
+        raise UserError(
+            f"The path {root} has {len(str(root))} characters, and on Windows the limit for a course is "
+            f"{LONGEST_COURSE}. Please use a folder nearer the top of the drive."
+        )
+
+
+def refuse_if_open(paths: Iterable[Path]) -> None:
+    """Call this before replacing files that belong together, so that all are replaced or none."""
+    if held := sorted(path.name for path in paths if _is_held(path)):
+        they, them = ("is", "it") if len(held) == 1 else ("are", "them")
+        raise UserError(
+            f"{' and '.join(held)} {they} open in another program, such as Excel, and cannot be replaced. "
+            f"Close {them}, and run this again."
+        )
+
+
+def _is_held(path: Path) -> bool:
+    if not path.is_file() or not os.access(path, os.W_OK) or is_owner_file(path.name):
+        return False
+    try:
+        path.open("r+b").close()
+    except PermissionError:
+        return True
+    return False
+
+
+def is_owner_file(name: str) -> bool:
+    """Beside an open Ann.xlsx, Excel keeps a hidden ~$Ann.xlsx that says who has it."""
+    return name.startswith("~$")

@@ -1,0 +1,82 @@
+"""Reading a lab from the course's source/."""
+
+import json
+from fnmatch import fnmatch
+from pathlib import Path
+
+import nbformat
+from nbgrader.converters import GenerateAssignment
+from nbgrader.preprocessors import SaveCells
+
+from mlcourse.errors import UserError
+from mlcourse.grading.exams.exam import Exam
+from mlcourse.grading.store.course import QUIET, Course
+from mlcourse.marking.notebook.adapting import use_released_keys
+from mlcourse.marking.notebook.cells import Unreadable, cells_of, read_cells
+from mlcourse.marking.notebook.choose import files_in, landmarks
+from mlcourse.marking.notebook.release import ReleaseExporter
+from mlcourse.marking.notebook.template import Template, Unloaded, find_checks
+from mlcourse.marking.runner.limits import Limits
+from mlcourse.marking.runner.process import Conditions
+from mlcourse.marking.submission import Lab
+
+PRIVATE = "private_*.py"
+
+
+def load(course: Course, name: str, *, as_released: bool = True) -> Lab:
+    """Its questions have the keys that students were given, unless it is about to be released."""
+    source = course.source(name)
+    templates = [_template(course, name, path) for path in sorted(source.glob("[!.]*.ipynb"))]
+    exam = Exam(course.exam(name), templates[0]) if course.is_exam(name) else None
+    for template in templates if as_released and not exam else ():
+        use_released_keys(template, course.release(name) / f"{template.name}.ipynb")
+    ignored = [PRIVATE, "*.ipynb", *course.directory.ignore]
+    files = {path.relative_to(source).as_posix(): path for path in files_in(source)}
+    return Lab(
+        templates=templates,
+        conditions=Conditions(Limits.from_config(course.config), hidden=[course.root]),
+        secret=course.secret,
+        files={
+            relative: path
+            for relative, path in files.items()
+            if not any(fnmatch(part, pattern) for part in relative.split("/") for pattern in ignored)
+        },
+        editable=course.config.Autograde.get("exclude_overwriting", {}).get(name, ()),
+        other_labs={other: _landmarks(course, other) for other in course.labs() if other != name},
+        exam=exam,
+    )
+
+
+def _template(course: Course, lab: str, path: Path) -> Template:
+    """The notebook as nbgrader would store it in the gradebook: answers blanked, hidden tests still in."""
+    generator = GenerateAssignment(course.directory, config=course.config.copy(), log=QUIET)
+    exporter = ReleaseExporter(parent=generator, config=generator.config)
+    for step in generator.preprocessors:
+        if step is SaveCells or str(step).endswith(".SaveCells"):
+            break
+        exporter.register_preprocessor(step)
+    resources = {
+        "nbgrader": {"assignment": lab, "notebook": path.stem},
+        "metadata": {"path": str(path.parent)},
+    }
+    try:
+        source = nbformat.reads(path.read_text(encoding="utf-8-sig"), as_version=4)  # type: ignore[no-untyped-call]
+        blank = json.loads(exporter.from_notebook_node(source, resources)[0])
+    except Exception as error:
+        cause = str(error.__context__ or error).split("\n")[0]
+        raise UserError(f"nbgrader cannot use {path}: {cause}") from error
+    template = Template(path.stem, cells_of(blank), blank["metadata"])
+    by_id = {cell.grade_id: cell for cell in template.cells}
+    if course.is_exam(lab):  # Each version has its own tasks under these names.
+        checks = find_checks(cells_of(source), find=lambda name: Unloaded(name, name))
+    else:
+        checks = find_checks(cells_of(source), path.parent)
+    template.checks = {by_id[cell.grade_id]: check for cell, check in checks.items()}
+    return template
+
+
+def _landmarks(course: Course, lab: str) -> set[str]:
+    try:
+        return landmarks(read_cells(min(course.source(lab).glob("*.ipynb"))))
+    except Unreadable:
+        return set()

@@ -1,0 +1,83 @@
+"""Makes `nbgrader generate_assignment` and formgrader's button try a lab before they release it."""
+
+import re
+from pathlib import Path
+from typing import Any
+
+from nbformat import NotebookNode
+from nbgrader.converters import NbGraderException
+from traitlets.config import Config
+
+from mlcourse import labs
+from mlcourse.errors import UserError
+from mlcourse.grading.autograde import assignment
+from mlcourse.grading.autograde.description import describe
+from mlcourse.grading.store.course import Course
+from mlcourse.marking.notebook.adapting import adaptation_of
+from mlcourse.marking.notebook.release import ReleaseExporter
+from mlcourse.marking.runner.process import MachineTrouble
+from mlcourse.marking.submission import Lab, failures
+
+_IMPORTS_THE_CHECKS = re.compile(r"(?m)^(from mlcourse import [^#]*?\bcheck\b|import mlcourse\b)")
+
+
+class RehearsingExporter(ReleaseExporter):
+    """nbgrader makes its exporter before it deletes the last release, so a refusal here leaves that in place."""
+
+    def __init__(self, **keywords: Any) -> None:
+        super().__init__(**keywords)
+        converter: Any = self.parent
+        self._lines: dict[tuple[str, str], str] = {}
+        try:
+            course = Course(Path(converter.coursedir.root), Config(self.config))
+            names = [Path(folder).name for folder in converter.assignments]
+            wanted = [name for name in names if converter.force or not _is_released(course, name)]
+            for name, lab in {
+                name: _rehearsed(course, name) for name in wanted if _is_edited(course, name)
+            }.items():
+                for template in lab.templates:
+                    if adaptation := adaptation_of(template):
+                        self._lines[name, template.name] = adaptation.lines
+            for name in () if converter.no_database else wanted:
+                _make_room_for_its_cells(course, name)
+        except (UserError, MachineTrouble) as problem:
+            refusal = f"{str(problem).removesuffix('.')}. Nothing was released, and release/ is as it was."
+            converter.log.error("%s", refusal)
+            raise NbGraderException(refusal) from None
+
+    def _preprocess(self, notebook: NotebookNode, resources: Any) -> Any:
+        if lines := self._lines.get((resources["nbgrader"]["assignment"], resources["nbgrader"]["notebook"])):
+            code = [cell for cell in notebook.cells if cell.cell_type == "code"]
+            first = next((cell for cell in code if _IMPORTS_THE_CHECKS.search(cell.source)), code[0])
+            first.source = first.source.rstrip() + lines
+        return super()._preprocess(notebook, resources)  # type: ignore[no-untyped-call]
+
+
+def _is_released(course: Course, name: str) -> bool:
+    return all(
+        (course.release(name) / path.name).exists() for path in course.source(name).glob("[!.]*.ipynb")
+    )
+
+
+def _is_edited(course: Course, name: str) -> bool:
+    installed = [path for lab, path in labs.notebooks(solutions=True).items() if lab == name]
+    ours = list(course.source(name).glob("[!.]*.ipynb"))
+    return [path.read_bytes() for path in ours] != [path.read_bytes() for path in installed]
+
+
+def _rehearsed(course: Course, name: str) -> Lab:
+    if course.is_exam(name):
+        raise UserError(f"{name} is an exam, so hand out the notebooks in {course.exam(name) / 'students'}.")
+    lab, source = assignment.load(course, name, as_released=False), course.source(name)
+    if failing := failures(lab, source):
+        reports = "\n\n".join(one.message for one in failing[:3])
+        names = ", ".join(one.name for one in failing)
+        raise UserError(f"{reports}\n\nThe answers in {source} do not themselves pass {names}.")
+    return lab
+
+
+def _make_room_for_its_cells(course: Course, name: str) -> None:
+    """Once work has been handed in, nbgrader refuses a cell that the gradebook does not already have."""
+    with course.lock(), course.gradebook() as gradebook:
+        if any(one.name == name and one.num_submissions for one in gradebook.assignments):
+            describe(gradebook, name, assignment.load(course, name))

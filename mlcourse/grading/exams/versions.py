@@ -1,0 +1,120 @@
+"""A version of an exam with its key, as plain data. Once stored it owes nothing to the bank or to NumPy's dice."""
+
+import base64
+import inspect
+import json
+from dataclasses import asdict, dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from mlcourse.checking import Drawn, Exercise, Mistake, Question
+from mlcourse.checking.trials.cases import cases_of
+from mlcourse.checking.values import plain
+from mlcourse.content.twist import DrawnTwist, function_from
+from mlcourse.errors import UserError
+from mlcourse.exam_form import Form, shape_of
+
+
+@dataclass(frozen=True, eq=False)
+class Item:
+    """One drawn question or twist."""
+
+    name: str
+    wording: str  # Markdown, with its picture
+    blank: str  # the answer cell as students get it
+    solution: str  # and as it should end up
+    working: str
+    mistakes: list[list[Any]]  # each one's name, wrong answer or source, and advice
+    form: dict[str, Any]
+    key: dict[str, Any] = field(default_factory=dict)  # a question's
+    cases: list[list[Any]] = field(default_factory=list)  # a twist's encoded arguments and results
+    forbidden: list[str] = field(default_factory=list)
+
+    @classmethod
+    def of_a_question(cls, drawn: Drawn) -> "Item":
+        question = drawn.question
+        return cls(
+            drawn.name,
+            "\n\n".join(filter(None, [drawn.wording.strip(), _as_markdown(drawn.picture), drawn.form])),
+            f"{drawn.name} = ...  # your answer goes in place of the dots",
+            f"{drawn.name} = {drawn.key}",
+            "\n\n".join(drawn.working),
+            [[mistake.name, mistake.wrong, mistake.advice] for mistake in question.mistakes],
+            asdict(Form(drawn.name, [list(np.shape(question.answer))], drawn.form)),
+            key={"answer": question.answer, "decimals": question.decimals, "any_order": question.any_order},
+        )
+
+    @classmethod
+    def of_a_twist(cls, twist: DrawnTwist, secret: int) -> "Item":
+        cases = cases_of(twist.exercise, secret)
+        example = cases[0].expected
+        has_parts = isinstance(example, tuple) and shape_of(example) is None
+        shapes = [shape_of(part) or [] for part in (example if has_parts else [example])]
+        wanted = (
+            "On the question's example it must return something of the same shape as the result shown there."
+        )
+        return cls(
+            twist.name,
+            twist.wording,
+            twist.stub.rstrip(),
+            twist.solution.rstrip(),
+            f"One way to write it:\n\n```python\n{twist.solution.rstrip()}\n```",
+            [[mistake.name, mistake.wrong, mistake.advice] for mistake in twist.mistakes],
+            asdict(Form(twist.name, shapes, wanted, cases[0].encoded)),
+            cases=[[case.encoded, case.encoded_expected] for case in cases],
+            forbidden=list(twist.forbidden),
+        )
+
+    @cached_property
+    def task(self) -> Exercise | Question:
+        if not self.cases:
+            return Question(self.name, **self.key, mistakes=[Mistake(*one) for one in self.mistakes])
+        results = {json.dumps(arguments): result for arguments, result in self.cases}
+        solution = function_from(self.solution, self.name)
+
+        def stored_result(*arguments: Any) -> Any:
+            given = json.dumps([plain.encode(argument) for argument in arguments])
+            return plain.decode(results[given]) if given in results else solution(*arguments)
+
+        stored_result.__signature__ = inspect.signature(solution)  # type: ignore[attr-defined]
+        return Exercise(
+            self.name,
+            stored_result,
+            examples=[tuple(plain.decode(arguments)) for arguments, _ in self.cases],
+            mistakes=[
+                Mistake(name, function_from(wrong, self.name), advice)
+                for name, wrong, advice in self.mistakes
+            ],
+            forbidden=self.forbidden,
+        )
+
+
+@dataclass(frozen=True)
+class Version:
+    number: int
+    code: str  # printed on it, and hard to guess
+    items: list[Item]
+
+    def as_json(self) -> str:
+        items = [{name: getattr(item, name) for name in Item.__dataclass_fields__} for item in self.items]
+        return json.dumps({"number": self.number, "code": self.code, "items": items})
+
+    @classmethod
+    def load(cls, path: Path) -> "Version":
+        try:
+            fields = json.loads(path.read_bytes())
+            return cls(**fields | {"items": [Item(**item) for item in fields["items"]]})
+        except (ValueError, KeyError, TypeError) as error:
+            raise UserError(f"The key {path} is damaged, so please restore it.") from error
+
+
+def _as_markdown(svg: str) -> str:
+    """Jupyter shows no SVG attachment. As an image it cannot take the page's colours, so it gets white paper."""
+    on_white = svg.replace(">", '><rect width="100%" height="100%" fill="white"/>', 1)
+    return (
+        svg
+        and f"![The question's picture](data:image/svg+xml;base64,{base64.b64encode(on_white.encode()).decode()})"
+    )

@@ -1,1 +1,0 @@
-"""Giving each submission its automatic marks."""

@@ -1,0 +1,194 @@
+"""Marking a notebook's checks. It is run in order; before a mark is withheld, it may get two more chances."""
+
+import re
+from collections.abc import Callable
+from contextlib import closing
+from dataclasses import dataclass, replace
+
+from mlcourse.checking import Question, Report
+from mlcourse.marking.full_run import InOrder, Sighting
+from mlcourse.marking.notebook.cells import Cell
+from mlcourse.marking.notebook.repair import Repaired
+from mlcourse.marking.notebook.template import Check, is_private
+from mlcourse.marking.remote_judge import Verdict
+from mlcourse.marking.runner.process import StudentProcess
+from mlcourse.marking.slice_run import Forgiver, Version
+from mlcourse.saved_notebook import cards_in
+
+_MISSING_MODULE = re.compile(r"No module named '([\w.]+)'")
+_NOT_HERE = re.compile(r"No module named|No such file|FileNotFoundError|PermissionError|URLError")
+
+
+@dataclass(frozen=True)
+class Judged:
+    verdict: Verdict
+    code: str  # that the report is about
+    doubt: str = ""  # why a person must give the mark
+
+
+class CheckMarker:
+    def __init__(
+        self, repaired: Repaired, new_process: Callable[[], StudentProcess], secret: int | None
+    ) -> None:
+        self.repaired, self.new_process, self.secret = repaired, new_process, secret
+        self.checks = repaired.template.checks
+        self.notes: list[str] = []
+        self.attention: list[str] = []
+        self.errors: list[str] = []  # all that the notebook's code raised
+        saved = dict(card for cell in repaired.handed_in.values() for card in cards_in(cell.outputs))
+        self._saved_as_passed = {name for name, status in saved.items() if status == "passed"}
+
+    def mark(self) -> dict[Cell, Judged]:
+        if not self.checks:
+            return {}
+        with closing(self.new_process()) as process:
+            self.run = InOrder(self.repaired, process, self.secret).run()
+        with closing(self.new_process()) as process:
+            self.forgiver = Forgiver(self.repaired, process, self.secret)
+            judged = {cell: self._mark(cell, check) for cell, check in self.checks.items()}
+        if again := [cell for cell in judged if self._deserves_a_second_look(cell, judged[cell].verdict)]:
+            with closing(self.new_process()) as process:
+                self.run = InOrder(self.repaired, process, self.secret, again).run()
+            for cell in again:
+                if (seen := self.run.counted(cell)) and seen.verdict.passed:
+                    judged[cell] = self._as_seen(cell, seen)
+        self.errors = [*self.run.errors.values(), *self.forgiver.errors.values()]
+        self.notes += self.forgiver.notes
+        self.notes += [
+            f"skipped {self._named(cell)}: {why.sentence}" for cell, why in self.run.stopped.items()
+        ]
+        return {cell: self._with_remarks(cell, judged[cell]) for cell in judged}
+
+    def _mark(self, cell: Cell, check: Check) -> Judged:
+        seen = self.run.counted(cell)
+        if seen and (seen.verdict.passed or not self._may_be_forgiven(cell, seen)):
+            return self._as_seen(cell, seen)
+        attempted = bool(seen and seen.verdict.attempted)
+        if (best := self.forgiver.best(cell, leads=not attempted)) and (best[1].passed or not attempted):
+            self.notes.append(f"{cell.grade_id}: {self._leniency(best[0])}")
+            return Judged(best[1], self._code(best[0]))
+        if not attempted and (broken := self.forgiver.why_it_could_not_run(check)):
+            self.notes.append(f"{cell.grade_id} could not be run: {broken[0].findings[-1]}")
+            return Judged(Verdict(broken[0], raised=True), broken[1].source)
+        if seen:
+            return self._as_seen(cell, seen)
+        self.notes.append(f"found no definition of {check.expression}")
+        sentence = f"The notebook does not define `{check.expression}`. Has it been deleted or renamed?"
+        return Judged(
+            Verdict(Report(check.exercise.name, "not_attempted", (sentence,))), self._answer_cells(check)
+        )
+
+    def _may_be_forgiven(self, cell: Cell, seen: Sighting) -> bool:
+        """An answer that is simply wrong, in a notebook that ran smoothly, would only be wrong again."""
+        if (
+            self.run.errors
+            or self.run.stopped
+            or self.run.gave_up
+            or self.repaired.notes
+            or seen.verdict.raised
+        ):
+            return True
+        if not seen.verdict.attempted:
+            return len(self.forgiver.definitions(self.checks[cell])) > 1
+        return self.forgiver.without_reused_names(self.forgiver.as_checked(cell, seen.cell, None)) is not None
+
+    def _deserves_a_second_look(self, cell: Cell, verdict: Verdict) -> bool:
+        if verdict.passed or verdict.stopped:
+            return False
+        ran_out_of_time = any(why.kind == "time" for why in self.run.stopped.values())
+        return ran_out_of_time or self.checks[cell].exercise.name in self._saved_as_passed
+
+    def _as_seen(self, cell: Cell, seen: Sighting) -> Judged:
+        check = self.checks[cell]
+        if not seen.verdict.attempted:
+            return Judged(seen.verdict, self._answer_cells(check))
+        typed = self.repaired.handed_in.get(seen.cell) if seen.by_the_student else None
+        version = self.forgiver.as_checked(cell, seen.cell, typed)
+        if version.note:
+            self.notes.append(f"{cell.grade_id}: {version.note}")
+        if seen.verdict.passed and not seen.by_the_student and not is_private(cell):
+            self.notes.append(f"{cell.grade_id}: ran the check, which the notebook did not")
+        code = self._code(version, seen.defined_in) or (typed.source if typed else "")
+        return Judged(seen.verdict, code, self._asked_something_else(cell, seen))
+
+    def _asked_something_else(self, cell: Cell, seen: Sighting) -> str:
+        """Their notebook may be from before the instructor changed the question."""
+        check = self.checks[cell]
+        if not isinstance(check.exercise, Question) or seen.verdict.passed or seen.on_the_card != "passed":
+            return ""
+        wording = self.repaired.template.wording(check)
+        if self.repaired.template.sealed or any(
+            wording in one.gist for one in self.repaired.cells if one.kind == "markdown"
+        ):
+            return ""
+        return "their notebook asks another version of the question, and they answered that one rightly"
+
+    def _leniency(self, version: Version) -> str:
+        program = self.forgiver.program
+        steps = [program.steps[index] for index in version.steps]
+        if version.note:
+            return version.note
+        if below := [program.steps[index] for index in version.steps if index >= version.position]:
+            return f"used {self._named(below[0].cell)}, although it comes after the check"
+        if version.steps and version.steps[0] < program.start:
+            return "used lines of the lab that the notebook had lost"
+        checked_in = [step.cell for step in program.steps[version.position :][:1]]
+        for cell in [*(step.cell for step in steps), *checked_in]:
+            if cell in self.run.errors or cell in self.run.stopped:
+                why = self.run.errors.get(cell) or self.run.stopped[cell].sentence
+                return f"went on past a line that fails in {self._named(cell)} ({why[:100]})"
+        return "ran only the lines that the answer needs, since it does not pass when the notebook is run in order"
+
+    def _with_remarks(self, cell: Cell, judged: Judged) -> Judged:
+        name, verdict, report = cell.grade_id, judged.verdict, judged.verdict.report
+        if report.carried:
+            self.notes.append(f"{name}: judged with the reference {' and '.join(report.carried)}")
+        if verdict.passed:
+            return judged
+        if report.borrowed:
+            self.attention.append(f"{name} calls the reference or a library's version")
+        if verdict.stopped:
+            self.attention.append(f"{name} was stopped: {verdict.stopped}")
+        errors = "\n".join([report.message, *(self.errors if verdict.raised else ())])
+        for module in _MISSING_MODULE.findall(errors)[:1]:
+            self.attention.append(
+                f"{name} imports {module}, which is not installed here and was not handed in"
+            )
+        cut_short = bool(self.run.stopped or self.run.gave_up)
+        if cut_short and verdict.attempted and not verdict.stopped:
+            self.attention.append(
+                f"{name} did not pass, and part of the notebook broke a limit and was not run"
+            )
+        if report.name in self._saved_as_passed and not judged.doubt:
+            if verdict.stopped or cut_short or _NOT_HERE.search(errors):
+                judged = replace(judged, doubt="its saved card says passed, but it could not be run here")
+            else:
+                self.attention.append(f"{name} does not pass, although its saved card says that it did")
+        if judged.doubt:
+            self.attention.append(f"{name} needs your mark: {judged.doubt}")
+        return judged
+
+    def _named(self, cell: Cell) -> str:
+        return f"cell {self.repaired.cells.index(cell) + 1}"
+
+    def _answer_cells(self, check: Check) -> str:
+        answers = [one for one in self.repaired.template.cells if one.is_answer and one.names & check.names]
+        return "\n\n".join(self.repaired.stands_for[answer].source for answer in answers)
+
+    def _code(self, version: Version, defined_in: Cell | None = None) -> str:
+        """The cell that defines the answer, after any helpers of the student's own."""
+        program = self.forgiver.program
+        steps = [program.steps[index] for index in version.steps if index >= program.start]
+        others = {name for check in self.checks.values() for name in check.names}
+        helpers = [
+            step.cell
+            for step in steps
+            if step.statement.kind != "import" and not step.statement.binds & others
+        ]
+        own = (
+            [defined_in]
+            if defined_in
+            else [step.cell for step in steps if step.statement.binds & version.names][-1:]
+        )
+        typed = self.repaired.handed_in
+        return "\n\n".join(dict.fromkeys(typed.get(cell, cell).source for cell in [*helpers, *own]))

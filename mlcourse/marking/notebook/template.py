@@ -1,0 +1,180 @@
+"""The instructor's notebook with its answers blanked: the only source of checks, tests and marks."""
+
+import ast
+import re
+import sys
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import Any
+
+from mlcourse import content
+from mlcourse.checking import Exercise, Question
+from mlcourse.checking.values.parsing import parse
+from mlcourse.errors import InputError, UserError
+from mlcourse.exam_form import Form
+from mlcourse.manifest import LINES, Adaptation, with_key
+from mlcourse.marking.notebook.cells import Cell
+from mlcourse.marking.notebook.program import Program
+from mlcourse.marking.notebook.statements import MAX_PARSED, Statement, statements_of
+
+_HIDDEN = re.compile(r"(?s)BEGIN HIDDEN TESTS.*?END HIDDEN TESTS")
+_IS_A_CHECK = re.compile(r"(?:\w+\.)*check\s*\(")
+
+
+@dataclass(frozen=True)
+class Unloaded:
+    """An instructor's exercise in a student's hands. Loading it runs their files, so it stays in their process."""
+
+    name: str
+    expression: str
+
+
+@dataclass(frozen=True)
+class Check:
+    """A graded cell that holds `check(exercise, expression)` and nothing else to run."""
+
+    exercise: Exercise | Question | Form | Unloaded
+    expression: str
+    names: frozenset[str]  # those in the expression
+    by_name: bool = True  # rather than as an object of the instructor's own
+
+
+@dataclass(eq=False)
+class Template:
+    name: str
+    cells: list[Cell]
+    metadata: dict[str, Any] = field(default_factory=dict)
+    checks: dict[Cell, Check] = field(default_factory=dict)
+    sealed: bool = False  # as in an exam, where no card says whether an answer is right
+
+    @cached_property
+    def provided(self) -> list[Cell]:
+        """The code that every student starts with."""
+        return [cell for cell in self.cells if not (cell.is_answer or cell.is_graded or is_demo(cell))]
+
+    @cached_property
+    def marked_answers(self) -> list[Cell]:
+        return [cell for cell in self.cells if cell.is_answer and not cell.is_optional]
+
+    @cached_property
+    def needs_a_kernel(self) -> bool:
+        """Ordinary nbgrader tests, and code marked by hand, need the whole notebook run."""
+        return any(cell.kind == "code" and cell.is_graded and cell not in self.checks for cell in self.cells)
+
+    @cached_property
+    def demonstrations(self) -> set[str]:
+        return {cell.source.strip() for cell in self.cells if is_demo(cell) and not cell.is_answer}
+
+    def wording(self, check: Check) -> str:
+        """The text just above the cell that answers a check, without its spacing."""
+        text = ""
+        for cell in self.cells:
+            if cell.kind == "code" and cell.is_answer and cell.names & check.names:
+                return text
+            text = cell.gist if cell.kind == "markdown" else text
+        return ""
+
+    def is_checked(self, answer: Cell) -> bool:
+        return any(check.names & answer.names for check in self.checks.values())
+
+
+def is_demo(cell: Cell) -> bool:
+    return "demo" in cell.metadata.get("tags", [])
+
+
+def is_private(cell: Cell) -> bool:
+    """Whether a test is hidden whole, so that students get it empty."""
+    return cell.is_fixed and cell.kind == "code" and not statements_of(_HIDDEN.sub("", cell.source))
+
+
+def check_call(source: str) -> tuple[ast.expr, ast.expr] | None:
+    """The two arguments, if the source is one call of `check` beside nothing but imports and comments."""
+    statements = [one for one in statements_of(source) if one.kind != "import"]
+    calls = checks_in(statements[0]) if len(statements) == 1 else []
+    return calls[0] if calls and _IS_A_CHECK.match(statements[0].source) else None
+
+
+@lru_cache(maxsize=1024)
+def _checks_in(source: str) -> list[tuple[ast.expr, ast.expr]]:
+    return [
+        (node.args[0], node.args[1])
+        for node in ast.walk(parse(source))
+        if isinstance(node, ast.Call)
+        and _IS_A_CHECK.match(f"{ast.unparse(node.func)}(")
+        and len(node.args) == 2
+    ]
+
+
+def checks_in(statement: Statement) -> list[tuple[ast.expr, ast.expr]]:
+    """The two arguments of each call of `check` that running the statement may make."""
+    if statement.kind != "value" or "check" not in statement.source or len(statement.source) > MAX_PARSED:
+        return []
+    return _checks_in(statement.source)
+
+
+def adaptation_in(cells: Sequence[Cell]) -> Adaptation | None:
+    """None for a lab as it was installed, and for a line that has been spoilt."""
+    for cell in cells:
+        if cell.kind == "code" and "set_lab(" in cell.source and (found := LINES.search(cell.source)):
+            with suppress(InputError):
+                return Adaptation.unpack(found[1])
+    return None
+
+
+def names_in(expression: ast.expr) -> frozenset[str]:
+    return frozenset(node.id for node in ast.walk(expression) if isinstance(node, ast.Name))
+
+
+def find_checks(
+    cells: Sequence[Cell], folder: Path | None = None, find: Callable[[str], object] = content.find
+) -> dict[Cell, Check]:
+    """With the instructor's `folder`, their code is run: for their own exercises, and for the questions' keys."""
+    if not any(cell.kind == "code" and "mlcourse" in cell.source for cell in cells):
+        return {}  # an ordinary assignment may have a `check` of its own
+    checks = {}
+    for cell in cells:
+        is_test = cell.kind == "code" and cell.is_graded and not cell.is_answer
+        if not (call := is_test and check_call(cell.source)):
+            continue
+        exercise: object
+        try:
+            if isinstance(call[0], ast.Constant):
+                exercise = find(str(call[0].value))
+                if folder and isinstance(exercise, Question):
+                    with suppress(Exception):  # A solution that gives no answer fails its own check.
+                        exercise = with_key(exercise, _evaluated(call[1], cells, cell, folder))
+            elif folder:
+                exercise = _evaluated(call[0], cells, cell, folder)
+            else:
+                exercise = Unloaded(cell.grade_id, ast.unparse(call[0]))
+        except Exception as error:
+            raise UserError(f"The check {cell.grade_id!r} cannot be loaded: {error}") from error
+        if isinstance(exercise, Exercise | Question | Form | Unloaded):
+            checks[cell] = Check(
+                exercise, ast.unparse(call[1]), names_in(call[1]), isinstance(call[0], ast.Constant)
+            )
+    return checks
+
+
+def _evaluated(expression: ast.expr, cells: Sequence[Cell], at: Cell, folder: Path) -> object:
+    program = Program(cells)
+    namespace: dict[str, Any] = {"__name__": "__main__"}
+    already_loaded, bytecode = set(sys.modules), sys.dont_write_bytecode
+    sys.path.insert(0, str(folder))
+    sys.dont_write_bytecode = True
+    try:
+        for index in program.needed(
+            names_in(expression), program.position(at) + len(statements_of(at.source))
+        ):
+            exec(program.steps[index].statement.source, namespace)
+        return eval(ast.unparse(expression), namespace)
+    finally:
+        sys.path.remove(str(folder))
+        sys.dont_write_bytecode = bytecode
+        # Another lab may have a module of the same name.
+        for name in set(sys.modules) - already_loaded:
+            if Path(getattr(sys.modules[name], "__file__", None) or "").is_relative_to(folder):
+                del sys.modules[name]

@@ -1,0 +1,262 @@
+"""The process in which a student's code runs. It is told inputs, and it sends back plain data.
+
+It knows no expected answer, no seed and no marks. Each line on its standard input is a JSON order, and each
+order gets one JSON reply. A cell that calls `check` replies early, and waits there until it is told to resume.
+"""
+
+import gc
+import json
+import linecache
+import os
+import random
+import sys
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from importlib import import_module
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+
+import mlcourse
+from mlcourse.checking import Report
+from mlcourse.checking.call import calling
+from mlcourse.checking.call.reading import function_in
+from mlcourse.checking.values import plain
+from mlcourse.marking.runner.accidents import Guard
+from mlcourse.marking.runner.cell_runner import CellRunner
+
+LAZY_ANNOTATIONS = 0x1000000  # the compiler's flag for `from __future__ import annotations`
+TICK_SECONDS = 0.1  # anything quicker is not worth telling the grader about
+
+
+class _Ignored:
+    """Stands for whatever only shows something, so that an explorer or `hint(...)` does nothing."""
+
+    def __call__(self, *arguments: Any, **keywords: Any) -> "_Ignored":
+        return self
+
+    def __getattr__(self, name: str) -> "_Ignored":
+        if name.startswith("__"):
+            raise AttributeError(name)
+        return self
+
+
+class _Late:
+    """Stands for a module that every lab imports and few answers use."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(import_module(self._name), name)
+
+
+class _Checks(_Ignored):
+    """Stands for `mlcourse.student`. The grader gives the verdict that the card would have shown."""
+
+    def __init__(self, ask: Callable[[Any, Any, bool], Report]) -> None:
+        self._ask = ask
+
+    def check(self, exercise: Any, answer: Any) -> None:
+        if self._ask(exercise, answer, True).status != "passed":
+            raise AssertionError("a check did not pass")
+
+    def assess(self, exercise: Any, answer: Any) -> Report:
+        return self._ask(exercise, answer, False)
+
+    def ready(self, **answers: Any) -> bool:
+        reports = [self.assess(name, answer) for name, answer in answers.items()]
+        return all(report.status == "passed" and not report.carried for report in reports)
+
+
+class _NewModules:
+    """Reports each module that Python looks for, so that loading a library is not taken for an endless loop."""
+
+    def __init__(self, report: Callable[[], None]) -> None:
+        self.report, self.pid = report, os.getpid()
+        self.seen: set[str] = set()
+
+    def find_spec(self, name: str, path: object = None, target: object = None) -> None:
+        # A process that the answer has forked shares our pipe, and must not write into the middle of a reply.
+        if name not in self.seen and os.getpid() == self.pid:
+            self.seen.add(name)
+            self.report()
+
+
+class Worker:
+    def __init__(self) -> None:
+        self.orders, self.replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+        nowhere = os.open(os.devnull, os.O_RDWR)
+        for standard_stream in (0, 1, 2):
+            os.dup2(nowhere, standard_stream)
+        self.namespace: dict[str, Any] = {}
+        self.answer: object = None
+        self.kernel: Any = None
+        self.last_tick = self.earned = 0.0
+        self.cells: CellRunner | None = None
+        self.guard: Guard | None = None
+        self.in_a_cell: tuple[int, int] | None = None  # the process and thread that may stop to be checked
+        sys.path.insert(0, "")  # as in a kernel
+        sys.modules["mlcourse.student"] = _Checks(self._wait_to_be_checked)  # type: ignore[assignment]
+        vars(mlcourse).update(
+            widgets=_Ignored(), plots=_Late("mlcourse.plots"), datasets=_Late("mlcourse.datasets")
+        )
+        sys.meta_path.insert(0, _NewModules(self._tick))
+
+    def serve(self) -> dict[str, Any]:
+        """Follow orders until one says to resume, and return that one."""
+        for line in self.orders:
+            order, self.earned = json.loads(line), 0.0
+            if (do := order.pop("do")) == "resume":
+                return order  # type: ignore[no-any-return]
+            self.send({"done": getattr(self, do)(**order)})
+        os._exit(0)  # without waiting for threads that a student left running
+
+    def send(self, message: dict[str, Any]) -> None:
+        self.replies.write(json.dumps(message).encode() + b"\n")
+        self.replies.flush()
+
+    def limit(self, memory_mb: float, file_mb: float) -> None:
+        """Hard stops, where the system has them, for whatever outruns the grader's own watch."""
+        if sys.platform != "win32":
+            import resource
+
+            for kind, most in [
+                (resource.RLIMIT_DATA, int(2 * memory_mb + 512) * 2**20),
+                (resource.RLIMIT_FSIZE, int(file_mb * 2**20)),
+                (resource.RLIMIT_CORE, 0),
+                (resource.RLIMIT_CPU, 3600),
+            ]:
+                with suppress(ValueError, OSError):
+                    resource.setrlimit(kind, (most, most))
+        gc.freeze()
+
+    def forget(self) -> None:
+        sys.modules["__main__"] = ModuleType("__main__")
+        self.namespace = vars(sys.modules["__main__"])
+        self.namespace.update(get_ipython=_Ignored(), display=_Ignored())
+        self.answer = None
+        gc.collect()
+        os.environ["MPLBACKEND"] = "agg"
+        # So that an answer which is random by mistake gets the same mark each time.
+        random.seed(0)
+        np.random.seed(0)  # noqa: NPY002
+
+    def begin_notebook(self, sandboxed: bool) -> None:
+        self.forget()
+        self.cells = CellRunner(sandboxed=sandboxed)
+        self.namespace = self.cells.namespace
+        self.guard = None if sandboxed else Guard(Path.cwd().parent)
+
+    def cell(self, source: str, file: str, through_ipython: bool) -> dict[str, str]:
+        assert self.cells
+        self._enter_the_cell(True)
+        error = self.cells.run(source, file, through_ipython=through_ipython)
+        self._enter_the_cell(False)
+        return {"error": _described(error) if error else ""}
+
+    def _enter_the_cell(self, entering: bool) -> None:
+        self.in_a_cell = (os.getpid(), threading.get_ident()) if entering else None
+        if self.guard:
+            self.guard.on = entering
+
+    def _wait_to_be_checked(self, exercise: Any, answer: Any, shows_a_card: bool) -> Report:
+        name = str(getattr(exercise, "name", None) or getattr(exercise, "__name__", exercise))[:200]
+        if self.in_a_cell != (os.getpid(), threading.get_ident()):
+            return Report(name, "passed")
+        self._enter_the_cell(False)
+        self.answer = answer
+        self.send({"done": {"name": name, "card": shows_a_card, **self._about_the_answer()}})
+        verdict = self.serve()
+        self._enter_the_cell(True)
+        return Report(name, verdict["status"], mistake=verdict["mistake"], carried=tuple(verdict["carried"]))
+
+    def _about_the_answer(self) -> dict[str, str]:
+        with suppress(Exception):  # Even looking at an odd object can run its code.
+            if function := function_in(self.answer):
+                return {"kind": "function", "file": function.__code__.co_filename}
+        return {"kind": "function" if callable(self.answer) else "value"}
+
+    def run(self, source: str, file: str, line: int) -> str:
+        """Run one statement, and describe the error if there is one."""
+        lines = linecache.cache.setdefault(file, (0, None, [], file))[2]  # type: ignore[misc]
+        own = source.splitlines(keepends=True)
+        lines.extend(["\n"] * (line - 1 + len(own) - len(lines)))
+        lines[line - 1 : line - 1 + len(own)] = own
+        try:
+            exec(compile("\n" * (line - 1) + source, file, "exec", LAZY_ANNOTATIONS), self.namespace)
+        except BaseException as error:
+            return _described(error)
+        return ""
+
+    def select(self, expression: str) -> dict[str, str]:
+        try:
+            self.answer = eval(expression, self.namespace)
+        except BaseException:
+            return {"kind": "missing"}
+        return self._about_the_answer()
+
+    def judge(self, exercise: str, secret: int) -> dict[str, Any]:
+        """Only for a student's own check of an exercise that came with their notebook. It earns no mark."""
+        from mlcourse.checking.judging import judge
+
+        try:
+            task = eval(exercise, self.namespace)
+            report = judge(
+                task, partial(calling.perform, self.answer, before_call=self._new_call), secret=secret
+            )
+        except Exception as error:
+            return {"status": "failed", "text": f"The check could not be loaded. {_described(error)}"}
+        text = report.message.partition("\n\n")[2]
+        return {"status": report.status, "text": text, "mistake": report.mistake}
+
+    def perform(self, request: dict[str, Any], stand_ins: dict[str, list[str] | None]) -> dict[str, Any]:
+        references = {
+            name: getattr(import_module(place[0]), place[1]) if place else self._asking_the_grader(name)
+            for name, place in stand_ins.items()
+        }
+        return calling.perform(self.answer, request, references, seconds=None, before_call=self._new_call)
+
+    def run_cell(self, source: str, kernel_name: str, seconds: float) -> list[dict[str, Any]]:
+        from mlcourse.marking.runner.kernel import Kernel
+
+        self.kernel = self.kernel or Kernel(kernel_name)
+        return self.kernel.run(source, seconds)  # type: ignore[no-any-return]
+
+    def _new_call(self, earned: float) -> None:
+        self.earned = earned
+        self._tick()
+
+    def _tick(self) -> None:
+        """Tell the grader that another call or import is starting, and so has the whole time limit."""
+        if time.monotonic() - self.last_tick > TICK_SECONDS or self.earned > TICK_SECONDS:
+            self.last_tick = time.monotonic()
+            self.send({"earned": self.earned})
+
+    def _asking_the_grader(self, name: str) -> Callable[..., Any]:
+        """An instructor's own reference stays outside, and is called from here."""
+
+        def stand_in(*arguments: Any, **keywords: Any) -> Any:
+            values = [plain.encode(value) for value in (*arguments, *keywords.values())]
+            self.send({"stand_in": name, "values": values, "keywords": list(keywords)})
+            reply = json.loads(self.orders.readline())
+            if "error" in reply:
+                raise ValueError(f"{name} cannot take these arguments")
+            return plain.decode(reply["value"])
+
+        return stand_in
+
+
+def _described(error: BaseException) -> str:
+    with suppress(Exception):
+        return f"{type(error).__name__}: {error}"[:300]
+    return type(error).__name__
+
+
+if __name__ == "__main__":
+    Worker().serve()

@@ -1,0 +1,200 @@
+"""Marking one submission: from its files to a record and the marked notebooks. Nothing is stored here."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from mlcourse import content, labs
+from mlcourse.checking import Question
+from mlcourse.checking.values import plain
+from mlcourse.grading.exams import marking as exams
+from mlcourse.grading.exams.exam import Exam
+from mlcourse.marking.assert_cells import run_cells
+from mlcourse.marking.checks import CheckMarker
+from mlcourse.marking.notebook.cells import Cell
+from mlcourse.marking.notebook.choose import choose, files_in
+from mlcourse.marking.notebook.outputs import error_output, marked_notebook
+from mlcourse.marking.notebook.repair import Repaired, repair
+from mlcourse.marking.notebook.template import Template
+from mlcourse.marking.record import RECEIPTS, Answer, Kind, Record
+from mlcourse.marking.runner.process import Conditions, StudentProcess, blame_the_machine
+
+# These hold the answers to the built-in labs.
+SOLUTIONS = labs.folder_of(solutions=True)
+KEYS = [Path(content.__path__[0])]
+
+
+@dataclass
+class Lab:
+    """Everything that marking needs to know about an assignment."""
+
+    templates: Sequence[Template]
+    conditions: Conditions = field(default_factory=Conditions)
+    secret: int | None = None
+    files: Mapping[str, Path] = field(default_factory=dict)  # the instructor's, which replace the student's
+    editable: Sequence[str] = ()  # except these
+    other_labs: dict[str, set[str]] = field(default_factory=dict)
+    exam: Exam | None = None  # whose outline is the one template
+
+    def templates_for(self, record: Record) -> Sequence[Template]:
+        if self.exam and record.paper:
+            return [self.exam.template(self.exam.version(record.paper["version"]))]
+        return self.templates
+
+    @property
+    def keys(self) -> dict[str, Any]:
+        """Each question's answer, as plain JSON."""
+        if self.exam:
+            return {"versions": self.exam.digest}
+        tasks = [check.exercise for template in self.templates for check in template.checks.values()]
+        return {task.name: plain.encode(task.answer) for task in tasks if isinstance(task, Question)}
+
+
+@dataclass
+class Marked:
+    record: Record
+    notebooks: dict[str, str] = field(default_factory=dict)
+    wrong_values: dict[str, Any] = field(default_factory=dict)  # given for questions
+
+
+def mark(lab: Lab, folder: Path, files: Sequence[Path]) -> Marked:
+    if lab.exam:
+        choice, version = exams.choose_with_its_version(lab.exam, files, folder.parent.name, lab.other_labs)
+    else:
+        choice, version = choose(files, lab.templates, lab.other_labs), None
+    # A blank notebook beside a damaged file is no evidence that the student did nothing.
+    if not choice.chosen or (
+        choice.refused and not any(one.amount_of_work() for one in choice.chosen.values())
+    ):
+        return Marked(Record(unreadable="; ".join(choice.refused[:5]) or "no notebook was handed in"))
+    doubts = [cause for cause in choice.refused if ".ipynb " in cause.lower()]
+    marked = Marked(Record(notes=choice.notes, attention=choice.attention + doubts))
+    support = _supporting_files(lab, folder, files)
+    for template in choice.chosen if version else lab.templates:
+        if template in choice.chosen:
+            _mark_notebook(lab, choice.chosen[template], support, marked)
+        else:
+            _mark_as_absent(template, marked, unreadable=bool(doubts))
+    if lab.exam and version:
+        exams.add_the_questions(marked.record, version)
+        cells = [cell for one in choice.chosen.values() for cell in one.handed_in.values()]
+        marked.record.paper = lab.exam.paper(version, folder.parent.name, cells, marked.wrong_values)
+    automatic = [one for one in marked.record.answers if one.kind != "written" and one.score is not None]
+    if all(answer.status == "not_attempted" for answer in marked.record.answers):
+        marked.record.attention.append("nothing was attempted")
+    elif any(answer.out_of for answer in automatic) and not any(answer.score for answer in automatic):
+        marked.record.attention.append("no automatic marks were earned")
+    marked.record.notes = list(dict.fromkeys(marked.record.notes))
+    marked.record.attention = list(dict.fromkeys(marked.record.attention))
+    return marked
+
+
+def failures(lab: Lab, source: Path) -> list[Answer]:
+    """The automatic marks that the instructor's own notebooks do not earn."""
+    answers = [] if lab.exam else mark(lab, source, files_in(source)).record.answers
+    return [one for one in answers if one.kind != "written" and one.status != "passed"]
+
+
+def _supporting_files(lab: Lab, folder: Path, files: Sequence[Path]) -> dict[str, Path]:
+    theirs, room = {}, lab.conditions.limits.file_mb * 2**20
+    for size, path in sorted((path.stat().st_size, path) for path in files):
+        if path.suffix != ".ipynb" and path.name not in RECEIPTS and (room := room - size) >= 0:
+            theirs[path.relative_to(folder).as_posix()] = path
+    return {**theirs, **lab.files, **{name: theirs[name] for name in lab.editable if name in theirs}}
+
+
+def _mark_notebook(lab: Lab, repaired: Repaired, support: dict[str, Path], marked: Marked) -> None:
+    template, record = repaired.template, marked.record
+    answers: dict[Cell, Answer] = {}
+    cards = {}
+    marker = CheckMarker(
+        repaired, lambda: StudentProcess(lab.conditions.hiding(SOLUTIONS, *KEYS), support), lab.secret
+    )
+    has_no_keys = lab.exam and template is lab.exam.outline
+    for cell, judged in (exams.left_to_a_person(repaired) if has_no_keys else marker.mark()).items():
+        report, theirs = judged.verdict.report, repaired.stands_for[cell]
+        score = None if judged.doubt else cell.points * judged.verdict.passed
+        answers[cell] = Answer(
+            template.name, cell.grade_id, "check", score, cell.points, judged.code,
+            "needs_marking" if judged.doubt else report.status, report.mistake, report.message, report.html,
+            line=report.line,
+        )  # fmt: skip
+        cards[theirs] = report.html
+        if report.status == "failed" and judged.verdict.value is not None:
+            marked.wrong_values[cell.grade_id] = judged.verdict.value
+        # nbgrader reads a cell without an error as a pass, so the copy must tell the same story.
+        failure = error_output("CheckFailed", f"{cell.grade_id} has not passed.")
+        theirs.outputs = [] if judged.verdict.passed else [failure]
+    record.notes += marker.notes
+    record.attention += marker.attention
+    if template.needs_a_kernel:
+        record.attention += _run_whole(lab, repaired, support)
+    for cell in template.cells:
+        if cell.is_graded:
+            record.answers.append(answers.get(cell) or _ordinary_answer(repaired, cell, record))
+    if any(answer.kind != "written" and answer.status != "passed" for answer in record.answers):
+        outputs = [str(cell.outputs) for cell in repaired.cells if template.needs_a_kernel]
+        blame_the_machine([*marker.errors, *outputs, *(answer.message for answer in answers.values())])
+    marked.notebooks[template.name] = marked_notebook(repaired, cards)
+
+
+def _run_whole(lab: Lab, repaired: Repaired, support: dict[str, Path]) -> list[str]:
+    checks = {repaired.stands_for[cell] for cell in repaired.template.checks}
+    cells = [cell for cell in repaired.cells if cell.kind == "code" and cell not in checks]
+    kernel = repaired.template.metadata.get("kernelspec", {})
+    name = "python3" if kernel.get("language", "python") == "python" else kernel["name"]
+    with closing(StudentProcess(lab.conditions.hiding(SOLUTIONS), support)) as process:
+        return run_cells(cells, name, process)
+
+
+def _ordinary_answer(repaired: Repaired, cell: Cell, record: Record) -> Answer:
+    template, theirs = repaired.template, repaired.stands_for[cell]
+    if cell.is_answer or cell.kind != "code" or cell.nbgrader.get("task"):
+        if cell.is_answer and not repaired.answered(cell):
+            return Answer(template.name, cell.grade_id, "written", 0, cell.points, "", "not_attempted")
+        words = theirs.source if cell.is_answer else ""
+        return Answer(template.name, cell.grade_id, "written", None, cell.points, words, "needs_marking")
+
+    from nbformat import from_dict
+    from nbgrader.utils import determine_grade
+
+    tested = [one for one in template.cells[: template.cells.index(cell)] if one.is_answer][-1:]
+    code = "".join(repaired.stands_for[one].source for one in tested)
+    answer = Answer(template.name, cell.grade_id, "test", None, cell.points, code, "needs_marking")
+    try:
+        stored = {"cell_type": "code", "metadata": cell.metadata, "outputs": theirs.outputs}
+        answer.score = float(determine_grade(from_dict(stored))[0])  # type: ignore[no-untyped-call]
+    except ValueError:
+        record.attention.append(f"{cell.grade_id} gave more than its {cell.points:g} marks")
+        return answer
+    # Only the error's name is passed on: its text could quote a hidden test.
+    errors = [output["ename"] for output in theirs.outputs if output["output_type"] == "error"]
+    if answer.score == cell.points and not errors:
+        answer.status = "passed"
+    else:
+        answer.status = "not_attempted" if "NotImplementedError" in errors else "failed"
+        answer.message = (
+            f"The test stopped with {errors[0]}." if errors else "The test did not give full marks."
+        )
+    return answer
+
+
+def _mark_as_absent(template: Template, marked: Marked, *, unreadable: bool) -> None:
+    """One of several notebooks. It scores 0, as in nbgrader, unless a damaged file may have been it."""
+    marked.record.attention.append(
+        f"{template.name}.ipynb {'could not be read' if unreadable else 'is missing'}"
+    )
+    blank = repair(template, [])
+    status = "needs_marking" if unreadable else "not_attempted"
+    for cell in template.cells:
+        if cell.is_graded:
+            kind: Kind = "check" if cell in template.checks else "written" if cell.is_answer else "test"
+            score = None if unreadable else 0
+            marked.record.answers.append(
+                Answer(template.name, cell.grade_id, kind, score, cell.points, "", status)
+            )
+        if cell.is_graded and not cell.is_answer:
+            blank.stands_for[cell].outputs = [error_output("Missing", "This notebook could not be marked.")]
+    marked.notebooks[template.name] = marked_notebook(blank, {})
