@@ -18,10 +18,10 @@ import numpy as np
 from mlcourse.bank import TWISTS
 from mlcourse.grading.autograde import batch
 from mlcourse.grading.demo.synthetic import answer, cell, finished, hand_in, read_notebook
-from mlcourse.grading.exams.exam import key_path
-from mlcourse.grading.exams.versions import Item, Version
 from mlcourse.grading.results.copying import Copying
 from mlcourse.grading.store.course import Course
+from mlcourse.marking.exam import key_path
+from mlcourse.marking.exam_key import ExamQuestion, ExamVersion
 
 EXAM = "midterm"
 
@@ -39,7 +39,7 @@ def labs_own_solution(course: Course, twist: str) -> str:
     return "\n\n".join(["from mlcourse import distances, kmeans", *code, f"{twist} = {original}"])
 
 
-def honest_answer(item: Item, rng: random.Random) -> str:
+def honest_answer(item: ExamQuestion, rng: random.Random) -> str:
     """Right three times in five. Otherwise a known mistake, or a slip in one number."""
     luck = rng.random()
     if luck < 0.6:
@@ -52,7 +52,7 @@ def honest_answer(item: Item, rng: random.Random) -> str:
     return f"{item.name} = {slipped.tolist()}"
 
 
-def sit(course: Course, who: str, keys: list[Version]) -> None:
+def sit(course: Course, who: str, keys: list[ExamVersion]) -> None:
     rng = random.Random(0)
     from_the_labs = {item.name: labs_own_solution(course, item.name) for item in keys[0].items if item.cases}
     for index, path in enumerate(
@@ -79,7 +79,7 @@ def main(count: int, students: Sequence[str]) -> None:
             f"{count} versions were set in {took:.0f} s, {cpu:.0f} s of CPU (target for 300: 60 s).",
             flush=True,
         )
-        keys = [Version.load(key_path(course.exam(EXAM), number + 1)) for number in range(count)]
+        keys = [ExamVersion.load(key_path(course.exam(EXAM), number + 1)) for number in range(count)]
         for who in students:
             sit(course, who, keys)
             batch.grade(course, EXAM)

@@ -9,10 +9,10 @@ from typing import Any
 from mlcourse import content, labs
 from mlcourse.checking import Question
 from mlcourse.checking.values import plain
-from mlcourse.grading.exams import marking as exams
-from mlcourse.grading.exams.exam import Exam
+from mlcourse.marking import exam as exams
 from mlcourse.marking.assert_cells import run_cells
 from mlcourse.marking.checks import CheckMarker
+from mlcourse.marking.exam import Exam
 from mlcourse.marking.notebook.cells import Cell
 from mlcourse.marking.notebook.choose import choose, files_in
 from mlcourse.marking.notebook.outputs import error_output, marked_notebook

@@ -9,8 +9,8 @@ from nbgrader.converters import GenerateAssignment
 from nbgrader.preprocessors import SaveCells
 
 from mlcourse.errors import UserError
-from mlcourse.grading.exams.exam import Exam
 from mlcourse.grading.store.course import QUIET, Course
+from mlcourse.marking.exam import Exam
 from mlcourse.marking.notebook.adapting import use_released_keys
 from mlcourse.marking.notebook.cells import Unreadable, cells_of, read_cells
 from mlcourse.marking.notebook.choose import files_in, landmarks

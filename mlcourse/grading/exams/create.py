@@ -12,11 +12,11 @@ from mlcourse.content.twist import Twist
 from mlcourse.errors import UserError
 from mlcourse.files import write_atomic
 from mlcourse.grading.exams import notebooks
-from mlcourse.grading.exams.exam import key_path
-from mlcourse.grading.exams.plan import Plan, plan_for
+from mlcourse.grading.exams.plan import ExamPlan, plan_for
 from mlcourse.grading.exams.printing import printed
-from mlcourse.grading.exams.versions import Item, Version
 from mlcourse.grading.store.course import EXAM, Course
+from mlcourse.marking.exam import key_path
+from mlcourse.marking.exam_key import ExamQuestion, ExamVersion
 from mlcourse.text import counted
 
 MAX_VERSIONS = 3000
@@ -79,27 +79,27 @@ def _seed(course: Course, *place: object) -> int:
     return int.from_bytes(hashlib.sha256(repr((course.secret, *place)).encode()).digest()[:16])
 
 
-def _versions(course: Course, plan: Plan, count: int) -> Iterator[Version]:
-    folder, latest = course.exam(plan.name), list[Version]()
+def _versions(course: Course, plan: ExamPlan, count: int) -> Iterator[ExamVersion]:
+    folder, latest = course.exam(plan.name), list[ExamVersion]()
     for number in range(1, max(count, len(list(folder.glob("keys/*.json")))) + 1):
         if key_path(folder, number).exists():
-            version = Version.load(key_path(folder, number))
+            version = ExamVersion.load(key_path(folder, number))
         else:
             taken = {item.solution for other in latest for item in other.items}
             items = [_draw(kind, _seed(course, plan.name, number), taken) for kind in plan.drawn]
             code = base64.b32encode(_seed(course, plan.name, number, "code").to_bytes(16))[:8].decode()
-            version = Version(number, code, items)
+            version = ExamVersion(number, code, items)
         latest = [*latest, version][1 - NEIGHBOURS :]
         yield version
 
 
-def _draw(kind: Kind | Twist, seed: int, taken: set[str]) -> Item:
+def _draw(kind: Kind | Twist, seed: int, taken: set[str]) -> ExamQuestion:
     for attempt in range(REDRAWS):
         try:
             if isinstance(kind, Kind):
-                item = Item.of_a_question(kind.draw([seed, attempt]))
+                item = ExamQuestion.of_a_question(kind.draw([seed, attempt]))
             else:
-                item = Item.of_a_twist(kind.draw([seed, attempt]), seed)
+                item = ExamQuestion.of_a_twist(kind.draw([seed, attempt]), seed)
         except Exception as error:  # An instructor's own generator may do anything.
             raise UserError(f"{kind.name} could not be drawn, so nothing was written: {error}") from error
         if item.solution not in taken:
@@ -107,7 +107,7 @@ def _draw(kind: Kind | Twist, seed: int, taken: set[str]) -> Item:
     return item
 
 
-def _write(folder: Path, plan: Plan, version: Version) -> None:
+def _write(folder: Path, plan: ExamPlan, version: ExamVersion) -> None:
     stem = f"{plan.name}_v{version.number:03}"
     makers = {
         key_path(folder, version.number): version.as_json,
@@ -121,7 +121,7 @@ def _write(folder: Path, plan: Plan, version: Version) -> None:
             write_atomic(path, make())
 
 
-def _summary(plan: Plan, count: int, folder: Path) -> str:
+def _summary(plan: ExamPlan, count: int, folder: Path) -> str:
     questions = [
         *((one.name, one.marks) for one in plan.drawn),
         *((one.name, one.marks) for one in plan.written),

@@ -4,9 +4,9 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from mlcourse.grading.exams.plan import Plan
-from mlcourse.grading.exams.versions import Item, Version
+from mlcourse.grading.exams.plan import ExamPlan
 from mlcourse.manifest import Adaptation, Part
+from mlcourse.marking.exam_key import ExamQuestion, ExamVersion, title_line, working_cell
 
 KERNEL = {"name": "python3", "display_name": "Python 3 (ipykernel)", "language": "python"}
 IMPORTS = "import numpy as np\n\nfrom mlcourse import check"
@@ -21,29 +21,23 @@ def marks_in_words(marks: float) -> str:
     return f"{marks:g} mark{'s' * (marks != 1)}"
 
 
-def for_a_student(plan: Plan, version: Version) -> str:
+def for_a_student(plan: ExamPlan, version: ExamVersion) -> str:
     return _notebook(_cells(plan, version, worked=False))
 
 
-def worked_copy(plan: Plan, version: Version) -> str:
+def worked_copy(plan: ExamPlan, version: ExamVersion) -> str:
     return _notebook(_cells(plan, version, worked=True))
 
 
-def outline(plan: Plan) -> str:
+def outline(plan: ExamPlan) -> str:
     """For source/. Its marks and model answers count; its drawn questions only stand for each version's own."""
-    items = [Item(one.name, "", "", f"{one.name} = ...\n{STAND_IN}", "", [], {}) for one in plan.drawn]
-    return _notebook(_cells(plan, Version(0, "", items), worked=True))
+    items = [
+        ExamQuestion(one.name, "", "", f"{one.name} = ...\n{STAND_IN}", "", [], {}) for one in plan.drawn
+    ]
+    return _notebook(_cells(plan, ExamVersion(0, "", items), worked=True))
 
 
-def title_line(version: Version) -> str:
-    return f"\n\nVersion {version.number} · code {version.code}"
-
-
-def working_cell(item: Item) -> str:
-    return f"**Working**\n\n{item.working}"
-
-
-def _cells(plan: Plan, version: Version, *, worked: bool) -> Iterator[dict[str, Any]]:
+def _cells(plan: ExamPlan, version: ExamVersion, *, worked: bool) -> Iterator[dict[str, Any]]:
     opening = f"# {plan.name}\n\n*{plan.minutes} minutes, {marks_in_words(plan.marks)}.* {INSTRUCTIONS}"
     parts = [Part(one.name, "check", one.marks, one.name) for one in plan.drawn]
     parts += [Part(one.name, "written", one.marks) for one in plan.written]

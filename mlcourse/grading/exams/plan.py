@@ -24,7 +24,7 @@ _HEADING = re.compile(
 _ANSWER = re.compile(r"(?im)^[ \t#*_]*(?:(?:model )?answer|marking (?:guide|scheme))[ \t*_]*(?:[.:]|$)")
 
 
-class Written(NamedTuple):
+class WrittenQuestion(NamedTuple):
     name: str
     title: str
     marks: float
@@ -33,11 +33,11 @@ class Written(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Plan:
+class ExamPlan:
     name: str
     minutes: int
     drawn: list[Kind | Twist]
-    written: list[Written]
+    written: list[WrittenQuestion]
 
     @property
     def marks(self) -> float:
@@ -50,7 +50,7 @@ class Plan:
 
 def plan_for(
     name: str, labs: str | None, minutes: int, kinds: str | None, written: Path | None, seed: Seed
-) -> Plan:
+) -> ExamPlan:
     questions = read_written(written) if written else []
     try:
         stems = find_labs(labs) if labs or kinds else []
@@ -75,7 +75,7 @@ def plan_for(
     names = [*(one.name for one in drawn), *(one.name for one in questions), "check", "np", "set_lab"]
     if twice := [name for name in names if names.count(name) > 1]:
         raise UserError(f"The name {twice[0]} is already in use in this exam, so please rename that kind.")
-    return Plan(name, minutes, drawn, questions)
+    return ExamPlan(name, minutes, drawn, questions)
 
 
 def _named(typed: str) -> list[Kind | Twist]:
@@ -111,11 +111,11 @@ def _to_fill(minutes: float, labs: Sequence[str], seed: Seed) -> list[Kind | Twi
     return sorted(chosen, key=order.index)
 
 
-def _minutes_for(written: Sequence[Written]) -> float:
+def _minutes_for(written: Sequence[WrittenQuestion]) -> float:
     return MINUTES_A_WRITTEN_MARK * sum(one.marks for one in written)
 
 
-def read_written(path: Path) -> list[Written]:
+def read_written(path: Path) -> list[WrittenQuestion]:
     if path.stat().st_size > MAX_WRITTEN_BYTES:
         raise UserError(f"{path} is over 1 MB, which is too long for written questions.")
     try:
@@ -136,5 +136,7 @@ def read_written(path: Path) -> list[Written]:
                 f"In {path}, {title!r} has two model answers. Does the next heading lack its marks?"
             )
         wording, model = text[: answer.start()].strip(), text[answer.start() :].strip()
-        questions.append(Written(f"written_{number}", title, float(marks.replace(",", ".")), wording, model))
+        questions.append(
+            WrittenQuestion(f"written_{number}", title, float(marks.replace(",", ".")), wording, model)
+        )
     return questions

@@ -6,12 +6,12 @@ import numpy as np
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
 from mlcourse.grading.exams.notebooks import marks_in_words
-from mlcourse.grading.exams.plan import Plan
-from mlcourse.grading.exams.versions import Version
+from mlcourse.grading.exams.plan import ExamPlan
+from mlcourse.marking.exam_key import ExamVersion
 from mlcourse.marking.notebook.markup import rendered
 
 
-def printed(plan: Plan, versions: list[Version], *, with_answers: bool) -> str:
+def printed(plan: ExamPlan, versions: list[ExamVersion], *, with_answers: bool) -> str:
     """Each version starts on a new page."""
     return _template().render(plan=plan, versions=versions, with_answers=with_answers)
 

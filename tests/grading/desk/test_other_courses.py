@@ -10,8 +10,8 @@ from mlcourse.grading.autograde import batch
 from mlcourse.grading.demo.synthetic import answer, hand_in, read_notebook
 from mlcourse.grading.desk.desk import Desk
 from mlcourse.grading.exams.create import set_exam
-from mlcourse.grading.exams.versions import Version
 from mlcourse.grading.store.course import Course
+from mlcourse.marking.exam_key import ExamVersion
 from mlcourse.marking.notebook.markup import rendered
 from tests.grading.desk.served import Marker
 from tests.grading.desk.written import FIRST, LAB, exported, stored
@@ -39,7 +39,7 @@ def test_each_exam_answer_is_shown_beside_its_own_version(course):
     ada("same")
     for student, number in {"c": 2, "a": 1}.items():
         ada("show", question=DRAWN, answer=ids[student].id)
-        (item,) = Version.load(course.exam(EXAM) / "keys" / f"{number:03}.json").items
+        (item,) = ExamVersion.load(course.exam(EXAM) / "keys" / f"{number:03}.json").items
         assert rendered(item.wording) in ada.panels["guide"] and rendered(item.working) in ada.panels["guide"]
     ada("mark", score="0.5", reason="The method is right")
     ada("same")

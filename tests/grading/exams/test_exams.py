@@ -19,12 +19,12 @@ from mlcourse.errors import UserError
 from mlcourse.formulae import as_mathml
 from mlcourse.grading.demo.synthetic import answer, as_bytes, hand_in, insert, read_notebook
 from mlcourse.grading.exams.create import set_exam
-from mlcourse.grading.exams.versions import Version
 from mlcourse.grading.intake import take_in
 from mlcourse.grading.store.course import Course
 from mlcourse.grading.workflow import Options, Run
 from mlcourse.manifest import Adaptation
 from mlcourse.marking import selfcheck
+from mlcourse.marking.exam_key import ExamVersion
 from tests.commands import run
 from tests.grading.damage import strip
 
@@ -44,7 +44,7 @@ def paper(course, number, folder="students"):
 
 
 def key(course, number):
-    return Version.load(course.exam(EXAM) / "keys" / f"{number:03}.json")
+    return ExamVersion.load(course.exam(EXAM) / "keys" / f"{number:03}.json")
 
 
 def sat(course, number, answers_of=None):

@@ -19,7 +19,7 @@ from mlcourse.exam_form import Form, shape_of
 
 
 @dataclass(frozen=True, eq=False)
-class Item:
+class ExamQuestion:
     """One drawn question or twist."""
 
     name: str
@@ -34,7 +34,7 @@ class Item:
     forbidden: list[str] = field(default_factory=list)
 
     @classmethod
-    def of_a_question(cls, drawn: Drawn) -> "Item":
+    def of_a_question(cls, drawn: Drawn) -> "ExamQuestion":
         question = drawn.question
         return cls(
             drawn.name,
@@ -48,7 +48,7 @@ class Item:
         )
 
     @classmethod
-    def of_a_twist(cls, twist: DrawnTwist, secret: int) -> "Item":
+    def of_a_twist(cls, twist: DrawnTwist, secret: int) -> "ExamQuestion":
         cases = cases_of(twist.exercise, secret)
         example = cases[0].expected
         has_parts = isinstance(example, tuple) and shape_of(example) is None
@@ -93,22 +93,32 @@ class Item:
 
 
 @dataclass(frozen=True)
-class Version:
+class ExamVersion:
     number: int
     code: str  # printed on it, and hard to guess
-    items: list[Item]
+    items: list[ExamQuestion]
 
     def as_json(self) -> str:
-        items = [{name: getattr(item, name) for name in Item.__dataclass_fields__} for item in self.items]
+        items = [
+            {name: getattr(item, name) for name in ExamQuestion.__dataclass_fields__} for item in self.items
+        ]
         return json.dumps({"number": self.number, "code": self.code, "items": items})
 
     @classmethod
-    def load(cls, path: Path) -> "Version":
+    def load(cls, path: Path) -> "ExamVersion":
         try:
             fields = json.loads(path.read_bytes())
-            return cls(**fields | {"items": [Item(**item) for item in fields["items"]]})
+            return cls(**fields | {"items": [ExamQuestion(**item) for item in fields["items"]]})
         except (ValueError, KeyError, TypeError) as error:
             raise UserError(f"The key {path} is damaged, so please restore it.") from error
+
+
+def title_line(version: ExamVersion) -> str:
+    return f"\n\nVersion {version.number} · code {version.code}"
+
+
+def working_cell(item: ExamQuestion) -> str:
+    return f"**Working**\n\n{item.working}"
 
 
 def _as_markdown(svg: str) -> str:

@@ -4,21 +4,23 @@ import hashlib
 import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from mlcourse.checking import Question
+from mlcourse.checking import Question, Report
 from mlcourse.errors import UserError
-from mlcourse.grading.exams.notebooks import title_line, working_cell
-from mlcourse.grading.exams.versions import Item, Version
+from mlcourse.marking.checks import Judged
+from mlcourse.marking.exam_key import ExamQuestion, ExamVersion, title_line, working_cell
 from mlcourse.marking.notebook.cells import Cell
+from mlcourse.marking.notebook.choose import Choice, choose
 from mlcourse.marking.notebook.repair import Repaired
 from mlcourse.marking.notebook.template import Check, Template
-from mlcourse.marking.record import Paper
+from mlcourse.marking.record import Paper, Record
+from mlcourse.marking.remote_judge import Verdict
 from mlcourse.tables import read_sheet
 
 ALLOCATION = "versions.csv"  # the instructor's word on who sat which
@@ -43,7 +45,7 @@ class Exam:
         self._answers: dict[tuple[str, str], set[int]] = defaultdict(set)
         digest = hashlib.sha256()
         for path in sorted(folder.glob("keys/*.json")):
-            version = Version.load(path)
+            version = ExamVersion.load(path)
             digest.update(path.read_bytes())
             self._codes[version.code] = version.number
             for item in version.items:
@@ -58,10 +60,10 @@ class Exam:
         self.digest = f"{digest.hexdigest()} {sorted(self._allocated.items())}"
         self.size = len(self._codes)
 
-    def version(self, number: int) -> Version:
-        return Version.load(key_path(self.folder, number))
+    def version(self, number: int) -> ExamVersion:
+        return ExamVersion.load(key_path(self.folder, number))
 
-    def template(self, version: Version) -> Template:
+    def template(self, version: ExamVersion) -> Template:
         """The outline, with this version's questions and keys."""
         added = {f"{item.name}_question": f"\n\n{item.wording}" for item in version.items}
         added["opening"] = title_line(version)
@@ -100,7 +102,7 @@ class Exam:
             "it has parts of more than one" if clues and not possible else "its code and questions are gone"
         )
 
-    def paper(self, version: Version, student: str, cells: list[Cell], wrong: Mapping[str, Any]) -> Paper:
+    def paper(self, version: ExamVersion, student: str, cells: list[Cell], wrong: Mapping[str, Any]) -> Paper:
         """Which version they sat, and whatever in it may show copying."""
         other, names = self._answered_instead(version, wrong) or (None, [])
         keys = {item.name: item.solution for item in self.version(other).items} if other else {}
@@ -115,7 +117,9 @@ class Exam:
             working=next((cell.source for cell in cells if _text_hash(cell.source) in workings), ""),
         )
 
-    def _answered_instead(self, version: Version, wrong: Mapping[str, Any]) -> tuple[int, list[str]] | None:
+    def _answered_instead(
+        self, version: ExamVersion, wrong: Mapping[str, Any]
+    ) -> tuple[int, list[str]] | None:
         """Another version for which these wrong answers are right, too often for chance."""
         matches = {
             item.name: self._answers.get((item.name, _rounded(item, wrong[item.name])), set())
@@ -149,6 +153,52 @@ class Exam:
         return {student.casefold(): int(number) for student, number in pairs}
 
 
+def choose_with_its_version(
+    exam: Exam, files: Sequence[Path], student: str, other_labs: dict[str, set[str]]
+) -> tuple[Choice, ExamVersion | None]:
+    """Without a version, the choice is lined up with the exam's outline."""
+    roughly = choose(files, [exam.outline], other_labs)
+    if not roughly.chosen:
+        return roughly, None
+    try:
+        version = exam.version(exam.number_of(roughly.chosen[exam.outline], student))
+        choice = choose(files, [exam.template(version)], {})
+        if any(exam.number_of(one, student) != version.number for one in choice.chosen.values()):
+            raise UnknownExamVersion("notebooks of two versions were handed in")
+    except UnknownExamVersion as cause:
+        remedy = f"put their id and version in exams/{exam.folder.name}/{ALLOCATION}, or mark it by hand"
+        roughly.notes, roughly.attention = [], [f"its version cannot be told, as {cause}: {remedy}"]
+        return roughly, None
+    choice.notes = [note for note in choice.notes if not note.endswith(f" as {exam.outline.name}.ipynb")]
+    choice.refused = roughly.refused
+    return choice, version
+
+
+def left_to_a_person(repaired: Repaired) -> dict[Cell, Judged]:
+    answers = {cell.grade_id: theirs.source for cell, theirs in repaired.stands_for.items()}
+    sentence = "The version of this exam could not be told, so a person will mark this."
+    return {
+        cell: Judged(
+            Verdict(Report(cell.grade_id, "not_attempted", (sentence,))),
+            answers.get(f"{cell.grade_id}_answer", ""),
+            doubt=sentence,
+        )
+        for cell in repaired.template.checks
+    }
+
+
+def add_the_questions(record: Record, version: ExamVersion) -> None:
+    """What they were asked and how it is worked, for their feedback."""
+    items = {item.name: item for item in version.items}
+    for answer in record.answers:
+        if item := items.get(answer.name):
+            answer.question = item.wording
+            answer.working = (
+                item.working + f"\n\nThe answer is `{item.solution.partition(' = ')[2]}`." * bool(item.key)
+            )
+    record.notes.insert(0, f"version {version.number}")
+
+
 def _below_its_heading(cell: Cell) -> str:
     return cell.source.strip().partition("\n")[2]
 
@@ -157,7 +207,7 @@ def _text_hash(text: str) -> int:
     return hash("".join(text.split()))
 
 
-def _rounded(item: Item, answer: Any) -> str:
+def _rounded(item: ExamQuestion, answer: Any) -> str:
     task = item.task
     values = task._read(answer) if isinstance(task, Question) else None
     places = 4 if item.key["decimals"] is None else item.key["decimals"]
