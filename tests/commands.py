@@ -1,8 +1,10 @@
 """Running the real `mlcourse` and `nbgrader` commands, as a user would."""
 
+import io
 import os
 import subprocess
 import sys
+from contextlib import chdir, redirect_stderr, redirect_stdout
 
 
 def command(program, *arguments):
@@ -20,6 +22,15 @@ def run(program, *arguments, cwd, expect=0, **environment):
     )
     assert done.returncode == expect, done.stdout + done.stderr
     return done
+
+
+def mlcourse(folder, *arguments):
+    """What the command prints, when run in this process to save starting another. A refusal is a UserError."""
+    from mlcourse.cli import app
+
+    with chdir(folder), redirect_stdout(said := io.StringIO()), redirect_stderr(said):
+        app([*map(str, arguments)], standalone_mode=False)
+    return said.getvalue()
 
 
 def automatic_marks(course, lab):
