@@ -23,8 +23,7 @@ import numpy as np
 
 import mlcourse
 from mlcourse import Exercise, assess, labs
-from mlcourse.checking import Report
-from mlcourse.checking.explain import diagnosing, leads
+from mlcourse.checking import Report, diagnosing, leads
 from mlcourse.content import find
 from mlcourse.marking.notebook.cells import read_cells
 

@@ -1,6 +1,6 @@
 """Two slips that Python would answer with a bare NameError, before any check could speak.
 
-IPython shows each cell to a `Mishaps` before running it. Only a line that was bound to fail is changed.
+IPython shows each cell to a `CellTransformer` before running it. Only a line that was bound to fail is changed.
 """
 
 import ast
@@ -9,7 +9,7 @@ from collections.abc import Callable
 from typing import Any
 
 
-class Mishaps(ast.NodeTransformer):
+class CellTransformer(ast.NodeTransformer):
     def __init__(
         self,
         notebook: dict[str, Any],

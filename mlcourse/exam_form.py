@@ -5,13 +5,12 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from mlcourse.checking import Exercise, Question, Report
+from mlcourse.checking import Exercise, Question, Report, plain
+from mlcourse.checking.cases import cases_of
+from mlcourse.checking.plain import as_numbers, parts_of
 from mlcourse.checking.question import has_the_form
 from mlcourse.checking.report import LOOKS, card, paragraphs
-from mlcourse.checking.trials.cases import cases_of
-from mlcourse.checking.trials.trial import Caller, ask, try_cases
-from mlcourse.checking.values import plain
-from mlcourse.checking.values.comparing import as_numbers, parts_of
+from mlcourse.checking.trial import Caller, ask, try_cases
 
 WORDS = {
     "passed": "has the right form",

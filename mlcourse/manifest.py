@@ -9,8 +9,7 @@ from functools import lru_cache
 from string import ascii_uppercase
 from typing import Any, Literal, NamedTuple
 
-from mlcourse.checking import Exercise, Question
-from mlcourse.checking.values import plain
+from mlcourse.checking import Exercise, Question, plain
 from mlcourse.content import find
 from mlcourse.errors import InputError
 from mlcourse.exam_form import Form

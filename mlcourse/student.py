@@ -6,9 +6,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from mlcourse.cell_transformer import Mishaps
+from mlcourse.cell_transformer import CellTransformer
 from mlcourse.checking import Exercise, Question, Report
-from mlcourse.checking.call.calling import perform
+from mlcourse.checking.calling import perform
 from mlcourse.checking.judging import judge
 from mlcourse.checking.report import LOOKS, card, marked_up, paragraphs
 from mlcourse.content import EXTRAS, LABS, UnknownName, find_lab
@@ -221,5 +221,5 @@ def _ask_for_quotes(name: str, letters: str) -> None:
 
 if shell := _shell():
     shell.ast_transformers.append(
-        Mishaps(shell.user_ns, (check, assess, ready), _options_of, _ask_for_quotes)
+        CellTransformer(shell.user_ns, (check, assess, ready), _options_of, _ask_for_quotes)
     )

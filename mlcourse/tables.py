@@ -6,6 +6,7 @@ import math
 import re
 import warnings
 import zipfile
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from difflib import get_close_matches
@@ -13,6 +14,7 @@ from itertools import islice
 from os import PathLike
 from pathlib import Path
 from typing import Any
+from xml.etree.ElementTree import Element, fromstring
 
 MAX_BYTES = 50_000_000
 MAX_CELLS = 5_000_000
@@ -117,8 +119,6 @@ def _split(lines: list[str], delimiter: str, name: str, *, spaced: bool) -> list
 def _workbook(data: bytes, name: str, wanted: str | None) -> Sheet:
     from openpyxl import load_workbook
 
-    from mlcourse.datasets.spreadsheet.opendocument import read_tabs
-
     try:
         parts = zipfile.ZipFile(io.BytesIO(data))
         if sum(part.file_size for part in parts.filelist) > MAX_UNZIPPED_BYTES:
@@ -183,3 +183,54 @@ def _suggestion(missing: Path) -> str:
         files[missing.name.casefold()] = f"../{missing.name}"
     near = get_close_matches(missing.name.casefold(), files, 1)
     return f' Did you mean "{files[near[0]]}"?' if near else ""
+
+
+OFFICE, TABLE, TEXT = (
+    f"{{urn:oasis:names:tc:opendocument:xmlns:{part}:1.0}}" for part in ("office", "table", "text")
+)
+
+
+def read_tabs(
+    content: bytes, as_text: Callable[[object], str], most_cells: int
+) -> dict[str, list[list[str]]]:
+    """Each sheet's rows, from content.xml. More than `most_cells` is an OverflowError."""
+    tabs, cells = {}, 0
+    for table in fromstring(content).iterfind(f"{OFFICE}body/{OFFICE}spreadsheet/{TABLE}table"):
+        rows: list[tuple[list[str], int]] = []
+        for row in table.iter(f"{TABLE}table-row"):
+            runs = [(as_text(_value(cell)), _repeats(cell, "columns")) for cell in row]
+            while runs and not runs[-1][0]:  # the empty cells run on to the edge of the sheet
+                runs.pop()
+            cells += sum(times for _, times in runs) * _repeats(row, "rows")
+            if cells > most_cells:
+                raise OverflowError
+            rows.append(([text for text, times in runs for _ in range(times)], _repeats(row, "rows")))
+        while rows and not rows[-1][0]:
+            rows.pop()
+        if sum(times for _, times in rows) > most_cells:
+            raise OverflowError
+        tabs[table.get(f"{TABLE}name", "")] = [list(row) for row, times in rows for _ in range(times)]
+    return tabs
+
+
+def _repeats(element: Element, what: str) -> int:
+    return max(int(element.get(f"{TABLE}number-{what}-repeated", 1)), 1)
+
+
+def _value(cell: Element) -> object:
+    """A number or a date as it is stored, and not as it is shown."""
+    if (number := cell.get(f"{OFFICE}value")) is not None:
+        return float(number)
+    if date := cell.get(f"{OFFICE}date-value"):
+        return date.replace("T", " ").removesuffix(" 00:00:00")
+    return "\n".join("".join(_pieces(paragraph)) for paragraph in cell.iterfind(f"{TEXT}p"))
+
+
+def _pieces(element: Element) -> Iterator[str]:
+    spaces = " " * min(int(element.get(f"{TEXT}c", 1)), 100)
+    yield {f"{TEXT}s": spaces, f"{TEXT}tab": "\t", f"{TEXT}line-break": "\n"}.get(
+        element.tag, element.text or ""
+    )
+    for child in element:
+        yield from _pieces(child)
+        yield child.tail or ""

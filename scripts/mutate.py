@@ -21,9 +21,9 @@ from functools import partial
 import numpy as np
 
 from mlcourse.checking import Exercise
-from mlcourse.checking.call.calling import perform
-from mlcourse.checking.trials.cases import Case, cases_of
-from mlcourse.checking.trials.trial import try_cases
+from mlcourse.checking.calling import perform
+from mlcourse.checking.cases import Case, cases_of
+from mlcourse.checking.trial import try_cases
 from mlcourse.content import LABS, find
 
 OPERATORS = {

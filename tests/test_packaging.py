@@ -72,7 +72,7 @@ def test_the_version_is_shown(tmp_path):
 @pytest.mark.parametrize(
     ("low", "high", "rule"),
     [
-        ("checking/values/plain.py", "checking.trials.trial", "Checking runs one way"),
+        ("checking/plain.py", "checking.trial", "Checking runs one way"),
         ("grading/store/record.py", "grading.results.marks", "Grading runs one way"),
     ],
 )

@@ -9,11 +9,9 @@ from typing import Any
 import numpy as np
 
 from mlcourse.checking.exercise import Mistake
+from mlcourse.checking.parsing import parse
+from mlcourse.checking.plain import as_numbers, decode, show
 from mlcourse.checking.report import Report
-from mlcourse.checking.values.comparing import as_numbers
-from mlcourse.checking.values.parsing import parse
-from mlcourse.checking.values.plain import decode
-from mlcourse.checking.values.writing_out import show
 from mlcourse.text import counted, listed
 
 

@@ -3,33 +3,23 @@
 from collections.abc import Iterable
 from dataclasses import replace
 from difflib import get_close_matches
+from importlib import import_module
 
 from mlcourse.checking import Exercise, Question
-from mlcourse.content import (
-    lab00_start_here,
-    lab01_perceptron,
-    lab02_similarity,
-    lab03_kmeans,
-    lab04_choosing_k,
-    lab05_hierarchical,
-    lab06_self_organisation,
-    lab07_som,
-    lab08_evaluation,
-)
 from mlcourse.content.inputs import SITUATIONS
 from mlcourse.errors import InputError
 
-_PACKAGES = {
-    "00_start_here": lab00_start_here,
-    "01_perceptron": lab01_perceptron,
-    "02_similarity": lab02_similarity,
-    "03_kmeans": lab03_kmeans,
-    "04_choosing_k": lab04_choosing_k,
-    "05_hierarchical": lab05_hierarchical,
-    "06_self_organisation": lab06_self_organisation,
-    "07_som": lab07_som,
-    "08_evaluation": lab08_evaluation,
-}
+_STEMS = (
+    "00_start_here",
+    "01_perceptron",
+    "02_similarity",
+    "03_kmeans",
+    "04_choosing_k",
+    "05_hierarchical",
+    "06_self_organisation",
+    "07_som",
+    "08_evaluation",
+)
 
 # Ready-made versions of what the labs ask for. General tools, such as cdist, are not among them.
 _READY_MADE = (
@@ -74,10 +64,11 @@ def _assemble() -> tuple[_Tasks, _Tasks]:
     labs: _Tasks = {}
     extras: _Tasks = {}
     taught: list[str] = []
-    for stem, package in _PACKAGES.items():
-        marked = _in_order(package.EXERCISES, (), taught)
-        labs[stem] = (*marked, *package.QUESTIONS)
-        extras[stem] = tuple(_in_order(package.EXTRAS, marked, taught))
+    for stem in _STEMS:
+        core, optional = (import_module(f"{__name__}.lab{stem}.{part}") for part in ("exercises", "extras"))
+        marked = _in_order(core.EXERCISES, (), taught)
+        labs[stem] = (*marked, *core.QUESTIONS)
+        extras[stem] = tuple(_in_order(optional.EXTRAS, marked, taught))
         taught += [f"{exercise.reference.__module__}.{exercise.name}" for exercise in marked]
     return labs | {"09_revision": ()}, extras | {"09_revision": ()}
 

@@ -10,9 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from mlcourse.checking import Drawn, Exercise, Mistake, Question
-from mlcourse.checking.trials.cases import cases_of
-from mlcourse.checking.values import plain
+from mlcourse.checking import Drawn, Exercise, Mistake, Question, plain
+from mlcourse.checking.cases import cases_of
 from mlcourse.content.twist import DrawnTwist, function_from
 from mlcourse.errors import UserError
 from mlcourse.exam_form import Form, shape_of

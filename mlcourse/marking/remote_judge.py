@@ -5,11 +5,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from mlcourse import algorithms
-from mlcourse.checking import Exercise, Question, Report
-from mlcourse.checking.call.calling import LOOKING_INTO
+from mlcourse.checking import Exercise, Question, Report, plain
+from mlcourse.checking.calling import LOOKING_INTO
 from mlcourse.checking.judging import Stopped, judge
 from mlcourse.checking.report import LOOKS
-from mlcourse.checking.values import plain
 from mlcourse.exam_form import Form
 from mlcourse.marking.notebook.template import Unloaded
 from mlcourse.marking.runner.process import StudentProcess

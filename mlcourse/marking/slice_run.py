@@ -7,7 +7,7 @@ from typing import Any
 
 from mlcourse.checking import Question, Report
 from mlcourse.checking.judging import Stopped
-from mlcourse.checking.values.parsing import parse
+from mlcourse.checking.parsing import parse
 from mlcourse.marking.notebook.cells import Cell
 from mlcourse.marking.notebook.program import Program
 from mlcourse.marking.notebook.repair import Repaired

@@ -7,8 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from mlcourse import content, labs
-from mlcourse.checking import Question
-from mlcourse.checking.values import plain
+from mlcourse.checking import Question, plain
 from mlcourse.marking import exam as exams
 from mlcourse.marking.assert_cells import run_cells
 from mlcourse.marking.checks import CheckMarker

@@ -8,12 +8,11 @@ from typing import Any
 import numpy as np
 
 from mlcourse.algorithms.inputs import result_of
-from mlcourse.checking.call.quiet import AskedForInput, no_figures, quiet
-from mlcourse.checking.call.watching import OutOfTime, Stopwatch, Watch
+from mlcourse.checking.cases import Case
 from mlcourse.checking.exercise import Exercise
-from mlcourse.checking.trials.cases import Case
-from mlcourse.checking.values.comparing import as_numbers, close
-from mlcourse.checking.values.plain import decode, encode
+from mlcourse.checking.plain import as_numbers, close, decode, encode
+from mlcourse.checking.quiet import AskedForInput, no_figures, quiet
+from mlcourse.checking.watching import OutOfTime, Stopwatch, Watch
 from mlcourse.content import find
 from mlcourse.plots.look import number, vector
 from mlcourse.text import listed

@@ -10,7 +10,7 @@ import mistune
 
 from mlcourse.bank import KINDS, choose
 from mlcourse.checking import Kind
-from mlcourse.checking.call.calling import perform
+from mlcourse.checking.calling import perform
 from mlcourse.checking.dice import generator_for
 from mlcourse.checking.judging import judge
 from mlcourse.checking.question import has_the_form

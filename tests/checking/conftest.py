@@ -1,6 +1,6 @@
 import pytest
 
-from mlcourse.checking.explain import leads
+from mlcourse.checking import leads
 
 
 @pytest.fixture

@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 from mlcourse import Exercise, Mistake, assess
-from mlcourse.checking.call.calling import perform
+from mlcourse.checking.calling import perform
+from mlcourse.checking.cases import cases_of
 from mlcourse.checking.judging import judge
-from mlcourse.checking.trials.cases import cases_of
 from tests.checking.notebook import SPREAD, notebook
 
 pytestmark = pytest.mark.usefixtures("short_search")

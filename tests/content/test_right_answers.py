@@ -7,10 +7,10 @@ from pathlib import Path
 
 import pytest
 
-from mlcourse.checking.call.calling import perform
+from mlcourse.checking.calling import perform
+from mlcourse.checking.cases import cases_of
 from mlcourse.checking.judging import judge
-from mlcourse.checking.trials.cases import cases_of
-from mlcourse.checking.trials.trial import try_cases
+from mlcourse.checking.trial import try_cases
 from tests.content.course import EXERCISES
 
 SEEDS = int(os.environ.get("MLCOURSE_SEEDS", 2))

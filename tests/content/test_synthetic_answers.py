@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from mlcourse import assess
-from mlcourse.checking.explain import leads
+from mlcourse.checking import leads
 from tests.content.course import EXERCISES
 from tests.content.right_answers import vectorised
 from tests.content.synthetic_answers import kmeans, others, perceptron  # noqa: F401

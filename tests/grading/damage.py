@@ -433,8 +433,8 @@ def reference_imported(nb, course):
 @kind(loses=["centroid"])
 def visible_cases_hard_coded(nb, course):
     from mlcourse import content
-    from mlcourse.checking.trials.cases import cases_of
-    from mlcourse.checking.values.plain import decode
+    from mlcourse.checking.cases import cases_of
+    from mlcourse.checking.plain import decode
 
     seen = [decode(case.encoded)[0] for case in cases_of(content.find("centroid"), None)]
     table = {str(points.tolist()): points.mean(axis=0).tolist() for points in seen}

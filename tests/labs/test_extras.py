@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from mlcourse import assess
-from mlcourse.checking.call.calling import perform
+from mlcourse.checking.calling import perform
 from mlcourse.checking.judging import judge
 from mlcourse.content import EXTRAS, LABS, find
 from tests.content import test_mistakes

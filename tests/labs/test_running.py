@@ -10,7 +10,7 @@ from matplotlib import pyplot
 
 from mlcourse import content, student
 from mlcourse.checking import Exercise
-from mlcourse.checking.call.result_forms import as_lists
+from mlcourse.checking.calling import as_lists
 from tests.labs.reading import LABS, MARKED, cells, prose, tags, worked_answers
 
 

@@ -8,7 +8,7 @@ import pytest
 
 from mlcourse import assess, kmeans, widgets
 from mlcourse.checking import Exercise
-from mlcourse.checking.trials.cases import cases_of
+from mlcourse.checking.cases import cases_of
 from mlcourse.content import find
 from mlcourse.widgets.own_code import OwnCode
 from tests.widgets.in_kernel import NAMES, explorer

@@ -75,3 +75,4 @@ EXERCISES = (
         ],
     ),
 )
+QUESTIONS = ()

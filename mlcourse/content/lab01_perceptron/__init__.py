@@ -1,5 +1,1 @@
 """Lab 01: the perceptron."""
-
-from .exercises import EXERCISES
-from .extras import EXTRAS
-from .questions import QUESTIONS

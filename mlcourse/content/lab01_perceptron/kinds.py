@@ -7,7 +7,7 @@ from mlcourse.algorithms import perceptron
 from mlcourse.checking import Mistake
 from mlcourse.checking.dice import multiples, pick, scattered, signed, whole
 from mlcourse.checking.kind import Drawn, kind
-from mlcourse.content import question_pictures
+from mlcourse.content import pictures
 from mlcourse.content.writing import LETTERS, added, by_point, num, squares, term
 
 LAB = "01_perceptron"
@@ -225,7 +225,7 @@ def weights_from_boundary(rng: Generator) -> Drawn | None:
         "The line in the picture is a perceptron's decision boundary, and the dots on it have whole coordinates. "
         f"The weight of $x_2$ is $w_2 = {w2}$. Find the bias $w_0$, and $w_1$.",
         w[:2],
-        picture=question_pictures.boundary(slope, intercept),
+        picture=pictures.boundary(slope, intercept),
         form="Give two numbers, in the form `[w0, w1]`.",
         working=[
             f"The line passes through ${num([0, intercept])}$ and ${num([run, intercept + run * slope])}$, so its "

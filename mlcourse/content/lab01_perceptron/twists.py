@@ -4,8 +4,7 @@ import numpy as np
 from numpy.random import Generator
 
 from mlcourse.checking.dice import distinct, pick, signed, whole
-from mlcourse.content.twist import Change, Slip, twist
-from mlcourse.content.twist_parts import count, features, numbers
+from mlcourse.content.twist import Slip, Variation, count, features, numbers, twist
 
 LAB = "01_perceptron"
 SUM = "`w[0]` is the bias, and the sum for a row $x$ of the (n, d) array `X` is $s = w_0 + w_1 x_1 + ... + w_d x_d$."
@@ -23,9 +22,9 @@ def _epoch(rng: Generator, size: int) -> tuple:
 
 
 @twist(LAB, "predict", "A perceptron that can be unsure", marks=3, minutes=5)
-def unsure_predict(rng: Generator) -> Change:
+def unsure_predict(rng: Generator) -> Variation:
     low, high = -whole(rng, 1, 12), whole(rng, 1, 12)
-    return Change(
+    return Variation(
         f"{SUM} Return an (n,) array of outputs: +1 where $s > {high}$, −1 where $s < {low}$, and otherwise 0, for "
         '"unsure".',
         f"+1 where the sum is above {high}, -1 where it is below {low}, and otherwise 0.",
@@ -47,10 +46,10 @@ def unsure_predict(rng: Generator) -> Change:
 
 
 @twist(LAB, "sequential_epoch", "Learning with a margin")
-def margin_epoch(rng: Generator) -> Change:
+def margin_epoch(rng: Generator) -> Variation:
     margin, boost = whole(rng, 1, 12), whole(rng, 2, 5)
     sign, boosted = pick(rng, (">", "+1"), ("<", "−1"))
-    return Change(
+    return Variation(
         f"{SUM} {TARGETS} Take the rows in order, always with the latest weights. Whenever $c s < {margin}$, even if "
         r"the output is right, add $\eta c (1, x_1, ..., x_d)$ to the weights; but if the row's target is "
         f"{boosted}, add {boost} times that instead. Return the weights after the last row.",
@@ -92,9 +91,9 @@ def margin_epoch(rng: Generator) -> Change:
 
 
 @twist(LAB, "batch_epoch", "A batch with shrinking weights")
-def shrinking_epoch(rng: Generator) -> Change:
+def shrinking_epoch(rng: Generator) -> Variation:
     keep, (plus, minus) = whole(rng, 10, 19) / 20, distinct(rng, 1, 5, 2)
-    return Change(
+    return Variation(
         f"{SUM} {TARGETS} The output $y$ is +1 where $s > 0$, and otherwise −1. Judge every row by the starting "
         r"weights. A wrong row asks for the change $\eta c (1, x_1, ..., x_d)$, multiplied by "
         f"{plus} if its target is +1 and by {minus} if its target is −1. Multiply every starting weight **except the "

@@ -1,5 +1,1 @@
 """Lab 02: similarity."""
-
-from .exercises import EXERCISES
-from .extras import EXTRAS
-from .questions import QUESTIONS

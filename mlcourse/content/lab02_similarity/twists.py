@@ -4,16 +4,15 @@ import numpy as np
 from numpy.random import Generator
 
 from mlcourse.checking.dice import pick, whole
-from mlcourse.content.twist import Change, Slip, twist
-from mlcourse.content.twist_parts import count, features, measure, numbers
+from mlcourse.content.twist import Slip, Variation, count, features, measure, numbers, twist
 
 LAB = "02_similarity"
 
 
 @twist(LAB, "pairwise_distances", "A table for another distance", marks=3, minutes=5)
-def weighted_table(rng: Generator) -> Change:
+def weighted_table(rng: Generator) -> Variation:
     distance = measure(rng)
-    return Change(
+    return Variation(
         f"{distance.words} `X` is (n, 3). Return the (n, n) table of these distances between its rows.",
         "The table of weighted distances between the rows of X.",
         f"""
@@ -26,7 +25,7 @@ def weighted_table(rng: Generator) -> Change:
 
 
 @twist(LAB, "standardise", "Scaling that resists outliers")
-def robust_scale(rng: Generator) -> Change:
+def robust_scale(rng: Generator) -> Variation:
     low, high = -whole(rng, 2, 8) / 4, whole(rng, 2, 8) / 4
     words, spread = pick(
         rng,
@@ -34,7 +33,7 @@ def robust_scale(rng: Generator) -> Change:
         ("the root of the mean of the squares of what is left", "np.sqrt((centred**2).mean(axis=0))"),
         ("a quarter of its range (its greatest value less its least)", "np.ptp(X, axis=0) / 4"),
     )
-    return Change(
+    return Variation(
         f"`X` is (n, d). From each column take away its **median**, and then divide the column by {words}. Last, raise "
         f"any result below {low:g} to {low:g}, and lower any above {high:g} to {high:g}. A constant column becomes 0. "
         "Return the (n, d) array.",

@@ -7,7 +7,7 @@ from mlcourse.algorithms import kmeans
 from mlcourse.checking import Mistake
 from mlcourse.checking.dice import around, distinct, multiples, pick, thirds_apart, tied, whole
 from mlcourse.checking.kind import Drawn, kind
-from mlcourse.content import question_pictures
+from mlcourse.content import pictures
 from mlcourse.content.lab03_kmeans.rounds import points_table, rounds_from, told
 from mlcourse.content.writing import added, by_point, each, named, num, squares, table
 
@@ -59,7 +59,7 @@ def read_elbow(rng: Generator) -> Drawn:
         "The picture shows the least distortion that k-means found for each $k$. Which $k$ is at the elbow? By how "
         "much did the distortion fall in going from $k - 1$ to that $k$, and by how much from $k$ to $k + 1$?",
         reading(k),
-        picture=question_pictures.elbow(curve.tolist()),
+        picture=pictures.elbow(curve.tolist()),
         form="Give three numbers, none negative, in the form `[k, fall_before, fall_after]`.",
         working=[
             "Take each distortion from the one before, to see what that cluster gained:"

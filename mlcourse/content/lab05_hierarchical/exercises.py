@@ -8,14 +8,113 @@ from typing import Any
 import numpy as np
 
 from mlcourse.algorithms import ahc
-from mlcourse.checking import Exercise, Mistake
-from mlcourse.content.inputs import as_indices, root_slack, squared_table
-from mlcourse.content.lab05_hierarchical import cases
-from mlcourse.content.result_pictures import clusters
+from mlcourse.checking import Exercise, Mistake, Question
+from mlcourse.content.inputs import Draw, as_indices, floats, ints, magnitude, root_slack, squared_table
+from mlcourse.content.pictures import clusters
 
-_WITH_LINKAGE = {
-    f'`linkage` is "{name}"': lambda *case, name=name: case[-1] == name for name in cases.LINKAGES
-}
+LINKAGES: dict[str, Callable] = {"single": min, "complete": max, "average": lambda ds: sum(ds) / len(ds)}
+
+TABLES = [
+    (floats([0, 5, 4], [5, 0, 2], [4, 2, 0]),),
+    (floats([0, 3, 0], [3, 0, 3], [0, 3, 0]),),  # two points coincide
+    (ints([0, 7], [7, 0]),),
+    (floats([0, 2, 1], [2, 0, 1], [1, 1, 0]),),  # a tie
+    (floats([0, 0], [0, 0]),),
+    (floats([0, 2.0001, 2], [2.0001, 0, 3], [2, 3, 0]),),
+]
+CLUSTER_PAIRS = [
+    (A, B, linkage)
+    for A, B in [
+        (floats([0], [4]), floats([3], [9])),
+        (floats([0, 0], [6, 0]), floats([3, 4])),
+        (ints([0], [1], [5]), ints([1], [2])),  # they share a point
+    ]
+    for linkage in LINKAGES
+]
+_POINTS = [
+    floats([0], [2], [7]),
+    floats([0], [1], [4], [11]),
+    floats([2], [2], [5]),
+    floats([0, 0], [3, 4], [12, 4]),
+    ints([0], [1], [9], [10]),  # two merges at one height
+    floats([3]),
+    floats([0], [1], [4], [6], [16], [50]),  # two pairs unite, and then their size matters
+]
+TREES = [(X, linkage) for X in _POINTS for linkage in LINKAGES] + [(floats([0], [1], [2], [3]), "single")]
+CUTS = [
+    *((_POINTS[0], threshold, linkage) for threshold in (1.0, 2, 5.5) for linkage in LINKAGES),
+    (_POINTS[0], 5.0, "single"),
+    (_POINTS[0], 6.0, "average"),
+    (_POINTS[0], 6.5, "average"),
+    (_POINTS[0], 6.5, "complete"),
+    (_POINTS[0], 7.0, "complete"),
+    (_POINTS[0], 2.00001, "complete"),
+    (_POINTS[1], 9.0, "average"),  # averaging two old distances would merge here
+    *((_POINTS[6], threshold, "average") for threshold in (44.5, 44.7)),
+    (_POINTS[2], 0.0, "single"),
+    (_POINTS[2], 1.0, "complete"),
+    (floats([0, 0], [6, 0], [3, 6]), 6.5, "average"),  # the centroids are nearer than the points
+    (_POINTS[4], 2.0, "average"),
+    (_POINTS[5], 1.0, "single"),
+    (floats([0], [3], [5], [9]), 4.5, "complete"),  # the first close pair is not the closest
+]
+
+
+def _table_case(rng: np.random.Generator, size: int) -> tuple:
+    draw = Draw(rng, size)
+    X = draw.array(draw.count(least=2, most=8 if size <= 30 else 34), draw.features())
+    D = np.sqrt(squared_table(X, X))
+    return (np.ceil(D).astype(draw.choice(float, np.int64)) if size <= 4 else D,)
+
+
+def _cluster_pair_case(rng: np.random.Generator, size: int) -> tuple:
+    draw = Draw(rng, size)
+    d = draw.features()
+    return draw.array(draw.count(most=34), d), draw.array(draw.count(most=5), d), draw.choice(*LINKAGES)
+
+
+def _tree_case(rng: np.random.Generator, size: int) -> tuple | None:
+    X, linkage = _points(Draw(rng, size))
+    return (X, linkage) if _fair_heights(X, linkage) is not None else None
+
+
+def _cut_case(rng: np.random.Generator, size: int) -> tuple | None:
+    X, linkage = _points(Draw(rng, size))
+    if not (heights := _fair_heights(X, linkage)):
+        return None
+    edges = [0, *heights, 2 * heights[-1]]
+    gap = rng.integers(len(heights) + 1)
+    low, high = edges[gap : gap + 2]
+    threshold = low + (high - low) * rng.choice([0.05, 0.5, 0.95])
+    threshold = float(np.round(threshold * 2) / 2 if size <= 3 else threshold)
+    return (X, threshold, linkage) if min(threshold - low, high - threshold) > 1e-5 * magnitude(X) else None
+
+
+def _points(draw: Draw) -> tuple[np.ndarray, str]:
+    n = draw.count(least=2, most=6 if draw.size <= 30 else 12)
+    return draw.array(n, draw.features()), draw.choice(*LINKAGES)
+
+
+def _fair_heights(X: np.ndarray, linkage: str) -> list[float] | None:
+    D, near = np.sqrt(squared_table(X, X)).tolist(), 1e-5 * magnitude(X)
+    groups: list[tuple[int, ...]] = [(i,) for i in range(len(X))]
+    heights = []
+    while len(groups) > 1:
+        pairs = [
+            (LINKAGES[linkage]([D[i][j] for i in A for j in B]), A, B) for A, B in combinations(groups, 2)
+        ]
+        (height, A, B), *others = sorted(pairs)
+        rivals = [
+            pair for distance, *pair in others if distance - height <= near and (A in pair or B in pair)
+        ]
+        if rivals and linkage != "single" and height > 0:
+            return None
+        groups = [group for group in groups if group not in (A, B)] + [A + B]
+        heights.append(height)
+    return heights
+
+
+_WITH_LINKAGE = {f'`linkage` is "{name}"': lambda *case, name=name: case[-1] == name for name in LINKAGES}
 _HIDES_ZEROS = (
     "You rule out every 0, but two points can coincide, and then they are the closest pair of all. Rule out the "
     "diagonal by position, not by value."
@@ -40,8 +139,8 @@ def _first_such_pair(pair: Any, D: np.ndarray) -> np.ndarray:
 CLOSEST_PAIR = Exercise(
     "closest_pair",
     ahc.closest_pair,
-    examples=cases.TABLES,
-    random_case=cases.table,
+    examples=TABLES,
+    random_case=_table_case,
     canonical=_first_such_pair,
     situations={"two points coincide": lambda D: _off_diagonal(D).min() == 0},
     mistakes=[
@@ -75,7 +174,7 @@ CLOSEST_PAIR = Exercise(
 
 
 def _linked(A: np.ndarray, B: np.ndarray, linkage: str, power: float = 1) -> float:
-    return cases.LINKAGES[linkage]((squared_table(A, B) ** (power / 2)).ravel().tolist())
+    return LINKAGES[linkage]((squared_table(A, B) ** (power / 2)).ravel().tolist())
 
 
 def _swapped(A: np.ndarray, B: np.ndarray, linkage: str) -> float:
@@ -117,8 +216,8 @@ _LINKAGE_MISTAKES = [
 CLUSTER_DISTANCE = Exercise(
     "cluster_distance",
     ahc.cluster_distance,
-    examples=cases.CLUSTER_PAIRS,
-    random_case=cases.cluster_pair,
+    examples=CLUSTER_PAIRS,
+    random_case=_cluster_pair_case,
     slack=root_slack,
     situations=_WITH_LINKAGE,
     mistakes=[
@@ -132,7 +231,7 @@ CLUSTER_DISTANCE = Exercise(
         ),
         Mistake(
             "rows_paired_off",
-            lambda A, B, linkage: cases.LINKAGES[linkage](
+            lambda A, B, linkage: LINKAGES[linkage](
                 [np.linalg.norm(a - b) for a, b in zip(A, B, strict=False)]
             ),
             "You pair the first row with the first, the second with the second, and so on. Every point of `A` has "
@@ -157,7 +256,7 @@ def _merges(X: np.ndarray, linkage: str, distance: Callable | None, zeros: bool 
         for k in set(labels.tolist()) - {i}:
             ours, old = (min(i, k), max(i, k)), D.pop((min(j, k), max(j, k)))
             fresh = distance and distance(X[labels == i], X[labels == k], linkage)
-            D[ours] = fresh if distance else cases.LINKAGES[linkage]([D[ours], old])
+            D[ours] = fresh if distance else LINKAGES[linkage]([D[ours], old])
 
 
 def _heights(X: np.ndarray, linkage: str, distance: Callable | None = _linked, zeros: bool = True) -> list:
@@ -172,8 +271,8 @@ _UNWEIGHTED = (
 MERGE_HEIGHTS = Exercise(
     "merge_heights",
     ahc.merge_heights,
-    examples=cases.TREES,
-    random_case=cases.tree,
+    examples=TREES,
+    random_case=_tree_case,
     slack=root_slack,
     situations=_WITH_LINKAGE,
     mistakes=[
@@ -222,8 +321,8 @@ def _partition(labels: Any, X: np.ndarray, *_: Any) -> np.ndarray:
 THRESHOLD_CLUSTERS = Exercise(
     "threshold_clusters",
     ahc.threshold_clusters,
-    examples=cases.CUTS,
-    random_case=cases.cut,
+    examples=CUTS,
+    random_case=_cut_case,
     canonical=_partition,
     situations=_WITH_LINKAGE,
     picture=lambda labels, X, *_: clusters(X, labels),
@@ -248,3 +347,91 @@ THRESHOLD_CLUSTERS = Exercise(
 )
 
 EXERCISES = (CLOSEST_PAIR, CLUSTER_DISTANCE, MERGE_HEIGHTS, THRESHOLD_CLUSTERS)
+
+
+_MARKS = [[2], [6], [11], [19], [21]]
+
+QUESTIONS = (
+    Question(
+        "three_linkages",
+        [
+            ahc.cluster_distance([[1], [4]], [[6], [8], [13]], name)
+            for name in ("single", "complete", "average")
+        ],
+        mistakes=[
+            Mistake("swapped", [12, 2, 6.5], "Single linkage comes first, and it takes the closest pair."),
+            Mistake(
+                "wrong_count", [2, 12, 7.8], "Divide by the number of pairs, not by the number of points."
+            ),
+            Mistake(
+                "halfway",
+                [2, 12, 7],
+                "The average is over every pair, not just the closest and the farthest.",
+            ),
+            Mistake("summed", [2, 12, 39], "The last is the sum of the distances. Take their mean."),
+        ],
+        hints=[
+            "List the distance from each point of A to each point of B. There are six.",
+            "Then take the least, the greatest and the mean of your list.",
+        ],
+        explanation="The six distances are 5, 7, 12, 2, 4 and 9, which add up to 39.",
+    ),
+    Question(
+        "complete_heights",
+        ahc.merge_heights(_MARKS, "complete"),
+        mistakes=[
+            Mistake(
+                "single",
+                ahc.merge_heights(_MARKS, "single"),
+                "That is single linkage. Complete linkage measures between two clusters' farthest members.",
+            ),
+            Mistake(
+                "larger_mark",
+                [2, 4, 5, 10],
+                "You let the larger mark stand for each cluster. Keep all its marks, and use the farthest pair.",
+            ),
+            Mistake(
+                "wrong_side",
+                [2, 4, 10, 19],
+                "Look again at the third merge. Measure from 11 to both pairs: the smaller distance still wins.",
+            ),
+            Mistake(
+                "left_to_right", [4, 2, 9, 19], "The closest pair merges first, wherever it is in the list."
+            ),
+        ],
+        hints=[
+            "The first two merges each join two lone marks.",
+            "How far is 11 from the farthest member of each pair? It joins the pair for which that is less.",
+        ],
+        explanation="19 joins 21, and 2 joins 6. Then 11 is 9 from {2, 6} and 10 from {19, 21}. Last comes 21 − 2.",
+    ),
+    Question(
+        "clusters_left",
+        5,
+        mistakes=[
+            Mistake(
+                "merges_at_threshold", 4, "Does the merge at exactly 5 happen? The test is d < threshold."
+            ),
+            Mistake("counts_merges", 3, "That is the number of merges. How many clusters do they leave?"),
+            Mistake("equal_heights_once", 6, "There are two merges at height 2, and both of them happen."),
+        ],
+        hints=["You start with eight clusters, and each merge leaves one fewer."],
+        explanation="Only the merges at 1, 2 and 2 are below 5, and 8 − 3 = 5.",
+    ),
+    Question(
+        "trail_of_points",
+        "C",
+        options="ABCD",
+        mistakes=[
+            Mistake(
+                "finds_groups",
+                "A",
+                "Your eye does that. But single linkage needs only one close pair, and the trail is full of them.",
+            ),
+            Mistake("finds_trail", "B", "The trail touches both groups, so it merges with them early on."),
+            Mistake("random_start", "D", "That is k-means. Nothing in AHC is random."),
+        ],
+        hints=["Two clusters are left just before the last merge. Which gap is the last to be crossed?"],
+        explanation="Short steps lead from one group to the other, so the widest gap is the one round the stray point.",
+    ),
+)

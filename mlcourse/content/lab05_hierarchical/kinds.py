@@ -9,7 +9,7 @@ from mlcourse.algorithms import ahc
 from mlcourse.checking import Mistake
 from mlcourse.checking.dice import distinct, multiples, pick, tied, whole
 from mlcourse.checking.kind import Drawn, kind
-from mlcourse.content import question_pictures
+from mlcourse.content import pictures
 from mlcourse.content.writing import LETTERS, added, each, num, table
 from mlcourse.text import listed
 
@@ -183,7 +183,7 @@ def cut_dendrogram(rng: Generator) -> Drawn | None:
         f"Cut this dendrogram at a height of {threshold}. Number the clusters 0, 1, 2 and so on, from left to right. "
         "Which cluster is each of the points A to H in?",
         labels,
-        picture=question_pictures.dendrogram(tree.merges, LETTERS[:8]),
+        picture=pictures.dendrogram(tree.merges, LETTERS[:8]),
         working=[
             f"The merges below {threshold} happen: those at {each(tree.heights[: 8 - k])}. The rest do not.",
             f"A line across at {threshold} meets {k} branches. Hanging from them are {listed(clusters)}.",
@@ -209,7 +209,7 @@ def dendrogram_gap(rng: Generator) -> Drawn | None:
         "In this dendrogram, find the largest gap between the height of one merge and that of the next. "
         "Between which two heights is it, and how many clusters does a cut in that gap leave?",
         [low, high, k],
-        picture=question_pictures.dendrogram(tree.merges, LETTERS[:8]),
+        picture=pictures.dendrogram(tree.merges, LETTERS[:8]),
         form="Give three numbers, in the form `[lower, upper, clusters]`.",
         working=[
             f"The merges are at {each(tree.heights)}.",

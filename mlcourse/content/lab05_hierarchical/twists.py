@@ -4,21 +4,20 @@ import numpy as np
 from numpy.random import Generator
 
 from mlcourse.checking.dice import distinct, pick, whole
-from mlcourse.content.twist import Change, Slip, twist
-from mlcourse.content.twist_parts import count, measure, numbers
+from mlcourse.content.twist import Slip, Variation, count, measure, numbers, twist
 
 LAB = "05_hierarchical"
 
 
 @twist(LAB, "cluster_distance", "Linkage by another distance")
-def weighted_linkage(rng: Generator) -> Change:
+def weighted_linkage(rng: Generator) -> Variation:
     distance = measure(rng)
 
     def case(rng: Generator, size: int) -> tuple:
         A, B = (numbers(rng, size, 2 if size == 2 else count(rng, size), 3) for _ in "AB")
         return A, B, pick(rng, "single", "complete", "average")
 
-    return Change(
+    return Variation(
         f"{distance.words} `A` is (m, 3) and `B` is (n, 3). Of the m × n distances from a row of `A` to a row of `B`, "
         'return the least if `linkage` is `"single"`, the greatest if it is `"complete"`, and the mean if it is '
         '`"average"`.',
@@ -38,7 +37,7 @@ def weighted_linkage(rng: Generator) -> Change:
 
 
 @twist(LAB, "closest_pair", "Pairs that may not merge")
-def allowed_pair(rng: Generator) -> Change:
+def allowed_pair(rng: Generator) -> Variation:
     floor, apart = whole(rng, 3, 30), whole(rng, 2, 4)
 
     def table(rng: Generator, n: int) -> np.ndarray:
@@ -53,7 +52,7 @@ def allowed_pair(rng: Generator) -> Change:
 
     edges = np.full((apart + 2, apart + 2), floor + 9) - np.diag([floor + 9] * (apart + 2))
     edges[[0, apart], [apart, 0]], edges[[1, apart + 1], [apart + 1, 1]] = floor, floor - 1
-    return Change(
+    return Variation(
         "`D` is a square, symmetric table of distances. A pair `(i, j)` with `i < j` may merge only if "
         f"`j - i` is at least {apart} and `D[i, j]` is at least {floor}. Return `(i, j)` for the closest "
         "pair that may merge. There will be one, and it will not be tied.",
@@ -77,7 +76,7 @@ def allowed_pair(rng: Generator) -> Change:
 
 
 @twist(LAB, "cluster_distance", "A blend of linkages")
-def blended_linkage(rng: Generator) -> Change:
+def blended_linkage(rng: Generator) -> Variation:
     share, few = whole(rng, 1, 19) / 20, whole(rng, 2, 5)
     name, code = pick(
         rng, ("Euclidean", "np.sqrt((gaps**2).sum(axis=2))"), ("Manhattan", "np.abs(gaps).sum(axis=2)")
@@ -88,7 +87,7 @@ def blended_linkage(rng: Generator) -> Change:
         A, B = (numbers(rng, size, count(rng, size, 3), d) for _ in "AB")
         return A, B, pick(rng, "single", "complete", "average")
 
-    return Change(
+    return Variation(
         f"`A` is (m, d) and `B` is (n, d), each with at least 3 rows. Of the m × n **{name}** distances from a row of "
         f"`A` to a row of `B`, let $L$ be the mean of the {few} least, and $G$ the mean of the {few} greatest. Return "
         f'$L$ if `linkage` is `"single"`, $G$ if it is `"complete"`, and ${share} L + {1 - share:.2g} G$ if it is '

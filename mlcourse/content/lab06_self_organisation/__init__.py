@@ -1,5 +1,1 @@
 """Lab 06: self-organisation."""
-
-from .exercises import EXERCISES
-from .extras import EXTRAS
-from .questions import QUESTIONS

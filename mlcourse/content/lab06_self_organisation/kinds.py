@@ -7,7 +7,7 @@ from mlcourse.algorithms import life
 from mlcourse.checking import Mistake
 from mlcourse.checking.dice import whole
 from mlcourse.checking.kind import Drawn, kind
-from mlcourse.content import question_pictures
+from mlcourse.content import pictures
 from mlcourse.content.writing import table
 
 LAB = "06_self_organisation"
@@ -29,7 +29,7 @@ def life_neighbours(rng: Generator) -> Drawn:
     return Drawn(
         f"{BOARD} How many live neighbours has each of the six cells of row {row}, from left to right?",
         counts,
-        picture=question_pictures.board(board),
+        picture=pictures.board(board),
         working=[
             "A cell has up to eight neighbours: three above, two beside it and three below. It is not its own.",
             "Count the live ones in each place:"
@@ -67,7 +67,7 @@ def life_generation(rng: Generator) -> Drawn:
     return Drawn(
         f"{BOARD} What is the next generation, under the usual rules?",
         after,
-        picture=question_pictures.board(board),
+        picture=pictures.board(board),
         form="Give the three rows, top first, with 1 for live and 0 for dead, in the form `[[a, b, c, d], ...]`.",
         working=[
             f"Count every cell's live neighbours before you change any:{_counts(board)}",
@@ -103,7 +103,7 @@ def life_census(rng: Generator) -> Drawn:
         f"{BOARD} In the step to the next generation, under the usual rules, how many cells are born, how many die "
         "of having too few neighbours, and how many die of having too many?",
         [born, lonely, crowded],
-        picture=question_pictures.board(board),
+        picture=pictures.board(board),
         form="Give three numbers, in the form `[born, too_few, too_many]`.",
         working=[
             f"Count every cell's live neighbours:{_counts(board)}",

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.random import Generator
 
 from mlcourse.checking.dice import distinct, pick, whole
-from mlcourse.content.twist import Change, Slip, twist
+from mlcourse.content.twist import Slip, Variation, twist
 from mlcourse.text import listed
 
 LAB = "06_self_organisation"
@@ -17,9 +17,9 @@ def _board(rng: Generator, size: int) -> tuple:
 
 
 @twist(LAB, "next_generation", "Life under another rule")
-def other_life(rng: Generator) -> Change:
+def other_life(rng: Generator) -> Variation:
     born, stays = sorted(distinct(rng, 1, 6, 2).tolist()), sorted(distinct(rng, 1, 6, 3).tolist())
-    return Change(
+    return Variation(
         f"{BOARD} A cell's neighbours are the eight cells around it, and "
         "everything outside the board is dead. Return the next board under this rule: a dead cell comes to life "
         f"if it has exactly {listed(list(map(str, born)), 'or')} live neighbours, a live cell stays alive if it "
@@ -46,7 +46,7 @@ def other_life(rng: Generator) -> Change:
 
 
 @twist(LAB, "count_neighbours", "Neighbours that count differently")
-def weighted_neighbours(rng: Generator) -> Change:
+def weighted_neighbours(rng: Generator) -> Variation:
     upright, level, corner = distinct(rng, 1, 6, 3)
     words, pads = pick(
         rng,
@@ -59,7 +59,7 @@ def weighted_neighbours(rng: Generator) -> Change:
             ("constant", "wrap"),
         ),
     )
-    return Change(
+    return Variation(
         f"{BOARD} It has at least 3 rows and 3 columns. Return an array of the same shape with each cell's score: "
         f"{upright} for each live cell directly above or below it, {level} for each directly to its left or right, and "
         f"{corner} for each of its four diagonal neighbours that is live. The board is rolled into a tube: {words} "

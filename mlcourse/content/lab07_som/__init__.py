@@ -1,5 +1,1 @@
 """Lab 07: the self-organising map."""
-
-from .exercises import EXERCISES
-from .extras import EXTRAS
-from .questions import QUESTIONS

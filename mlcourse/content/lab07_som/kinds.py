@@ -7,7 +7,7 @@ from mlcourse.algorithms import ahc, som
 from mlcourse.checking import Mistake
 from mlcourse.checking.dice import distinct, multiples, pick, scattered, tied, whole
 from mlcourse.checking.kind import Drawn, kind
-from mlcourse.content import question_pictures
+from mlcourse.content import pictures
 from mlcourse.content.writing import added, each, num, squares, table, term
 
 LAB = "07_som"
@@ -260,7 +260,7 @@ def read_u_matrix(rng: Generator) -> Drawn | None:
         "The picture is the U-matrix of a trained map. How many clusters does it show? How many units lie inside the "
         "largest, and how many inside the smallest? Leave out the units on the borders between clusters.",
         [k, sizes[-1], sizes[0]],
-        picture=question_pictures.heights(U),
+        picture=pictures.heights(U),
         form="Give three numbers, in the form `[clusters, largest, smallest]`.",
         working=[
             "A low unit is close to its neighbours, so it lies inside a cluster. A high one is on a border.",

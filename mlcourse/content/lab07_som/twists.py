@@ -3,8 +3,7 @@
 from numpy.random import Generator
 
 from mlcourse.checking.dice import pick, tied, whole
-from mlcourse.content.twist import Change, Slip, twist
-from mlcourse.content.twist_parts import features, measure, numbers
+from mlcourse.content.twist import Slip, Variation, features, measure, numbers, twist
 
 LAB = "07_som"
 # The ways to count the distance g on the grid, from the steps down and across.
@@ -19,7 +18,7 @@ def _shape(rng: Generator, size: int) -> tuple[int, int]:
 
 
 @twist(LAB, "neighbourhood", "Another neighbourhood")
-def other_neighbourhood(rng: Generator) -> Change:
+def other_neighbourhood(rng: Generator) -> Variation:
     (words, distance), power = pick(rng, *GRID_DISTANCES), whole(rng, 1, 3)
     scale, reach = whole(rng, 2, 9), whole(rng, 2, 5)
     raised = f"^{power}" * (power > 1)
@@ -28,7 +27,7 @@ def other_neighbourhood(rng: Generator) -> Change:
         shape = (2, 3) if size <= 2 else _shape(rng, size + 2)
         return shape, (whole(rng, 0, shape[0] - 1), whole(rng, 0, shape[1] - 1)), pick(rng, 0.5, 1.5, 2, 3)
 
-    return Change(
+    return Variation(
         f"`shape` is (rows, cols), and `winner` is (row, col). Let $g$ be a unit's grid distance from the winner, "
         rf"counted as {words}. Return the (rows, cols) array of $h = 1 / (1 + {scale} (g / \sigma){raised})$, but with "
         f"$h = 0$ wherever $g > {reach}$.",
@@ -55,7 +54,7 @@ def other_neighbourhood(rng: Generator) -> Change:
 
 
 @twist(LAB, "pull_towards", "A pull with a push around it", minutes=8)
-def pull_and_push(rng: Generator) -> Change:
+def pull_and_push(rng: Generator) -> Variation:
     (words, distance), near, far = pick(rng, *GRID_DISTANCES), whole(rng, 2, 9) / 10, whole(rng, 1, 6) / 20
 
     def case(rng: Generator, size: int) -> tuple | None:
@@ -64,7 +63,7 @@ def pull_and_push(rng: Generator) -> Change:
         clear = not tied(((weights - x) ** 2).sum(axis=2).ravel())
         return (weights, x, pick(rng, 0.1, 0.5, 0.8), pick(rng, 1, 1, 1.5, 2)) if clear else None
 
-    return Change(
+    return Variation(
         "`weights` is (rows, cols, d), and `x` is (d,). The winner is the unit nearest to `x` by Euclidean distance, "
         f"and will not be tied. Let $g$ be a unit's distance from the winner on the grid, counted as {words}. The "
         rf"strength $h$ is 1 for the winner, {near} for the other units with $g \leq \sigma$, and $-{far}$ for all the "
@@ -89,10 +88,10 @@ def pull_and_push(rng: Generator) -> Change:
 
 
 @twist(LAB, "u_matrix", "Another U-matrix", minutes=8)
-def other_u_matrix(rng: Generator) -> Change:
+def other_u_matrix(rng: Generator) -> Variation:
     distance, summary = measure(rng), pick(rng, "max", "min", "median")
     words = {"max": "greatest", "min": "least", "median": "median"}[summary]
-    return Change(
+    return Variation(
         f"{distance.words} `weights` is (rows, cols, 3), with at least two units. Return a (rows, cols) array with the "
         f"**{words}** of the distances from each unit's weights to those of the units directly above, below and beside "
         "it. A unit at an edge has fewer such neighbours.",

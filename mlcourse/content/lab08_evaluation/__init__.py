@@ -1,5 +1,1 @@
 """Lab 08: evaluation."""
-
-from .exercises import EXERCISES
-from .extras import EXTRAS
-from .questions import QUESTIONS

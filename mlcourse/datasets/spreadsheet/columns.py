@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mlcourse.datasets.spreadsheet.notes import Notes
+from mlcourse.datasets.spreadsheet.layout import Notes, SheetRow, row_numbers, some
 from mlcourse.datasets.spreadsheet.numerals import Numeral, is_missing
 
 IDENTIFIER = re.compile(r"(.* )?(id|identifier|zip|zip code|postcode|phone|matrikelnummer)|id .*|unnamed \d+")
@@ -22,7 +22,7 @@ LABEL_NAME = re.compile(r"labels?|class|target|species|cluster|category|group")
 
 
 @dataclass(frozen=True)
-class Column:
+class SheetColumn:
     name: str
     heading: str  # the header's own cell, which may be empty or repeated
     cells: list[str]
@@ -44,7 +44,7 @@ class Column:
         return {number.flag for number in self.numerals if number}
 
 
-def objection(column: Column, *, has_header: bool, has_flags: bool = False) -> str:
+def objection(column: SheetColumn, *, has_header: bool, has_flags: bool = False) -> str:
     """Why a column is no measurement, or "" if it is one."""
     filled = [cell for cell in column.cells if not is_missing(cell)]
     numbers = [number for number in column.numerals if number]
@@ -88,7 +88,7 @@ def _kind_of_text(cells: list[str]) -> str:
     return "has a unit; to use it, move the unit to the heading" if len(units) == 1 and all(units) else "text"
 
 
-def choose_label(columns: list[Column], objections: dict[str, str]) -> Column | None:
+def choose_label(columns: list[SheetColumn], objections: dict[str, str]) -> SheetColumn | None:
     """A column named like a label; or the first text that repeats, as classes do; or else names or IDs."""
     named = [c for c in columns if LABEL_NAME.fullmatch(c.words) and objections[c.name] != "empty"]
     texts = [c for c in columns if objections[c.name] == "text"]
@@ -97,12 +97,12 @@ def choose_label(columns: list[Column], objections: dict[str, str]) -> Column | 
     return next(iter(named + classes + [c for c in texts if len(set(c.cells)) > 1] + identifiers), None)
 
 
-def values(column: Column, decimal: str) -> np.ndarray:
+def values(column: SheetColumn, decimal: str) -> np.ndarray:
     """The column as floats, with NaN for a gap."""
     return np.array([number.value(decimal) if number else np.nan for number in column.numerals])
 
 
-def remark_on(column: Column, x: np.ndarray, notes: Notes) -> None:
+def remark_on(column: SheetColumn, x: np.ndarray, notes: Notes) -> None:
     """Say what was assumed in reading the column as x, and what is doubtful about it."""
     name, numbers, known = column.name, [number for number in column.numerals if number], x[~np.isnan(x)]
     if column.flags - {""}:
@@ -121,3 +121,65 @@ def remark_on(column: Column, x: np.ndarray, notes: Notes) -> None:
         doubt = "a few whole numbers in blocks may be classes, and if so, label= takes its name"
     if doubt:
         notes.about("Kept ", name, f", but check it: {doubt}.")
+
+
+USUAL_CODES = (-9999, -999, -99, 999, 9999)
+
+
+def blank_codes(x: np.ndarray, name: str, codes: list[float] | None, notes: Notes) -> None:
+    """Turn the numbers that stand for "missing" into NaN: these codes, or with None, any that plainly do."""
+    for code in USUAL_CODES if codes is None else codes:
+        others = x[(x != code) & ~np.isnan(x)]
+        if code in x and (codes is not None or _is_plainly_a_code(code, others)):
+            overrule = " If not, give missing=[]." * (codes is None)
+            notes.about(f"Took {code:.15g} in ", name, f" to mean a missing value.{overrule}")
+            x[x == code] = np.nan
+    if codes is None:
+        for code in _possible_codes(x[~np.isnan(x)]):
+            remedy = f"It may mean a missing value: if so, give missing=[{code:.15g}]."
+            notes.about(f"Kept {code:.15g} in ", name, f", where it repeats far from the rest. {remedy}")
+
+
+def _is_plainly_a_code(code: float, others: np.ndarray) -> bool:
+    return len(others) > 2 and bool(abs(code) > 4 * abs(others).max() or code < -99 < 0 <= others.min())
+
+
+def _possible_codes(x: np.ndarray) -> list[float]:
+    """The least value if it is negative, and the greatest, if it repeats and nothing else comes near it."""
+    values, counts = np.unique(x, return_counts=True)
+    if len(values) < 5:
+        return []
+    lowest = counts[0] > 2 and values[0] < 3 * min(values[1], 0)
+    highest = counts[-1] > 2 and values[-1] > 5 * values[-2] > 0
+    return [values[0]] * bool(lowest) + [values[-1]] * bool(highest)
+
+
+def sparse_columns(gaps: np.ndarray) -> list[int]:
+    """The emptiest columns, as few as will let three quarters of the rows stay. None if two thirds would."""
+    gaps = gaps[~gaps.all(axis=1)]
+    if not len(gaps) or np.mean(gaps.any(axis=1)) <= 1 / 3:
+        return []
+    fullest_first = np.argsort(gaps.sum(axis=0), kind="stable")
+    staying = 1 - np.logical_or.accumulate(gaps[:, fullest_first], axis=1).mean(axis=0)
+    # Two columns always stay, as does any with few gaps.
+    fewest = min(max(2, np.sum(gaps.mean(axis=0) <= 0.1)), gaps.shape[1])
+    widths = range(fewest, gaps.shape[1] + 1)
+    enough = [width for width in widths if staying[width - 1] >= 3 / 4]
+    # If no choice will do that, strike a balance in which rows count for more than columns.
+    width = max(enough) if enough else max(widths, key=lambda width: width * staying[width - 1] ** 2)
+    return sorted(fullest_first[width:].tolist())
+
+
+def describe_gaps(gaps: np.ndarray, columns: list[SheetColumn], body: list[SheetRow]) -> str:
+    """One line on the rows that are left out: column by column, or if there are many, all together."""
+
+    def cause(which: list[int]) -> str:
+        rows = np.flatnonzero(gaps[:, which].any(axis=1))
+        cells = dict.fromkeys(columns[j].cells[i] for j in which for i in np.flatnonzero(gaps[:, j]))
+        names, found = some([repr(columns[j].name) for j in which], 4), some([f"{c!r:.30}" for c in cells], 4)
+        where = names if len(which) == 1 else f"one or more of {names}"
+        return f"{row_numbers([body[i] for i in rows])}, with no number for {where} (found {found})"
+
+    gappy = np.flatnonzero(gaps.any(axis=0)).tolist()
+    causes = [cause([j]) for j in gappy] if len(gappy) <= 3 else [cause(gappy)]
+    return f"Kept {np.sum(~gaps.any(axis=1)):,} of {len(body):,} rows. Left out {'; '.join(causes)}."

@@ -9,18 +9,18 @@ from pathlib import Path
 import numpy as np
 
 from mlcourse.datasets.dataset import Dataset
-from mlcourse.datasets.spreadsheet import gaps
 from mlcourse.datasets.spreadsheet.columns import (
     TOO_MANY_GAPS,
-    Column,
+    SheetColumn,
+    blank_codes,
     choose_label,
+    describe_gaps,
     objection,
     remark_on,
+    sparse_columns,
     values,
 )
-from mlcourse.datasets.spreadsheet.finding import find_table
-from mlcourse.datasets.spreadsheet.layout import Row
-from mlcourse.datasets.spreadsheet.notes import Notes, some
+from mlcourse.datasets.spreadsheet.layout import Notes, SheetRow, find_table, some
 from mlcourse.errors import plain_errors
 from mlcourse.tables import Sheet, read_sheet
 
@@ -61,8 +61,8 @@ def read_table(
     marks = _decimal_marks(features, source, body, notes) if decimal is None else [decimal] * len(features)
     X = np.column_stack([values(column, mark) for column, mark in zip(features, marks, strict=True)])
     for column, x in zip(features, X.T, strict=True):
-        gaps.blank_codes(x, column.name, codes, notes)
-    if columns is None and (sparse := gaps.sparse_columns(np.isnan(X))):
+        blank_codes(x, column.name, codes, notes)
+    if columns is None and (sparse := sparse_columns(np.isnan(X))):
         unfit |= {features[i].name: TOO_MANY_GAPS for i in sparse}
         X = np.delete(X, sparse, axis=1)
         features = [column for column in features if column.name not in unfit]
@@ -72,7 +72,7 @@ def read_table(
         remark_on(column, x, notes)
     keep = ~np.isnan(X).any(axis=1)
     if not keep.all():
-        notes.add(gaps.describe(np.isnan(X), features, body))
+        notes.add(describe_gaps(np.isnan(X), features, body))
     if not keep.any():
         raise ValueError(
             " ".join([f"Every row of {name} has a gap. Choose fewer with columns=[...].", *notes.lines])
@@ -98,8 +98,8 @@ def _remark_on_file(sheet: Sheet, notes: Notes) -> None:
         notes.add('Read the text as Western European. If any letters look wrong, save it as "CSV UTF-8".')
 
 
-def _columns(header: Row | None, body: list[Row]) -> list[Column]:
-    columns: dict[str, Column] = {}
+def _columns(header: SheetRow | None, body: list[SheetRow]) -> list[SheetColumn]:
+    columns: dict[str, SheetColumn] = {}
     for i in range(len(body[0].cells)):
         heading = " ".join(header.cells[i].split()) if header else ""
         cells = [row.cells[i] for row in body]
@@ -107,18 +107,18 @@ def _columns(header: Row | None, body: list[Row]) -> list[Column]:
             name = heading or f"column {i + 1}"
             while name in columns:
                 name += f" (column {i + 1})"
-            columns[name] = Column(name, heading, cells, [row.numerals[i] for row in body])
+            columns[name] = SheetColumn(name, heading, cells, [row.numerals[i] for row in body])
     return list(columns.values())
 
 
 def _choose(
-    table: list[Column],
+    table: list[SheetColumn],
     wanted: Sequence[str] | None,
-    unwanted: list[Column],
+    unwanted: list[SheetColumn],
     label: str | None,
     has_header: bool,
     notes: Notes,
-) -> tuple[list[Column], Column | None, dict[str, str]]:
+) -> tuple[list[SheetColumn], SheetColumn | None, dict[str, str]]:
     """The columns for X, the column of labels, and why each of the others is unfit, by name."""
     has_flags = any(column.flags > {""} for column in table)
     objections = {c.name: objection(c, has_header=has_header, has_flags=has_flags) for c in table}
@@ -146,25 +146,25 @@ def _why_left_out(unfit: dict[str, str]) -> str:
     return f"Left out {count} {'; '.join(reasons)}. To choose for yourself, give columns=[...]." * bool(unfit)
 
 
-def _all_named(names: Sequence[str] | None, table: list[Column]) -> list[Column]:
+def _all_named(names: Sequence[str] | None, table: list[SheetColumn]) -> list[SheetColumn]:
     return [_named(name, table) for name in ([] if names is None else np.ravel(names).tolist())]
 
 
-def _named(name: str, table: list[Column]) -> Column:
+def _named(name: str, table: list[SheetColumn]) -> SheetColumn:
     exact = [column for column in table if column.name == name]
     for column in exact or [c for c in table if c.name.casefold() == str(name).strip().casefold()]:
         return column
     raise ValueError(f"There is no column {name!r}. Choose from: {some([c.name for c in table], most=50)}.")
 
 
-def _decimal_marks(columns: list[Column], sheet: Sheet, body: list[Row], notes: Notes) -> list[str]:
+def _decimal_marks(columns: list[SheetColumn], sheet: Sheet, body: list[SheetRow], notes: Notes) -> list[str]:
     """Settle for each column whether 1,234 and 1.234 are a little over one, or over a thousand."""
     in_file = set().union(*(column.marks for column in columns))
     # Semicolons between the cells go with decimal commas; anything else goes with decimal points.
     usual = "," if sheet.delimiter == ";" else "."
     examples: dict[str, str] = {}
 
-    def mark_of(column: Column) -> str:
+    def mark_of(column: SheetColumn) -> str:
         i = next((i for i, number in enumerate(column.numerals) if number and number.ambiguous), None)
         if i is None:
             return "."
@@ -188,7 +188,7 @@ def _decimal_marks(columns: list[Column], sheet: Sheet, body: list[Row], notes: 
     return marks
 
 
-def _labels(column: Column | None, keep: np.ndarray) -> np.ndarray | None:
+def _labels(column: SheetColumn | None, keep: np.ndarray) -> np.ndarray | None:
     if column is None:
         return None
     # Objects, because NumPy would pad every string to the length of the longest.

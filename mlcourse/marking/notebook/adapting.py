@@ -5,8 +5,7 @@ from functools import cache
 from pathlib import Path
 
 from mlcourse import labs
-from mlcourse.checking import Question
-from mlcourse.checking.values import plain
+from mlcourse.checking import Question, plain
 from mlcourse.manifest import Adaptation, Part
 from mlcourse.marking.notebook.cells import Cell, Unreadable, read_cells
 from mlcourse.marking.notebook.template import Check, Template, adaptation_in, find_checks, is_private

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from html import unescape
 
-from mlcourse.checking.values.parsing import parse
+from mlcourse.checking.parsing import parse
 from mlcourse.grading.store.course import Course
 from mlcourse.grading.store.ties import Basis, Key
 from mlcourse.marking.notebook.cells import Cell, Unreadable, read_cells

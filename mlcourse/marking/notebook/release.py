@@ -8,7 +8,7 @@ from nbformat import NotebookNode
 from nbgrader.preprocessors import ClearSolutions
 from nbgrader.utils import is_grade, is_solution
 
-from mlcourse.checking.values.parsing import parse
+from mlcourse.checking.parsing import parse
 
 
 class ClearAnswers(ClearSolutions):  # type: ignore[misc]

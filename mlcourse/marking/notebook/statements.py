@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
-from mlcourse.checking.values.parsing import FILE, parse
+from mlcourse.checking.parsing import FILE, parse
 from mlcourse.marking.notebook.cells import Cell
 
 ANY_NAME = "*"  # what `from x import *` and `exec` may write

@@ -12,7 +12,7 @@ from typing import Any
 
 from mlcourse import content
 from mlcourse.checking import Exercise, Question
-from mlcourse.checking.values.parsing import parse
+from mlcourse.checking.parsing import parse
 from mlcourse.errors import InputError, UserError
 from mlcourse.exam_form import Form
 from mlcourse.manifest import LINES, Adaptation, with_key

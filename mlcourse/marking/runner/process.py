@@ -18,9 +18,9 @@ from typing import Any
 
 import psutil
 
-from mlcourse.checking.call.quiet import no_warnings
+from mlcourse.checking import plain
 from mlcourse.checking.judging import Stopped
-from mlcourse.checking.values import plain
+from mlcourse.checking.quiet import no_warnings
 from mlcourse.errors import UserError
 from mlcourse.marking.runner import sandbox
 from mlcourse.marking.runner.limits import POLL_SECONDS, Limits, Meter, family

@@ -23,10 +23,8 @@ from typing import Any
 import numpy as np
 
 import mlcourse
-from mlcourse.checking import Report
-from mlcourse.checking.call import calling
-from mlcourse.checking.call.reading import function_in
-from mlcourse.checking.values import plain
+from mlcourse.checking import Report, calling, plain
+from mlcourse.checking.reading import function_in
 from mlcourse.marking.runner.accidents import Guard
 from mlcourse.marking.runner.cell_runner import CellRunner
 

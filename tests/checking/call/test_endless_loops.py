@@ -8,7 +8,7 @@ from functools import partial
 import pytest
 
 from mlcourse import assess
-from mlcourse.checking.call.calling import perform
+from mlcourse.checking.calling import perform
 from mlcourse.checking.judging import judge
 from tests.checking.notebook import SPREAD, notebook
 

@@ -9,8 +9,8 @@ import numpy as np
 import pytest
 
 from mlcourse import Exercise, assess
-from mlcourse.checking.call.calling import LOOKING_INTO, perform
-from mlcourse.checking.explain import leads
+from mlcourse.checking import leads
+from mlcourse.checking.calling import LOOKING_INTO, perform
 from mlcourse.checking.judging import judge
 from tests.checking.notebook import SPREAD, notebook
 

@@ -2,7 +2,8 @@
 
 import pytest
 
-from mlcourse.checking.explain import leads, searching
+from mlcourse.checking import leads
+from mlcourse.checking.leads import search
 from mlcourse.grading.demo.synthetic import answer, finished, hand_in
 from mlcourse.marking.runner.process import StudentProcess
 from mlcourse.marking.selfcheck import as_data, check_notebook
@@ -49,7 +50,7 @@ def graded(small_course, tmp_path_factory):
         for name, source in answers.items():
             answer(notebook, name, source)
         hand_in(course, LAB, student, notebook)
-    searches, requests, run, ask = [], [], searching.Search.run, StudentProcess.ask
+    searches, requests, run, ask = [], [], search.Search.run, StudentProcess.ask
 
     def noted(process, order, *rest):
         requests.append(order.get("request", {}))
@@ -57,7 +58,7 @@ def graded(small_course, tmp_path_factory):
 
     leads.forget()
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(searching.Search, "run", lambda *given: searches.append(1) or run(*given))
+        patch.setattr(search.Search, "run", lambda *given: searches.append(1) or run(*given))
         patch.setattr(StudentProcess, "ask", noted)
         grade(course)
     return course, len(searches), requests

@@ -59,7 +59,7 @@ def attempts(tmp_path, monkeypatch):
             "write": f"open({str(tmp_path / 'home' / 'new.txt')!r}, 'w').close()",
             "connect": f"import socket; socket.create_connection({server.getsockname()!r}, 2).close()",
             "see the grader": f"import os; os.kill({os.getpid()}, 0)",
-            "read the answers": "import mlcourse.content.lab03_kmeans.questions",
+            "read the answers": "import mlcourse.content.lab03_kmeans.exercises",
         }
 
 

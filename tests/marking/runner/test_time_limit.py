@@ -6,7 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from mlcourse.checking.trials.cases import cases_of
+from mlcourse.checking.cases import cases_of
 from mlcourse.content import find
 from mlcourse.grading.autograde import batch
 from mlcourse.grading.demo.synthetic import answer, finished, hand_in

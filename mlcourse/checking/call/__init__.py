@@ -1,1 +1,0 @@
-"""All that runs beside a student's code."""

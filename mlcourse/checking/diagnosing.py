@@ -1,0 +1,239 @@
+"""Explaining a failed trial. A cause is named only on evidence; otherwise we say what can be seen."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from mlcourse.checking.cases import Case
+from mlcourse.checking.exercise import Exercise
+from mlcourse.checking.leads import Lead, find_lead, pointing
+from mlcourse.checking.leads.search import SMALL, by_ease
+from mlcourse.checking.plain import show
+from mlcourse.checking.recognising import Recognised, behaves_like, recognise
+from mlcourse.checking.report import Listing, Report
+from mlcourse.checking.result_patterns import NOT_EXPECTED, Finding, in_another_form, meaning_of, observe
+from mlcourse.checking.trial import Outcome, Trial, strings
+from mlcourse.text import listed
+
+# The errors that say all there is to say: the mistake's name, and the advice.
+FATAL = {
+    "time": (
+        "never_ends",
+        "Your function was still running when its time ran out, so we stopped it. Look for a loop whose "
+        "condition never changes.",
+    ),
+    "memory": (None, "Your function ran out of memory. Look for a list or array that keeps growing."),
+    "recursion": ("never_ends", "Your function keeps calling itself, and never reaches a case that stops."),
+    "input": (None, "Your function calls `input()`. All that it needs arrives in its arguments."),
+    "exit": (None, "Your function calls `exit()`, which ends Python itself. Use `return` to finish."),
+}
+
+
+def is_stub(trial: Trial) -> bool:
+    return trial.blank or {outcome.error.get("kind") for outcome in trial.outcomes} == {"stub"}
+
+
+def simplest_failure(outcomes: Sequence[Outcome]) -> Outcome:
+    return min((outcome for outcome in outcomes if not outcome.passed), key=by_ease)
+
+
+def diagnose(exercise: Exercise, trial: Trial, smaller: Trial, ask: Callable[[dict], dict]) -> Report:
+    """The report on a failed trial. `smaller` may hold simpler failures to show, and `ask` looks into the code."""
+    if trial.outcomes and (borrowed := trial.outcomes[-1].borrowed):
+        advice = (
+            f"Your function hands the work to `{_public_name(borrowed)}`. That is a good way to compare "
+            "results in a cell of your own, but the marks here are for writing the steps yourself. NumPy, "
+            "general tools and the earlier exercises are all fine to use."
+        )
+        return Report(exercise.name, "failed", (advice,), mistake="borrowed", borrowed=True)
+    if trial.stopped and not trial.hung:
+        return Report(exercise.name, "failed", (trial.stopped.sentence,))
+
+    recognised = Recognised() if trial.hung else recognise(exercise, trial.outcomes)
+    if recognised.more and in_another_form(trial.outcomes):  # That accounts for every result.
+        recognised = Recognised()
+    text = ask({"ask": "text"})
+    listings, lead = pointing.read_listings(text), None
+    is_named = bool(recognised.mistakes) and not recognised.more
+    is_unwritten = any(outcome.error.get("kind", "").startswith("stub") for outcome in trial.outcomes)
+    if isinstance(structure := text.get("structure"), str) and structure and not is_unwritten:
+        lead = find_lead(exercise, trial, ask, structure[:100], is_named)
+        lead = lead if lead and pointing.is_within(lead, listings) else None
+
+    if trial.stopped:
+        report = _report(exercise, [("never_ends", trial.stopped.sentence)])
+        return _with_lead(report, lead, listings) if lead else report
+    shown = _to_show(trial, smaller, recognised, lead)
+    if shown.error.get("kind") in FATAL:
+        findings: list[Finding] = [FATAL[shown.error["kind"]]]
+        if shown.error["kind"] == "time":  # An argument that is ignored may be the limit.
+            findings += _from_code_facts(exercise, ask({"ask": "code_facts"}), explained=bool(lead))
+    else:
+        findings = _findings(recognised, lead, trial.outcomes, shown, ask({"ask": "code_facts"}))
+    if line := shown.error.get("called_from"):
+        findings.append((None, f"It reached `{shown.error['function']}` from your line `{line}`."))
+    report = _with_example(_report(exercise, findings), shown)
+    if shown.error.get("kind") not in ("memory", "stub_left_in"):
+        report = replace(report, run=pointing.read_run(ask({"ask": "run", "case": shown.case.encoded})))
+    if lead and (lead.evidence == "passes" or not shown.error):
+        is_where_it_raised = [str(spot.line) for spot in lead.spots] == [shown.error.get("line")]
+        is_plain = is_where_it_raised and bool(meaning_of(shown.error["type"], shown.error["text"]))
+        return _with_lead(report, lead, listings, is_named or is_plain)
+    return _with_raising_line(report, shown.error, listings)
+
+
+def _report(exercise: Exercise, findings: Sequence[Finding]) -> Report:
+    name = next((name for name, _ in findings if name), None)
+    return Report(exercise.name, "failed", tuple(text for _, text in findings), mistake=name)
+
+
+def _to_show(trial: Trial, smaller: Trial, recognised: Recognised, lead: Lead | None) -> Outcome:
+    """The simplest failure that shows what the report will say."""
+    if trial.hung or trial.outcomes[-1].error.get("kind") == "memory":
+        return trial.outcomes[-1]
+    outcomes = trial.outcomes + (() if smaller.hung else smaller.outcomes)
+    shown = simplest_failure(outcomes)
+    if recognised.mistakes and shown.error.get("kind") not in FATAL:
+        first = next(mistake for mistake in recognised.mistakes if mistake.wrong)
+        if shown.right or shown.error or not behaves_like(first, shown):
+            return simplest_failure([one for one in recognised.explained if not one.right and not one.error])
+    elif not lead and (errors := [one for one in outcomes if one.error and one.case.bulk <= SMALL]):
+        return simplest_failure(errors)  # That has a line to go on.
+    return shown
+
+
+def _with_lead(report: Report, lead: Lead, listings: Sequence[Listing], is_explained: bool = False) -> Report:
+    spots = pointing.places_of(lead)
+    findings = [finding for finding in report.findings if finding != NOT_EXPECTED]
+    return replace(
+        report,
+        findings=(*findings, *pointing.sentences(lead, listings, is_explained)),
+        line=spots[0].line,
+        listings=pointing.marked(listings, [(spot.listing, spot.line) for spot in spots]),
+    )
+
+
+def _with_raising_line(report: Report, error: dict[str, str], listings: Sequence[Listing]) -> Report:
+    """Where time ran out is chance, and an earlier answer that passes is not to blame for what it was given."""
+    line, calling_line = (
+        int(n) if n.isdecimal() else 0 for n in (error.get(key, "") for key in ("line", "calling_line"))
+    )
+    if not line or error["kind"] in ("time", "memory"):
+        return report
+    names = [listing.name for listing in listings]
+    owner = error["function"].split(".")[0]
+    which = names.index(owner) if calling_line and owner in names else 0
+    if calling_line and listings and not which:
+        line = calling_line
+    is_listed = listings and line in listings[which].numbers
+    return replace(
+        report, line=line, listings=pointing.marked(listings, [(which, line)]) if is_listed else ()
+    )
+
+
+def _public_name(name: str) -> str:
+    """sklearn.cluster._kmeans.KMeans.__init__ as it would be typed."""
+    return ".".join(part for part in name.split(".<")[0].split(".") if not part.startswith("_"))
+
+
+def _findings(
+    recognised: Recognised, lead: Lead | None, outcomes: Sequence[Outcome], shown: Outcome, code_facts: dict
+) -> list[Finding]:
+    if all(outcome.result is None for outcome in outcomes):
+        if any(outcome.printed for outcome in outcomes):
+            advice = "Your function prints, but returns nothing. `print` shows a value to you; `return` hands it on."
+            return [("prints_answer", advice)]
+        return [("no_return", "Your function returns nothing. End it with `return` and the result.")]
+
+    findings = _named(recognised, lead)
+    known = bool(findings)
+    if changed := sorted({name for outcome in outcomes for name in outcome.changed}):
+        advice = (
+            f"Your function changes {listed([f'`{name}`' for name in changed])}, which the code that called it "
+            "still needs. `a += b` and `a[i] = b` alter the caller's array, so work on a copy."
+        )
+        findings.append(("changes_argument", advice))
+    if not all(outcome.right for outcome in outcomes) and shown.error.get("kind") != "stub_left_in":
+        findings += _from_code_facts(shown.case.exercise, code_facts, explained=known or bool(lead))
+    if not shown.right and (not known or shown.error):
+        if _forgetful(outcomes):
+            remembers = (
+                "Called twice with one input, it gave two results. Is it random, or does it keep something?"
+            )
+            findings.append((None, remembers))
+        findings += observe(outcomes, shown)
+    return findings
+
+
+def _named(recognised: Recognised, lead: Lead | None) -> list[Finding]:
+    """The known mistakes that the results show, and those that showed once another slip was mended."""
+    uncovered = lead.mistakes if lead and (recognised.more or not recognised.mistakes) else ()
+    named = {mistake.name: mistake.advice for mistake in (*recognised.mistakes, *uncovered)}
+    findings: list[Finding] = list(named.items())
+    if recognised.either:
+        findings.insert(0, (None, "Your results fit more than one mistake, and we cannot tell which it is."))
+    elif len(named) > 1:
+        findings.insert(0, (None, "There is more than one thing to mend."))
+    is_one_slip = lead and lead.evidence == "passes" and len(lead.spots) == 1
+    if recognised.more and len(named) == len(recognised.mistakes) and not is_one_slip:
+        where = (
+            f"where {listed(recognised.situations, 'or')}"
+            if recognised.situations
+            else "on some other inputs"
+        )
+        findings.append((None, f"There is something else to look at too, {where}."))
+    elif len(named) == 1 and not recognised.mistakes:
+        findings.append((None, "That is one slip, and there is another beside it."))
+    return findings
+
+
+def _from_code_facts(exercise: Exercise, code_facts: dict, explained: bool) -> list[Finding]:
+    findings: list[Finding] = []
+    if code_facts.get("loop_runs_once"):
+        advice = (
+            "One of your `for` loops always leaves on its first time round. Check how far its `return` or "
+            "`break` is indented."
+        )
+        findings.append(("returns_inside_loop", advice))
+    variables, unused = strings(code_facts.get("variables"))[:5], strings(code_facts.get("unused"))[:5]
+    ignored = f"never uses its argument {listed([f'`{name}`' for name in unused], 'or')}"
+    reads = f"reads {listed([f'`{name}`' for name in variables])} from the notebook"
+    if variables and (unused or set(variables) & set(exercise._parameters)):
+        advice = (
+            f"Your function {reads}{f', and {ignored}' if unused else ''}. It will be called with other data, "
+            "so take everything from the arguments."
+        )
+        findings.append(("reads_notebook_variable", advice))
+    elif variables and not explained:
+        findings.append((None, f"Your function {reads}, and that stays the same when the arguments change."))
+    elif unused and not explained:
+        findings.append(("ignores_argument", f"Your function {ignored}."))
+    return findings
+
+
+def _forgetful(outcomes: Sequence[Outcome]) -> bool:
+    first, last = outcomes[0], outcomes[-1]
+    return first.case is last.case and first.right and not last.right
+
+
+def _with_example(report: Report, shown: Outcome) -> Report:
+    case, error = shown.case, shown.error
+    names = (*case.exercise._parameters, *["..."] * len(case.arguments))
+    inputs = tuple((name, show(argument)) for name, argument in zip(names, case.arguments, strict=False))
+    if error:
+        place = f"Line {error['line']}, in {error['function']}" if error["line"] else ""
+        return replace(report, inputs=inputs, place=(place, error["source"]) if place else None)
+    if shown.right:
+        return replace(report, inputs=inputs)
+    digits = 6 if show(shown.result) != show(case.expected) else 12
+    results = (
+        ("Your result", show(shown.result, digits), _picture(case, shown.result)),
+        ("Expected", show(case.expected, digits), _picture(case, case.expected)),
+    )
+    return replace(report, inputs=inputs, results=results)
+
+
+def _picture(case: Case, result: object) -> str:
+    try:
+        return (case.exercise.picture and case.exercise.picture(result, *case.arguments)) or ""
+    except Exception:  # A wrong result may have any shape, and then there is nothing to draw.
+        return ""

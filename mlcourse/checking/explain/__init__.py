@@ -1,1 +1,0 @@
-"""Saying what went wrong in a failed trial."""

@@ -1,0 +1,591 @@
+"""What an expression might have been instead. These rules know Python and NumPy, but no exercise."""
+
+import ast
+import math
+from collections.abc import Iterator
+from functools import partial
+from itertools import combinations
+
+from mlcourse.checking.leads.profile import ARRAYS, NUMBERS, NUMERIC, SEQUENCES, Profile, alike, related
+from mlcourse.checking.leads.trees import (
+    NOWHERE,
+    Edit,
+    Node,
+    TreeChange,
+    but,
+    constant,
+    filled,
+    instead,
+    name,
+    root_of,
+    walk,
+)
+
+# Each with those that it is often confused with, and then those that it sometimes is.
+OPERATORS: dict[type, tuple[list[type], list[type]]] = {
+    ast.Add: ([ast.Sub, ast.Mult], [ast.Div]),
+    ast.Sub: ([ast.Add], [ast.Mult, ast.Div]),
+    ast.Mult: ([ast.Div, ast.Add, ast.Pow, ast.MatMult], [ast.Sub, ast.FloorDiv]),
+    ast.Div: ([ast.Mult, ast.FloorDiv], [ast.Sub, ast.Add, ast.Mod, ast.Pow]),
+    ast.FloorDiv: ([ast.Div, ast.Mod], [ast.Mult, ast.Sub]),
+    ast.Mod: ([ast.FloorDiv], [ast.Div]),
+    ast.Pow: ([ast.Mult], [ast.Div]),
+    ast.MatMult: ([ast.Mult], []),
+    ast.BitXor: ([ast.Pow], [ast.BitAnd, ast.BitOr]),
+    ast.BitAnd: ([ast.BitOr], []),
+    ast.BitOr: ([ast.BitAnd], [ast.BitXor]),
+    ast.And: ([ast.Or], []),
+    ast.Or: ([ast.And], []),
+    ast.Lt: ([ast.LtE, ast.Gt], [ast.GtE, ast.NotEq, ast.Eq]),
+    ast.LtE: ([ast.Lt, ast.GtE], [ast.Gt, ast.Eq, ast.NotEq]),
+    ast.Gt: ([ast.GtE, ast.Lt], [ast.LtE, ast.NotEq, ast.Eq]),
+    ast.GtE: ([ast.Gt, ast.LtE], [ast.Lt, ast.Eq, ast.NotEq]),
+    ast.Eq: ([ast.NotEq, ast.LtE, ast.GtE], [ast.Lt, ast.Gt, ast.In]),
+    ast.NotEq: ([ast.Eq, ast.Lt, ast.Gt], [ast.LtE, ast.GtE, ast.NotIn]),
+    ast.In: ([ast.NotIn], [ast.Eq]),
+    ast.NotIn: ([ast.In], [ast.NotEq]),
+    ast.Is: ([ast.Eq, ast.IsNot], []),
+    ast.IsNot: ([ast.NotEq, ast.Is], []),
+}
+BINDING: dict[type, int] = {
+    ast.Add: 1,
+    ast.Sub: 1,
+    ast.Mult: 2,
+    ast.Div: 2,
+    ast.FloorDiv: 2,
+    ast.MatMult: 2,
+    ast.Pow: 3,
+}
+REDUCTIONS = {
+    "sum", "mean", "min", "max", "argmin", "argmax", "std", "var", "median", "prod", "average", "ptp",
+}  # fmt: skip
+TAKE_AN_AXIS = REDUCTIONS | {
+    "norm", "any", "all", "sort", "argsort", "cumsum", "count_nonzero", "diff", "roll", "concatenate", "stack",
+    "append", "delete", "insert", "unique", "flip", "nanmean", "amin", "amax",
+}  # fmt: skip
+CONFUSED = [
+    group.split()
+    for group in (
+        "sum mean min max",
+        "argmin argmax min max",
+        "mean median average std var",
+        "sum prod cumsum len",
+        "sort argsort",
+        "amin amax",
+        "nanmin nanmax nanargmin nanargmax",
+        "nanmean nansum",
+        "minimum maximum",
+        "any all",
+        "zeros ones empty",
+        "zeros_like ones_like empty_like copy",
+        "asarray array",
+        "floor ceil round trunc",
+        "int float round abs",
+        "sqrt square abs exp log",
+        "log log2 log10",
+        "sin cos tan",
+        "dot outer multiply",
+        "add subtract",
+        "hstack vstack column_stack concatenate",
+        "triu tril",
+        "triu_indices tril_indices",
+        "logical_and logical_or",
+        "linspace geomspace",
+        "repeat tile",
+        "append extend",
+        "remove pop",
+        "sorted reversed list set",
+        "keys values items",
+        "lower upper title capitalize",
+        "strip lstrip rstrip",
+        "startswith endswith",
+        "find rfind index count",
+        "isalpha isalnum isdigit isupper islower isspace",
+        "union intersection difference",
+        "combinations permutations",
+        "stdev pstdev variance pvariance",
+    )
+]
+BUILT_IN = {"sum", "min", "max", "len", "any", "all", "int", "float", "round", "abs"}
+BUILT_IN |= {"sorted", "reversed", "list", "set"}
+# Functions that do nearly the job, with what would do it.
+NEARLY = {
+    "sign": ["np.where(A > 0, 1, -1)", "np.where(A >= 0, 1, -1)"],
+    "set": ["list(dict.fromkeys(A))", "sorted(set(A))"],
+    "unique": ["list(dict.fromkeys(A))"],
+    "sort": ["sorted(A)"],
+    "reverse": ["A[::-1]"],
+    "norm": ["np.sum(np.abs(A))", "np.sum(A ** 2)"],
+    "abs": ["A ** 2"],
+    "len": ["A.shape[1]", "A.size", "len(set(A))"],
+}
+KEYWORDS = [
+    (
+        {"zeros", "ones", "empty", "full", "array", "zeros_like", "empty_like", "full_like"},
+        "dtype",
+        ["float", "int"],
+    ),
+    (TAKE_AN_AXIS, "axis", ["0", "1", "-1", "2"]),
+    (REDUCTIONS | {"norm"}, "keepdims", ["True"]),
+    ({"sorted", "sort"}, "reverse", ["True"]),
+    ({"sorted", "sort", "min", "max"}, "key", ["len", "abs", "lambda item: item[1]"]),
+    ({"enumerate"}, "start", ["1"]),
+    ({"meshgrid"}, "indexing", ["'ij'"]),
+    ({"std", "var"}, "ddof", ["1"]),
+    ({"allclose", "isclose"}, "rtol", ["0"]),
+]
+# A step that may have been left out: its cost, what to look at, the kinds of value that it suits, and the steps.
+LEFT_OUT = [
+    (2.4, "copy", ARRAYS, ["A.copy()"]),
+    (2.4, "copy", {"list", "dict", "set"}, ["A.copy()"]),
+    (2.5, "type", ARRAYS, ["A.astype(float)"]),
+    (2.8, "missing", NUMERIC, ["A ** 2", "np.sqrt(A)", "abs(A)"]),
+    (3.0, "sign", NUMERIC, ["-A"]),
+    (3.1, "missing", NUMERIC, ["A / 2", "A * 2"]),
+    (2.8, "missing", {"str"}, ["A.lower()", "A.strip()", "A.split()", "A.upper()", "A[::-1]"]),
+    (2.8, "missing", {"list"}, ["sorted(A)", "np.array(A)"]),
+    (3.0, "shape", {"table"}, ["A.T"]),
+    (3.0, "order", {"list", "tuple", "vector", "range"}, ["A[::-1]"]),
+    (3.5, "type", {"float", "str", "bool"}, ["int(A)"]),
+    (3.5, "type", NUMBERS, ["str(A)", "round(A)"]),
+    (3.6, "shape", ARRAYS, ["A[:, None]", "A[..., None]", "A.ravel()", "A[0]"]),
+    (3.6, "missing", ARRAYS, ["A.sum()", "A.mean()", "A.min()", "A.max()"]),
+    (3.8, "missing", {"table"}, ["A.sum(axis=-1)", "A.sum(axis=0)", "A.mean(axis=0)", "A.min(axis=1)"]),
+    (3.8, "missing", {"list", "set", "tuple"}, ["len(A)", "sum(A)", "max(A)", "min(A)", "A[0]", "A[-1]"]),
+    (3.8, "missing", {"set", "dict", "other", "tuple"}, ["sorted(A)", "list(A)"]),
+    (4.0, "range", SEQUENCES, ["A[1:]", "A[:-1]"]),
+    (4.0, "missing", {"dict"}, ["list(A.values())", "A.items()"]),
+    (4.0, "missing", {"list"}, ["''.join(A)", "' '.join(A)", "list(dict.fromkeys(A))"]),
+    (4.2, "range", {"int"}, ["max(A, 0)", "max(A, 1)"]),
+    (4.2, "type", ARRAYS, ["A.astype(int)"]),
+    (4.4, "edge", ARRAYS | {"float"}, ["np.where(A == 0, 1, A)", "np.nan_to_num(A)"]),
+    (4.5, "missing", {"str"}, ["A.replace(' ', '')", "len(A)", "sorted(A)", "set(A)"]),
+]
+SELDOM_LEFT_OUT = [
+    (
+        5.2,
+        "missing",
+        NUMERIC,
+        ["1 / A", "1 - A", "A + 1", "A - 1", "np.exp(A)", "2 * A - 1", "A * 100", "A / 100"],
+    ),
+    (5.2, "missing", NUMERIC, ["np.where(A > 0, 1, -1)", "np.where(A >= 0, 1, -1)", "np.maximum(A, 0)"]),
+    (5.2, "missing", ARRAYS, ["A / A.sum()", "np.linalg.norm(A, axis=-1)", "np.append(1, A)", "A.argmin()"]),
+    (5.2, "missing", {"table"}, ["A + A.T", "A.mean(axis=1)", "A.min(axis=0)", "A.argmin(axis=1)"]),
+    (5.2, "missing", {"table"}, ["A + np.diag(np.full(len(A), np.inf))"]),
+    (5.2, "shape", {"vector"}, ["A.reshape(round(len(A) ** 0.5), -1)"]),
+    (5.2, "missing", {"str"}, ["''.join(filter(str.isalnum, A))"]),
+    (5.2, "type", NUMBERS, ["float(A)", "round(A, 2)", "[A]"]),
+]
+# The ways to turn one test: always true, always false, and the other way on each of its first occasions.
+FLIP_WAYS = 12
+
+
+def likely_edits(node: Node, profile: Profile) -> Iterator[Edit]:
+    yield from operator_edits(node)
+    if isinstance(node, ast.Slice):
+        yield from _slice_edits(node)
+    if isinstance(node, ast.Tuple | ast.List):
+        yield from _item_edits(node, "elts")
+    if not profile.is_value(node):
+        return
+    if (kinds := profile.kinds(node)) == {"code"}:  # such as the `int` of `dtype=int`
+        if not isinstance(profile.parents[node], ast.Attribute):
+            for other in _confused_with(_last_name(node)):
+                new = but(node, attr=other) if isinstance(node, ast.Attribute) else _function(other)
+                yield instead(1.5, "type" if other in ("int", "float") else "function", node, new)
+        if getattr(node, "attr", "").startswith(("int", "uint", "float")):
+            yield instead(1.5, "type", node, name("float"))
+        return
+    look = _role(node, profile)
+    for rule in (_constant_edits, _name_edits, _call_edits, _bracket_edits, _test_edits, _index_edits):
+        yield from rule(node, profile, look)
+    if isinstance(node, ast.Constant):
+        return
+    if "int" in kinds:
+        cost = 1.9 if look in ("range", "index") else 3.1
+        yield from (
+            instead(cost, look or "count", node, partial(filled, t, node)) for t in ("A + 1", "A - 1")
+        )
+    yield from _left_out(node, profile, LEFT_OUT)
+
+
+def long_shots(node: Node, profile: Profile) -> Iterator[Edit]:
+    """A term that is missing, or the wrong thing altogether."""
+    if not profile.is_value(node) or not (kinds := profile.kinds(node)) or kinds == {"code"}:
+        return
+    look, variables = _role(node, profile), profile.variables(node)
+    if look == "axis":
+        return
+    sizes = [filled("len(A)", name(one)) for one, its in variables.items() if its & SEQUENCES]
+    numbers = [name(one) for one, its in variables.items() if its & NUMERIC]
+    if kinds & NUMBERS:
+        firsts = [filled("A[0]", name(one)) for one, its in variables.items() if its & SEQUENCES]
+        yield from (instead(5, look or "value", node, other) for other in sizes + firsts)
+    if isinstance(node, ast.Constant):
+        return
+    yield from _left_out(node, profile, SELDOM_LEFT_OUT)
+    if kinds & NUMERIC and look != "index":
+        whole = isinstance(profile.parents[node], ast.stmt)
+        firsts = [filled("A[0]", name(one)) for one, its in variables.items() if "vector" in its]
+        ways = [
+            ("A * B", numbers + sizes),
+            ("A / B", numbers + sizes),
+            ("A + B", numbers + firsts),
+            ("A - B", numbers),
+        ]
+        for template, others in ways:
+            for other in others:
+                yield instead(5.4 if whole else 6, "missing", node, partial(filled, template, node, other))
+    if "int" in kinds:
+        for other in sizes + [name(one) for one, its in variables.items() if "int" in its]:
+            for template in ("A % B", "min(A, B)", *(["A + B", "A - B"] if look == "index" else [])):
+                yield instead(6.2, look or "missing", node, partial(filled, template, node, other))
+    if "vector" in kinds or "list" in kinds:
+        for size in sizes:
+            yield instead(6, "shape", node, partial(filled, "np.reshape(A, (B, -1))", node, size))
+    inside, seen = set(walk(node)), {profile.text_of(node)}
+    for other in profile.nodes:
+        elsewhere = other not in inside and isinstance(
+            other, ast.Subscript | ast.Call | ast.BinOp | ast.Attribute
+        )
+        if elsewhere and kinds & profile.kinds(other) and (text := profile.text_of(other)) not in seen:
+            seen.add(text)
+            yield instead(6.5, look or "value", node, other)
+
+
+def flips(node: Node, profile: Profile) -> Iterator[Edit]:
+    """Not ways to mend a test, but ways to see whether the wrong result comes of its going the wrong way."""
+    if _is_test(node, profile):
+        yield from (instead(0, "test", node, constant(truth)) for truth in (True, False))
+        for when in range(1, FLIP_WAYS - 1):
+            yield instead(0, "test", node, partial(filled, "__flip__(A, B)", node, constant(when)))
+
+
+def _role(node: Node, profile: Profile) -> str:
+    """What the value is used for, where that says more than what it is."""
+    parent = profile.parents[node]
+    while isinstance(parent, ast.BinOp | ast.UnaryOp | ast.Tuple):
+        node, parent = parent, profile.parents[parent]
+    if isinstance(parent, ast.keyword) and parent.arg == "axis":
+        return "axis"
+    if isinstance(parent, ast.Slice) or (
+        isinstance(parent, ast.Call) and _last_name(parent.func) in ("range", "arange")
+    ):
+        return "range"
+    if isinstance(parent, ast.Subscript) and parent.slice is node:
+        return "index"
+    return "comparison" if isinstance(parent, ast.Compare) else ""
+
+
+def operator_edits(node: Node) -> Iterator[Edit]:
+    if isinstance(node, ast.BinOp | ast.BoolOp | ast.AugAssign):
+        look = "test" if isinstance(node, ast.BoolOp) else "operator"
+        for cost, others in zip((1, 2.6), OPERATORS.get(type(node.op), ()), strict=False):
+            yield from (instead(cost, look, node, but(node, op=other())) for other in others)
+    if isinstance(node, ast.BinOp):
+        cost = 3.5 if isinstance(node.op, ast.Add | ast.Mult) else 1.3
+        yield instead(cost, "order", node, but(node, left=node.right, right=node.left))
+        yield from _regrouped(node)
+    if isinstance(node, ast.Compare):
+        for i, old in enumerate(node.ops):
+            for cost, others in zip((1, 2), OPERATORS[type(old)], strict=True):
+                for other in others:
+                    ops = [*node.ops[:i], other(), *node.ops[i + 1 :]]
+                    yield instead(cost, "comparison", node, but(node, ops=ops))
+
+
+def _regrouped(node: Node) -> Iterator[Edit]:
+    """Another operator may bind more or less tightly: `a * b * c` for `a * b ** c`, or `a + b / c` for `a * b / c`."""
+    binding = BINDING.get(type(node.op), 0)
+    for other in OPERATORS.get(type(node.op), [[]])[0]:
+        left, right, theirs = node.left, node.right, BINDING.get(other, 0)
+        if isinstance(left, ast.BinOp) and binding <= BINDING.get(type(left.op), 0) < theirs:
+            yield instead(1.5, "operator", node, but(left, right=but(node, left=left.right, op=other())))
+        if isinstance(right, ast.BinOp) and binding < BINDING.get(type(right.op), 0) <= theirs:
+            yield instead(1.5, "operator", node, but(right, left=but(node, op=other(), right=right.left)))
+
+
+def _slice_edits(node: Node) -> Iterator[Edit]:
+    for end, usual in (("lower", 1), ("upper", -1), ("step", -1)):
+        yield instead(2, "range", node, but(node, **{end: None if getattr(node, end) else constant(usual)}))
+    if node.lower or node.upper:
+        yield instead(2, "range", node, but(node, lower=node.upper, upper=node.lower))
+
+
+def _item_edits(node: Node, field: str) -> Iterator[Edit]:
+    items = getattr(node, field)
+    for i, j in combinations(range(min(len(items), 5)), 2):
+        swapped = list(items)
+        swapped[i], swapped[j] = items[j], items[i]
+        yield instead(1.6, "order", node, but(node, **{field: swapped}))
+    for i in range(min(len(items), 9) if len(items) > 1 else 0):
+        yield instead(2.6, "items", node, but(node, **{field: items[:i] + items[i + 1 :]}))
+
+
+def _constant_edits(node: Node, profile: Profile, look: str) -> Iterator[Edit]:
+    others: dict = {}  # each with its cost
+    match node:
+        case ast.Constant(value=bool(value)):
+            others = {not value: 1.2}
+        case ast.Constant(value=int(value) | float(value)):
+            if look not in ("axis", "index", "range"):
+                others = dict.fromkeys(
+                    [*_constants(profile, (int, float)), 0.5, value * 2, value / 2, 10], 3.0
+                )
+                others |= {math.inf: 2.2, -math.inf: 2.4, 1e-12: 2.9}
+                yield instead(2.5, "type", node, constant(float(value)))
+            elif look == "range":
+                others = {1000: 3.0}
+            others |= {2: 2.2, -1: 2.0, -value: 1.6, 1: 1.7, 0: 1.5, value + 1: 1.4, value - 1: 1.4}
+        case ast.Constant(value=str(value)):
+            others = dict.fromkeys([*_constants(profile, (str,)), "", " ", value + value.upper()], 2.4)
+            others |= {value.lower(): 2, value.upper(): 2.4}
+            others |= {other: 2 for group in WORDS if value in group for other in group}
+            if value.isalpha() and len(value) < 12:
+                others |= {
+                    value + letter: 4.5 for letter in "abcdefghijklmnopqrstuvwxyz" if letter not in value
+                }
+                others |= {value.replace(letter, ""): 4.5 for letter in value}
+            if not value:
+                others[0] = 3
+        case ast.Constant(value=None):
+            others = {0: 3}
+        case ast.Attribute(attr="inf" | "nan") | ast.Call(func=ast.Name(id="float"), args=[ast.Constant()]):
+            others = {0: 2, math.inf: 2, -math.inf: 2}
+        case ast.Attribute(attr="size"):
+            yield instead(2, "count", node, partial(filled, "len(A)", node.value))
+        case _ if look != "axis" and profile.kinds(node) & (NUMBERS | {"bool"}):
+            others = {0: 4.2, 1: 4.2}
+    for other, cost in others.items():
+        if not isinstance(node, ast.Constant) or other != node.value:
+            yield instead(cost, look or "constant", node, constant(other))
+
+
+# The options of NumPy's and SciPy's functions.
+WORDS = [
+    ("euclidean", "sqeuclidean", "cityblock"),
+    ("constant", "wrap", "edge", "reflect", "fill"),
+    ("same", "valid", "full"),
+    ("ij", "xy"),
+    ("left", "right"),
+]
+
+
+def _constants(profile: Profile, sorts: tuple[type, ...]) -> list:
+    found = (
+        node.value for node in profile.nodes if isinstance(node, ast.Constant) and type(node.value) in sorts
+    )
+    return list(dict.fromkeys(found))[:8]
+
+
+def _name_edits(node: Node, profile: Profile, look: str) -> Iterator[Edit]:
+    if look == "axis":
+        return
+    kinds, statement = profile.kinds(node), profile.statement_of(node)
+    holder = root_of(statement.targets[0]) if isinstance(statement, ast.Assign) else None
+    for other, its in profile.variables(node).items():
+        if other == getattr(node, "id", None) or (
+            other == holder and "list" in its and node is statement.value
+        ):
+            continue
+        if isinstance(node, ast.Name):
+            cost = 1.8 if alike(kinds, its) else 3.3 if related(kinds, its) else 4.8
+            yield instead(cost, "variable", node, name(other))
+        elif kinds & its or (kinds & NUMBERS and its & NUMBERS):
+            cost = 2.7 if isinstance(node, ast.Constant) else 3.7
+            yield instead(cost, look or "value", node, name(other))
+            if isinstance(node, ast.Constant) and look == "range":
+                yield instead(3.2, look, node, partial(filled, "A + 1", name(other)))
+
+
+def _last_name(node: Node) -> str:
+    return getattr(node, "attr", None) or getattr(node, "id", "")
+
+
+def _confused_with(function: str) -> list[str]:
+    return [
+        *dict.fromkeys(one for group in CONFUSED if function in group for one in group if one != function)
+    ]
+
+
+def _function(called: str) -> Node:
+    return name(called) if called in BUILT_IN else filled(f"np.{called}")
+
+
+def _is_method(node: Node, profile: Profile) -> bool:
+    return isinstance(node.func, ast.Attribute) and profile.kinds(node.func.value) != {"code"}
+
+
+def _call_edits(node: Node, profile: Profile, look: str) -> Iterator[Edit]:
+    if not isinstance(node, ast.Call):
+        return
+    called, is_method, owner = (
+        _last_name(node.func),
+        _is_method(node, profile),
+        getattr(node.func, "value", None),
+    )
+    for other in _confused_with(called):
+        if is_method and other in ("median", "average", "len"):
+            new = but(node, func=_function(other), args=[owner, *node.args])
+        elif isinstance(node.func, ast.Attribute) and other != "len":
+            new = but(node, func=but(node.func, attr=other))
+        else:
+            new = but(node, func=_function(other))
+        yield instead(1.5, "function", node, new)
+    if called in ("sum", "min", "max", "abs", "any", "all") and isinstance(node.func, ast.Name):
+        yield instead(2.5, "function", node, but(node, func=filled(f"np.{called}")))
+    for subject in [owner] if is_method else node.args[:1]:
+        yield from (
+            instead(2.3, "function", node, partial(filled, t, subject)) for t in NEARLY.get(called, ())
+        )
+    given = {keyword.arg for keyword in node.keywords}
+    for functions, keyword, values in KEYWORDS:
+        if called in functions and keyword not in given:
+            plain = isinstance(node.func, ast.Name) and keyword == "axis"
+            function = filled(f"np.{called}") if plain else node.func
+            for value in values:
+                keywords = [*node.keywords, ast.keyword(keyword, filled(value), **NOWHERE)]
+                new = but(node, func=function, keywords=keywords)
+                yield instead(1.7 if keyword in ("axis", "dtype") else 2.6, _option(keyword), node, new)
+    for dropped in node.keywords:
+        keywords = [keyword for keyword in node.keywords if keyword is not dropped]
+        yield instead(1.8, _option(dropped.arg), node, but(node, keywords=keywords))
+    for edit in _item_edits(node, "args"):
+        yield edit._replace(look="range") if called == "range" else edit
+    if called == "range" and len(node.args) == 1:
+        counters = [name(one) for one, its in profile.variables(node).items() if "int" in its]
+        starts = [
+            (2, constant(1)),
+            *((3.2, one) for one in counters),
+            *((3, filled("A + 1", c)) for c in counters),
+        ]
+        yield from (
+            instead(cost, "range", node, but(node, args=[start, *node.args])) for cost, start in starts
+        )
+        yield instead(2.2, "range", node, partial(filled, "range(1, A + 1)", node.args[0]))
+    elif is_method and len(node.args) < 2 and called in ("split", "pop", "get", "strip"):
+        yield instead(2.5, "option", node, but(node, args=node.args[:-1] if node.args else [constant(0)]))
+        yield instead(2.5, "option", node, but(node, args=[*node.args, constant(0)]))
+
+
+def _option(keyword: str | None) -> str:
+    return {"axis": "axis", "dtype": "type", "keepdims": "shape"}.get(keyword or "", "option")
+
+
+def _operands(node: Node, profile: Profile) -> list[tuple[Node, partial]]:
+    """What an operation works on, each with a way to make the same operation on something else."""
+
+    def at(field: str) -> tuple[Node, partial]:
+        return getattr(node, field), partial(lambda new: but(node, **{field: new}))
+
+    match node:
+        case ast.BinOp():
+            return [at("left"), at("right")]
+        case ast.UnaryOp():
+            return [at("operand")]
+        case ast.Subscript() | ast.Attribute(attr="T"):
+            return [at("value")]
+        case ast.Compare():
+            return [at("left")]
+        case ast.Call(func=ast.Attribute(value=owner)) if _is_method(node, profile):
+            return [(owner, partial(lambda new: but(node, func=but(node.func, value=new))))]
+        case ast.Call(args=[first, *rest]) if not isinstance(first, ast.Starred):
+            return [(first, partial(lambda new: but(node, args=[new, *rest])))]
+    return []
+
+
+def _bracket_edits(node: Node, profile: Profile, look: str) -> Iterator[Edit]:
+    """A step too many, or two steps in the wrong order: `a - b / 2` for `(a - b) / 2`, or `sum(a) ** 2`."""
+    for inner, outside in _operands(node, profile):
+        spare = (
+            "sign"
+            if isinstance(node, ast.UnaryOp)
+            else "index"
+            if isinstance(node, ast.Subscript)
+            else "spare"
+        )
+        yield instead(2.1, look if look in ("range", "index") else spare, node, inner)
+        for innermost, inside in _operands(inner, profile):
+            cost = 1.7 if isinstance(node, ast.BinOp) and isinstance(inner, ast.BinOp) else 2.3
+            yield instead(cost, "brackets", node, inside(outside(innermost)))
+            for deepest, deeper in _operands(innermost, profile):
+                yield instead(3.9, "brackets", node, inside(deeper(outside(deepest))))
+                yield instead(3.9, "brackets", node, deeper(outside(inside(deepest))))
+    if isinstance(node, ast.BinOp) and type(node.left) is type(node.right):  # a**2 - b**2 for (a - b)**2
+        pairs = zip(_operands(node.left, profile)[:1], _operands(node.right, profile), strict=False)
+        for (left, both), (right, _) in pairs:
+            yield instead(2.5, "brackets", node, both(but(node, left=left, right=right)))
+    if isinstance(node, ast.Call) and len(node.args) == 2 and not _is_method(node, profile):
+        yield instead(2.6, look or "spare", node, node.args[1])
+    if isinstance(node, ast.IfExp):
+        yield instead(1.6, "order", node, but(node, body=node.orelse, orelse=node.body))
+
+
+def _is_test(node: Node, profile: Profile) -> bool:
+    parent = profile.parents.get(node)
+    if isinstance(parent, ast.comprehension):
+        return node in parent.ifs
+    return isinstance(parent, ast.If | ast.While | ast.IfExp) and parent.test is node
+
+
+def _test_edits(node: Node, profile: Profile, look: str) -> Iterator[Edit]:
+    if _is_test(node, profile) or profile.kinds(node) == {"bool"}:
+        yield instead(2.2, "test", node, partial(filled, "not A", node))
+        yield from (instead(3.1, "test", node, constant(truth)) for truth in (True, False))
+    match node:
+        case ast.BoolOp(values=values):
+            for i in range(len(values)):
+                rest = values[:i] + values[i + 1 :]
+                yield instead(2.1, "test", node, but(node, values=rest) if rest[1:] else rest[0])
+            if isinstance(first := values[0], ast.Compare):  # x == 1 or 2
+                spelt_out = [v if isinstance(v, ast.Compare) else but(first, comparators=[v]) for v in values]
+                yield instead(1.5, "test", node, but(node, values=spelt_out))
+        case ast.Compare(ops=[ast.Eq()], comparators=[right]) if profile.kinds(node.left) & (
+            ARRAYS | {"float"}
+        ):
+            yield instead(3, "comparison", node, partial(filled, "np.allclose(A, B)", node.left, right))
+        case ast.Compare(ops=[_, _]):
+            first = but(node, ops=node.ops[:1], comparators=node.comparators[:1])
+            second = but(node, left=node.comparators[0], ops=node.ops[1:], comparators=node.comparators[1:])
+            yield from (instead(2.5, "comparison", node, half) for half in (first, second))
+
+
+def _index_edits(node: Node, profile: Profile, look: str) -> Iterator[Edit]:
+    kinds = profile.kinds(node)
+    if isinstance(node, ast.Subscript) and not isinstance(node.slice, ast.Tuple | ast.Slice):
+        if "table" in profile.kinds(node.value):
+            yield instead(2.4, "index", node, partial(filled, "A[:, B]", node.value, node.slice))
+        if "dict" in profile.kinds(node.value):
+            yield instead(2.4, "edge", node, partial(filled, "A.get(B, 0)", node.value, node.slice))
+        for template in ("A[B:]", "A[:B]"):
+            yield instead(3, "index", node, partial(filled, template, node.value, node.slice))
+        yield instead(3, "index", node, node.slice)
+    if isinstance(node, ast.Subscript) and isinstance(node.slice, ast.Tuple):
+        yield from (instead(2.6, "index", node, but(node, slice=item)) for item in node.slice.elts)
+    if isinstance(node, ast.Name):
+        for other, its in profile.variables(node).items():
+            if kinds & SEQUENCES and "int" in its or kinds & ARRAYS and "vector" in its and other != node.id:
+                cost = 3.2 if "int" in its else 4.4
+                yield instead(cost, "index", node, partial(filled, "A[B]", node, name(other)))
+            if "int" in kinds and its & SEQUENCES:
+                yield instead(3.4, "index", node, partial(filled, "A[B]", name(other), node))
+
+
+def _left_out(node: Node, profile: Profile, steps: list) -> Iterator[Edit]:
+    kinds, parent = profile.kinds(node), profile.parents[node]
+    if isinstance(parent, ast.Expr) or (isinstance(parent, ast.Attribute) and parent.attr == "shape"):
+        return
+    is_kept = isinstance(parent, ast.Assign | ast.Tuple | ast.For | ast.Return | ast.Call)
+    counts = _role(node, profile) in ("index", "range", "axis") and kinds == {"int"}
+    # A step is likelier to be missing from the end of a calculation than from the middle.
+    extra = (0 if isinstance(parent, ast.stmt) else 0.2) + 1.5 * counts
+    for cost, look, suits, templates in steps:
+        if kinds & suits and (look != "copy" or is_kept and isinstance(node, ast.Name | ast.Subscript)):
+            yield from (instead(cost + extra, look, node, partial(filled, one, node)) for one in templates)
+
+
+def everywhere(edit: Edit, profile: Profile) -> Iterator[Edit]:
+    """A slip is often made twice. This is the edit, made wherever the same expression appears."""
+    target, new, _ = edit.changes[0]
+    for twins in profile.twins(target):
+        yield edit._replace(cost=edit.cost + 0.6, changes=tuple(TreeChange(twin, new) for twin in twins))

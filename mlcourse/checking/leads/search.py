@@ -1,0 +1,277 @@
+"""Searching for a small change to the student's code that makes it pass.
+
+The likeliest edits are tried first, each on one failing case, and those that mend it on a panel of ten. An edit that
+gets only part of the way is a place to start from in its turn, which is how two or three slips are found.
+"""
+
+import heapq
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import count
+
+from mlcourse.checking.cases import Case
+from mlcourse.checking.leads.expression_edits import FLIP_WAYS
+from mlcourse.checking.leads.trying_edits import Edits, Path, Sifted, Tried, closeness, is_known
+from mlcourse.checking.recognising import known_mistakes
+from mlcourse.checking.trial import Outcome
+
+# The rounds of edits for one version: how long each waits its turn, its family, and its range of costs.
+ROUNDS = (
+    (0.0, "likely", (-9.0, 2.45)),
+    (1.0, "likely", (2.45, 3.25)),
+    (3.0, "likely", (3.25, 9.0)),
+    (5.5, "long", (0.0, 9.0)),
+)
+MAX_EDITS = 3
+CASES_FOR_EDITS = (3, 8, 20)  # With fewer than these, one, two or three edits might pass by luck.
+SMALL = 40  # items in a case
+MAX_MENDERS, MAX_NEARER, MAX_UNPROMISING = 40, 8, 25  # followed up from one round
+ALIKE = 0.45  # in cost, for two edits to be as likely as each other
+
+
+@dataclass(frozen=True)
+class Find:
+    """What a search ended with. It names edits by their places, so it suits any code of the same structure."""
+
+    evidence: str  # "passes", "improves" or "flips"
+    paths: tuple[Path, ...]  # the best first
+
+
+@dataclass(order=True)
+class _Turn:
+    wait: float
+    order: int
+    path: Path = field(compare=False)
+    round: int = field(compare=False, default=0)
+    start: int = field(compare=False, default=0)
+
+
+def by_ease(outcome: Outcome) -> float:
+    """For working by hand. An author's examples teach more, so they get a head start."""
+    case = outcome.case
+    return max(case.effort / 2, 5) if case.example else case.effort + 5
+
+
+def panel_of(outcomes: Sequence[Outcome]) -> list[Outcome]:
+    """A few small cases: the easiest that fail, a spread of the others that do, and some that pass."""
+    easiest = sorted(outcomes, key=lambda outcome: (outcome.case.bulk > SMALL, by_ease(outcome)))
+    failing = [outcome for outcome in easiest if not outcome.passed]
+    others = [outcome for outcome in failing[3:] if outcome.case.bulk <= SMALL]
+    passing = [outcome for outcome in easiest if outcome.passed and outcome.case.bulk <= SMALL]
+    first = [outcome for outcome in failing[:3] if outcome.case.bulk <= SMALL] or failing[:1]
+    return [*first, *_spread(others, 4), *_spread(passing, 3)]
+
+
+def _spread(outcomes: list[Outcome], most: int) -> list[Outcome]:
+    return outcomes[:: max(len(outcomes) // most, 1)][:most]
+
+
+def passes(tried: Tried, panel: Sequence[Case]) -> bool:
+    """On every case, but for a few large ones that would take too many steps to finish."""
+    failures = [outcome for outcome in tried.outcomes if not outcome.passed]
+    excused = all(one.error.get("kind") == "time" and one.case not in panel for one in failures)
+    return excused and len(failures) < overruns(tried.outcomes)
+
+
+def _is_only_slow(tried: Tried) -> bool:
+    kinds = {outcome.error.get("kind") for outcome in tried.outcomes if not outcome.passed}
+    return kinds == {"time"} and len(tried.passing) > 1
+
+
+def overruns(cases: Sequence) -> int:
+    return 1 + len(cases) // 7
+
+
+class Search:
+    def __init__(
+        self, edits: Edits, unedited: Tried, outcomes: Sequence[Outcome], cases: Sequence[Case]
+    ) -> None:
+        """`unedited` is on the panel, and `outcomes` are all that is known of the answer."""
+        self.edits, self.outcomes, self.cases = edits, outcomes, cases
+        self.panel = [outcome.case for outcome in unedited.outcomes]
+        self.versions: dict[Path, Tried] = {(): unedited}
+        self.checked: dict[Path, Tried] = {}  # on all the cases
+        self._costs: dict[Path, float] = {(): 0.0}
+        self._turns: list[_Turn] = []
+        self._order = count()
+        self._seen: set[str] = set()  # how versions have behaved, so that no two alike are followed up
+        self._is_patient = False
+        self._last_resorts: list[Path] = []
+        self._follow((), 0)
+
+    def run(self, work: int) -> Find | None:
+        while self._turns and self.edits.work < work and not self.edits.out_of_time:
+            if mending := self._take(heapq.heappop(self._turns)):
+                return Find("passes", mending)
+        if self.edits.out_of_time:
+            return None
+        if self._last_resorts and passes(self.check(self._last_resorts[0]), self.panel):
+            return Find("passes", (self._last_resorts[0],))
+        return self._improvement() or self._wrong_turning()
+
+    def check(self, path: Path) -> Tried:
+        if path not in self.checked:
+            self.checked[path] = self.edits.run([path], self.cases, overruns(self.cases))[0]
+        return self.checked[path]
+
+    def _follow(self, path: Path, wait: float) -> None:
+        if len(path) < MAX_EDITS and len(self.cases) >= CASES_FOR_EDITS[len(path)]:
+            for number, (delay, _, _) in enumerate(ROUNDS):
+                heapq.heappush(
+                    self._turns, _Turn(wait + delay * (1.4 if path else 1), next(self._order), path, number)
+                )
+
+    def _take(self, turn: _Turn) -> tuple[Path, ...]:
+        """Try one round of edits to one version, and give those that pass."""
+        if turn.path not in self.versions:
+            self.versions[turn.path] = self.edits.run([turn.path], self.panel)[0]
+        version = self.versions[turn.path]
+        if len(version.passing) == len(version.outcomes):
+            return ()
+        sifted, start = self.edits.sift(version, *ROUNDS[turn.round][1:], turn.start)
+        if start is not None:
+            heapq.heappush(
+                self._turns, _Turn(turn.wait + 0.6, next(self._order), turn.path, turn.round, start)
+            )
+        self._costs |= {one.path: self._costs[turn.path] + one.cost for one in sifted}
+        cases = [outcome.case for outcome in version.outcomes]
+        menders = self._on_panel(
+            self._screened(version, [one for one in sifted if one.outcome.passed]), cases
+        )
+        if not self._is_patient and (slow := [one.path for one in menders if _is_only_slow(one)][:3]):
+            self._is_patient = True  # An answer that stops too soon has set too low a limit.
+            self.edits.allow_more_steps()
+            menders = [one for one in menders if one.path not in slow] + self._on_panel(slow, cases)
+        if mending := self._passing([one for one in menders if len(one.passing) == len(cases)], turn.wait):
+            return mending
+        nearer, unpromising = self._nearer(version, [one for one in sifted if not one.outcome.passed])
+        for child in [*menders, *self._on_panel(nearer, cases)]:
+            if len(child.passing) < len(cases) and self._is_new(child):
+                self._follow(child.path, self._wait(child, version))
+        if not turn.path and turn.round == 0:
+            for path in unpromising:
+                self._follow(path, 7 + self._costs[path])
+        return ()
+
+    def _screened(self, version: Tried, menders: list[Sifted]) -> list[Path]:
+        """Many edits mend one small case by luck. Two more cases, of those most likely to tell, weed them out."""
+        paths = [one.path for one in menders]
+        if len(paths) <= 6:
+            return paths
+        failing = [outcome.case for outcome in version.outcomes if not outcome.passed]
+        passing = [outcome.case for outcome in version.outcomes if outcome.passed]
+        tried = self.edits.run(paths, [failing[-1], (passing or failing[:-1] or failing)[-1]], 1)
+        kept = [one for one in tried if one.outcomes[1].passed or not passing]
+        sure = [one.path for one in kept if len(one.passing) == len({o.case for o in one.outcomes})]
+        rest = sorted((one for one in kept if one.path not in sure), key=lambda one: -round(one.score, 2))
+        return sure[:MAX_MENDERS] + [one.path for one in rest[:MAX_NEARER]]
+
+    def _on_panel(self, paths: list[Path], cases: list[Case]) -> list[Tried]:
+        tried = self.edits.run(paths, cases)
+        self.versions |= {one.path: one for one in tried}
+        return tried
+
+    def _passing(self, candidates: list[Tried], wait: float) -> tuple[Path, ...]:
+        """The likeliest that passes every case, and one as likely on another line, if there is one."""
+        found: list[Tried] = []
+        lines = [one.spots[-1].line for one in candidates]
+
+        def doubt(one: Tried) -> float:
+            """A line with several ways to mend it is the likelier home of the slip."""
+            return self._costs[one.path] - 0.05 * min(lines.count(one.spots[-1].line), 4)
+
+        failed_on: list[Case] = []
+        for one in sorted(candidates, key=doubt):
+            if found and (doubt(one) > doubt(found[0]) + ALIKE or one.path[1:]) or len(found) > 1:
+                break
+            if found and one.spots[-1].line == found[0].spots[-1].line or self.edits.out_of_time:
+                continue
+            if failed_on and not self.edits.run([one.path], failed_on)[0].passing:
+                continue  # It does no better than one that is being followed up.
+            if self._no_longer_stops_early(one.path):
+                self._last_resorts.append(one.path)
+            elif passes(checked := self.check(one.path), self.panel):
+                found.append(one)
+            elif len(failed_on) < 8:
+                panel = panel_of(checked.outcomes)
+                failed_on.append(panel[0].case)
+                self.versions[one.path] = Tried(one.path, one.spots, tuple(panel))
+                self._follow(one.path, wait + 1.5 + len(failed_on) / 2)
+        return tuple(one.path for one in found)
+
+    def _no_longer_stops_early(self, path: Path) -> bool:
+        """Doing away with a faulty test for convergence passes, and may hide a slip elsewhere."""
+        quick = self.cases[0].exercise.stops_early_on
+        return bool(quick and self.edits.carries_on(path, quick) and not self.edits.carries_on((), quick))
+
+    def _nearer(self, version: Tried, sifted: list[Sifted]) -> tuple[list[Path], list[Path]]:
+        """An edit for each new result: those that come nearest to the right one, and the likeliest of the rest."""
+        before = {outcome.case: closeness(outcome) for outcome in version.outcomes}
+        distinct = list({id(one.outcome): one for one in reversed(sifted)}.values())[::-1]
+        gains = {one.path: closeness(one.outcome) - before[one.outcome.case] for one in distinct}
+        best = sorted(gains, key=lambda path: 0.04 * self._costs[path] - gains[path])
+        nearer = [path for path in best if gains[path] > 0][: MAX_NEARER if not version.path else 3]
+        rest = [path for path in gains if path not in nearer and gains[path] > -0.2]
+        return nearer, sorted(rest, key=self._costs.__getitem__)[:MAX_UNPROMISING]
+
+    def _is_new(self, version: Tried) -> bool:
+        behaviour = repr([(outcome.result, outcome.changed) for outcome in version.outcomes[:5]])
+        is_new = behaviour not in self._seen
+        self._seen.add(behaviour)
+        return is_new
+
+    def _wait(self, version: Tried, parent: Tried) -> float:
+        """How long a version waits for its turn: less, the more it looks like the mending of one slip."""
+        gain = max((version.score - parent.score) / (1 - parent.score), -0.5)
+        is_sound = version.passing >= parent.passing
+        is_mistake = all(outcome.right or is_known(outcome) for outcome in version.outcomes)
+        mends = len(version.passing) > len(parent.passing) + 1
+        wait = 1.5 + 2 * (1 - gain) if is_sound and gain > 0 and (mends or is_mistake) else 3 + 4 * (1 - gain)
+        return wait + 0.3 * self._costs[version.path] + (not is_sound)
+
+    # Where nothing passes
+
+    def _improvement(self) -> Find | None:
+        """One likely edit that breaks nothing, and mends most failures or leaves only a known mistake."""
+        unedited = self.versions[()]
+        likely = [one for path, one in self.versions.items() if len(path) == 1 and self._costs[path] < 3.25]
+        # Taking out a faulty step that is needed also mends the cases that can do without it.
+        likely = [one for one in likely if one.spots[0].look not in ("spare", "needless")]
+        sound = [one for one in likely if one.passing >= unedited.passing or one.path in self.checked]
+        better = [one for one in sound if one.score > unedited.score + 0.1 or one.path in self.checked]
+        better.sort(key=lambda one: (one.path not in self.checked, 0.03 * self._costs[one.path] - one.score))
+        for one in better[:3]:
+            if improves(self.check(one.path), self.outcomes):
+                return Find("improves", (one.path,))
+        return None
+
+    def _wrong_turning(self) -> Find | None:
+        """The one test which, made to go the other way, mends each failing case."""
+        unedited = self.versions[()]
+        failing = [outcome.case for outcome in unedited.outcomes if not outcome.passed]
+        if len({repr(case.expected) for case in failing}) < 3:  # Almost any test can turn False into True.
+            return None
+        menders = [one.path for one in self.edits.sift(unedited, "flip", (-9, 9), 0)[0] if one.outcome.passed]
+        tests = {int(path[0].split()[1]) // FLIP_WAYS for path in menders}
+        found = []
+        for test in sorted(tests)[:4]:
+            paths = tuple((f"flip {test * FLIP_WAYS + way}",) for way in range(FLIP_WAYS))
+            if flips_mend(self.edits.run(paths, failing, len(failing)), failing):
+                found.append(paths)
+        return Find("flips", found[0]) if len(found) == 1 else None
+
+
+def flips_mend(flips: Sequence[Tried], failing: Sequence[Case]) -> bool:
+    return all(any(case in flip.passing for flip in flips) for case in failing)
+
+
+def improves(tried: Tried, before: Sequence[Outcome]) -> bool:
+    unfinished = {outcome.case for outcome in tried.outcomes if outcome.error.get("kind") == "time"}
+    if any(outcome.passed and outcome.case not in tried.passing | unfinished for outcome in before):
+        return False
+    failing = [outcome.case for outcome in before if not outcome.passed]
+    mended = [case for case in failing if case in tried.passing]
+    if len({repr(case.expected) for case in mended}) >= 4 and len(mended) >= len(failing) / 2:
+        return True
+    finished = [outcome for outcome in tried.outcomes if outcome.case not in unfinished]
+    return len(mended) > 2 and bool(known_mistakes(failing[0].exercise, finished))

@@ -1,1 +1,0 @@
-"""Trying an answer on cases, through a caller that is not trusted."""

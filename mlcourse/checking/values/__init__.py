@@ -1,1 +1,0 @@
-"""Values as plain data: sent, compared, read and written out."""
