@@ -124,8 +124,6 @@ def test_a_damaged_course_is_explained(course, file, text, said):
 
 
 def test_a_moved_course_grades_without_a_warning(course, tmp_path):
-    from mlcourse.marking.runner import sandbox
-
     hand_in(
         course,
         LAB,
@@ -134,7 +132,7 @@ def test_a_moved_course_grades_without_a_warning(course, tmp_path):
     )
     moved = course.root.rename(tmp_path / "next year [2]")
     done = run("mlcourse", "grade", "3", "--course", moved, cwd=tmp_path)
-    assert done.stderr.count("\n") == (0 if sandbox.available() else 1)
+    assert done.stderr == ""
     assert "s1" in (moved / "results" / LAB / "marks.csv").read_text(encoding="utf-8")
     assert not course.root.exists()
 

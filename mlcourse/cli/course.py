@@ -16,6 +16,7 @@ from mlcourse.cli.options import (
     Gradebook,
     LabName,
     Reason,
+    Sandbox,
     Student,
     TeamList,
     option,
@@ -23,6 +24,15 @@ from mlcourse.cli.options import (
 from mlcourse.errors import UserError
 
 commands = typer.Typer()
+
+
+def _remember(folder: Path, sandbox: bool | None) -> None:
+    if sandbox is not None:
+        from mlcourse.grading.store.course import Course
+        from mlcourse.marking.runner import gate, limits
+
+        course = Course(folder)
+        gate.choose(course.root, course.secret, limits.Limits.from_config(course.config), required=sandbox)
 
 
 @commands.command()
@@ -85,15 +95,14 @@ def grade(
     due: Due = None,
     extend: Extend = None,
     teams: TeamList = None,
-    require_sandbox: Annotated[
-        bool, typer.Option("--require-sandbox", help="Refuse to run students' code without bubblewrap.")
-    ] = False,
+    sandbox: Sandbox = None,
 ) -> None:
     """Mark new and changed work. The marks, feedback and class report go in results/LAB/."""
     from mlcourse.grading.workflow import Options, Run
 
+    _remember(folder, sandbox)
     options = Options(gradebook, column, class_list, due, extend or (), auto_only, teams)
-    Run(folder, lab, options).grade(submissions, require_sandbox=require_sandbox)
+    Run(folder, lab, options).grade(submissions)
 
 
 @commands.command()
@@ -107,6 +116,7 @@ def export(
     due: Due = None,
     extend: Extend = None,
     teams: TeamList = None,
+    sandbox: Sandbox = None,
 ) -> None:
     """Write the results again, after marking by hand. It can fill in the LMS's own sheet.
 
@@ -114,6 +124,7 @@ def export(
     """
     from mlcourse.grading.workflow import Options, Run
 
+    _remember(folder, sandbox)
     Run(folder, lab, Options(gradebook, column, class_list, due, extend or (), auto_only, teams)).export()
 
 
@@ -182,6 +193,7 @@ def term(
         bool, typer.Option("--auto-only", help="Leave out the labs' written answers. Exams count whole.")
     ] = False,
     class_list: ClassList = None,
+    sandbox: Sandbox = None,
 ) -> None:
     """Add up every graded lab and exam, in results/term.csv and results/term.html.
 
@@ -189,6 +201,7 @@ def term(
     """
     from mlcourse.grading.store.course import Course
 
+    _remember(folder, sandbox)
     course = Course(folder)
     gc.set_threshold(100_000)  # a class's marks would be swept again and again, to find nothing
     from mlcourse.grading.term.closing import add_up

@@ -26,6 +26,15 @@ Gradebook = Annotated[
 Column = Annotated[
     str | None, option("--column", "TITLE", "The column of that sheet, if its title does not name the lab.")
 ]
+Sandbox = Annotated[
+    bool | None,
+    typer.Option(
+        "--require-sandbox/--no-sandbox",
+        help="--no-sandbox runs students' code with your own rights. It is remembered for this course on this "
+        "machine, until --require-sandbox takes it back.",
+        show_default=False,
+    ),
+]
 AutoOnly = Annotated[
     bool, typer.Option("--auto-only", help="Count the automatic marks alone, without the written answers.")
 ]

@@ -50,7 +50,7 @@ class Run:
         self.sheet = read_gradesheet(options.gradebook) if options.gradebook else None
         self.teams = read_teams(options.teams) if options.teams else None
 
-    def grade(self, submissions: Path | None, *, require_sandbox: bool = False) -> None:
+    def grade(self, submissions: Path | None) -> None:
         if submissions and not submissions.exists():
             raise UserError(f"There is no file or folder called {submissions}.")
         from mlcourse.grading.autograde import batch
@@ -67,8 +67,7 @@ class Run:
             elif self.people:
                 enrol(self.course, self.lab, self.people)
             target = self._prepare()
-            batch.remember_the_sandbox(self.course, self.lab, required=require_sandbox)
-            done = batch.grade(self.course, self.lab, require_sandbox=require_sandbox, show_progress=True)
+            done = batch.grade(self.course, self.lab, show_progress=True)
             for warning in done.warnings:
                 print(warning, file=sys.stderr)
             if done.graded or done.unchanged:

@@ -57,6 +57,7 @@ class Record:
     setting: str = ""  # a digest of what the marked copy shows besides: the lab's prose, and the receipts
     held_back: str = ""  # why the work could not be marked as it now is, through no fault of the student's
     paper: Paper | None = None
+    unconfined: bool = False  # whether its code ran under --no-sandbox
 
     def in_outline(self) -> "Record":
         """Small enough to hold for a whole class: of the answers, only which made a named mistake."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import closing
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -92,6 +92,7 @@ def mark(lab: Lab, folder: Path, files: Sequence[Path]) -> Marked:
 
 def failures(lab: Lab, source: Path) -> list[Answer]:
     """The automatic marks that the instructor's own notebooks do not earn."""
+    lab = replace(lab, conditions=lab.conditions.for_own_work())
     answers = [] if lab.exam else mark(lab, source, files_in(source)).record.answers
     return [one for one in answers if one.kind != "written" and one.status != "passed"]
 

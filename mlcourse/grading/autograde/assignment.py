@@ -16,6 +16,7 @@ from mlcourse.marking.notebook.cells import Unreadable, cells_of, read_cells
 from mlcourse.marking.notebook.choose import files_in, landmarks
 from mlcourse.marking.notebook.release import ReleaseExporter
 from mlcourse.marking.notebook.template import Template, Unloaded, find_checks
+from mlcourse.marking.runner import gate
 from mlcourse.marking.runner.limits import Limits
 from mlcourse.marking.runner.process import Conditions
 from mlcourse.marking.submission import Lab
@@ -32,9 +33,10 @@ def load(course: Course, name: str, *, as_released: bool = True) -> Lab:
         use_released_keys(template, course.release(name) / f"{template.name}.ipynb")
     ignored = [PRIVATE, "*.ipynb", *course.directory.ignore]
     files = {path.relative_to(source).as_posix(): path for path in files_in(source)}
+    limits = Limits.from_config(course.config)
     return Lab(
         templates=templates,
-        conditions=Conditions(Limits.from_config(course.config), hidden=[course.root]),
+        conditions=Conditions(limits, [course.root], policy=gate.policy(course.root, course.secret, limits)),
         secret=course.secret,
         files={
             relative: path

@@ -6,13 +6,11 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass, field
 from itertools import islice
-from pathlib import Path
 
 from rich.console import Console
 from rich.progress import track
 
 from mlcourse.errors import UserError
-from mlcourse.files import write_atomic
 from mlcourse.grading.autograde import assignment
 from mlcourse.grading.autograde.description import describe
 from mlcourse.grading.autograde.fingerprint import digest, version
@@ -21,13 +19,9 @@ from mlcourse.grading.store.course import Course
 from mlcourse.grading.store.gradebook import MarkWriter, students_in
 from mlcourse.marking.notebook.choose import files_in
 from mlcourse.marking.record import Record
-from mlcourse.marking.runner import sandbox
+from mlcourse.marking.runner import gate
 from mlcourse.marking.runner.process import MachineTrouble
 from mlcourse.marking.submission import Marked, failures, mark
-
-NO_SANDBOX = (
-    "bubblewrap is not available here, so students' code runs in separate processes with your own rights"
-)
 
 
 @dataclass
@@ -42,10 +36,9 @@ class Batch:
 class Grader:
     """One lab of one course. Hold the course's lock while using it."""
 
-    def __init__(self, course: Course, name: str, *, require_sandbox: bool = False) -> None:
+    def __init__(self, course: Course, name: str) -> None:
         self.course, self.name = course, name
         self.lab = assignment.load(course, name)
-        self.needs_a_sandbox = require_sandbox or self.lab.conditions.limits.require_sandbox
         self.shelf = ResultStore(course, name, self.lab)
         self.version = version(course, name, self.lab)
         with course.gradebook() as gradebook:
@@ -56,6 +49,8 @@ class Grader:
 
     def is_up_to_date(self, student: str, record: Record | None, contents: Contents) -> bool:
         """Whether running the work again could change nothing."""
+        if record and record.unconfined and self.lab.conditions.are_confined():
+            return False
         try:
             is_same = record and not record.held_back and record.fingerprint == self.fingerprint(contents)
         except OSError:
@@ -74,6 +69,7 @@ class Grader:
             cause = f"marking it failed with {type(error).__name__}: {error}"
             return Marked(Record(held_back=cause[:300].removesuffix(".")))
         marked.record.fingerprint = fingerprint
+        marked.record.unconfined = self.lab.conditions.policy == "off" and not marked.record.unreadable
         return marked
 
     def rehearse(self) -> list[str]:
@@ -91,7 +87,6 @@ def grade(
     course: Course,
     lab: str,
     *,
-    require_sandbox: bool = False,
     show_progress: bool = False,
     students: Sequence[str] | None = None,
     force: bool = False,
@@ -100,15 +95,10 @@ def grade(
 ) -> Batch:
     """Mark the submissions, or those of `students`, whose marks may be out of date. `force` marks the rest too.
 
-    Without a sandbox that is required it refuses, or else with `or_hold_back` leaves such work as not graded.
+    Where that needs a sandbox and none works, it refuses, or else with `or_hold_back` leaves such work as not graded.
     """
     with course.lock():
-        grader = Grader(course, lab, require_sandbox=require_sandbox)
-        may_run = sandbox.available() if grader.needs_a_sandbox else True
-        if not (may_run or or_hold_back):
-            raise UserError(
-                "A sandbox was required, but bubblewrap is not available here, so nothing was graded."
-            )
+        grader = Grader(course, lab)
         with course.gradebook() as gradebook:
             writer, batch = MarkWriter(gradebook, lab), Batch()
             entries = writer.in_gradebook()
@@ -120,14 +110,15 @@ def grade(
                     batch.unchanged.append(student)
                     batch.outlines[student] = record.in_outline()
                 else:
-                    (batch.graded if may_run else batch.held_back).append(student)
-            hold_back(
-                course, lab, batch.held_back, "it needs marking again, and a required sandbox is not here"
-            )
+                    batch.graded.append(student)
+            if batch.graded and not grader.lab.conditions.allow_running():
+                if not or_hold_back:
+                    raise UserError(gate.REFUSAL)
+                batch.graded, batch.held_back, batch.warnings = [], batch.graded, [gate.REFUSAL]
+                hold_back(course, lab, batch.held_back, "it needs marking again, and no sandbox works here")
             if batch.graded:
                 before_marking()
-                batch.warnings = [] if sandbox.available() else [f"{NO_SANDBOX}."]
-                batch.warnings += grader.rehearse()
+                batch.warnings = grader.rehearse()
                 _mark_all(grader, batch, writer, show_progress)
     return batch
 
@@ -143,11 +134,9 @@ def bring_up_to_date(
     with course.lock():
         if not (students := marked_before(course, lab)):
             return Batch()
-        required = _insists(course, lab).exists()
         return grade(
             course,
             lab,
-            require_sandbox=required,
             show_progress=show_progress,
             students=students,
             or_hold_back=True,
@@ -176,15 +165,6 @@ def marked_before(course: Course, lab: str) -> list[str]:
     with course.gradebook() as gradebook:
         known = students_in(gradebook, lab)
     return [one for one in course.students(lab) if one in known or course.record_path(lab, one).exists()]
-
-
-def remember_the_sandbox(course: Course, lab: str, *, required: bool) -> None:
-    """So that an export never runs code that the last `grade` would have refused to."""
-    write_atomic(_insists(course, lab), "") if required else _insists(course, lab).unlink(missing_ok=True)
-
-
-def _insists(course: Course, lab: str) -> Path:
-    return course.root / "records" / f"{lab}.require-sandbox"
 
 
 def _mark_all(grader: Grader, batch: Batch, writer: MarkWriter, show_progress: bool) -> None:

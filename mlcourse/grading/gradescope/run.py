@@ -82,7 +82,7 @@ def mark(source: Path, work: Path, hand_in: HandIn, memory_mb: int) -> Verdict:
         usual = Limits.from_config(course.config).memory_mb
         course.config.Limits.memory_mb = min(usual, memory_mb)
         notes = _file(course, setting.lab, work, hand_in)
-        if warnings := set(batch.grade(course, setting.lab).warnings) - {f"{batch.NO_SANDBOX}."}:
+        if warnings := batch.grade(course, setting.lab).warnings:
             raise UserError(" ".join(warnings))
         set_due_date(course, setting.lab, setting.due_for(hand_in))
         with course.lock(), course.gradebook() as gradebook:

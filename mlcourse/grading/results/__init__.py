@@ -29,16 +29,21 @@ def write_results(
         with course.gradebook() as gradebook:
             marks = ClassMarks(course, lab, gradebook, auto_only=auto_only)
             report, evidence, results = ClassReport(marks), copying.Copying(course, lab), []
+            unconfined = []
             with Feedback(marks, folder) as feedback:
                 for result, record in marks.results():
                     feedback.add(result, record)
                     report.add(result, record)
                     evidence.add(result.holder, record)  # A team's work is one piece.
                     results.append(result)
+                    if record.unconfined:
+                        unconfined.append(result.student)
         upload = None
         if target:
             upload = fill(target, results, marks.out_of, upload_path(course, lab, target.sheet))
         ends = loose_ends(marks)
+        if unconfined:
+            ends.append(f"{some(unconfined)}: run with --no-sandbox, so with your own rights")
         write_atomic(folder / "marks.csv", marks.as_csv(results))
         flags = evidence.flags()
         write_atomic(folder / "copying.csv", copying.as_csv(flags))

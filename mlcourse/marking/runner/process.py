@@ -22,7 +22,7 @@ from mlcourse.checking import plain
 from mlcourse.checking.judging import Stopped
 from mlcourse.checking.quiet import no_warnings
 from mlcourse.errors import UserError
-from mlcourse.marking.runner import sandbox
+from mlcourse.marking.runner import gate, sandbox
 from mlcourse.marking.runner.limits import POLL_SECONDS, Limits, Meter, family
 
 START_SECONDS = 60
@@ -62,6 +62,16 @@ class Conditions:
     limits: Limits = field(default_factory=Limits)
     hidden: Sequence[Path] = ()  # folders to mask, should they lie within Python's own
     cancelled: threading.Event = field(default_factory=threading.Event)
+    policy: gate.Policy = "required"
+
+    def are_confined(self) -> bool:
+        return self.policy != "off" and sandbox.available()
+
+    def allow_running(self) -> bool:
+        return self.policy != "required" or self.are_confined() or sandbox._user is not None
+
+    def for_own_work(self) -> "Conditions":
+        return self if self.policy == "off" else replace(self, policy="preferred")
 
     def hiding(self, *folders: Path) -> "Conditions":
         return replace(self, hidden=[*self.hidden, *folders])

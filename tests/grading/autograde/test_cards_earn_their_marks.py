@@ -11,7 +11,6 @@ import pytest
 from mlcourse.grading.autograde import assignment
 from mlcourse.grading.demo.synthetic import answer, cell, finished, hand_in, insert
 from mlcourse.marking.notebook.statements import statements_of
-from mlcourse.marking.runner import sandbox
 from mlcourse.marking.runner.process import MachineTrouble
 from mlcourse.marking.submission import mark
 from tests.grading.autograde.untidy import (
@@ -139,16 +138,6 @@ def test_nor_is_it_when_the_answer_hides_the_error(course, marked, monkeypatch):
     assert lost(marked(finished(course, LAB))) == set()
     with pytest.raises(MachineTrouble, match="is full"):
         marked(answer(finished(course, LAB), "assign", FARTHEST))
-
-
-def test_without_a_sandbox_an_experiment_changes_nothing_outside(course, marked, tmp_path, monkeypatch):
-    monkeypatch.setattr(sandbox, "available", lambda: False)
-    (kept := tmp_path / "kept.txt").write_text("mine", encoding="utf-8")
-    notebook = write(finished(course, LAB), "first_move", "imported")
-    for experiment in ("open({0!r}, 'w')", "import os; os.remove({0!r})", "!echo x > {0}"):
-        insert(notebook, experiment.format(str(kept)), after="centroid")
-    assert lost(marked(notebook)) == set()
-    assert kept.read_text(encoding="utf-8") == "mine"
 
 
 def test_pasted_data_is_not_parsed_by_the_grader(course, marked):

@@ -9,13 +9,10 @@ import shutil
 import pytest
 from nbgrader.apps import ExportApp
 
-from mlcourse.errors import UserError
 from mlcourse.grading.autograde import batch, fingerprint
 from mlcourse.grading.autograde.nbgrader_export import MarksExport
 from mlcourse.grading.demo.synthetic import answer, cell, finished, hand_in, insert
 from mlcourse.grading.store.course import STAMP
-from mlcourse.grading.workflow import Options, Run
-from mlcourse.marking.runner import sandbox
 from tests.grading.damage import FARTHEST, FILE, LAB, WRITTEN
 from tests.grading.downloads import configure, export, grade, marks
 from tests.grading.small_course import (
@@ -261,12 +258,3 @@ def test_trouble_on_the_machine_is_not_the_students_and_is_tried_again(course, m
         assert exported(course) == ("needs_marking", "")
     assert "No space left" in marks(course)["s1"]["notes"]
     assert exported(course) == ("graded", "4.5")
-
-
-def test_export_runs_nothing_that_grade_was_told_to_refuse(course, monkeypatch, runs):
-    monkeypatch.setattr(sandbox, "available", lambda: False)
-    with pytest.raises(UserError, match="sandbox was required"):
-        Run(course.root, LAB, Options()).grade(None, require_sandbox=True)
-    assert exported(course) == ("graded", "6.5")
-    resubmit(course, centroid=MEDIAN)
-    assert (exported(course), runs) == (("needs_marking", ""), [])

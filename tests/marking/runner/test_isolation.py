@@ -159,24 +159,6 @@ def test_an_answer_cannot_reach_the_course(course):
     assert course.record(LAB, "links").unreadable
 
 
-def test_without_a_sandbox_marks_are_the_same_and_it_says_so_once(course, no_sandbox):
-    hand_in(course, LAB, "Zoë A", finished(course, LAB))
-    hand_in(
-        course,
-        LAB,
-        "crashes",
-        answer(finished(course, LAB), "assign", "import os\nassign = lambda *_: os._exit(0)"),
-    )
-    with pytest.raises(UserError, match="sandbox was required"):
-        batch.grade(course, LAB, require_sandbox=True)
-    assert automatic_marks(course, LAB) == {}
-    (warning,) = batch.grade(course, LAB).warnings
-    assert "separate processes" in warning
-    marks = automatic_marks(course, LAB)
-    assert marks["Zoë A"]["assign"] > 0
-    assert marks["crashes"] == marks["Zoë A"] | {"assign": 0}
-
-
 def test_a_process_that_cannot_start_is_never_a_mark(course, monkeypatch):
     hand_in(course, LAB, "s1", finished(course, LAB))
     monkeypatch.setattr(sandbox, "command", lambda *_: [sandbox.sys.executable, "-c", "pass"])
