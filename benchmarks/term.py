@@ -20,10 +20,10 @@ from datetime import datetime, timedelta
 from pathlib import Path
 
 from mlcourse.grading.autograde import batch
+from mlcourse.grading.deadlines import set_due_date
 from mlcourse.grading.demo.synthetic import answer, blank, finished, hand_in
 from mlcourse.grading.intake.enrol import enrol
-from mlcourse.grading.intake.names import Person
-from mlcourse.grading.results.deadlines import set_due_date
+from mlcourse.grading.roster.names import Person
 from mlcourse.grading.store import history
 from mlcourse.grading.store.course import Course
 

@@ -98,11 +98,11 @@ def grade(
     sandbox: Sandbox = None,
 ) -> None:
     """Mark new and changed work. The marks, feedback and class report go in results/LAB/."""
-    from mlcourse.grading.workflow import Options, Run
+    from mlcourse.grading.workflow import LabCommand, Options
 
     _remember(folder, sandbox)
     options = Options(gradebook, column, class_list, due, extend or (), auto_only, teams)
-    Run(folder, lab, options).grade(submissions)
+    LabCommand(folder, lab, options).grade(submissions)
 
 
 @commands.command()
@@ -122,10 +122,12 @@ def export(
 
     Work that has been graded is first marked again if it, the lab or the software has changed since.
     """
-    from mlcourse.grading.workflow import Options, Run
+    from mlcourse.grading.workflow import LabCommand, Options
 
     _remember(folder, sandbox)
-    Run(folder, lab, Options(gradebook, column, class_list, due, extend or (), auto_only, teams)).export()
+    LabCommand(
+        folder, lab, Options(gradebook, column, class_list, due, extend or (), auto_only, teams)
+    ).export()
 
 
 @commands.command()
@@ -204,7 +206,7 @@ def term(
     _remember(folder, sandbox)
     course = Course(folder)
     gc.set_threshold(100_000)  # a class's marks would be swept again and again, to find nothing
-    from mlcourse.grading.term.closing import add_up
+    from mlcourse.grading.term.command import add_up
 
     print(add_up(course, gradebook=gradebook, column=column, class_list=class_list, auto_only=auto_only))
     gc.freeze()  # and once more on the way out
@@ -219,10 +221,10 @@ def excuse(
     folder: CourseFolder = Path(),
 ) -> None:
     """Leave labs or exams out of one student's total."""
+    from mlcourse.grading import allowances
     from mlcourse.grading.store.course import Course
-    from mlcourse.grading.term import granting
 
-    print(granting.excuse(Course(folder), student, which, reason, undo=undo))
+    print(allowances.excuse(Course(folder), student, which, reason, undo=undo))
 
 
 @commands.command()
@@ -233,10 +235,10 @@ def extend(
     folder: CourseFolder = Path(),
 ) -> None:
     """Give one student longer for every lab. For one lab, see export --extend."""
+    from mlcourse.grading import allowances
     from mlcourse.grading.store.course import Course
-    from mlcourse.grading.term import granting
 
-    print(granting.extend(Course(folder), student, length, reason))
+    print(allowances.extend(Course(folder), student, length, reason))
 
 
 @commands.command()
@@ -246,7 +248,7 @@ def history(
     folder: CourseFolder = Path(),
 ) -> None:
     """Show every change to one student's marks: who, when, from what, to what and why."""
-    from mlcourse.grading.desk.appeals import history_in_words
+    from mlcourse.grading.results.appeals import history_in_words
     from mlcourse.grading.store.course import Course
 
     print(history_in_words(Course(folder), student, lab))

@@ -22,9 +22,9 @@ def configure(c: "Config", config_file: str) -> None:
     c.CourseDirectory.ignore = [".ipynb_checkpoints", "*.pyc", "__pycache__", "feedback", "private_*.py"]
     c.Exchange.root = str(root / "exchange")
     c.GenerateAssignment.exporter_class = "mlcourse.grading.autograde.releasing.RehearsingExporter"
-    c.ExportApp.plugin_class = "mlcourse.grading.autograde.nbgrader_export.MarksExport"
-    c.Autograde.exporter_class = "mlcourse.grading.autograde.nbgrader_autograde.MarkingExporter"
-    c.GenerateFeedback.exporter_class = "mlcourse.grading.autograde.nbgrader_feedback.FeedbackExporter"
+    c.ExportApp.plugin_class = "mlcourse.grading.autograde.nbgrader_plugins.MarksExport"
+    c.Autograde.exporter_class = "mlcourse.grading.autograde.nbgrader_plugins.MarkingExporter"
+    c.GenerateFeedback.exporter_class = "mlcourse.grading.autograde.nbgrader_plugins.FeedbackExporter"
     c.GenerateFeedback.force = True  # a page from an earlier run may show an earlier mark
     if "nbgrader.apps" in sys.modules:  # formgrader or the nbgrader command is reading this
         from mlcourse.grading.store import history, nbgrader_hooks

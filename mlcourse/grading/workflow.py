@@ -15,13 +15,13 @@ from mlcourse.grading.intake.enrol import (
     take_in_sheet,
     take_in_teams,
 )
-from mlcourse.grading.intake.teams import read_teams
-from mlcourse.grading.intake.times import course_zone, read_due_date, read_extension
+from mlcourse.grading.roster.teams import read_teams
 from mlcourse.grading.store.course import Course
+from mlcourse.grading.times import course_zone, read_due_date, read_extension
 
 if TYPE_CHECKING:
-    from mlcourse.grading.results.moves import Moves
-    from mlcourse.grading.results.upload import Target
+    from mlcourse.grading.lms.upload import Target
+    from mlcourse.grading.results.mark_changes import MarkChanges
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class Options:
     teams: Path | None = None
 
 
-class Run:
+class LabCommand:
     """One command on one lab. nbgrader is imported late, so that a slip is refused at once."""
 
     def __init__(self, folder: Path, lab: str, options: Options) -> None:
@@ -55,11 +55,11 @@ class Run:
             raise UserError(f"There is no file or folder called {submissions}.")
         from mlcourse.grading.autograde import batch
         from mlcourse.grading.results import late, summary
-        from mlcourse.grading.results.moves import Moves
+        from mlcourse.grading.results.mark_changes import MarkChanges
 
         late.policy(self.course)  # a mistake in it should not come to light only after the marking
         with self.course.lock():
-            moves = Moves(self.course, self.lab)
+            moves = MarkChanges(self.course, self.lab)
             if submissions:
                 teams = (self.teams or {}).values()
                 intake = take_in(self.course, self.lab, submissions, self.sheet, self.people, teams)
@@ -76,10 +76,10 @@ class Run:
 
     def export(self) -> None:
         from mlcourse.grading.autograde import batch
-        from mlcourse.grading.results.moves import Moves
+        from mlcourse.grading.results.mark_changes import MarkChanges
 
         with self.course.lock():
-            moves = Moves(self.course, self.lab)
+            moves = MarkChanges(self.course, self.lab)
             if self.people:
                 enrol(self.course, self.lab, self.people)
             target = self._prepare()
@@ -91,8 +91,8 @@ class Run:
             self._report(target, moves)
 
     def _prepare(self) -> "Target | None":
-        from mlcourse.grading.results import deadlines
-        from mlcourse.grading.results.upload import find_target
+        from mlcourse.grading import deadlines
+        from mlcourse.grading.lms.upload import find_target
 
         target = None
         if self.sheet:
@@ -106,7 +106,7 @@ class Run:
             print(granted)
         return target
 
-    def _report(self, target: "Target | None", moves: "Moves") -> None:
+    def _report(self, target: "Target | None", moves: "MarkChanges") -> None:
         from mlcourse.grading.results import write_results
 
         print(

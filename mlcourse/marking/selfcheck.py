@@ -16,7 +16,7 @@ from mlcourse.marking.notebook.template import Template, adaptation_in, find_che
 from mlcourse.marking.record import Record
 from mlcourse.marking.runner.limits import Limits
 from mlcourse.marking.runner.process import Conditions, MachineTrouble
-from mlcourse.marking.submission import Lab, mark
+from mlcourse.marking.submission import MarkingJob, mark
 
 # Grading adds cases from the course's secret seed. These stand for them.
 PRACTICE_SEED = 1
@@ -37,7 +37,9 @@ def check_notebook(path: Path) -> OwnRecord:
         )
     try:
         template, later = _template_for(read_cells(path), path.stem)
-        lab = Lab([template], Conditions().for_own_work(), secret=PRACTICE_SEED, files=_files_beside(path))
+        lab = MarkingJob(
+            [template], Conditions().for_own_work(), secret=PRACTICE_SEED, files=_files_beside(path)
+        )
         record = mark(lab, path.parent, [path]).record
     except Unreadable as cause:
         return OwnRecord(unreadable=f"{path.name} {cause}")

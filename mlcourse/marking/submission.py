@@ -26,7 +26,7 @@ KEYS = [Path(content.__path__[0])]
 
 
 @dataclass
-class Lab:
+class MarkingJob:
     """Everything that marking needs to know about an assignment."""
 
     templates: Sequence[Template]
@@ -58,7 +58,7 @@ class Marked:
     wrong_values: dict[str, Any] = field(default_factory=dict)  # given for questions
 
 
-def mark(lab: Lab, folder: Path, files: Sequence[Path]) -> Marked:
+def mark(lab: MarkingJob, folder: Path, files: Sequence[Path]) -> Marked:
     if lab.exam:
         choice, version = exams.choose_with_its_version(lab.exam, files, folder.parent.name, lab.other_labs)
     else:
@@ -90,14 +90,14 @@ def mark(lab: Lab, folder: Path, files: Sequence[Path]) -> Marked:
     return marked
 
 
-def failures(lab: Lab, source: Path) -> list[Answer]:
+def failures(lab: MarkingJob, source: Path) -> list[Answer]:
     """The automatic marks that the instructor's own notebooks do not earn."""
     lab = replace(lab, conditions=lab.conditions.for_own_work())
     answers = [] if lab.exam else mark(lab, source, files_in(source)).record.answers
     return [one for one in answers if one.kind != "written" and one.status != "passed"]
 
 
-def _supporting_files(lab: Lab, folder: Path, files: Sequence[Path]) -> dict[str, Path]:
+def _supporting_files(lab: MarkingJob, folder: Path, files: Sequence[Path]) -> dict[str, Path]:
     theirs, room = {}, lab.conditions.limits.file_mb * 2**20
     for size, path in sorted((path.stat().st_size, path) for path in files):
         if path.suffix != ".ipynb" and path.name not in RECEIPTS and (room := room - size) >= 0:
@@ -105,7 +105,7 @@ def _supporting_files(lab: Lab, folder: Path, files: Sequence[Path]) -> dict[str
     return {**theirs, **lab.files, **{name: theirs[name] for name in lab.editable if name in theirs}}
 
 
-def _mark_notebook(lab: Lab, repaired: Repaired, support: dict[str, Path], marked: Marked) -> None:
+def _mark_notebook(lab: MarkingJob, repaired: Repaired, support: dict[str, Path], marked: Marked) -> None:
     template, record = repaired.template, marked.record
     answers: dict[Cell, Answer] = {}
     cards = {}
@@ -140,7 +140,7 @@ def _mark_notebook(lab: Lab, repaired: Repaired, support: dict[str, Path], marke
     marked.notebooks[template.name] = marked_notebook(repaired, cards)
 
 
-def _run_whole(lab: Lab, repaired: Repaired, support: dict[str, Path]) -> list[str]:
+def _run_whole(lab: MarkingJob, repaired: Repaired, support: dict[str, Path]) -> list[str]:
     checks = {repaired.stands_for[cell] for cell in repaired.template.checks}
     cells = [cell for cell in repaired.cells if cell.kind == "code" and cell not in checks]
     kernel = repaired.template.metadata.get("kernelspec", {})

@@ -5,7 +5,7 @@ import io
 import zipfile
 
 from mlcourse.grading.store.course import CONFIG
-from mlcourse.grading.workflow import Options, Run
+from mlcourse.grading.workflow import LabCommand, Options
 from tests.grading.damage import LAB
 
 CANVAS_SHEET = """\
@@ -65,11 +65,11 @@ def configure(course, *lines):
 
 
 def grade(course, download=None, **options):
-    Run(course.root, LAB, Options(**options)).grade(download)
+    LabCommand(course.root, LAB, Options(**options)).grade(download)
 
 
 def export(course, **options):
-    Run(course.root, LAB, Options(**options)).export()
+    LabCommand(course.root, LAB, Options(**options)).export()
 
 
 def table(path, **dialect):

@@ -15,7 +15,7 @@ from mlcourse.files import write_atomic
 from mlcourse.grading.demo.synthetic import answer, as_bytes, finished, hand_in
 from mlcourse.grading.intake import take_in
 from mlcourse.grading.store.course import Course
-from mlcourse.grading.workflow import Options, Run
+from mlcourse.grading.workflow import LabCommand, Options
 from tests.grading.damage import FILE, LAB
 from tests.grading.small_course import MEDIAN, copied
 from tests.windows import held_open, short_paths_only
@@ -27,7 +27,7 @@ def course(small_course, tmp_path):
 
 
 def grade(course, submissions=None):
-    Run(course.root, LAB, Options(auto_only=True)).grade(submissions)
+    LabCommand(course.root, LAB, Options(auto_only=True)).grade(submissions)
 
 
 def rows(course, name="marks.csv"):

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from mlcourse.grading.store.course import Course
-from mlcourse.grading.workflow import Options, Run
+from mlcourse.grading.workflow import LabCommand, Options
 
 pytestmark = pytest.mark.xdist_group("format 1")
 LAB = "03_kmeans"
@@ -34,7 +34,7 @@ def stored(tmp_path_factory):
 def test_exporting_gives_the_same_marks_and_comments(stored, tmp_path):
     course = unpacked(tmp_path)
     shutil.rmtree(course.root / "results")
-    Run(course.root, LAB, Options()).export()
+    LabCommand(course.root, LAB, Options()).export()
     assert marks(course, LAB) == marks(stored, LAB)
     assert [row["total"] for row in marks(course, LAB)] == ["20", "17", "15.2", "15", ""]
     page = (course.results(LAB) / "feedback" / "s2.html").read_text(encoding="utf-8")
@@ -45,7 +45,7 @@ def test_grading_every_lab_again_gives_the_same_marks(stored, tmp_path):
     course = unpacked(tmp_path)
     shutil.rmtree(course.root / "results")
     for lab in course.labs():
-        Run(course.root, lab, Options()).grade(None)
+        LabCommand(course.root, lab, Options()).grade(None)
         if lab != QUIZ:
             assert marks(course, lab) == marks(stored, lab), lab
     assert [(row["status"], row["out_of"]) for row in marks(course, QUIZ)] == [("graded", "0")]
@@ -57,5 +57,5 @@ def test_the_notebooks_get_the_same_marks_in_a_new_course(stored, course):
 
     for lab in stored.labs():
         shutil.copytree(stored.submitted(lab, "s1"), course.submitted(lab, "s1"))
-        Run(course.root, lab, Options()).grade(None)
+        LabCommand(course.root, lab, Options()).grade(None)
         assert automatic(course, lab) == automatic(stored, lab), lab

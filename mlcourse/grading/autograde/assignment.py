@@ -19,12 +19,12 @@ from mlcourse.marking.notebook.template import Template, Unloaded, find_checks
 from mlcourse.marking.runner import gate
 from mlcourse.marking.runner.limits import Limits
 from mlcourse.marking.runner.process import Conditions
-from mlcourse.marking.submission import Lab
+from mlcourse.marking.submission import MarkingJob
 
 PRIVATE = "private_*.py"
 
 
-def load(course: Course, name: str, *, as_released: bool = True) -> Lab:
+def load(course: Course, name: str, *, as_released: bool = True) -> MarkingJob:
     """Its questions have the keys that students were given, unless it is about to be released."""
     source = course.source(name)
     templates = [_template(course, name, path) for path in sorted(source.glob("[!.]*.ipynb"))]
@@ -34,7 +34,7 @@ def load(course: Course, name: str, *, as_released: bool = True) -> Lab:
     ignored = [PRIVATE, "*.ipynb", *course.directory.ignore]
     files = {path.relative_to(source).as_posix(): path for path in files_in(source)}
     limits = Limits.from_config(course.config)
-    return Lab(
+    return MarkingJob(
         templates=templates,
         conditions=Conditions(limits, [course.root], policy=gate.policy(course.root, course.secret, limits)),
         secret=course.secret,

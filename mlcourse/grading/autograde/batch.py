@@ -14,9 +14,9 @@ from mlcourse.errors import UserError
 from mlcourse.grading.autograde import assignment
 from mlcourse.grading.autograde.description import describe
 from mlcourse.grading.autograde.fingerprint import digest, version
-from mlcourse.grading.autograde.shelf import Contents, ResultStore, hold_back
+from mlcourse.grading.autograde.result_store import Contents, ResultStore, hold_back
 from mlcourse.grading.store.course import Course
-from mlcourse.grading.store.gradebook import MarkWriter, students_in
+from mlcourse.grading.store.mark_writer import MarkWriter, students_in
 from mlcourse.marking.notebook.choose import files_in
 from mlcourse.marking.record import Record
 from mlcourse.marking.runner import gate

@@ -8,10 +8,10 @@ from nbgrader.api import Gradebook
 from mlcourse.errors import UserError
 from mlcourse.marking.notebook.cells import Cell
 from mlcourse.marking.notebook.template import Template
-from mlcourse.marking.submission import Lab
+from mlcourse.marking.submission import MarkingJob
 
 
-def describe(gradebook: Gradebook, name: str, lab: Lab) -> None:
+def describe(gradebook: Gradebook, name: str, lab: MarkingJob) -> None:
     """Tell the gradebook about edits to the lab. Unlike nbgrader, allow cells to come and go after marking."""
     assignment = gradebook.update_or_create_assignment(name)
     known = {notebook.name: notebook for notebook in assignment.notebooks}

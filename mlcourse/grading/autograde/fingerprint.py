@@ -13,10 +13,10 @@ from mlcourse.grading.store.course import Course
 from mlcourse.marking.notebook.cells import Cell, read_cells
 from mlcourse.marking.notebook.choose import files_by_name
 from mlcourse.marking.runner import sandbox
-from mlcourse.marking.submission import Lab
+from mlcourse.marking.submission import MarkingJob
 
 
-def version(course: Course, name: str, lab: Lab) -> str:
+def version(course: Course, name: str, lab: MarkingJob) -> str:
     """Changes whenever the same submission might now get other marks, and not for a change to prose."""
     source = course.source(name)
     notebooks = {template.name: source / f"{template.name}.ipynb" for template in lab.templates}
@@ -40,7 +40,7 @@ def version(course: Course, name: str, lab: Lab) -> str:
     return digest(files, json.dumps(settings, sort_keys=True))
 
 
-def prose(lab: Lab) -> str:
+def prose(lab: MarkingJob) -> str:
     """Changes whenever the marked copies would read differently."""
     cells = [(cell.source, cell.attachments) for template in lab.templates for cell in template.cells]
     return hashlib.sha256(json.dumps(cells).encode()).hexdigest()

@@ -16,7 +16,7 @@ from mlcourse.grading.store.course import Course
 from mlcourse.marking.notebook.adapting import adaptation_of
 from mlcourse.marking.notebook.release import ReleaseExporter
 from mlcourse.marking.runner.process import MachineTrouble
-from mlcourse.marking.submission import Lab, failures
+from mlcourse.marking.submission import MarkingJob, failures
 
 _IMPORTS_THE_CHECKS = re.compile(r"(?m)^(from mlcourse import [^#]*?\bcheck\b|import mlcourse\b)")
 
@@ -65,7 +65,7 @@ def _is_edited(course: Course, name: str) -> bool:
     return [path.read_bytes() for path in ours] != [path.read_bytes() for path in installed]
 
 
-def _rehearsed(course: Course, name: str) -> Lab:
+def _rehearsed(course: Course, name: str) -> MarkingJob:
     if course.is_exam(name):
         raise UserError(f"{name} is an exam, so hand out the notebooks in {course.exam(name) / 'students'}.")
     lab, source = assignment.load(course, name, as_released=False), course.source(name)

@@ -9,10 +9,10 @@ import numpy as np
 
 from mlcourse import content
 from mlcourse.checking import Question
+from mlcourse.grading.deadlines import set_due_date
 from mlcourse.grading.demo.demo import DUE, NAMES
 from mlcourse.grading.demo.synthetic import Json, answer, as_bytes, blank, cell, finished, read_notebook
 from mlcourse.grading.exams.create import set_exam
-from mlcourse.grading.results.deadlines import set_due_date
 from mlcourse.grading.results.marks import csv_text
 from mlcourse.grading.store.course import Course
 

@@ -6,8 +6,8 @@ from contextlib import closing
 from pathlib import Path
 
 from mlcourse.files import is_owner_file
+from mlcourse.grading.desk.answer_index import catch_up
 from mlcourse.grading.desk.desk import Desk
-from mlcourse.grading.desk.pile import catch_up
 from mlcourse.grading.store.course import Course
 
 
@@ -24,21 +24,21 @@ def serve(folder: Path, lab: str, marker: str = "", group: str = "", *, launch: 
 def share(
     folder: Path, lab: str, names: str, overlap: str | None = None, group: str = "", *, by_group: bool = False
 ) -> str:
-    from mlcourse.grading.desk import sharing
+    from mlcourse.grading.desk import sheets_out
 
-    markers = sharing.read_markers(names)
-    percent = sharing.read_overlap(overlap, markers)
+    markers = sheets_out.read_markers(names)
+    percent = sheets_out.read_overlap(overlap, markers)
     with closing(_up_to_date(folder, lab)) as desk:
         group = group and desk.piles.groups().called(group)
-        return sharing.share(desk, markers, percent, group, by_group=by_group)
+        return sheets_out.share(desk, markers, percent, group, by_group=by_group)
 
 
 def take(folder: Path, lab: str, files: Sequence[Path]) -> str:
-    from mlcourse.grading.desk import taking
+    from mlcourse.grading.desk import sheets_in
 
-    lines = [line for file in files if not is_owner_file(file.name) for line in taking.read_lines(file)]
+    lines = [line for file in files if not is_owner_file(file.name) for line in sheets_in.read_lines(file)]
     with closing(_up_to_date(folder, lab)) as desk:
-        return taking.take(desk.piles, lines)
+        return sheets_in.take(desk.piles, lines)
 
 
 def _up_to_date(folder: Path, lab: str) -> Desk:

@@ -9,26 +9,26 @@ from typing import Any
 
 from mlcourse.errors import UserError
 from mlcourse.grading.desk import rubrics
-from mlcourse.grading.desk.marks import Hand, Row, read_mark, rescored, worked_out
-from mlcourse.grading.desk.pile import Piles
+from mlcourse.grading.desk.answer_index import AnswerIndex
 from mlcourse.grading.desk.questions import Question
 from mlcourse.grading.desk.rubrics import Rubric
 from mlcourse.grading.store import history
 from mlcourse.grading.store.course import Course
+from mlcourse.grading.store.grades import Grade, ManualMark, read_mark, rescored, worked_out
 
 MAX_UNDONE = 200
 
 
-class Overtaken(UserError):
+class EditConflict(UserError):
     """Something changed after the marker last saw it, so they must look again."""
 
 
-class NeedsAReason(UserError):
+class ReasonRequired(UserError):
     """The mark is somebody else's, or the machine's."""
 
 
 @dataclass(frozen=True)
-class Seat:
+class MarkerSession:
     """One marker's browser tab."""
 
     id: str
@@ -37,7 +37,7 @@ class Seat:
 
 
 @dataclass(frozen=True)
-class Seen:
+class SeenAnswer:
     """The answer that a marker has before them, as it was when drawn."""
 
     question: Question
@@ -46,12 +46,12 @@ class Seen:
 
 
 @dataclass
-class Step:
+class UndoStep:
     """Enough to undo one action."""
 
     question: Question
     place: str | None
-    rows: list[tuple[Row, str, dict[str, Any]]] = field(default_factory=list)  # before; the version after
+    rows: list[tuple[Grade, str, dict[str, Any]]] = field(default_factory=list)  # before; the version after
     rubrics: tuple[Rubric, Rubric] | None = None  # before and after
     is_a_comment: bool = False
 
@@ -59,9 +59,9 @@ class Step:
 class Desk:
     def __init__(self, course: Course, lab: str) -> None:
         self.course, self.lab = course, lab
-        self.piles = Piles(course, lab)
+        self.piles = AnswerIndex(course, lab)
         self.book = self.piles.book
-        self._steps: dict[str, deque[Step]] = defaultdict(lambda: deque(maxlen=MAX_UNDONE))
+        self._steps: dict[str, deque[UndoStep]] = defaultdict(lambda: deque(maxlen=MAX_UNDONE))
 
     def close(self) -> None:
         self.book.db.close()
@@ -69,7 +69,7 @@ class Desk:
     def rubric(self, question: Question) -> Rubric:
         return rubrics.rubric_of(self.course, question)
 
-    def pile(self, seat: Seat, question: Question) -> list[Row]:
+    def pile(self, seat: MarkerSession, question: Question) -> list[Grade]:
         rows, members = self.piles.of(question).values(), self.piles.groups().members.get(seat.group)
         return [row for row in rows if row.student in members] if members else list(rows)
 
@@ -80,7 +80,7 @@ class Desk:
             out |= rows if (self.course.root / file).exists() else {}
         return out
 
-    def free(self, seat: Seat, question: Question, *, from_sheets: bool = False) -> list[bool]:
+    def free(self, seat: MarkerSession, question: Question, *, from_sheets: bool = False) -> list[bool]:
         """For each answer in the pile, whether it waits and nobody else has it."""
         held, out = dict(self.book.others(seat.id)), {} if from_sheets else self.on_sheets()
         return [
@@ -88,7 +88,7 @@ class Desk:
             for row in self.pile(seat, question)
         ]
 
-    def identical(self, seat: Seat, question: Question, row: Row) -> list[Row]:
+    def identical(self, seat: MarkerSession, question: Question, row: Grade) -> list[Grade]:
         """The others that could be given this answer's mark: no person has marked them or has them open."""
         held, same = dict(self.book.others(seat.id)), self.piles.sameness(question, row)
         return [
@@ -98,7 +98,7 @@ class Desk:
             if not (other.marker or other.disputed) and self.piles.sameness(question, other) == same
         ]
 
-    def behind(self, question: Question) -> list[Row]:
+    def behind(self, question: Question) -> list[Grade]:
         """Those marked under another version of the rubric, as after its file has been edited."""
         rubric = self.rubric(question)
         rows = self.piles.of(question).values() if rubric.items else ()
@@ -106,8 +106,8 @@ class Desk:
         return [row for row in rows if row.ticks and _is_behind(row, rubric, question.out_of, known)]
 
     def next(
-        self, seat: Seat, question: Question, after: str | None, *, from_sheets: bool = False
-    ) -> Row | None:
+        self, seat: MarkerSession, question: Question, after: str | None, *, from_sheets: bool = False
+    ) -> Grade | None:
         """Hand over an answer that waits and that nobody else has, if there is one."""
         with self._transaction():
             pile, free = self.pile(seat, question), self.free(seat, question, from_sheets=from_sheets)
@@ -123,7 +123,7 @@ class Desk:
             self.book.sit(seat.id, seat.marker, row.id if row else None)
         return row
 
-    def turn_to(self, seat: Seat, question: Question, grade_id: str | None) -> Row | None:
+    def turn_to(self, seat: MarkerSession, question: Question, grade_id: str | None) -> Grade | None:
         """Open any answer, marked or not. Whoever already has it keeps it."""
         with self._transaction():
             row = self.piles.of(question).get(grade_id or "")
@@ -131,7 +131,7 @@ class Desk:
             self.book.sit(seat.id, seat.marker, row.id if row and not is_taken else None)
         return row
 
-    def press(self, seat: Seat, seen: Seen, digit: int, reason: str = "") -> None:
+    def press(self, seat: MarkerSession, seen: SeenAnswer, digit: int, reason: str = "") -> None:
         """Tick or untick an item; 0 is none of them. With no rubric, the digit is the mark."""
         rubric = self.rubric(seen.question)
         if not (items := rubric.items):
@@ -151,7 +151,7 @@ class Desk:
             else:
                 self._tick(seat, step, row, ticked, reason, adjustment)
 
-    def give_full_marks(self, seat: Seat, seen: Seen, reason: str = "") -> None:
+    def give_full_marks(self, seat: MarkerSession, seen: SeenAnswer, reason: str = "") -> None:
         rubric, out_of = self.rubric(seen.question), seen.question.out_of
         ticked = rubric.for_full_marks(out_of)
         if not rubric.items or rubric.total(dict.fromkeys(ticked, True)) < out_of:
@@ -160,7 +160,7 @@ class Desk:
         with self._marking(seat, seen) as (row, step):
             self._tick(seat, step, row, ticked, reason)
 
-    def give(self, seat: Seat, seen: Seen, typed: str, reason: str = "") -> None:
+    def give(self, seat: MarkerSession, seen: SeenAnswer, typed: str, reason: str = "") -> None:
         """A free mark, or with nothing typed, no mark. It adjusts any items that are ticked."""
         rubric, out_of = self.rubric(seen.question), seen.question.out_of
         with self._marking(seat, seen) as (row, step):
@@ -172,7 +172,7 @@ class Desk:
             working = worked_out(seat.marker, rubric, out_of, ticks, adjustment or (None if ticks else 0))
             self._change(seat, step, row, row.marked(working), "a mark typed at the desk", reason)
 
-    def keep(self, seat: Seat, seen: Seen) -> None:
+    def keep(self, seat: MarkerSession, seen: SeenAnswer) -> None:
         """Let a mark stand that was sent back or disputed."""
         question = seen.question
         with self._marking(seat, seen) as (row, step):
@@ -187,7 +187,7 @@ class Desk:
             hand = replace(row.hand, waits=False, working=working)
             self._write(seat, step, row, hand, "looked at again, and kept", settles=True)
 
-    def comment(self, seat: Seat, seen: Seen, note: str) -> None:
+    def comment(self, seat: MarkerSession, seen: SeenAnswer, note: str) -> None:
         with self._marking(seat, seen) as (row, step):
             if row.comment_id is None:
                 raise UserError("nbgrader keeps no comment for this cell. Comment on the question before it.")
@@ -200,7 +200,7 @@ class Desk:
                     step.rows = [(before, step.rows[0][1], surroundings)]
                     steps.pop()
 
-    def mark_identical(self, seat: Seat, seen: Seen) -> int:
+    def mark_identical(self, seat: MarkerSession, seen: SeenAnswer) -> int:
         """Give this answer's mark and comment to those that are the same. Returns how many."""
         question = seen.question
         with self._marking(seat, seen) as (row, step):
@@ -221,12 +221,14 @@ class Desk:
                 )
         return len(others)
 
-    def change_rubric(self, seat: Seat, question: Question, was: Rubric | None, new: Rubric) -> int:
+    def change_rubric(self, seat: MarkerSession, question: Question, was: Rubric | None, new: Rubric) -> int:
         """Save a rubric and re-score everyone marked with it. Returns how many marks or comments moved."""
-        with self._undoable(seat, Step(question, None)) as step:
+        with self._undoable(seat, UndoStep(question, None)) as step:
             old = self.rubric(question)
             if was != old:
-                raise Overtaken("Somebody else has just changed this rubric. Close this, and open it again.")
+                raise EditConflict(
+                    "Somebody else has just changed this rubric. Close this, and open it again."
+                )
             why = _how_it_changed(old, new)
             for row in list(self.piles.of(question).values()):
                 self._write(seat, step, row, rescored(row, new, question.out_of), why)
@@ -236,7 +238,7 @@ class Desk:
                 step.rubrics = old, new
         return len(step.rows)
 
-    def undo(self, seat: Seat) -> Step:
+    def undo(self, seat: MarkerSession) -> UndoStep:
         """Take back this seat's last action, unless somebody has since changed what it touched."""
         if not self._steps[seat.id]:
             raise UserError("There is nothing to undo.")
@@ -247,7 +249,7 @@ class Desk:
                 row.id not in pile or pile[row.id].version != version for row, version, _ in step.rows
             )
             if moved or (step.rubrics and self.rubric(step.question) != step.rubrics[1]):
-                raise Overtaken("That cannot be undone, because it has been changed again since.")
+                raise EditConflict("That cannot be undone, because it has been changed again since.")
             with history.signed(self.book.db, "undone", seat.marker):
                 for row, _, surroundings in step.rows:
                     self.book.write(pile[row.id], row.hand)
@@ -271,15 +273,15 @@ class Desk:
             raise
 
     @contextmanager
-    def _undoable(self, seat: Seat, step: Step) -> Iterator[Step]:
+    def _undoable(self, seat: MarkerSession, step: UndoStep) -> Iterator[UndoStep]:
         with self._transaction():
             yield step
         if step.rows or step.rubrics:
             self._steps[seat.id].append(step)
 
     @contextmanager
-    def _marking(self, seat: Seat, seen: Seen) -> Iterator[tuple[Row, Step]]:
-        with self._undoable(seat, Step(seen.question, seen.id)) as step:
+    def _marking(self, seat: MarkerSession, seen: SeenAnswer) -> Iterator[tuple[Grade, UndoStep]]:
+        with self._undoable(seat, UndoStep(seen.question, seen.id)) as step:
             row = self.piles.of(seen.question).get(seen.id)
             if row is None or row.version != seen.version:
                 what = (
@@ -287,13 +289,21 @@ class Desk:
                     if row and row.marker
                     else "This has just changed"
                 )
-                raise Overtaken(f"{what}, so your change was not saved. Here it is as it stands.")
+                raise EditConflict(f"{what}, so your change was not saved. Here it is as it stands.")
             if self.piles.copy(seen.question, row).work is None:
-                raise Overtaken(f"This cannot be marked until mlcourse grade {self.lab} has been run again.")
+                raise EditConflict(
+                    f"This cannot be marked until mlcourse grade {self.lab} has been run again."
+                )
             yield row, step
 
     def _tick(
-        self, seat: Seat, step: Step, row: Row, ticked: set[str], reason: str, adjustment: float | None = None
+        self,
+        seat: MarkerSession,
+        step: UndoStep,
+        row: Grade,
+        ticked: set[str],
+        reason: str,
+        adjustment: float | None = None,
     ) -> None:
         rubric = self.rubric(step.question)
         ticks = {item.id: item.id in ticked for item in rubric.items if ticked or adjustment is None}
@@ -301,15 +311,26 @@ class Desk:
         labels = "; ".join(item.label for item in rubric.items if item.id in ticked)
         self._change(seat, step, row, row.marked(working), f"rubric: {labels or 'no item'}", reason)
 
-    def _change(self, seat: Seat, step: Step, row: Row, hand: Hand, how: str, reason: str) -> None:
+    def _change(
+        self, seat: MarkerSession, step: UndoStep, row: Grade, hand: ManualMark, how: str, reason: str
+    ) -> None:
         if not reason.strip() and hand != row.hand and not row.is_waiting and row.marker != seat.marker:
             whose = f"The mark from {row.marker}" if row.marker else "The automatic mark"
-            raise NeedsAReason(f"{whose} is {row.score:g}. Why are you changing it? This goes on the record.")
+            raise ReasonRequired(
+                f"{whose} is {row.score:g}. Why are you changing it? This goes on the record."
+            )
         why = f"{reason.strip()[:500]} ({how})" if reason.strip() else how
         self._write(seat, step, row, hand, why, settles=hand.score is not None)
 
     def _write(
-        self, seat: Seat, step: Step, row: Row, hand: Hand, why: str, *, settles: bool = False
+        self,
+        seat: MarkerSession,
+        step: UndoStep,
+        row: Grade,
+        hand: ManualMark,
+        why: str,
+        *,
+        settles: bool = False,
     ) -> None:
         if hand == row.hand and not (settles and row.disputed):
             return
@@ -323,7 +344,7 @@ class Desk:
         step.rows.append((row, self.piles.read_again(step.question, row).version, surroundings))
 
 
-def _is_behind(row: Row, rubric: Rubric, out_of: float, known: dict[object, bool]) -> bool:
+def _is_behind(row: Grade, rubric: Rubric, out_of: float, known: dict[object, bool]) -> bool:
     """A class has few distinct workings, so each is tried once."""
     working = row.hand.working
     key = working and (tuple(working.ticks.items()), working.adjustment, working.score, working.said)

@@ -5,9 +5,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
 from mlcourse.errors import UserError
-from mlcourse.grading.intake.details import load_details
-from mlcourse.grading.intake.names import squashed
+from mlcourse.grading.roster.names import match_key
 from mlcourse.grading.store.course import Course
+from mlcourse.grading.store.students import load_details
 from mlcourse.text import listed
 
 UNGROUPED = "no group"
@@ -72,7 +72,7 @@ def _meant(typed: str, names: Sequence[str]) -> str:
     """The one name that it is, or is a word of, as a first name is of a full one."""
     found = (
         [name for name in names if name == typed]
-        or [name for name in names if squashed(name) == squashed(typed)]
-        or [name for name in names if squashed(typed) in map(squashed, name.split())]
+        or [name for name in names if match_key(name) == match_key(typed)]
+        or [name for name in names if match_key(typed) in map(match_key, name.split())]
     )
     return found[0] if len(found) == 1 else ""

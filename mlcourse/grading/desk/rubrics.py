@@ -23,7 +23,7 @@ Ticks = Mapping[str, bool]  # by item id. An item added after an answer was mark
 
 
 @dataclass(frozen=True)
-class Item:
+class RubricItem:
     id: str
     label: str  # for the marker
     marks: float
@@ -33,8 +33,8 @@ class Item:
 
 @dataclass(frozen=True)
 class Rubric:
-    items: tuple[Item, ...] = ()
-    withheld: tuple[Item, ...] = ()  # written for other marks or another guide
+    items: tuple[RubricItem, ...] = ()
+    withheld: tuple[RubricItem, ...] = ()  # written for other marks or another guide
     start: float = 0  # full marks, where the items take marks off
 
     def total(self, ticks: Ticks) -> float:
@@ -100,7 +100,7 @@ def written(fields: list[dict[str, Any]], out_of: float, *, from_full_marks: boo
     return Rubric(items, start=out_of if items and from_full_marks else 0)
 
 
-def checked(fields: list[dict[str, Any]], out_of: float) -> tuple[Item, ...]:
+def checked(fields: list[dict[str, Any]], out_of: float) -> tuple[RubricItem, ...]:
     if len(fields) > MAX_ITEMS:
         raise UserError(f"A rubric can have at most {MAX_ITEMS} items.")
     items = tuple(_item({"id": str(place), **one}, out_of) for place, one in enumerate(fields, 1))
@@ -109,7 +109,7 @@ def checked(fields: list[dict[str, Any]], out_of: float) -> tuple[Item, ...]:
     return items
 
 
-def _item(fields: dict[str, Any], out_of: float) -> Item:
+def _item(fields: dict[str, Any], out_of: float) -> RubricItem:
     # One line each, so that a sentence can be found again among a comment's paragraphs.
     texts = {
         key: " ".join(str(fields.get(key, "")).split()) for key in ("id", "label", "sentence", "otherwise")
@@ -123,7 +123,7 @@ def _item(fields: dict[str, Any], out_of: float) -> Item:
         raise UserError(f"“{texts['label']}” cannot be worth {marks:g}: the question is out of {out_of:g}.")
     if max(map(len, texts.values())) > MAX_CHARACTERS:
         raise UserError(f"An item's label and sentences can have at most {MAX_CHARACTERS:,} characters each.")
-    return Item(marks=float(marks), **texts)
+    return RubricItem(marks=float(marks), **texts)
 
 
 def _own(path: Path) -> dict[str, Any]:

@@ -18,8 +18,8 @@ from traitlets.config import Config, Configurable
 
 from mlcourse.errors import UserError
 from mlcourse.grading.desk.desk import Desk
+from mlcourse.grading.desk.request import ACTIONS, DeskRequest
 from mlcourse.grading.desk.view import templates
-from mlcourse.grading.desk.visit import ACTIONS, Visit
 from mlcourse.grading.store import history
 from mlcourse.grading.store.course import Course
 
@@ -114,7 +114,7 @@ class ActionHandler(_Handler, APIHandler):
             raise web.HTTPError(400, "The request must be a JSON object.")
         fields["marker"] = self.hub_user or fields.get("marker")
         try:
-            reply = await self.desks.at(lab, lambda desk: Visit(desk, fields).reply(action))
+            reply = await self.desks.at(lab, lambda desk: DeskRequest(desk, fields).reply(action))
         except (UserError, OSError) as problem:
             self.set_status(400)
             reply = {"message": str(problem)}

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from statistics import fmean
 
-from mlcourse.grading.desk.book import Dealt
-from mlcourse.grading.desk.marks import Row
-from mlcourse.grading.desk.pile import Piles
+from mlcourse.grading.desk.answer_index import AnswerIndex
 from mlcourse.grading.desk.questions import Question
+from mlcourse.grading.store.desk_tables import SheetRow
+from mlcourse.grading.store.grades import Grade
 from mlcourse.text import counted
 
 
@@ -24,9 +24,9 @@ class Opinion:
 
 
 @dataclass
-class Team:
+class MarkerComparison:
     scores: dict[Question, dict[str, list[float]]] = field(default_factory=dict)  # by marker
-    disagreements: list[tuple[Question, Row, list[Opinion]]] = field(default_factory=list)
+    disagreements: list[tuple[Question, Grade, list[Opinion]]] = field(default_factory=list)
     marked_twice: int = 0
 
     def markers(self) -> list[str]:
@@ -60,9 +60,9 @@ class Team:
         return "\n".join(lines)
 
 
-def team_of(piles: Piles) -> Team:
+def team_of(piles: AnswerIndex) -> MarkerComparison:
     """A marker's mean is of what they gave, whether or not it stands."""
-    team, returned = Team(), defaultdict(list)
+    team, returned = MarkerComparison(), defaultdict(list)
     for dealt in piles.book.dealt():
         returned[dealt.grade_id, dealt.basis].append(dealt)
     for question in piles.needing_people():
@@ -79,7 +79,7 @@ def team_of(piles: Piles) -> Team:
     return team
 
 
-def opinions_on(row: Row, dealt: Sequence[Dealt]) -> list[Opinion]:
+def opinions_on(row: Grade, dealt: Sequence[SheetRow]) -> list[Opinion]:
     """Those on the sheets that have come back, and then the mark that stands if it came from elsewhere."""
     opinions = [
         Opinion(one.marker, one.score, one.comment, one.code) for one in dealt if one.score is not None

@@ -12,16 +12,16 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
-from mlcourse.grading.desk import appeals
-from mlcourse.grading.desk.desk import Desk, Seat
-from mlcourse.grading.desk.marks import Row, paragraphs
-from mlcourse.grading.desk.pile import Copy
+from mlcourse.grading.desk.answer_index import FullAnswer
+from mlcourse.grading.desk.desk import Desk, MarkerSession
 from mlcourse.grading.desk.questions import Question
 from mlcourse.grading.desk.rubrics import Rubric
-from mlcourse.grading.desk.team import Opinion, Team, opinions_on, team_of
-from mlcourse.grading.intake.times import course_zone, shown
+from mlcourse.grading.desk.team import MarkerComparison, Opinion, opinions_on, team_of
+from mlcourse.grading.results import appeals
 from mlcourse.grading.store import history
-from mlcourse.marking.notebook.answers import pictures_of, text_of
+from mlcourse.grading.store.grades import Grade, paragraphs
+from mlcourse.grading.store.marked_copies import pictures_of, text_of
+from mlcourse.grading.times import course_zone, shown
 from mlcourse.marking.notebook.cells import Cell, joined
 from mlcourse.marking.notebook.markup import rendered, shortened
 from mlcourse.marking.record import Answer
@@ -31,11 +31,11 @@ MAX_REUSED = 200
 
 
 @dataclass
-class View:
+class DeskView:
     desk: Desk
-    seat: Seat
+    seat: MarkerSession
     question: Question
-    row: Row | None
+    row: Grade | None
     shows_names: bool
 
     def panel(self, name: str) -> str:
@@ -45,7 +45,7 @@ class View:
         return str(getattr(templates().get_template("dialogs.html").module, name)(self))
 
     @cached_property
-    def pile(self) -> list[Row]:
+    def pile(self) -> list[Grade]:
         return self.desk.pile(self.seat, self.question)
 
     @cached_property
@@ -86,10 +86,10 @@ class View:
             for name, students in ({"": set().union(*members.values())} | members).items()
         }
 
-    def place(self, row: Row) -> int:
+    def place(self, row: Grade) -> int:
         return next((place for place, one in enumerate(self.pile, 1) if one.id == row.id), 0)
 
-    def waiting(self) -> list[Row]:
+    def waiting(self) -> list[Grade]:
         return [row for row in self.pile if row.is_waiting]
 
     def elsewhere(self) -> tuple[Counter[str], Counter[str]]:
@@ -101,10 +101,10 @@ class View:
     def more_to_do(self) -> Question | None:
         return next((one for one in self.progress if any(self.desk.free(self.seat, one))), None)
 
-    def copy(self, row: Row) -> Copy:
+    def copy(self, row: Grade) -> FullAnswer:
         return self.desk.piles.copy(self.question, row)
 
-    def judged(self, row: Row) -> Answer | None:
+    def judged(self, row: Grade) -> Answer | None:
         """What the machine made of it."""
         record, key = (
             self.desk.course.record(self.desk.lab, row.student),
@@ -114,10 +114,10 @@ class View:
             next((one for one in record.answers if (one.notebook, one.name) == key), None) if record else None
         )
 
-    def opinions(self, row: Row) -> list[Opinion]:
+    def opinions(self, row: Grade) -> list[Opinion]:
         return opinions_on(row, self.desk.book.dealt(row))
 
-    def team(self) -> Team:
+    def team(self) -> MarkerComparison:
         return team_of(self.desk.piles)
 
     def times_ticked(self) -> Counter[str]:
@@ -130,7 +130,7 @@ class View:
         notes = (part for row in rows if row.hand.comment for part in paragraphs(row.hand.note))
         return Counter(filter(None, notes)).most_common(MAX_REUSED)
 
-    def changes(self, row: Row) -> list[tuple[str, history.Change, str]]:
+    def changes(self, row: Grade) -> list[tuple[str, history.HistoryEntry, str]]:
         zone = course_zone(self.desk.course)
         changes = history.changes(self.desk.book.db, row.student, self.desk.lab, self.question.name)
         ours = [one for one in changes if one.notebook == self.question.notebook]

@@ -10,10 +10,10 @@ from pathlib import Path
 from mlcourse.errors import UserError
 from mlcourse.files import write_atomic
 from mlcourse.grading.autograde.batch import Grader
+from mlcourse.grading.deadlines import extended_to
 from mlcourse.grading.gradescope import setting
 from mlcourse.grading.gradescope.wheel import versions, wheel
 from mlcourse.grading.results import late
-from mlcourse.grading.results.deadlines import extended_to
 from mlcourse.grading.results.marks import ClassMarks, number
 from mlcourse.grading.store.course import STAMP, Course
 from mlcourse.marking.notebook.choose import files_in
@@ -68,14 +68,14 @@ def _course_files(course: Course, lab: str) -> Iterator[tuple[str, bytes]]:
 
 
 def _setting(marks: ClassMarks) -> setting.Setting:
-    due, roll = marks.ledger.due, marks.roll
+    due, roster = marks.ledger.due, marks.roster
     if due is None:
         return setting.Setting(marks.lab)
-    namesakes = Counter(map(roll.name, roll.students))
+    namesakes = Counter(map(roster.name, roster.students))
     extensions: dict[str, str] = {}
-    for who, date in extended_to(marks.course, marks.lab, due, roll).items():
-        row, name = roll.students.get(who), roll.name(who)
-        names = [who, *roll.other_ids(who), row and row.email, name if namesakes[name] == 1 else ""]
+    for who, date in extended_to(marks.course, marks.lab, due, roster).items():
+        row, name = roster.students.get(who), roster.name(who)
+        names = [who, *roster.other_ids(who), row and row.email, name if namesakes[name] == 1 else ""]
         extensions |= {name.casefold(): date.isoformat() for name in names if name}
     return setting.Setting(marks.lab, due.isoformat(), extensions)
 

@@ -18,8 +18,8 @@ from mlcourse.grading.gradescope import container
 from mlcourse.grading.gradescope.setting import HandIn, Setting
 from mlcourse.grading.gradescope.verdict import Verdict, trouble, verdict_on
 from mlcourse.grading.intake import download, filing
-from mlcourse.grading.intake.names import Person, safe_id
 from mlcourse.grading.intake.submission import Submission
+from mlcourse.grading.roster.names import Person, safe_id
 from mlcourse.grading.store.course import Course
 from mlcourse.marking.record import Record
 from mlcourse.marking.runner.limits import Limits
@@ -70,7 +70,7 @@ def _enter_the_container() -> int:
 
 def mark(source: Path, work: Path, hand_in: HandIn, memory_mb: int) -> Verdict:
     from mlcourse.grading.autograde import batch
-    from mlcourse.grading.results.deadlines import set_due_date
+    from mlcourse.grading.deadlines import set_due_date
     from mlcourse.grading.results.marks import ClassMarks
 
     setting = Setting.read(source)

@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
 
-from mlcourse.grading.intake.times import to_utc
+from mlcourse.grading.times import to_utc
 
 FILE = "lab.json"
 

@@ -8,17 +8,18 @@ from pathlib import Path
 
 from mlcourse.errors import UserError
 from mlcourse.files import any_length, write_atomic
-from mlcourse.grading.intake import download, filing, systems
+from mlcourse.grading.intake import download, filing
 from mlcourse.grading.intake.download import Entry
 from mlcourse.grading.intake.enrol import add_to, enrol, in_order_of_claim
 from mlcourse.grading.intake.folders import MACHINE_MADE, PlainLayout
-from mlcourse.grading.intake.gradesheet import GradeSheet
-from mlcourse.grading.intake.names import BRIGHTSPACE, CANVAS, MOODLE, PLAIN, Person, spellings, squashed
-from mlcourse.grading.intake.roll import Roster
 from mlcourse.grading.intake.submission import Origin, Submission, save_origins
-from mlcourse.grading.intake.teams import ASK, Teams, load_teams
-from mlcourse.grading.intake.times import course_zone
+from mlcourse.grading.lms import downloads
+from mlcourse.grading.lms.gradesheet import GradeSheet
+from mlcourse.grading.roster.names import BRIGHTSPACE, CANVAS, MOODLE, PLAIN, Person, match_key, spellings
+from mlcourse.grading.roster.roster import Roster
+from mlcourse.grading.roster.teams import ASK, Teams, load_teams
 from mlcourse.grading.store.course import Course
+from mlcourse.grading.times import course_zone
 from mlcourse.marking.record import TIMESTAMP
 
 
@@ -48,39 +49,39 @@ def take_in(
             f"{path} holds the course itself, so please name the download or a folder of submissions."
         )
     with download.opened(path) as entries:
-        recognised = systems.recognise(entries, course_zone(course))
+        recognised = downloads.recognise(entries, course_zone(course))
         _refuse_another_lab(course, lab, entries, path.name)
         with course.lock(), course.gradebook() as gradebook:
-            roll = Roster(course, lab, gradebook)
-            add_to(roll, class_list, roll.match(class_list))
+            roster = Roster(course, lab, gradebook)
+            add_to(roster, class_list, roster.match(class_list))
             name = path.name if path.is_dir() else path.stem
             system, submissions, strays = recognised or (
                 PLAIN,
-                *PlainLayout(course, lab, roll.knows).sort(entries, name),
+                *PlainLayout(course, lab, roster.knows).sort(entries, name),
             )
             surveys = _survey(submissions, strays, path.name)
-            teams = {squashed(team) for team in (*team_names, *(load_teams(course, lab) or {}).values())}
-            unnamed = [one.person for one in submissions if squashed(one.person.key) not in teams]
+            teams = {match_key(team) for team in (*team_names, *(load_teams(course, lab) or {}).values())}
+            unnamed = [one.person for one in submissions if match_key(one.person.key) not in teams]
             if system == PLAIN:
-                strangers = [person for person in unnamed if not roll.knows(person)]
+                strangers = [person for person in unnamed if not roster.knows(person)]
                 _refuse_strangers(strangers, len(submissions), path.name, listed=bool(class_list))
             elif worksheet and worksheet.system == system == BRIGHTSPACE:
-                _enrol_first(roll, list(worksheet.people.values()), unnamed)
-            known = set(roll.students)
-            students = _identify(roll, submissions, worksheet)
-            roll.save()
+                _enrol_first(roster, list(worksheet.people.values()), unnamed)
+            known = set(roster.students)
+            students = _identify(roster, submissions, worksheet)
+            roster.save()
             intake = Intake(system, unplaced=[entry.path for entry in strays])
             if system == PLAIN:
                 pairs = zip(students, submissions, strict=True)
                 intake.strangers = [
-                    s for s, one in pairs if s not in known and squashed(one.person.key) not in teams
+                    s for s, one in pairs if s not in known and match_key(one.person.key) not in teams
                 ]
             try:
                 for student, submission, survey in zip(students, submissions, surveys, strict=True):
-                    intake.outcomes[student] = _file(course, lab, student, submission, survey, roll.origins)
-                Teams(course, lab, roll).mark_stand_ins()
+                    intake.outcomes[student] = _file(course, lab, student, submission, survey, roster.origins)
+                Teams(course, lab, roster).mark_stand_ins()
             finally:
-                save_origins(course, lab, roll.origins)
+                save_origins(course, lab, roster.origins)
             filing.keep_unplaced(
                 course, lab, [entry for entry in strays if entry.size <= download.MAX_BYTES_EACH]
             )
@@ -123,7 +124,7 @@ def _refuse_strangers(strangers: list[Person], out_of: int, name: str, *, listed
         )
 
 
-def _survey(submissions: list[Submission], strays: list[Entry], name: str) -> list[filing.Survey]:
+def _survey(submissions: list[Submission], strays: list[Entry], name: str) -> list[filing.Inventory]:
     if not submissions:
         example = f", such as {strays[0].path}," if strays else ""
         raise UserError(
@@ -146,15 +147,15 @@ def _survey(submissions: list[Submission], strays: list[Entry], name: str) -> li
     return surveys
 
 
-def _enrol_first(roll: Roster, rows: list[Person], handed_in: list[Person]) -> None:
+def _enrol_first(roster: Roster, rows: list[Person], handed_in: list[Person]) -> None:
     """Brightspace's download has only names, so its sheet gives the ids, provided that it is this class's."""
     names = {name for row in rows for name in spellings(row.first_name, row.last_name)}
     ids = {own for row in rows for own in row.ids}
-    if any(squashed(person.name) in names or ids.intersection(person.ids) for person in handed_in):
-        add_to(roll, rows, roll.match(rows))
+    if any(match_key(person.name) in names or ids.intersection(person.ids) for person in handed_in):
+        add_to(roster, rows, roster.match(rows))
 
 
-def _identify(roll: Roster, submissions: list[Submission], sheet: GradeSheet | None) -> list[str]:
+def _identify(roster: Roster, submissions: list[Submission], sheet: GradeSheet | None) -> list[str]:
     rows = {(person.system, person.key): person for person in sheet.people.values()} if sheet else {}
     people, listed = [], set()
     for submission in submissions:
@@ -163,16 +164,16 @@ def _identify(roll: Roster, submissions: list[Submission], sheet: GradeSheet | N
         if row and _is_their_row(row, person):
             listed.add(person := row)
         people.append(person)
-    names, matched = Counter(squashed(person.name) for person in people), roll.match(people)
+    names, matched = Counter(match_key(person.name) for person in people), roster.match(people)
     students = {}
     for index, person in in_order_of_claim(people):
         submission, student = submissions[index], matched[index]
         by_name_alone = person.system in (MOODLE, BRIGHTSPACE)
-        namesake = by_name_alone and (names[squashed(person.name)] > 1 or roll.knows(person))
+        namesake = by_name_alone and (names[match_key(person.name)] > 1 or roster.knows(person))
         if student is None:
-            student = roll.add(person, namesake=namesake or submission.anonymous)
+            student = roster.add(person, namesake=namesake or submission.anonymous)
             submission.anonymous |= namesake and not (person.ids or person.email)
-        roll.describe(student, person, trusted=person in listed)
+        roster.describe(student, person, trusted=person in listed)
         students[index] = student
     return [students[index] for index in range(len(people))]
 
@@ -180,7 +181,7 @@ def _identify(roll: Roster, submissions: list[Submission], sheet: GradeSheet | N
 def _is_their_row(row: Person, person: Person) -> bool:
     """Of the same number. In Moodle that can be a group's, and older releases put the group's name first."""
     if person.system == MOODLE:
-        return bool(row.name) and squashed(person.name).endswith(squashed(row.name))
+        return bool(row.name) and match_key(person.name).endswith(match_key(row.name))
     return person.system == CANVAS
 
 
@@ -189,7 +190,7 @@ def _file(
     lab: str,
     student: str,
     submission: Submission,
-    survey: filing.Survey,
+    survey: filing.Inventory,
     origins: dict[str, Origin],
 ) -> str:
     before, person = origins.get(student), submission.person

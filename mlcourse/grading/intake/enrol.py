@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from mlcourse.errors import UserError
-from mlcourse.grading.intake.class_list import TEACHING, columns_in, listed_in, open_sheet, with_teaching
-from mlcourse.grading.intake.gradesheet import GradeSheet, as_gradesheet
-from mlcourse.grading.intake.names import CANVAS, MOODLE, Person, safe_id, spellings, squashed
-from mlcourse.grading.intake.roll import Roster
-from mlcourse.grading.intake.teams import ASK, TeamList, Teams, save_teams
 from mlcourse.grading.intake.worksheet import note_shared_numbers, note_times, teams_in
+from mlcourse.grading.lms.gradesheet import GradeSheet, as_gradesheet
+from mlcourse.grading.roster.class_list import TEACHING, columns_in, listed_in, open_sheet, with_teaching
+from mlcourse.grading.roster.names import CANVAS, MOODLE, Person, match_key, safe_id, spellings
+from mlcourse.grading.roster.roster import Roster
+from mlcourse.grading.roster.teams import ASK, TeamList, Teams, save_teams
 from mlcourse.grading.store.course import Course
 
 
@@ -41,18 +41,18 @@ def read_gradesheet(path: Path) -> GradeSheet:
 def enrol(course: Course, lab: str | None, people: Sequence[Person]) -> None:
     """Add names to the students we know, and add those we do not. Nobody is removed."""
     with course.lock(), course.gradebook() as gradebook:
-        roll = Roster(course, lab, gradebook)
-        add_to(roll, people, roll.match(people))
-        roll.save()
+        roster = Roster(course, lab, gradebook)
+        add_to(roster, people, roster.match(people))
+        roster.save()
 
 
 def take_in_teams(course: Course, lab: str, teams: TeamList) -> None:
     """They replace any that the lab had."""
     with course.lock(), course.gradebook() as gradebook:
-        roll = Roster(course, lab, gradebook)
-        _add_teams(course, lab, roll, teams)
-        Teams(course, lab, roll).mark_stand_ins()
-        roll.save()
+        roster = Roster(course, lab, gradebook)
+        _add_teams(course, lab, roster, teams)
+        Teams(course, lab, roster).mark_stand_ins()
+        roster.save()
 
 
 def take_in_sheet(
@@ -60,9 +60,9 @@ def take_in_sheet(
 ) -> dict[int, str]:
     """Enrol the sheet's students and note when they handed in. Returns whose mark belongs in each row."""
     with course.lock(), course.gradebook() as gradebook:
-        roll = Roster(course, lab, gradebook)
-        matched = dict(zip(sheet.people, roll.match(list(sheet.people.values())), strict=True))
-        in_teams, so_far = teams_in(sheet, roll), Teams(course, lab, roll)
+        roster = Roster(course, lab, gradebook)
+        matched = dict(zip(sheet.people, roster.match(list(sheet.people.values())), strict=True))
+        in_teams, so_far = teams_in(sheet, roster), Teams(course, lab, roster)
         named = {row: person for row, person in sheet.people.items() if person.name or person.ids}
         team_work = {student for team in set(in_teams.values()) for student in so_far.named(team)}
         for row in in_teams.keys() - named.keys():
@@ -78,24 +78,24 @@ def take_in_sheet(
                 f"give them names. If they are groups, {ASK}."
             )
         students = dict(
-            zip(named, add_to(roll, [*named.values()], [matched[row] for row in named]), strict=True)
+            zip(named, add_to(roster, [*named.values()], [matched[row] for row in named]), strict=True)
         )
         owners = {row: student for row, student in matched.items() if student} | students
         if teams is not None:
-            _add_teams(course, lab, roll, teams)
+            _add_teams(course, lab, roster, teams)
         elif members := {students[row]: team for row, team in in_teams.items() if row in students}:
             save_teams(course, lab, so_far.team_of | members)
-        settled = Teams(course, lab, roll)
+        settled = Teams(course, lab, roster)
         settled.mark_stand_ins()
-        for student in (team_work & roll.origins.keys()) - set(students.values()):
-            roll.origins[student].one_off = True
+        for student in (team_work & roster.origins.keys()) - set(students.values()):
+            roster.origins[student].one_off = True
         if sheet.system == MOODLE:
             holders = {row: settled.holders.get(student, student) for row, student in owners.items()}
-            note_times(course, lab, gradebook, roll, sheet, holders)
-            note_shared_numbers(roll, sheet, holders)
+            note_times(course, lab, gradebook, roster, sheet, holders)
+            note_shared_numbers(roster, sheet, holders)
         elif sheet.system == CANVAS:
-            _note_canvass_groups(roll, sheet, owners)
-        roll.save()
+            _note_canvass_groups(roster, sheet, owners)
+        roster.save()
     return owners
 
 
@@ -108,12 +108,12 @@ def students_in(course: Course, sheet: GradeSheet) -> dict[int, str]:
     return {row: student for row, student in zip(sheet.people, matched, strict=True) if student}
 
 
-def add_to(roll: Roster, people: Sequence[Person], matched: list[str | None]) -> list[str]:
-    names = Counter(squashed(person.name) for person in people)
+def add_to(roster: Roster, people: Sequence[Person], matched: list[str | None]) -> list[str]:
+    names = Counter(match_key(person.name) for person in people)
     students = {}
     for index, person in in_order_of_claim(people):
-        students[index] = matched[index] or roll.add(person, namesake=names[squashed(person.name)] > 1)
-        roll.describe(students[index], person, trusted=True)
+        students[index] = matched[index] or roster.add(person, namesake=names[match_key(person.name)] > 1)
+        roster.describe(students[index], person, trusted=True)
     return [students[index] for index in range(len(people))]
 
 
@@ -122,22 +122,24 @@ def in_order_of_claim(people: Sequence[Person]) -> list[tuple[int, Person]]:
     return sorted(enumerate(people), key=lambda pair: any(own != safe_id(own) for own in pair[1].ids[:1]))
 
 
-def _add_teams(course: Course, lab: str, roll: Roster, teams: TeamList) -> None:
-    people, so_far = list(teams), Teams(course, lab, roll)
-    matched, handed_in = roll.match(people), course.students(lab)
+def _add_teams(course: Course, lab: str, roster: Roster, teams: TeamList) -> None:
+    people, so_far = list(teams), Teams(course, lab, roster)
+    matched, handed_in = roster.match(people), course.students(lab)
     if teams and handed_in and not any(matched) and not any(map(so_far.named, teams.values())):
         raise UserError(f"None of those teams, or their members, matches a submission of {lab}.")
     for person, student in zip(people, matched, strict=True):
-        if student is None and not (person.ids or person.email) and roll.knows(person):
+        if student is None and not (person.ids or person.email) and roster.knows(person):
             raise UserError(
                 f"{person.name} could be more than one student, so please give ids with the teams."
             )
-    save_teams(course, lab, dict(zip(add_to(roll, people, matched), teams.values(), strict=True)))
+    save_teams(course, lab, dict(zip(add_to(roster, people, matched), teams.values(), strict=True)))
 
 
-def _note_canvass_groups(roll: Roster, sheet: GradeSheet, owners: dict[int, str]) -> None:
+def _note_canvass_groups(roster: Roster, sheet: GradeSheet, owners: dict[int, str]) -> None:
     """Canvas files a group's work under the group's name and one member's number."""
     for row, student in owners.items():
-        if (origin := roll.origins.get(student)) and origin.system == CANVAS:
+        if (origin := roster.origins.get(student)) and origin.system == CANVAS:
             names = spellings(sheet.people[row].first_name, sheet.people[row].last_name)
-            origin.is_team = bool(names) and not any(name.startswith(squashed(origin.name)) for name in names)
+            origin.is_team = bool(names) and not any(
+                name.startswith(match_key(origin.name)) for name in names
+            )

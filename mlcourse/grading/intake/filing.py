@@ -12,8 +12,8 @@ from pathlib import Path, PurePosixPath
 
 from mlcourse.files import any_length, refuse_if_open, write_atomic
 from mlcourse.grading.intake.download import Entry, unpacked
-from mlcourse.grading.intake.names import safe_file_name
 from mlcourse.grading.intake.submission import Origin, Submission
+from mlcourse.grading.roster.names import safe_file_name
 from mlcourse.grading.store.course import Course
 from mlcourse.marking.record import RECEIPTS, SECRET, TIMESTAMP
 
@@ -21,18 +21,18 @@ SUPERSEDED = "superseded"  # as a record's fingerprint: its marks are for work t
 
 
 @dataclass(frozen=True)
-class Survey:
+class Inventory:
     digest: str
     size: int
     files: int
     notes: list[str]
 
 
-def survey(submission: Submission) -> Survey:
+def survey(submission: Submission) -> Inventory:
     """Read everything once, so that a damaged download is found out before anything is written."""
     with unpacked(submission.files) as work:
         digest = _digest(file.read() for file in work.files)
-    return Survey(digest, sum(file.size for file in work.files), len(work.files), work.notes)
+    return Inventory(digest, sum(file.size for file in work.files), len(work.files), work.notes)
 
 
 def store(

@@ -9,10 +9,10 @@ from dateutil.tz import UTC
 
 from mlcourse.errors import UserError
 from mlcourse.grading.intake.download import Entry
-from mlcourse.grading.intake.names import PLAIN, Person, folded, safe_id, split_name, squashed
 from mlcourse.grading.intake.submission import Submission
-from mlcourse.grading.intake.times import read_time
+from mlcourse.grading.roster.names import PLAIN, Person, folded, match_key, safe_id, split_name
 from mlcourse.grading.store.course import Course
+from mlcourse.grading.times import read_time
 from mlcourse.marking.record import SECRET, TIMESTAMP
 from mlcourse.text import listed
 
@@ -168,4 +168,4 @@ def _stem(name: str) -> str:
 
 def _loosely(name: str) -> str:
     """A pattern for the name however its words are joined: kmeans, k-means, K Means."""
-    return "[ _-]?".join(map(re.escape, squashed(name)))
+    return "[ _-]?".join(map(re.escape, match_key(name)))

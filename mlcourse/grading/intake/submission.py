@@ -8,7 +8,7 @@ from pathlib import Path
 from mlcourse.errors import UserError
 from mlcourse.files import write_atomic
 from mlcourse.grading.intake.download import Entry
-from mlcourse.grading.intake.names import Person
+from mlcourse.grading.roster.names import Person
 from mlcourse.grading.store.course import Course
 
 

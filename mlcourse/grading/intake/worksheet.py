@@ -9,42 +9,49 @@ from typing import TYPE_CHECKING
 from mlcourse.errors import UserError
 from mlcourse.files import write_atomic
 from mlcourse.grading.intake.filing import stamp
-from mlcourse.grading.intake.gradesheet import DATE, GradeSheet
-from mlcourse.grading.intake.names import MOODLE, squashed
-from mlcourse.grading.intake.roll import Roster
-from mlcourse.grading.intake.times import course_zone, read_time
+from mlcourse.grading.lms.gradesheet import DATE, GradeSheet
+from mlcourse.grading.roster.names import MOODLE, match_key
+from mlcourse.grading.roster.roster import Roster
 from mlcourse.grading.store.course import Course
+from mlcourse.grading.times import course_zone, read_time
 from mlcourse.marking.record import TIMESTAMP
 
 if TYPE_CHECKING:
     from nbgrader.api import Gradebook
 
 
-def teams_in(sheet: GradeSheet, roll: Roster) -> dict[int, str]:
+def teams_in(sheet: GradeSheet, roster: Roster) -> dict[int, str]:
     """By row. Where the headings are translated, it is the column that has the names on the download."""
     if sheet.system != MOODLE:
         return {}
-    people = {squashed(name) for person in sheet.people.values() for name in (person.name, person.label)}
-    downloaded = {squashed(one.name) for one in roll.origins.values() if one.system == MOODLE} - people - {""}
+    people = {match_key(name) for person in sheet.people.values() for name in (person.name, person.label)}
+    downloaded = (
+        {match_key(one.name) for one in roster.origins.values() if one.system == MOODLE} - people - {""}
+    )
     naming = (
         column
         for column in reversed(range(sheet.columns["grade"]))
-        if any(squashed(sheet.cell(row, column)) in downloaded for row in sheet.people)
+        if any(match_key(sheet.cell(row, column)) in downloaded for row in sheet.people)
     )
     column = sheet.columns.get("team", next(naming, None) if downloaded else None)
     return {row: team for row in sheet.people if (team := sheet.cell(row, column))}
 
 
-def note_shared_numbers(roll: Roster, sheet: GradeSheet, holders: dict[int, str]) -> None:
+def note_shared_numbers(roster: Roster, sheet: GradeSheet, holders: dict[int, str]) -> None:
     """`holders` says under whose id each row's work is."""
     numbered = {person.key: row for row, person in sheet.people.items()}
-    for student, origin in roll.origins.items():
+    for student, origin in roster.origins.items():
         if origin.system == MOODLE:
             origin.number_is_shared = origin.key in numbered and holders.get(numbered[origin.key]) != student
 
 
 def note_times(
-    course: Course, lab: str, gradebook: "Gradebook", roll: Roster, sheet: GradeSheet, holders: dict[int, str]
+    course: Course,
+    lab: str,
+    gradebook: "Gradebook",
+    roster: Roster,
+    sheet: GradeSheet,
+    holders: dict[int, str],
 ) -> None:
     from nbgrader.api import Assignment, SubmittedAssignment
 
@@ -55,11 +62,11 @@ def note_times(
     for row, student in holders.items():
         rows[student].append(row)
     for student, theirs in rows.items():
-        origin = roll.origins.get(student)
+        origin = roster.origins.get(student)
         if origin is None or origin.system != MOODLE or not course.submitted(lab, student).is_dir():
             with suppress(UserError):  # Their work is not missing before the date that they were shown.
                 if dates := [due for row in theirs for due in _own_dates(sheet, row, zone)]:
-                    roll.details[student].due[lab] = stamp(max(dates))
+                    roster.details[student].due[lab] = stamp(max(dates))
             continue
         status, written = (sheet.cell(theirs[0], sheet.columns.get(name)) for name in ("status", "submitted"))
         origin.late = bool(re.search(r"\blate\b", status))

@@ -1,14 +1,14 @@
 """From the gradebook to results/LAB/: marks, feedback, the class report and what the LMS takes back."""
 
 from mlcourse.files import any_length, refuse_if_open, write_atomic
+from mlcourse.grading.lms.upload import Target, fill, upload_path
 from mlcourse.grading.results import copying
 from mlcourse.grading.results.assistants import write_assistants_pages
 from mlcourse.grading.results.feedback import Feedback
+from mlcourse.grading.results.mark_changes import MarkChanges, as_csv
 from mlcourse.grading.results.marks import ClassMarks
-from mlcourse.grading.results.moves import Moves, as_csv
 from mlcourse.grading.results.report import ClassReport
 from mlcourse.grading.results.summary import Summary, some
-from mlcourse.grading.results.upload import Target, fill, upload_path
 from mlcourse.grading.store.course import Course
 from mlcourse.text import counted
 
@@ -19,13 +19,13 @@ def write_results(
     target: Target | None = None,
     *,
     auto_only: bool = False,
-    moves: Moves | None = None,
+    moves: MarkChanges | None = None,
 ) -> Summary:
     """Write everything afresh. With `auto_only`, the lab counts as if it had no written answers."""
     folder = course.results(lab)
     with course.lock():
         refuse_if_open(folder.glob("[!.]*"))
-        moves = moves or Moves(course, lab)
+        moves = moves or MarkChanges(course, lab)
         with course.gradebook() as gradebook:
             marks = ClassMarks(course, lab, gradebook, auto_only=auto_only)
             report, evidence, results = ClassReport(marks), copying.Copying(course, lab), []

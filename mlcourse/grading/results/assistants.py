@@ -10,10 +10,10 @@ from markupsafe import Markup
 from mlcourse import content
 from mlcourse.checking import Exercise, Question
 from mlcourse.files import write_atomic
-from mlcourse.grading.results.pages import prose, template
+from mlcourse.grading.pages import prose, template
 from mlcourse.grading.store.course import Course
+from mlcourse.marking.lab import title
 from mlcourse.marking.notebook.cells import Cell, Unreadable, read_cells
-from mlcourse.marking.notebook.outline import title
 
 FOLDER = "assistants"
 

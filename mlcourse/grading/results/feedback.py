@@ -10,19 +10,19 @@ from pathlib import Path
 from textwrap import fill
 
 from mlcourse.files import write_atomic
-from mlcourse.grading.intake.names import BRIGHTSPACE, CANVAS, MOODLE
+from mlcourse.grading.pages import template
 from mlcourse.grading.results.ledger import Cell, Mark
 from mlcourse.grading.results.marks import ClassMarks, Result, number
-from mlcourse.grading.results.pages import template
-from mlcourse.marking.notebook.answers import stored_work
+from mlcourse.grading.roster.names import BRIGHTSPACE, CANVAS, MOODLE
+from mlcourse.grading.store.marked_copies import stored_work
+from mlcourse.marking.lab import Item
 from mlcourse.marking.notebook.markup import PICTURE, addresses_of_pictures, shortened
-from mlcourse.marking.notebook.outline import Item
 from mlcourse.marking.notebook.pictures import as_attachments
 from mlcourse.marking.record import Answer, Record
 
 
 @dataclass
-class Section:
+class FeedbackSection:
     cell: Cell
     title: str
     mark: Mark
@@ -63,19 +63,19 @@ class Section:
 
 
 @dataclass
-class Page:
+class FeedbackPage:
     """What one student is told."""
 
     marks: ClassMarks
     result: Result
     record: Record
-    sections: list[Section] = field(default_factory=list)
+    sections: list[FeedbackSection] = field(default_factory=list)
     other_comments: dict[str, str] = field(
         default_factory=dict
     )  # by cell, on answers that carry no marks here
 
     @classmethod
-    def of(cls, marks: ClassMarks, result: Result, record: Record) -> "Page":
+    def of(cls, marks: ClassMarks, result: Result, record: Record) -> "FeedbackPage":
         if result.total is None:
             return cls(marks, result, Record(unreadable=record.unreadable * (result.status == "unreadable")))
         page = cls(marks, result, record)
@@ -92,7 +92,7 @@ class Page:
             said = [comments.pop(place) for place in places if place in comments]
             pictures = work[key].pictures if key in work else {}
             page.sections.append(
-                Section(
+                FeedbackSection(
                     cell,
                     marks.headings[cell],
                     mark,
@@ -134,7 +134,7 @@ class Feedback:
                 stale.unlink()
 
     def add(self, result: Result, record: Record) -> None:
-        told = Page.of(self.marks, result, record)
+        told = FeedbackPage.of(self.marks, result, record)
         page = told.html()
         for generated in self.marks.course.feedback(self.marks.lab, result.holder).glob("*.html"):
             write_atomic(generated, page)  # or the exchange could release an earlier mark
@@ -175,7 +175,7 @@ class Feedback:
         self.packaged[path] += 1
 
 
-def as_notebook(page: Page) -> str:
+def as_notebook(page: FeedbackPage) -> str:
     """Markdown cells only, so there is nothing to run or to trust."""
     marks, result, record = page.marks, page.result, page.record
     if record.unreadable:

@@ -12,12 +12,12 @@ from traitlets import Float, TraitError
 from traitlets.config import Config
 
 from mlcourse.errors import UserError
-from mlcourse.grading.intake.times import course_zone
-from mlcourse.grading.results.deadlines import allow_own_dates, grant_waiting_extensions
+from mlcourse.grading.deadlines import allow_own_dates, grant_waiting_extensions
 from mlcourse.grading.results.ledger import Ledger, Sitting
 from mlcourse.grading.store import history
 from mlcourse.grading.store.course import CONFIG, QUIET, Course
-from mlcourse.grading.store.gradebook import NOTEBOOKS
+from mlcourse.grading.store.mark_writer import NOTEBOOKS
+from mlcourse.grading.times import course_zone
 
 DAY = 24 * 60 * 60
 

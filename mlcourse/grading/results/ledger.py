@@ -11,9 +11,9 @@ from nbgrader.api import Gradebook, MissingEntry, Notebook, TaskCell
 from sqlalchemy import or_, select
 
 from mlcourse.errors import UserError
-from mlcourse.grading.intake.times import seconds_late
-from mlcourse.grading.store.gradebook import COMMENTS, GRADES, NOTEBOOKS, SUBMISSIONS, TIES
-from mlcourse.grading.store.ties import Tie
+from mlcourse.grading.store.mark_writer import COMMENTS, GRADES, NOTEBOOKS, SUBMISSIONS, TIES
+from mlcourse.grading.store.provenance import MarkProvenance
+from mlcourse.grading.times import seconds_late
 
 
 class Cell(NamedTuple):
@@ -115,7 +115,7 @@ def _add_mark(sitting: Sitting, cell: Cell, row: Any) -> None:
         said = {
             name: text for (notebook, name), text in sitting.comments.items() if notebook == cell.notebook
         }
-        tie = Tie.from_row(row).noticing(row, said)
+        tie = MarkProvenance.from_row(row).noticing(row, said)
         change = tie.change
         if tie.mark_is_outdated:
             by_hand, extra = None, 0

@@ -12,16 +12,16 @@ from nbgrader.api import Gradebook
 
 from mlcourse.errors import UserError
 from mlcourse.grading.intake.filing import SUPERSEDED
-from mlcourse.grading.intake.names import CANVAS, MOODLE
-from mlcourse.grading.intake.roll import Roster
 from mlcourse.grading.intake.submission import Origin
-from mlcourse.grading.intake.teams import Teams
-from mlcourse.grading.intake.times import course_zone, shown
 from mlcourse.grading.results import late
 from mlcourse.grading.results.ledger import Cell, Mark, Sitting
-from mlcourse.grading.store import allowances
+from mlcourse.grading.roster.names import CANVAS, MOODLE
+from mlcourse.grading.roster.roster import Roster
+from mlcourse.grading.roster.teams import Teams
+from mlcourse.grading.store import grants
 from mlcourse.grading.store.course import Course
-from mlcourse.marking.notebook.outline import outline, title
+from mlcourse.grading.times import course_zone, shown
+from mlcourse.marking.lab import outline, title
 from mlcourse.marking.record import SENT_BACK, Record
 from mlcourse.text import counted, listed
 
@@ -72,8 +72,8 @@ class ClassMarks:
             raise UserError(f"{lab} has no automatic marks, so --auto-only would leave nothing.")
         names = Counter([*COLUMNS, *(cell.name for cell in self.cells)])
         self.headings = {c: c.name if names[c.name] == 1 else f"{c.notebook}/{c.name}" for c in self.cells}
-        self.roll = Roster(course, lab, gradebook)
-        self.teams = Teams(course, lab, self.roll)
+        self.roster = Roster(course, lab, gradebook)
+        self.teams = Teams(course, lab, self.roster)
 
     def deadline(self) -> str:
         """The due date and the cost of missing it, in words."""
@@ -93,13 +93,13 @@ class ClassMarks:
         """One at a time, because the records of a large class are too much to hold."""
         here = set(self.course.students(self.lab))
         handed_in = here | set(self.ledger.sittings)
-        students = (handed_in | self.roll.expected() | self.teams.team_of.keys()) - self.teams.stand_ins
-        nameless = any(origin.one_off for key, origin in self.roll.origins.items() if key in students)
-        excused = allowances.excused(self.course, self.lab)
+        students = (handed_in | self.roster.expected() | self.teams.team_of.keys()) - self.teams.stand_ins
+        nameless = any(origin.one_off for key, origin in self.roster.origins.items() if key in students)
+        excused = grants.excused(self.course, self.lab)
         for student in sorted(students, key=lambda id: (id.casefold(), id)):
             holder = self.teams.holders.get(student, student)
             result = Result(
-                student, self.roll.name(student), "missing", holder=holder, excused=student in excused
+                student, self.roster.name(student), "missing", holder=holder, excused=student in excused
             )
             record = Record()
             if holder in handed_in:
@@ -115,13 +115,13 @@ class ClassMarks:
                 result.notes.append("may be among the anonymous, group or same-name submissions")
             if result.excused:
                 result.notes.append("excused, so it is left out of the term's total")
-            if alike := self.roll.look_alikes(student):
+            if alike := self.roster.look_alikes(student):
                 result.flag(f"counted apart from {listed(alike)}: if they are one student, keep one folder")
             yield result, record
 
     def _fill(self, result: Result, record: Record, *, is_here: bool) -> Record:
         """Returns what can be shown of the record: nothing, if it describes earlier work."""
-        result.origin = self.roll.origins.get(result.holder)
+        result.origin = self.roster.origins.get(result.holder)
         result.sitting = sitting = self.ledger.sittings.get(result.holder)
         result.status = "needs_marking"
         stale = record.fingerprint == SUPERSEDED or record.held_back
@@ -198,15 +198,15 @@ class ClassMarks:
             result.flag("lateness is unknown until you give Moodle's grading worksheet with --gradebook")
 
     def as_csv(self, results: Iterable[Result]) -> str:
-        rows = [[*COLUMNS, *map(as_text, self.headings.values())]]
+        rows = [[*COLUMNS, *map(csv_safe, self.headings.values())]]
         for result in results:
             scores = [result.marks[cell].score if result.marks else None for cell in self.cells]
-            who = [as_text(result.student), as_text(result.name), result.standing]
+            who = [csv_safe(result.student), csv_safe(result.name), result.standing]
             sums = map(number, (result.total, self.out_of, result.penalty))
             comments = result.sitting.comments if result.sitting and result.marks else {}
             said = [f"comment on {name}: “{text}”" for (_, name), text in sorted(comments.items())]
             notes = "; ".join(note.removesuffix(".") for note in [*result.notes, *said])
-            rows.append([*who, *sums, as_text(notes), *map(number, scores)])
+            rows.append([*who, *sums, csv_safe(notes), *map(number, scores)])
         return csv_text(rows)
 
 
@@ -221,7 +221,7 @@ def is_formula(cell: str) -> bool:
     return cell.strip().startswith(("=", "+", "-", "@")) and cell.strip() != "-"
 
 
-def as_text(cell: str) -> str:
+def csv_safe(cell: str) -> str:
     cell = one_line(cell)
     return f"'{cell}" if is_formula(cell) else cell
 

@@ -4,10 +4,10 @@ import statistics
 from collections import Counter
 from dataclasses import dataclass, field
 
+from mlcourse.grading.pages import template
 from mlcourse.grading.results.copying import Flag
 from mlcourse.grading.results.ledger import Cell
 from mlcourse.grading.results.marks import ClassMarks, Result, number
-from mlcourse.grading.results.pages import template
 from mlcourse.marking.record import Answer, Record
 
 STRUGGLING = 0.3  # of the marks given so far

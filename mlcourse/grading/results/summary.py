@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from mlcourse.grading.intake import Intake
-from mlcourse.grading.intake.names import PLAIN
+from mlcourse.grading.lms.upload import Upload
+from mlcourse.grading.results.mark_changes import MarkChange
 from mlcourse.grading.results.marks import Result, one_line
-from mlcourse.grading.results.moves import Move
-from mlcourse.grading.results.upload import Upload
+from mlcourse.grading.roster.names import PLAIN
 from mlcourse.text import counted, listed
 
 MAX_LINES = 12
@@ -32,7 +32,7 @@ class Summary:
     upload: Upload | None
     loose_ends: list[str]
     deadline: str
-    moves: list[Move]
+    moves: list[MarkChange]
     flagged: int  # students, for copying
 
     def text(self) -> str:
@@ -101,7 +101,7 @@ class Summary:
         return [f"  {name:<{max(map(len, files))}}  {what}" for name, what in files.items()]
 
 
-def moves_in_words(moves: list[Move]) -> list[str]:
+def moves_in_words(moves: list[MarkChange]) -> list[str]:
     lines = [one_line(f"{_who(move.result)}: {move}")[:400] for move in moves]
     if len(lines) > MAX_MOVES:
         lines[MAX_MOVES - 1 :] = [f"and {len(lines) - MAX_MOVES + 1} more, in moved.csv"]

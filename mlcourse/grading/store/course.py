@@ -22,8 +22,7 @@ from mlcourse import labs
 from mlcourse.errors import UserError
 from mlcourse.files import any_length, refuse_if_deep, write_atomic
 from mlcourse.grading.store import history
-from mlcourse.grading.store.all_or_nothing import all_or_nothing
-from mlcourse.grading.store.editions import FIRST_RELEASE, edition
+from mlcourse.grading.store.create import FIRST_RELEASE, all_or_nothing, edition
 from mlcourse.marking.record import Record
 
 # nbgrader is imported late throughout, so that a mistyped name is refused at once.

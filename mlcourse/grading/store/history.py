@@ -49,7 +49,7 @@ _WATCHED = [
 
 
 @dataclass(frozen=True)
-class Change:
+class HistoryEntry:
     time: datetime  # in UTC
     lab: str
     notebook: str
@@ -61,19 +61,21 @@ class Change:
     why: str
 
 
-def history_of(course: "Course", student: str, lab: str | None = None) -> list[Change]:
+def history_of(course: "Course", student: str, lab: str | None = None) -> list[HistoryEntry]:
     """One student's changes, oldest first, in one lab or in all."""
     with closing(connect(course)) as db:
         return changes(db, student, lab)
 
 
-def changes(db: sqlite3.Connection, student: str, lab: str | None, cell: str | None = None) -> list[Change]:
+def changes(
+    db: sqlite3.Connection, student: str, lab: str | None, cell: str | None = None
+) -> list[HistoryEntry]:
     chosen = "student = ? AND lab = coalesce(?, lab) AND cell = coalesce(?, cell)"
     query = f"SELECT at, lab, notebook, cell, what, was, became, {_SIGNATURE} FROM mlcourse_history WHERE {chosen}"
     return _as_changes(db.execute(f"{query} ORDER BY id", (student, lab, cell)))
 
 
-def histories_of(course: "Course", students: Iterable[str]) -> dict[str, list[Change]]:
+def histories_of(course: "Course", students: Iterable[str]) -> dict[str, list[HistoryEntry]]:
     """By student. The automatic marks that a submission was first given are added up into one change."""
     first = f"what = '{AUTOMATIC}' AND was IS NULL"
     theirs = "mlcourse_history WHERE student IN (SELECT value FROM json_each(:students))"
@@ -86,17 +88,17 @@ def histories_of(course: "Course", students: Iterable[str]) -> dict[str, list[Ch
         return {student: _as_changes(row[2:] for row in own) for student, own in rows}
 
 
-def _as_changes(rows: Iterable[tuple[Any, ...]]) -> list[Change]:
-    found: list[Change] = []
+def _as_changes(rows: Iterable[tuple[Any, ...]]) -> list[HistoryEntry]:
+    found: list[HistoryEntry] = []
     for at, *fields in rows:
-        change = Change(datetime.fromisoformat(f"{at}Z"), *fields)
+        change = HistoryEntry(datetime.fromisoformat(f"{at}Z"), *fields)
         if found and change.what == found[-1].what == COMMENT and _is_still_typing(found[-1], change):
             change = replace(change, was=found.pop().was)
         found.append(change)
     return found
 
 
-def _is_still_typing(last: Change, change: Change) -> bool:
+def _is_still_typing(last: HistoryEntry, change: HistoryEntry) -> bool:
     """A comment is saved as it is typed, and its drafts would bury everything else."""
     same = replace(last, time=change.time, was=change.was, became=change.became) == change
     return same and (change.time - last.time).total_seconds() < 60

@@ -12,8 +12,8 @@ from mlcourse.errors import UserError
 from mlcourse.files import any_length, write_atomic
 from mlcourse.grading.desk.rubrics import own_path
 from mlcourse.grading.store.course import CONFIG, EXAM, Course
-from mlcourse.grading.store.editions import edition
-from mlcourse.grading.term.mentions import Mentions
+from mlcourse.grading.store.create import edition
+from mlcourse.grading.term.redact import Redactor
 from mlcourse.text import listed
 
 IMPROVED = "improved"  # where the new edition of an edited lab is put, to compare with
@@ -44,7 +44,7 @@ def carry_over(last: Course, root: Path) -> tuple[Course, list[str]]:
 
 class _Move:
     def __init__(self, last: Course) -> None:
-        self.last, self.mentions = last, Mentions(last)
+        self.last, self.mentions = last, Redactor(last)
         self.told: dict[str, list[str]] = {kind: [] for kind in NEWS}
 
     def furnish(self, root: Path) -> Course:

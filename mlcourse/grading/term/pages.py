@@ -9,22 +9,22 @@ from statistics import median
 from urllib.parse import quote
 
 from mlcourse.files import write_atomic
-from mlcourse.grading.desk.appeals import movement
-from mlcourse.grading.intake.times import course_zone, shown
-from mlcourse.grading.results.pages import template
+from mlcourse.grading.pages import template
+from mlcourse.grading.results.appeals import movement
 from mlcourse.grading.results.report import bands
-from mlcourse.grading.store import allowances, history
+from mlcourse.grading.store import grants, history
 from mlcourse.grading.store.course import Course
-from mlcourse.grading.term import signs
+from mlcourse.grading.term import at_risk
 from mlcourse.grading.term.side_by_side import in_shares
-from mlcourse.grading.term.totals import Row, Term, in_words, percentage
+from mlcourse.grading.term.totals import Term, TermRow, in_words, percentage
+from mlcourse.grading.times import course_zone, shown
 
 MAX_GROUPS = 200  # past this the column holds something else, such as project teams
 
 
-def write_pages(course: Course, term: Term, folder: Path) -> dict[str, list[signs.Concern]]:
+def write_pages(course: Course, term: Term, folder: Path) -> dict[str, list[at_risk.Concern]]:
     """Returns the concerns that the page leads with."""
-    concerns, groups = signs.concerns(term), sorted({row.group for row in term.rows} - {""}, key=_naturally)
+    concerns, groups = at_risk.concerns(term), sorted({row.group for row in term.rows} - {""}, key=_naturally)
     shared = {
         "waiting": term.waiting,
         "feedback": {
@@ -46,14 +46,14 @@ def write_pages(course: Course, term: Term, folder: Path) -> dict[str, list[sign
         rows={row.student: row for row in term.rows},
         statuses=Counter(row.status for row in term.rows),
         median=median(totals) if totals else None,
-        medians=signs.medians(term),
+        medians=at_risk.medians(term),
         states={one.lab: Counter(entry.state for entry in one.entries.values()) for one in term.columns},
         spreads={
             one.lab: bands([entry.earned for entry in one.entries.values() if entry.earned is not None], 100)
             for one in term.columns
         },
         reports={one.lab for one in term.columns if (course.results(one.lab) / "report.html").exists()},
-        ideas=signs.lasting_ideas(term),
+        ideas=at_risk.lasting_ideas(term),
     )
     write_atomic(folder / "term.html", page)
     in_shares(partial(_write_students, course.root, shared, folder / "term"), term.rows)
@@ -62,10 +62,10 @@ def write_pages(course: Course, term: Term, folder: Path) -> dict[str, list[sign
     return concerns
 
 
-def _write_students(root: Path, shared: dict[str, object], folder: Path, rows: list[Row]) -> None:
+def _write_students(root: Path, shared: dict[str, object], folder: Path, rows: list[TermRow]) -> None:
     course, holders = Course(root), {one.holder for row in rows for one in row.entries.values()}
     changes = defaultdict(list, history.histories_of(course, holders | {row.student for row in rows}))
-    for student, change in allowances.as_changes(allowances.decisions(course)):
+    for student, change in grants.as_changes(grants.decisions(course)):
         changes[student].append(change)
     when = cache(partial(shown, zone=course_zone(course)))
     for row in rows:
@@ -87,11 +87,11 @@ def _write_students(root: Path, shared: dict[str, object], folder: Path, rows: l
         write_atomic(folder / f"{row.student}.html", page)
 
 
-def _what(change: history.Change) -> str:
+def _what(change: history.HistoryEntry) -> str:
     return f"{change.cell}, {movement(change)}" if change.cell else movement(change)
 
 
-def _remarks(row: Row, lab: str) -> str:
+def _remarks(row: TermRow, lab: str) -> str:
     entry = row.entries[lab]
     remarks = [
         "nothing handed in" * (entry.state == "missing" and "handed in" not in entry.doubt),

@@ -9,16 +9,16 @@ from pathlib import Path
 from typing import TypeVar
 
 from mlcourse.grading.store.course import Course
-from mlcourse.grading.term.standing import Column, column_for
+from mlcourse.grading.term.totals import LabColumn, column_for
 
 WORTH_IT = 500  # students; for fewer, starting the processes takes as long as they save
 MAX_PROCESSES = 8
 Student = TypeVar("Student")
 
 
-def columns_for(course: Course, labs: list[str], *, auto_only: bool) -> list[Column]:
+def columns_for(course: Course, labs: list[str], *, auto_only: bool) -> list[LabColumn]:
     """Of those that carry marks. Hold the course's lock."""
-    done: dict[str, Column | None] = {}
+    done: dict[str, LabColumn | None] = {}
     if len(labs) > 1 and (processes := _processes_for(len(course.students(labs[0])))) > 1:
         with ProcessPoolExecutor(min(processes, len(labs))) as pool:
             tries = {lab: pool.submit(_unless_marking_is_needed, course.root, lab, auto_only) for lab in labs}
@@ -47,7 +47,7 @@ class _UnderItsParentsLock(Course):
         yield
 
 
-def _unless_marking_is_needed(root: Path, lab: str, auto_only: bool) -> Column | None:
+def _unless_marking_is_needed(root: Path, lab: str, auto_only: bool) -> LabColumn | None:
     gc.disable()  # it would go through the class's marks again and again, to find nothing
     try:
         return column_for(_UnderItsParentsLock(root), lab, auto_only=auto_only, may_mark=False)

@@ -8,7 +8,7 @@ from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
-from mlcourse.marking.notebook.answers import OURS
+from mlcourse.grading.store.marked_copies import OURS
 from mlcourse.marking.notebook.cells import Cell, joined, lines_added
 from mlcourse.marking.notebook.markup import rendered
 from mlcourse.marking.notebook.pictures import as_attachments, pasted, saved

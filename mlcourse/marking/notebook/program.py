@@ -13,7 +13,7 @@ from mlcourse.marking.notebook.statements import ANY_NAME, Statement, statements
 
 
 @dataclass(frozen=True)
-class Step:
+class PlacedStatement:
     """A statement and the cell that it is in."""
 
     cell: Cell
@@ -23,12 +23,12 @@ class Step:
 class Program:
     def __init__(self, cells: Sequence[Cell], provided: Sequence[Cell] = ()) -> None:
         """`provided` is the instructor's code, for any name that the student's notebook has lost."""
-        self.steps = [Step(cell, one) for cell in provided for one in _statements(cell)]
+        self.steps = [PlacedStatement(cell, one) for cell in provided for one in _statements(cell)]
         self.start = len(self.steps)
         self._positions = {}
         for cell in cells:
             self._positions[cell] = len(self.steps)
-            self.steps += [Step(cell, one) for one in _statements(cell)]
+            self.steps += [PlacedStatement(cell, one) for one in _statements(cell)]
         self._binders = self._index(step.statement.binds for step in self.steps)
         self._writers = self._index(self._writes(step.statement) for step in self.steps)
 

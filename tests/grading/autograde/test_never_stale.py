@@ -10,7 +10,7 @@ import pytest
 from nbgrader.apps import ExportApp
 
 from mlcourse.grading.autograde import batch, fingerprint
-from mlcourse.grading.autograde.nbgrader_export import MarksExport
+from mlcourse.grading.autograde.nbgrader_plugins import MarksExport
 from mlcourse.grading.demo.synthetic import answer, cell, finished, hand_in, insert
 from mlcourse.grading.store.course import STAMP
 from tests.grading.damage import FARTHEST, FILE, LAB, WRITTEN

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.request import ProxyHandler, Request, build_opener
 
-from mlcourse.grading.desk.visit import Visit
+from mlcourse.grading.desk.request import DeskRequest
 from tests.browser import isolated_environment
 from tests.commands import command
 
@@ -72,7 +72,7 @@ class Marker:
     @classmethod
     def beside(cls, desk, name, **always):
         """With no server in between."""
-        return cls(name, lambda action, fields: Visit(desk, fields).reply(action), **always)
+        return cls(name, lambda action, fields: DeskRequest(desk, fields).reply(action), **always)
 
     def __call__(self, action, **fields):
         seen = {name: self.view.get(name) for name in ("question", "answer", "version")}

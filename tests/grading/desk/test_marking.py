@@ -14,8 +14,8 @@ from mlcourse.errors import UserError
 from mlcourse.grading.autograde import batch
 from mlcourse.grading.demo.synthetic import answer, blank, hand_in
 from mlcourse.grading.desk import commands, rubrics
+from mlcourse.grading.desk.answer_order import alike_together
 from mlcourse.grading.desk.desk import Desk
-from mlcourse.grading.desk.likeness import alike_together
 from mlcourse.grading.desk.questions import questions_of
 from mlcourse.grading.desk.view import digest
 from tests.commands import run

@@ -15,7 +15,7 @@ from urllib.request import Request
 import pytest
 
 from mlcourse.grading.demo.synthetic import answer, hand_in
-from mlcourse.grading.desk.visit import ACTIONS
+from mlcourse.grading.desk.request import ACTIONS
 from mlcourse.grading.store import history
 from tests.commands import command
 from tests.grading.desk.served import DIRECT, Marker, served

@@ -10,7 +10,7 @@ from PIL import Image, ImageDraw
 
 from mlcourse.grading.demo.synthetic import answer, blank, cell, finished, hand_in
 from mlcourse.grading.intake.enrol import enrol, read_class_list
-from mlcourse.grading.workflow import Options, Run
+from mlcourse.grading.workflow import LabCommand, Options
 
 LAB, FIRST, SECOND = "03_kmeans", "why_it_stops", "best_sizes"
 SIZE = 30
@@ -83,7 +83,7 @@ def stored(course, question=FIRST, lab=LAB):
 
 
 def exported(course, lab=LAB):
-    Run(course.root, lab, Options()).export()
+    LabCommand(course.root, lab, Options()).export()
     with (course.results(lab) / "marks.csv").open(encoding="utf-8-sig", newline="") as file:
         return {row["student_id"]: row for row in csv.DictReader(file)}
 

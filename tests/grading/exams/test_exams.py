@@ -21,7 +21,7 @@ from mlcourse.grading.demo.synthetic import answer, as_bytes, hand_in, insert, r
 from mlcourse.grading.exams.create import set_exam
 from mlcourse.grading.intake import take_in
 from mlcourse.grading.store.course import Course
-from mlcourse.grading.workflow import Options, Run
+from mlcourse.grading.workflow import LabCommand, Options
 from mlcourse.manifest import Adaptation
 from mlcourse.marking import selfcheck
 from mlcourse.marking.exam_key import ExamVersion
@@ -96,7 +96,7 @@ def graded(course):
     }
     for name, notebook in handed_in.items():
         hand_in(course, EXAM, name, notebook, name="mine.ipynb")
-    Run(course.root, EXAM, Options(auto_only=True)).grade(None)
+    LabCommand(course.root, EXAM, Options(auto_only=True)).grade(None)
     return rows(course)
 
 
@@ -183,7 +183,7 @@ def test_a_version_that_cannot_be_told_goes_to_a_person_until_they_say(course, g
     (course.exam(EXAM) / "versions.csv").write_text(
         "Student;Version\n\nUntold;v5\nright;3\n", encoding="utf-8"
     )
-    Run(course.root, EXAM, Options(auto_only=True)).export()
+    LabCommand(course.root, EXAM, Options(auto_only=True)).export()
     after = rows(course)
     assert after["untold"]["total"] == after["untold"]["out_of"]
     assert after["right"]["status"] == "needs_marking" and "says 3" in after["right"]["notes"]

@@ -17,7 +17,7 @@ from mlcourse.grading.gradescope import run
 from mlcourse.grading.gradescope.bundle import write_autograder
 from mlcourse.grading.gradescope.setting import HandIn, Setting
 from mlcourse.grading.intake.enrol import enrol
-from mlcourse.grading.intake.names import Person
+from mlcourse.grading.roster.names import Person
 from mlcourse.marking.runner.process import MachineTrouble
 from tests.grading.damage import FARTHEST, FILE, LAB
 from tests.grading.downloads import configure, grade, marks

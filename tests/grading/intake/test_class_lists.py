@@ -2,9 +2,9 @@ import pytest
 from openpyxl import Workbook
 
 from mlcourse.errors import UserError
-from mlcourse.grading.intake.details import teaching_groups
 from mlcourse.grading.intake.enrol import enrol, read_class_list
-from mlcourse.grading.intake.names import Person
+from mlcourse.grading.roster.names import Person
+from mlcourse.grading.store.students import teaching_groups
 from tests.grading.damage import LAB
 from tests.grading.downloads import CANVAS_SHEET, saved
 

@@ -4,7 +4,7 @@ import pytest
 from dateutil import tz
 
 from mlcourse.errors import UserError
-from mlcourse.grading.intake.times import read_extension, read_time
+from mlcourse.grading.times import read_extension, read_time
 
 LONDON = tz.gettz("Europe/London")
 

@@ -9,7 +9,7 @@ from mlcourse.grading.demo.synthetic import answer, finished, hand_in
 from mlcourse.grading.results.copying import Copying, as_csv
 from mlcourse.grading.results.copying.flag import Exhibit, Flag
 from mlcourse.grading.store.course import Course
-from mlcourse.grading.workflow import Options, Run
+from mlcourse.grading.workflow import LabCommand, Options
 from mlcourse.marking.record import Answer, Paper, Record
 from tests.grading.results.alike import COPIES, AlikeClass
 
@@ -118,7 +118,7 @@ def test_grading_shows_the_evidence_to_the_instructor_alone_and_changes_no_mark(
         with (course.results(LAB) / file).open(encoding="utf-8-sig", newline="") as opened:
             return {row["student_id"]: row for row in csv.DictReader(opened)}
 
-    Run(course.root, LAB, Options(auto_only=True)).grade(None)
+    LabCommand(course.root, LAB, Options(auto_only=True)).grade(None)
     assert {name: row["other"] for name, row in graded("copying.csv").items()} == {
         "original": "twin",
         "twin": "original",
@@ -137,9 +137,9 @@ def test_grading_shows_the_evidence_to_the_instructor_alone_and_changes_no_mark(
         answer(original, "why_it_stops", "It runs out of clusterings."),
         name="mine (1).ipynb",
     )
-    Run(course.root, LAB, Options(auto_only=True)).export()
+    LabCommand(course.root, LAB, Options(auto_only=True)).export()
     assert graded("copying.csv").keys() == {"worked"}
 
     (teams := course.root / "teams.csv").write_text("ID,Group\noriginal,A\nteammate,A\n", encoding="utf-8")
-    Run(course.root, LAB, Options(auto_only=True, teams=teams)).export()
+    LabCommand(course.root, LAB, Options(auto_only=True, teams=teams)).export()
     assert graded("marks.csv")["teammate"]["total"] and graded("copying.csv").keys() == {"worked"}

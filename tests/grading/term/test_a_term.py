@@ -11,13 +11,14 @@ import pytest
 from playwright.sync_api import expect
 
 from mlcourse.errors import UserError
+from mlcourse.grading import allowances
 from mlcourse.grading.demo.synthetic import answer, blank, cell, finished, hand_in, read_notebook
-from mlcourse.grading.desk.appeals import history_in_words
 from mlcourse.grading.exams.create import set_exam
+from mlcourse.grading.results.appeals import history_in_words
 from mlcourse.grading.store.course import Course
-from mlcourse.grading.term import granting, side_by_side
-from mlcourse.grading.term.closing import add_up
-from mlcourse.grading.workflow import Options, Run
+from mlcourse.grading.term import side_by_side
+from mlcourse.grading.term.command import add_up
+from mlcourse.grading.workflow import LabCommand, Options
 from tests import browser
 from tests.commands import run
 from tests.grading.downloads import CANVAS_SHEET, configure, saved, table
@@ -99,7 +100,7 @@ def whole_term(copy_of_a_course, tmp_path_factory):
         for student in BLANK[lab]:
             hand_in(course, lab, student, work(course, lab, student), time=LATE.get((lab, student), ""))
         listed = saved(folder, "class.csv", CLASS + JOINER * (lab != TWO))
-        Run(course.root, lab, Options(due=DUE[lab], class_list=listed)).grade(None)
+        LabCommand(course.root, lab, Options(due=DUE[lab], class_list=listed)).grade(None)
         for student in BLANK[lab]:
             mark_the_written(course, lab, student, 1)
         if lab == TWO:
@@ -113,7 +114,7 @@ def whole_term(copy_of_a_course, tmp_path_factory):
                 cwd=course.root,
             )
     run("mlcourse", "excuse", "103", "3", "--reason", "Ill <b>all</b> week", cwd=course.root)
-    granting.excuse(course, "105", ["2"], "Joined late")
+    allowances.excuse(course, "105", ["2"], "Joined late")
     return course
 
 
@@ -153,7 +154,7 @@ def test_the_totals_match_a_calculation_made_apart(course):
 def test_a_total_that_waits_on_anything_is_not_final_and_does_not_go_to_the_lms(course, tmp_path):
     mark_the_written(course, THREE, "101", None)
     hand_in(course, FOUR, "102", b"{")
-    Run(course.root, THREE, Options(extensions=["104=2099-01-01 12:00"])).export()
+    LabCommand(course.root, THREE, Options(extensions=["104=2099-01-01 12:00"])).export()
     sheet = saved(tmp_path, "canvas.csv", CANVAS_SHEET.replace("Essay", "Term total"))
     rows = totals(course, gradebook=sheet)
     assert {student: row["notes"][:28] for student, row in rows.items() if row["status"] != "final"} == {
@@ -170,7 +171,7 @@ def test_a_total_that_waits_on_anything_is_not_final_and_does_not_go_to_the_lms(
 def test_a_zero_is_not_final_while_something_else_could_explain_it(course):
     (strays := course.root / "unplaced" / FOUR).mkdir(parents=True)
     (strays / "mine.ipynb").write_text("{}", encoding="utf-8")
-    Run(course.root, EXAM, Options(due="none")).export()
+    LabCommand(course.root, EXAM, Options(due="none")).export()
     rows = totals(course)
     assert [student for student, row in rows.items() if row["status"] != "final"] == ["104"]
     assert "no owner" in rows["104"]["notes"] and "no due date" in rows["104"]["notes"]
@@ -212,13 +213,13 @@ def test_students_pages_are_the_same_from_one_process_or_several(course, monkeyp
 
 
 def test_allowances_are_kept_with_their_reasons_and_can_be_ended(course):
-    assert "late penalty 0 → 3.6" in granting.extend(course, "102", "none", "Granted by mistake")
-    granting.excuse(course, "103", [THREE], "The note was for another week", undo=True)
+    assert "late penalty 0 → 3.6" in allowances.extend(course, "102", "none", "Granted by mistake")
+    allowances.excuse(course, "103", [THREE], "The note was for another week", undo=True)
     assert totals(course)["103"][THREE] == "0"
     told = history_in_words(course, "102") + history_in_words(course, "103", THREE)
     for words in ("Support plan", "48 hours", "by mistake", "Ill <b>all</b> week", "no longer excused"):
         assert words in told
-    Run(course.root, TWO, Options()).export()
+    LabCommand(course.root, TWO, Options()).export()
     assert table(course.results(TWO) / "marks.csv")[-1][:3] == ["105", "'=Synthetic Eider", "excused"]
     assert "Joined late" not in "".join(path.read_text("utf-8") for path in course.results(TWO).rglob("*.*"))
 
@@ -226,11 +227,11 @@ def test_allowances_are_kept_with_their_reasons_and_can_be_ended(course):
 @pytest.mark.parametrize(
     ("slip", "said"),
     [
-        (lambda course: granting.excuse(course, "999", ["3"], "Ill"), "No student has"),
-        (lambda course: granting.excuse(course, "101", ["3", "13"], "Ill"), "no lab called '13'"),
-        (lambda course: granting.excuse(course, "101", ["3"], " "), "--reason"),
-        (lambda course: granting.excuse(course, "101", ["3"], "Well", undo=True), "is not excused"),
-        (lambda course: granting.extend(course, "101", "2", "Ill"), "2 days"),
+        (lambda course: allowances.excuse(course, "999", ["3"], "Ill"), "No student has"),
+        (lambda course: allowances.excuse(course, "101", ["3", "13"], "Ill"), "no lab called '13'"),
+        (lambda course: allowances.excuse(course, "101", ["3"], " "), "--reason"),
+        (lambda course: allowances.excuse(course, "101", ["3"], "Well", undo=True), "is not excused"),
+        (lambda course: allowances.extend(course, "101", "2", "Ill"), "2 days"),
     ],
 )
 def test_a_slip_grants_nothing(whole_term, slip, said):

@@ -6,12 +6,12 @@ import pytest
 
 from mlcourse import labs
 from mlcourse.errors import UserError
+from mlcourse.grading import allowances
 from mlcourse.grading.demo.synthetic import cell, finished, hand_in, read_notebook
 from mlcourse.grading.exams.create import set_exam
 from mlcourse.grading.store.course import Course
-from mlcourse.grading.store.editions import edition
-from mlcourse.grading.term import granting
-from mlcourse.grading.term.closing import add_up
+from mlcourse.grading.store.create import edition
+from mlcourse.grading.term.command import add_up
 from mlcourse.grading.term.next_year import carry_over
 from tests.commands import run
 from tests.grading.damage import FILE, LAB
@@ -34,7 +34,7 @@ def test_next_year_has_the_instructors_work_and_nothing_of_the_students(small_co
     grade(
         last, class_list=saved(tmp_path, "class.csv", CLASS), due="2026-03-02", extensions=["zq4417=2 days"]
     )
-    granting.excuse(last, "7700123", [LAB], "Ill")
+    allowances.excuse(last, "7700123", [LAB], "Ill")
     set_exam(last, "final", 2, kinds="kmeans_round")
     add_up(last)
 

@@ -4,10 +4,9 @@ import pytest
 
 from mlcourse.errors import UserError
 from mlcourse.grading.store.course import Course
-from mlcourse.grading.term import signs
+from mlcourse.grading.term import at_risk
 from mlcourse.grading.term.rules import Rules
-from mlcourse.grading.term.standing import Column, Entry
-from mlcourse.grading.term.totals import Row, Term
+from mlcourse.grading.term.totals import LabColumn, LabResult, Term, TermRow
 from tests.grading.downloads import configure
 
 
@@ -73,11 +72,13 @@ def test_who_is_named_at_the_meeting():
         "away": [80, 80, "excused", "missing"],
         "joins": ["excused", "excused", 50, "not_due"],
     }
-    columns = [Column(lab, lab, None) for lab in "abcd"]
+    columns = [LabColumn(lab, lab, None) for lab in "abcd"]
     term = Term(rules(), columns, [], False)
     for student, theirs in marks.items():
         for column, mark in zip(columns, theirs, strict=True):
-            column.entries[student] = Entry(mark) if isinstance(mark, str) else Entry("graded", earned=mark)
-        term.rows.append(Row(student, "", "", {one.lab: one.entries[student] for one in columns}))
-    named = {heading: [one.row.student for one in some] for heading, some in signs.concerns(term).items()}
+            column.entries[student] = (
+                LabResult(mark) if isinstance(mark, str) else LabResult("graded", earned=mark)
+            )
+        term.rows.append(TermRow(student, "", "", {one.lab: one.entries[student] for one in columns}))
+    named = {heading: [one.row.student for one in some] for heading, some in at_risk.concerns(term).items()}
     assert named == {"stopped": ["stops"], "slipping": ["slips"], "low": ["low"], "missed": ["away"]}

@@ -8,7 +8,7 @@ from difflib import SequenceMatcher
 
 from markupsafe import Markup, escape
 
-from mlcourse.grading.results.marks import as_text, csv_text
+from mlcourse.grading.results.marks import csv_safe, csv_text
 
 MAX_SHOWN = 3000  # characters on one side
 MAX_NAMED = 20  # other students in one row
@@ -72,7 +72,7 @@ def as_csv(flags: Sequence[Flag]) -> str:
         others = [other for flag in theirs for other in (*flag.students[: MAX_NAMED + 1], flag.source)]
         named = [other for other in dict.fromkeys(others) if other and other != student][:MAX_NAMED]
         reasons = dict.fromkeys(flag.why for flag in theirs)
-        rows.append([as_text(student), as_text("; ".join(named)), as_text("; ".join(reasons))])
+        rows.append([csv_safe(student), csv_safe("; ".join(named)), csv_safe("; ".join(reasons))])
     return csv_text(rows)
 
 

@@ -7,9 +7,18 @@ from math import log2
 import numpy as np
 
 from mlcourse.grading.results.copying.flag import Exhibit, Flag
-from mlcourse.grading.results.copying.prose import NEAREST, Likeness, Prose
-from mlcourse.grading.results.copying.rarity import Holders, crowd, few
-from mlcourse.grading.results.copying.reading import Code, Phrase, phrases, read_code
+from mlcourse.grading.results.copying.overlap import (
+    NEAREST,
+    Code,
+    Holders,
+    Phrase,
+    Prose,
+    TextOverlap,
+    crowd,
+    few,
+    phrases,
+    read_code,
+)
 from mlcourse.marking.record import Answer
 from mlcourse.text import listed
 
@@ -77,7 +86,7 @@ class Pairs:
             ]
         return {(min(pair), max(pair)) for pair in pairs}
 
-    def _weigh(self, one: int, other: int) -> tuple[float, dict[str, Likeness], list[str]]:
+    def _weigh(self, one: int, other: int) -> tuple[float, dict[str, TextOverlap], list[str]]:
         """The bits of evidence, the written answers that are close, and the code that is the same."""
         prose = {title: like for title, kind in self.prose.items() if (like := kind.likeness(one, other))}
         ours, theirs = self.code[one], self.code[other]
@@ -115,7 +124,7 @@ class Pairs:
             return 0
         return sum(self.turns[title, turn] == holders for turn in code.turns())
 
-    def _flag(self, one: int, other: int, prose: dict[str, Likeness], code: list[str]) -> Flag:
+    def _flag(self, one: int, other: int, prose: dict[str, TextOverlap], code: list[str]) -> Flag:
         ours, theirs = self.code[one], self.code[other]
         said = [f"{_how_close(like.share)} words in {title}" for title, like in prose.items()]
         holders = {title: len(self.shapes.of[title, ours[title].shape]) for title in code}

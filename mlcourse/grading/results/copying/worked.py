@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 
 from mlcourse.grading.results.copying.flag import Exhibit, Flag
-from mlcourse.grading.results.copying.reading import Phrase, phrases
+from mlcourse.grading.results.copying.overlap import Phrase, phrases
 from mlcourse.grading.store.course import Course
 from mlcourse.marking.notebook.cells import Unreadable, read_cells
 from mlcourse.marking.record import Answer

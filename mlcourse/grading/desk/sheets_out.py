@@ -1,0 +1,274 @@
+"""Dealing the answers that wait into a workbook for each marker. Nothing in one says whose an answer is."""
+
+import base64
+import io
+import random
+import re
+import secrets
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from openpyxl import Workbook
+from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
+from openpyxl.drawing.image import Image
+from openpyxl.styles import Alignment, Font, PatternFill
+from openpyxl.worksheet.datavalidation import DataValidation
+from PIL import Image as Pillow
+
+from mlcourse.errors import UserError
+from mlcourse.files import write_atomic
+from mlcourse.grading.desk.desk import Desk, MarkerSession
+from mlcourse.grading.desk.groups import UNGROUPED
+from mlcourse.grading.desk.questions import Question
+from mlcourse.grading.store.desk_tables import SheetRow
+from mlcourse.grading.store.grades import Grade
+from mlcourse.marking.notebook.cells import joined
+from mlcourse.marking.notebook.markup import PICTURE
+from mlcourse.text import counted, listed
+
+COLUMNS = {
+    "code": 11,
+    "question": 18,
+    "answer": 80,
+    "mark": 8,
+    "out of": 8,
+    "comment": 40,
+    "guide": 60,
+}  # widths
+MAX_IN_A_CELL = 15_000  # half of Excel's limit, as some characters count twice
+LETTERS = "bcdfghjklmnpqrstvwxz"  # so that no spreadsheet takes a code for a number, a date or a word
+INSTRUCTIONS = (
+    "On the answers tab, fill in the mark column, and the comment column if you wish: the student reads it. "
+    "Sort the rows as you like, but keep each row whole, with its code. Half a sheet can be sent back."
+)
+
+
+@dataclass(frozen=True)
+class SheetAnswer:
+    """An answer that can be dealt."""
+
+    question: Question
+    row: Grade
+    text: str
+    pictures: list[str]
+
+
+def read_markers(typed: str) -> list[str]:
+    markers = [" ".join(name.split()) for name in re.split("[,;]", typed) if name.strip()]
+    for name in markers:
+        if not re.fullmatch(r"\w[\w .'’@-]{0,59}", name):
+            raise UserError(
+                f"{name!r} cannot be the name of a marker's file: use letters, digits and spaces."
+            )
+    if not markers or len({name.casefold() for name in markers}) < len(markers):
+        raise UserError("Name each marker once, as in --share marker1,marker2.")
+    return markers
+
+
+def read_overlap(typed: str | None, markers: Sequence[str]) -> float:
+    found = re.fullmatch(r"\s*(\d+(?:[.,]\d+)?)\s*%?\s*", typed or "0")
+    if not found or (percent := float(found[1].replace(",", "."))) > 100:
+        raise UserError("--overlap is a percentage, from 0 to 100.")
+    if percent and len(markers) < 2:
+        raise UserError("--overlap needs at least two markers.")
+    return percent
+
+
+def share(
+    desk: Desk, markers: Sequence[str], overlap: float = 0, group: str = "", *, by_group: bool = False
+) -> str:
+    """Returns what was done, in words. No sheet is ever written over."""
+    cards, left = _cards(desk, group)
+    groups, lines = desk.piles.groups(), []
+    if by_group:
+        whose = groups.divided(Counter(card.row.student for card in cards), markers)
+        first = [(card, whose[card.row.student]) for card in cards]
+    else:
+        first = _in_equal_runs(desk, cards, markers)
+    for marker, hand in _hands(cards, first, markers, overlap).items():
+        if not hand:
+            continue
+        names = (f"{marker}.xlsx" if number == 1 else f"{marker} ({number}).xlsx" for number in count(1))
+        folder = Path("marking", desk.lab)
+        path = next(folder / name for name in names if not (desk.course.root / folder / name).exists())
+        coded = {"".join(secrets.choice(LETTERS) for _ in range(9)): card for card in hand}
+        content = _workbook(desk, coded)
+        with desk.book.writing():
+            desk.book.withdraw(path.as_posix())
+            for code, card in coded.items():
+                desk.book.deal(SheetRow(code, card.row.id, card.row.basis, marker, path.as_posix()))
+        write_atomic(desk.course.root / path, content)
+        sizes = Counter(card.question.key for card in hand)
+        lines.append(
+            f"{desk.course.root / path}: {', '.join(f'{size:,} of {key}' for key, size in sizes.items())}"
+        )
+        if by_group and (
+            theirs := {groups.of(card.row.student) or UNGROUPED for card, one in first if one == marker}
+        ):
+            lines[-1] += f"; for {listed([name for name in groups.members if name in theirs])}"
+    desk.piles.forget()
+    lines = lines or ["There is nothing to deal."]
+    lines += [f"Left out: {counted(size, 'answer')} {why}." for why, size in left.items()]
+    if cards:
+        lines.append(f"When the sheets come back, run mlcourse mark {desk.lab} --take FILE...")
+    return "\n".join(lines)
+
+
+def _cards(desk: Desk, group: str) -> tuple[list[SheetAnswer], Counter[str]]:
+    """And how many are left out, for each reason."""
+    cards, left = [], Counter[str]()
+    out, held = desk.on_sheets(), dict(desk.book.others())
+    for question in desk.piles.needing_people():
+        for row in desk.pile(MarkerSession("", "", group), question):
+            if not row.is_waiting:
+                continue
+            if (row.id, row.basis) in out:
+                left[
+                    f"already on a sheet in marking/{desk.lab}/ (delete a sheet to deal its answers again)"
+                ] += 1
+            elif row.id in held or row.disputed or not question.by_hand:
+                left["open, disputed or automatic, to be marked at the desk"] += 1
+            elif (copy := desk.piles.copy(question, row)).work is None:
+                left["to be graded again first"] += 1
+            else:
+                card = _card(question, row, copy.work.text, list(copy.work.pictures.values()), copy.outputs)
+                if len(card.text) <= MAX_IN_A_CELL and all(map(_as_png, card.pictures)):
+                    cards.append(card)
+                else:
+                    left["too long for a cell, or with a picture that a sheet cannot show: use the desk"] += 1
+    return cards, left
+
+
+def _card(question: Question, row: Grade, text: str, pictures: list[str], outputs: list[Any]) -> SheetAnswer:
+    pictures += PICTURE.findall(text)
+    text = PICTURE.sub("picture", text)
+    for output in outputs:
+        data = output.get("data", {})
+        drawn = [f"data:{kind};base64,{joined(data[kind])}" for kind in data if kind.startswith("image/")]
+        printed = joined(output.get("text") or data.get("text/plain") or output.get("ename"))
+        pictures += drawn[:1]
+        text += f"\n\nOutput: {printed}" if printed.strip() and not drawn else ""
+    if pictures:
+        text += f"\n\n[See the pictures tab for {counted(len(pictures), 'picture')}.]"
+    return SheetAnswer(question, row, text, pictures)
+
+
+def _in_equal_runs(
+    desk: Desk, cards: list[SheetAnswer], markers: Sequence[str]
+) -> list[tuple[SheetAnswer, str]]:
+    """So that each marker has few questions. Within one the cut is at random, so means compare."""
+    questions = {key: place for place, key in enumerate(desk.piles.questions)}
+    shuffled = sorted(cards, key=lambda card: (questions[card.question.key], card.row.basis))
+    return [(card, markers[place * len(markers) // len(cards)]) for place, card in enumerate(shuffled)]
+
+
+def _hands(
+    cards: list[SheetAnswer], first: list[tuple[SheetAnswer, str]], markers: Sequence[str], overlap: float
+) -> dict[str, list[SheetAnswer]]:
+    """Each marker's own, and some of the others' as second marker, with like answers together."""
+    places = {card.row.id: place for place, card in enumerate(cards)}
+    hands: dict[str, list[SheetAnswer]] = {marker: [] for marker in markers}
+    for card, marker in first:
+        hands[marker].append(card)
+    twice = max(round(len(first) * overlap / 100), bool(overlap and first))
+    by_marker = sorted(first, key=lambda pair: (pair[1], random.random()))  # so that each is checked alike
+    for card, marker in (by_marker[turn * len(first) // twice] for turn in range(twice)):
+        hands[min((one for one in markers if one != marker), key=lambda one: len(hands[one]))].append(card)
+    return {marker: sorted(hand, key=lambda card: places[card.row.id]) for marker, hand in hands.items()}
+
+
+def _workbook(desk: Desk, cards: dict[str, SheetAnswer]) -> bytes:
+    book = Workbook()
+    answers, guide = book.active, book.create_sheet("guide")
+    answers.title, answers.freeze_panes = "answers", "A2"
+    _add(answers, list(COLUMNS), list(COLUMNS.values()), bold=True)
+    _add(guide, ["How to mark", INSTRUCTIONS], [18, 120])
+    ranges: dict[Question, DataValidation] = {}
+    for line, (code, card) in enumerate(cards.items(), 2):
+        question = card.question
+        if question not in ranges:
+            ranges[question] = _in_range(question.out_of)
+            answers.add_data_validation(ranges[question])
+            _add_guide(guide, desk, question)
+        brief = _plain(question.guide or question.model_answer or question.wording)[:1500]
+        cells = _add(
+            answers,
+            [code, question.key, card.text, None, question.out_of, None, brief],
+            list(COLUMNS.values()),
+        )
+        ranges[question].add(f"D{line}")
+        cells[3].fill = cells[5].fill = PatternFill("solid", fgColor="FFF8DC")
+        cells[5].number_format = "@"  # so that a comment may begin with a dash
+    answers.auto_filter.ref = answers.dimensions
+    if pictures := [(code, picture) for code, card in cards.items() for picture in card.pictures]:
+        tab = book.create_sheet("pictures")  # beside the answers, they would stay behind in a sort
+        for line, (code, picture) in enumerate(pictures, 1):
+            _add(tab, [code], [12], bold=True)
+            image = Image(io.BytesIO(_as_png(picture)))
+            tab.add_image(image, f"B{line}")
+            tab.row_dimensions[line].height = image.height * 0.75 + 10
+    book.save(content := io.BytesIO())
+    return content.getvalue()
+
+
+def _add_guide(tab: Any, desk: Desk, question: Question) -> None:
+    items = "\n".join(f"{item.marks:g}: {item.label}" for item in desk.rubric(question).items)
+    _add(tab, [question.key, f"{question.title} ({question.out_of:g} marks)"], [18, 120], bold=True)
+    parts = {
+        "Question": question.wording,
+        "Model answer": question.model_answer,
+        "Marking guide": question.guide,
+    }
+    for heading, text in {**{key: _plain(text) for key, text in parts.items()}, "Rubric": items}.items():
+        if text:
+            _add(tab, [heading, text[:MAX_IN_A_CELL]], [18, 120])
+
+
+def _add(tab: Any, values: list[Any], widths: list[int], *, bold: bool = False) -> list[Any]:
+    """A row tall enough to read, whose text no spreadsheet will run."""
+    line = len(tab.row_dimensions) + 1
+    cells, lines = [tab.cell(line, column) for column in range(1, len(values) + 1)], 1
+    for cell, value, width in zip(cells, values, widths, strict=True):
+        if isinstance(value, str):
+            cell.value = re.sub("[\ud800-\udfff\ufffe\uffff]", " ", ILLEGAL_CHARACTERS_RE.sub(" ", value))
+            cell.data_type, cell.quotePrefix = "s", True
+            lines = max(lines, sum(len(part) // width + 1 for part in value.split("\n")))
+        else:
+            cell.value = value
+        cell.alignment = Alignment(wrap_text=True, vertical="top")
+        if bold:
+            cell.font = Font(name="Calibri", size=11, bold=True)
+        tab.column_dimensions[cell.column_letter].width = width
+    tab.row_dimensions[line].height = min(15 * lines + 8, 409)  # the most that Excel allows
+    return cells
+
+
+def _in_range(out_of: float) -> DataValidation:
+    message = f"Give a number from 0 to {out_of:g}."
+    return DataValidation(
+        "decimal", "0", f"{out_of:g}", showErrorMessage=True, error=message, operator="between"
+    )
+
+
+def _plain(markdown: str) -> str:
+    """Lines joined into paragraphs, for a cell that wraps them itself."""
+    return (
+        markdown
+        if "```" in markdown
+        else re.sub(r"(?<!\n)\n(?![\n|]|\d\. |[-*] )", " ", markdown.replace("**", ""))
+    )
+
+
+def _as_png(picture: str) -> bytes:
+    """Small enough for a row, or empty if it cannot be read."""
+    try:
+        with Pillow.open(io.BytesIO(base64.b64decode(picture.partition(",")[2]))) as image:
+            image.thumbnail((900, 520))
+            image.convert("RGBA").save(content := io.BytesIO(), "png")
+    except (OSError, ValueError, Pillow.DecompressionBombError):
+        return b""
+    return content.getvalue()
