@@ -15,7 +15,6 @@ from mlcourse.grading.results.report import bands
 from mlcourse.grading.store import grants, history
 from mlcourse.grading.store.course import Course
 from mlcourse.grading.term import at_risk
-from mlcourse.grading.term.side_by_side import in_shares
 from mlcourse.grading.term.totals import Term, TermRow, in_words, percentage
 from mlcourse.grading.times import course_zone, shown
 
@@ -56,7 +55,7 @@ def write_pages(course: Course, term: Term, folder: Path) -> dict[str, list[at_r
         ideas=at_risk.lasting_ideas(term),
     )
     write_atomic(folder / "term.html", page)
-    in_shares(partial(_write_students, course.root, shared, folder / "term"), term.rows)
+    _write_students(course.root, shared, folder / "term", term.rows)
     for gone in _pages_in(folder / "term") - {row.student for row in term.rows}:
         (folder / "term" / f"{gone}.html").unlink()
     return concerns

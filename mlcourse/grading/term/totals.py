@@ -17,7 +17,6 @@ from mlcourse.grading.results.summary import moves_in_words
 from mlcourse.grading.roster.roster import Roster
 from mlcourse.grading.store.course import CONFIG, Course
 from mlcourse.grading.term.rules import Rules
-from mlcourse.grading.term.side_by_side import columns_for
 from mlcourse.grading.times import shown
 from mlcourse.marking.record import Record
 from mlcourse.text import listed
@@ -45,13 +44,10 @@ class LabColumn:
     news: list[str] = field(default_factory=list)  # for the instructor
 
 
-def column_for(course: Course, lab: str, *, auto_only: bool, may_mark: bool = True) -> LabColumn | None:
+def column_for(course: Course, lab: str, *, auto_only: bool) -> LabColumn | None:
     """None for a lab that carries no marks. Hold the course's lock."""
     moves: list[MarkChanges] = []
-    if may_mark:
-        done = batch.confirm(course, lab, before_marking=lambda: moves.append(MarkChanges(course, lab)))
-    else:
-        done = batch.bring_up_to_date(course, lab, before_marking=_refuse)
+    done = batch.confirm(course, lab, before_marking=lambda: moves.append(MarkChanges(course, lab)))
     with course.gradebook() as gradebook:
         marks = ClassMarks(course, lab, gradebook, auto_only=auto_only and not course.is_exam(lab))
         if not marks.out_of:
@@ -65,10 +61,6 @@ def column_for(course: Course, lab: str, *, auto_only: bool, may_mark: bool = Tr
         write_atomic(course.results(lab) / "moved.csv", as_csv(moved))
         column.news += [*moves_in_words(moved), f"run mlcourse export {lab} to bring its feedback up to date"]
     return column
-
-
-def _refuse() -> None:
-    raise UserError("Some of it needs marking again.")
 
 
 class Absences:
@@ -147,7 +139,7 @@ class Term:
     def of(cls, course: Course, *, auto_only: bool = False) -> "Term":
         """Hold the course's lock."""
         rules, graded, ungraded = Rules.of(course), *_labs_with_work(course)
-        columns = columns_for(course, graded, auto_only=auto_only)
+        columns = [one for lab in graded if (one := column_for(course, lab, auto_only=auto_only))]
         if not columns:
             raise UserError(
                 "Nothing has been graded yet, so there is no term to add up: run mlcourse grade first."

@@ -16,7 +16,6 @@ from mlcourse.grading.demo.synthetic import answer, blank, cell, finished, hand_
 from mlcourse.grading.exams.create import set_exam
 from mlcourse.grading.results.appeals import history_in_words
 from mlcourse.grading.store.course import Course
-from mlcourse.grading.term import side_by_side
 from mlcourse.grading.term.command import add_up
 from mlcourse.grading.workflow import LabCommand, Options
 from tests import browser
@@ -184,32 +183,6 @@ def test_changed_work_is_marked_again_and_ungraded_work_holds_every_total(course
     assert rows["101"][THREE] == rows["102"][THREE]
     assert re.search(r"101 \(Synthetic Adder\): .* \(lloyd 0 → ", capsys.readouterr().out)
     assert {row["notes"] for row in rows.values()} == {"05_hierarchical is not graded yet"}
-
-
-def test_a_large_class_is_added_up_in_several_processes_to_the_same_totals(course, monkeypatch):
-    before = totals(course)
-    hand_in(course, THREE, "101", finished(course, THREE))
-    here, real = [], side_by_side.column_for
-    monkeypatch.setattr(side_by_side, "WORTH_IT", 0)
-    monkeypatch.setattr(side_by_side.os, "cpu_count", lambda: 2)
-    monkeypatch.setattr(side_by_side, "column_for", lambda c, lab, **k: here.append(lab) or real(c, lab, **k))
-    after = totals(course)
-    assert here == [THREE] and after.pop("101")[THREE] == after["102"][THREE] != before.pop("101")[THREE]
-    assert after == before
-
-
-def test_students_pages_are_the_same_from_one_process_or_several(course, monkeypatch):
-    def histories():
-        totals(course)
-        pages = sorted((course.root / "results" / "term").glob("*.html"))
-        found = {page.stem: page.read_text(encoding="utf-8").split("<h2>", 1)[1] for page in pages}
-        shutil.rmtree(course.root / "results" / "term")
-        return found
-
-    from_one = histories()
-    monkeypatch.setattr(side_by_side, "WORTH_IT", 0)
-    monkeypatch.setattr(side_by_side.os, "cpu_count", lambda: 2)
-    assert histories() == from_one and "Support plan" in from_one["102"]
 
 
 def test_allowances_are_kept_with_their_reasons_and_can_be_ended(course):
