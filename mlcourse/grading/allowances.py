@@ -7,14 +7,13 @@ from mlcourse.errors import UserError
 from mlcourse.grading.autograde import batch
 from mlcourse.grading.deadlines import find_student
 from mlcourse.grading.results import late
-from mlcourse.grading.results.marks import duration, number, one_line
 from mlcourse.grading.roster.roster import Roster
 from mlcourse.grading.roster.teams import load_teams
 from mlcourse.grading.store import grants
 from mlcourse.grading.store.course import Course
 from mlcourse.grading.store.grants import Decision
 from mlcourse.grading.times import read_length
-from mlcourse.text import listed
+from mlcourse.text import duration, listed, number, one_line
 
 LONGEST = timedelta(days=366)
 

@@ -8,9 +8,8 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
-from mlcourse.grading.results.marks import number
 from mlcourse.marking.notebook.markup import rendered, shortened
-from mlcourse.text import counted
+from mlcourse.text import counted, number
 
 MAX_COLOURED = 4000
 

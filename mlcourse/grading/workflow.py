@@ -107,7 +107,7 @@ class LabCommand:
         return target
 
     def _report(self, target: "Target | None", moves: "MarkChanges") -> None:
-        from mlcourse.grading.results import write_results
+        from mlcourse.grading.results.write import write_results
 
         print(
             write_results(self.course, self.lab, target, auto_only=self.options.auto_only, moves=moves).text()

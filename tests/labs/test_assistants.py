@@ -7,8 +7,8 @@ import shutil
 import pytest
 
 from mlcourse import content, labs
-from mlcourse.grading.results import write_results
 from mlcourse.grading.results.assistants import write_assistants_pages
+from mlcourse.grading.results.write import write_results
 from mlcourse.grading.store.course import EXAM, Course
 from tests.labs.reading import LABS, MARKED, prose
 

@@ -16,9 +16,10 @@ from mlcourse.files import write_atomic
 from mlcourse.grading.autograde import batch
 from mlcourse.grading.results.feedback import FeedbackPage
 from mlcourse.grading.results.late import apply_late_penalties
-from mlcourse.grading.results.marks import ClassMarks, Result, csv_safe, csv_text
+from mlcourse.grading.results.marks import ClassMarks, Result
 from mlcourse.grading.store.course import Course
 from mlcourse.marking.record import SECRET, TIMESTAMP, Record
+from mlcourse.text import csv_safe, csv_text
 
 
 class MarkingExporter(NotebookExporter):

@@ -8,8 +8,8 @@ from mlcourse.grading.deadlines import extend, set_due_date
 from mlcourse.grading.demo.synthetic import Json, answer, as_bytes, blank, cell, finished, insert
 from mlcourse.grading.intake import take_in
 from mlcourse.grading.intake.enrol import read_gradesheet, take_in_sheet
-from mlcourse.grading.results.marks import csv_text
 from mlcourse.grading.store.course import CONFIG, Course
+from mlcourse.text import csv_text
 
 LAB = "03_kmeans"
 DUE = datetime(2026, 3, 2, 17)

@@ -13,8 +13,8 @@ from mlcourse.grading.deadlines import set_due_date
 from mlcourse.grading.demo.demo import DUE, NAMES
 from mlcourse.grading.demo.synthetic import Json, answer, as_bytes, blank, cell, finished, read_notebook
 from mlcourse.grading.exams.create import set_exam
-from mlcourse.grading.results.marks import csv_text
 from mlcourse.grading.store.course import Course
+from mlcourse.text import csv_text
 
 EXAM = "midterm"
 WEEKS = {"01_perceptron": -2, "02_similarity": -1, "04_choosing_k": 1, EXAM: 2}  # from the k-means lab

@@ -14,9 +14,10 @@ from mlcourse.grading.deadlines import extended_to
 from mlcourse.grading.gradescope import setting
 from mlcourse.grading.gradescope.wheel import versions, wheel
 from mlcourse.grading.results import late
-from mlcourse.grading.results.marks import ClassMarks, number
+from mlcourse.grading.results.marks import ClassMarks
 from mlcourse.grading.store.course import STAMP, Course
 from mlcourse.marking.notebook.choose import files_in
+from mlcourse.text import number
 
 
 def write_autograder(course: Course, lab: str) -> str:

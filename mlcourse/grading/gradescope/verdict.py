@@ -22,7 +22,7 @@ def trouble() -> Verdict:
 
 def verdict_on(marks: "ClassMarks", result: "Result", record: "Record", notes: list[str]) -> Verdict:
     """All of it is shown to the student, as their feedback page would be."""
-    from mlcourse.grading.results.marks import number
+    from mlcourse.text import number
 
     if record.unreadable:
         advice = "This is not a mark of 0: hand in your saved notebook, the .ipynb file, again."

@@ -10,8 +10,8 @@ from contextlib import suppress
 from importlib import metadata
 
 from mlcourse import labs
-from mlcourse.grading.results.marks import csv_text
 from mlcourse.marking.runner.sandbox import PACKAGE
+from mlcourse.text import csv_text
 
 
 def wheel() -> tuple[str, bytes]:

@@ -17,11 +17,11 @@ from mlcourse.grading.lms.gradesheet import (
     NUMBER,
     GradeSheet,
 )
-from mlcourse.grading.results.marks import Result, is_formula, number
+from mlcourse.grading.results.marks import Result
 from mlcourse.grading.roster.class_list import columns_in
 from mlcourse.grading.roster.names import BLACKBOARD, BRIGHTSPACE, CANVAS, MOODLE, match_key
 from mlcourse.grading.store.course import Course
-from mlcourse.text import counted, listed
+from mlcourse.text import counted, is_formula, listed, number
 
 MARK_COLUMNS = {CANVAS: CANVAS_COLUMN, BLACKBOARD: BLACKBOARD_COLUMN, BRIGHTSPACE: BRIGHTSPACE_COLUMN}
 

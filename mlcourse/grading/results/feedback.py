@@ -12,13 +12,14 @@ from textwrap import fill
 from mlcourse.files import write_atomic
 from mlcourse.grading.pages import template
 from mlcourse.grading.results.ledger import Cell, Mark
-from mlcourse.grading.results.marks import ClassMarks, Result, number
+from mlcourse.grading.results.marks import ClassMarks, Result
 from mlcourse.grading.roster.names import BRIGHTSPACE, CANVAS, MOODLE
 from mlcourse.grading.store.marked_copies import stored_work
 from mlcourse.marking.lab import Item
 from mlcourse.marking.notebook.markup import PICTURE, addresses_of_pictures, shortened
 from mlcourse.marking.notebook.pictures import as_attachments
 from mlcourse.marking.record import Answer, Record
+from mlcourse.text import number
 
 
 @dataclass

@@ -12,9 +12,10 @@ from mlcourse.errors import UserError
 from mlcourse.files import write_atomic
 from mlcourse.grading.results import late
 from mlcourse.grading.results.ledger import Cell, Ledger, Sitting
-from mlcourse.grading.results.marks import ClassMarks, Result, csv_safe, csv_text, number
+from mlcourse.grading.results.marks import ClassMarks, Result
 from mlcourse.grading.store.course import Course
 from mlcourse.grading.times import course_zone
+from mlcourse.text import csv_safe, csv_text, number
 
 Scores = dict[str, float | None]  # by NOTEBOOK/CELL
 

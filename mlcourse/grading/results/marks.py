@@ -1,9 +1,7 @@
 """Each student's result: the gradebook's marks, with the reasons for them and whatever needs a look."""
 
-import csv
-import io
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import timedelta
 from typing import Literal
@@ -23,7 +21,7 @@ from mlcourse.grading.store.course import Course
 from mlcourse.grading.times import course_zone, shown
 from mlcourse.marking.lab import outline, title
 from mlcourse.marking.record import SENT_BACK, Record
-from mlcourse.text import counted, listed
+from mlcourse.text import csv_safe, csv_text, duration, listed, number
 
 COLUMNS = ["student_id", "name", "status", "total", "out_of", "late_penalty", "notes"]
 UNMARKED = Mark(None, False, "")
@@ -208,34 +206,3 @@ class ClassMarks:
             notes = "; ".join(note.removesuffix(".") for note in [*result.notes, *said])
             rows.append([*who, *sums, csv_safe(notes), *map(number, scores)])
         return csv_text(rows)
-
-
-def csv_text(rows: Iterable[Sequence[str]]) -> str:
-    text = io.StringIO()
-    csv.writer(text).writerows(rows)
-    return text.getvalue()
-
-
-def is_formula(cell: str) -> bool:
-    """Whether a spreadsheet would run it."""
-    return cell.strip().startswith(("=", "+", "-", "@")) and cell.strip() != "-"
-
-
-def csv_safe(cell: str) -> str:
-    cell = one_line(cell)
-    return f"'{cell}" if is_formula(cell) else cell
-
-
-def one_line(text: str) -> str:
-    """With nothing in it that a terminal would obey."""
-    return " ".join("".join(c if c.isprintable() or c in "\u200c\u200d" else " " for c in text).split())
-
-
-def number(value: float | None) -> str:
-    return "" if value is None else f"{value:.4f}".rstrip("0").rstrip(".")
-
-
-def duration(seconds: float) -> str:
-    minutes = -int(-seconds // 60)
-    parts = [(minutes // 1440, "day"), (minutes // 60 % 24, "hour"), (minutes % 60, "minute")]
-    return " ".join([counted(size, unit) for size, unit in parts if size][:2])

@@ -7,8 +7,9 @@ from dataclasses import dataclass, field
 from mlcourse.grading.pages import template
 from mlcourse.grading.results.copying import Flag
 from mlcourse.grading.results.ledger import Cell
-from mlcourse.grading.results.marks import ClassMarks, Result, number
+from mlcourse.grading.results.marks import ClassMarks, Result
 from mlcourse.marking.record import Answer, Record
+from mlcourse.text import number
 
 STRUGGLING = 0.3  # of the marks given so far
 

@@ -7,9 +7,9 @@ from pathlib import Path
 from mlcourse.grading.intake import Intake
 from mlcourse.grading.lms.upload import Upload
 from mlcourse.grading.results.mark_changes import MarkChange
-from mlcourse.grading.results.marks import Result, one_line
+from mlcourse.grading.results.marks import Result
 from mlcourse.grading.roster.names import PLAIN
-from mlcourse.text import counted, listed
+from mlcourse.text import counted, one_line, some
 
 MAX_LINES = 12
 MAX_MOVES = 30
@@ -129,7 +129,3 @@ def arrivals(intake: Intake) -> str:
     if intake.unplaced:
         lines.append(f"Could not tell whose these are: {some(intake.unplaced, 10)}.")
     return "\n".join(map(one_line, lines))
-
-
-def some(names: list[str], most: int = 5) -> str:
-    return listed(names if len(names) <= most else [*names[: most - 1], f"{len(names) - most + 1} more"])

@@ -8,13 +8,11 @@ from mlcourse.files import refuse_if_open, write_atomic
 from mlcourse.grading.intake.enrol import enrol, read_class_list, read_gradesheet
 from mlcourse.grading.lms.upload import Upload, send_back
 from mlcourse.grading.results import late
-from mlcourse.grading.results.marks import one_line
-from mlcourse.grading.results.summary import some
 from mlcourse.grading.store.course import Course
 from mlcourse.grading.term.at_risk import Concern
 from mlcourse.grading.term.pages import write_pages
 from mlcourse.grading.term.totals import Term
-from mlcourse.text import counted, listed
+from mlcourse.text import counted, listed, one_line, some
 
 TITLE = "Term total"  # of the LMS's column, unless another is named
 MAX_DOUBTS = 12

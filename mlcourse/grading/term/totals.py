@@ -10,16 +10,16 @@ from mlcourse.errors import UserError
 from mlcourse.files import write_atomic
 from mlcourse.grading.autograde import batch
 from mlcourse.grading.deadlines import own_dates
-from mlcourse.grading.results import loose_ends
 from mlcourse.grading.results.mark_changes import MarkChanges, as_csv
-from mlcourse.grading.results.marks import ClassMarks, Result, csv_safe, csv_text, number
+from mlcourse.grading.results.marks import ClassMarks, Result
 from mlcourse.grading.results.summary import moves_in_words
+from mlcourse.grading.results.write import loose_ends
 from mlcourse.grading.roster.roster import Roster
 from mlcourse.grading.store.course import CONFIG, Course
 from mlcourse.grading.term.rules import Rules
 from mlcourse.grading.times import shown
 from mlcourse.marking.record import Record
-from mlcourse.text import listed
+from mlcourse.text import csv_safe, csv_text, listed, number
 
 State = Literal["graded", "needs_marking", "unreadable", "missing", "not_due", "excused"]
 

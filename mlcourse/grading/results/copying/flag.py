@@ -8,7 +8,7 @@ from difflib import SequenceMatcher
 
 from markupsafe import Markup, escape
 
-from mlcourse.grading.results.marks import csv_safe, csv_text
+from mlcourse.text import csv_safe, csv_text
 
 MAX_SHOWN = 3000  # characters on one side
 MAX_NAMED = 20  # other students in one row
