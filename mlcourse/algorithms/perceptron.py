@@ -9,7 +9,6 @@ eta    the learning rate, η
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -18,7 +17,7 @@ from numpy.typing import ArrayLike
 from .fast.perceptron import fast_epoch
 from .fast.ticker import Ticker
 from .inputs import as_choice, as_generator, as_points, as_positive, checked, frozen
-from .perceptron_training import Stopping, as_problem
+from .perceptron_training import Arithmetic, Stopping, as_problem
 
 __all__ = [
     "predict",
@@ -88,8 +87,8 @@ def train_until_correct(
     return w, np.array_equal(predict(w, X), c)
 
 
-def _total_error(w: np.ndarray, X: np.ndarray, y: np.ndarray, c: np.ndarray) -> float:
-    return float(0.5 * (y - c) @ (w[0] + X @ w[1:]))
+def _total_error(sums: np.ndarray, y: np.ndarray, c: np.ndarray) -> float:
+    return float(0.5 * (y - c) @ sums)
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,10 +104,11 @@ class Step:
     error: float  # E summed over every row, from the new weights
     ends_epoch: bool = True
     stopped: str | None = None  # on the last step, as in `Perceptron`
-    # Only a "pattern" step has these. Its output and error come from the weights before.
+    # Only a "pattern" step has these. Its total, output and error come from the weights before.
     row: int | None = None
     x: np.ndarray | None = None
     target: int | None = None
+    total: float | None = None  # w·x
     output: int | None = None
     pattern_error: float | None = None
 
@@ -147,7 +147,20 @@ def steps(
     pattern_error = checked(pattern_error, "pattern_error", ())
     update_weights = checked(update_weights, "update_weights", w.shape)
     whole_epoch = batch_epoch if batch else sequential_epoch
-    after = partial(_step_after, X, c, checked(predict, "predict", c.shape), stopping)
+    exact, predict = Arithmetic(X, w, eta), checked(predict, "predict", c.shape)
+
+    def learn(rule: Callable, w: np.ndarray, *data: Any) -> np.ndarray:
+        return frozen(exact.tidied(rule(w - (nudge := exact.nudge(w, X)), *data, eta) + nudge))
+
+    def after(last: Step | None, w: np.ndarray, **details: Any) -> Step:
+        epoch, before = (last.epoch + last.ends_epoch, last.weights) if last else (0, w)
+        y = predict(w - exact.nudge(w, X), X)
+        error = _total_error(exact.sums(w), y, c)
+        kind = "pattern" if details else "epoch" if last else "start"
+        step = Step(kind, epoch, before, w, c, frozen(y.astype(int)), error, **details)
+        return (
+            replace(step, stopped=stopping.reason(epoch, step.mistakes, error)) if step.ends_epoch else step
+        )
 
     # 1. Start with some weights.
     yield (last := after(None, w))
@@ -155,26 +168,19 @@ def steps(
     while not last.stopped:
         order = rng.permutation(len(X)) if shuffle and not batch else np.arange(len(X))
         if whole_epoch:
-            w = checked(whole_epoch, f"{regime}_epoch", w.shape)(w, X[order], c[order], eta)
+            w = learn(checked(whole_epoch, f"{regime}_epoch", w.shape), w, X[order], c[order])
             yield (last := after(last, w))
             continue
         for row in order.tolist():
             # 3. Present a pattern, and compare its output with its target.
             x, target, output = frozen(X[row]), int(c[row]), int(last.outputs[row])
-            error = float(pattern_error(w, x, target))
+            total, error = float(exact.sums(w)[row]), float(pattern_error(w, x, target))
+            if total == 0 and abs(error) < 1e-12:  # On the boundary E is 0, whatever dust the floats leave.
+                error = 0.0
             # 4. Move the weights downhill.
-            w = update_weights(w, x, target, eta)
+            w = learn(update_weights, w, x, target)
             pattern = {"row": row, "x": x, "target": target, "output": output, "pattern_error": error}
-            yield (last := after(last, w, ends_epoch=row == int(order[-1]), **pattern))
-
-
-def _step_after(X: Any, c: Any, predict: Callable, stop: Stopping, last: Any, w: Any, **details: Any) -> Step:
-    epoch, before = (last.epoch + last.ends_epoch, last.weights) if last else (0, w)
-    y = predict(w, X)
-    error = _total_error(w, X, y, c)
-    kind = "pattern" if details else "epoch" if last else "start"
-    step = Step(kind, epoch, before, w, c, frozen(y.astype(int)), error, **details)
-    return replace(step, stopped=stop.reason(epoch, step.mistakes, error)) if step.ends_epoch else step
+            yield (last := after(last, w, ends_epoch=row == int(order[-1]), total=total, **pattern))
 
 
 @dataclass(frozen=True, eq=False)
@@ -194,8 +200,8 @@ class Perceptron:
 
     def predict(self, X: Any) -> np.ndarray:
         """A label for each row, of the kind that `fit` was given."""
-        y = predict(self.weights, as_points(X, width=len(self.weights) - 1))
-        return self.classes[(y + 1) // 2]
+        sums = Arithmetic(as_points(X, width=len(self.weights) - 1), self.weights, 1).sums(self.weights)
+        return self.classes[(sums > 0).astype(int)]
 
 
 def fit(
@@ -221,19 +227,21 @@ def fit(
     eta, rng = as_positive(eta, "eta"), as_generator(seed)
     batch = as_choice(regime, "regime", REGIMES) == "batch"
     stopping = Stopping(max_epochs, error_threshold, patience)
-    sequential, now, epoch = fast_epoch(X, c, eta), w.tolist(), 0
+    exact = Arithmetic(X, w, eta)
+    sequential, now, epoch = fast_epoch(exact.X, c, exact.eta, exact.bias_eta), exact.scaled(w).tolist(), 0
     with Ticker(progress) as tick:
         while True:
             tick(f"Epoch {epoch:,} of at most {stopping.max_epochs:,}")
             if batch:
-                following = batch_epoch(now, X, c, eta).tolist()
+                nudge = exact.nudge(w := now / exact.scales, X)
+                following = exact.scaled(batch_epoch(w - nudge, X, c, eta) + nudge).tolist()
             else:
                 following = sequential(now, rng.permutation(len(X)) if shuffle else None)
             # Weights that the next epoch changes must have made a mistake, so there is no need to test them.
             if following == now or stopping.could_stop(epoch):
-                w = np.array(now)
-                y = predict(w, X)
+                sums = exact.sums(w := now / exact.scales)
+                y = np.where(sums > 0, 1, -1)
                 mistakes = int(np.count_nonzero(y != c))
-                if stopped := stopping.reason(epoch, mistakes, _total_error(w, X, y, c)):
+                if stopped := stopping.reason(epoch, mistakes, _total_error(sums, y, c)):
                     return Perceptron(w, classes, epoch, mistakes, stopped)
             now, epoch = following, epoch + 1

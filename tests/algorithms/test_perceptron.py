@@ -1,3 +1,5 @@
+from fractions import Fraction
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -43,7 +45,7 @@ def test_training_agrees_with_scikit_learn(d):
     peer = Perceptron(eta0=0.3, max_iter=8, tol=None, shuffle=False)
     peer.fit(X, truth, coef_init=w[1:].copy(), intercept_init=w[:1].copy())
     np.testing.assert_allclose(ours.weights, [*peer.intercept_, *peer.coef_[0]], atol=1e-12)
-    assert np.array_equal(ours.weights, plain)
+    assert np.allclose(ours.weights, plain, rtol=1e-12)
     assert np.array_equal(ours.predict(X), peer.predict(X))
 
 
@@ -156,3 +158,48 @@ def test_a_students_functions_drive_the_steps_and_cannot_spoil_them():
         assert [step.weights[0] for step in run] == list(range(moves + 1))
     assert len(list(perceptron.steps(SQUARE, XOR, predict=lambda w, X: XOR))) == 1
     assert list(perceptron.steps(SQUARE, AND, pattern_error=lambda w, x, c: 9))[1].pattern_error == 9
+
+
+def in_fractions(X, c, w, eta, regime, epochs):
+    """The weights after each step, worked as on paper."""
+    rows = [[Fraction(1), *(Fraction(str(value)) for value in x)] for x in X]
+    history = [[Fraction(str(value)) for value in w]]
+
+    def is_wrong(x, target):
+        return (sum(a * b for a, b in zip(history[-1], x)) > 0) != (target > 0)  # noqa: B905
+
+    pairs = list(zip(rows, c, strict=True))
+    for _ in range(epochs):
+        if not any(is_wrong(*pair) for pair in pairs):
+            break
+        for group in [pairs] if regime == "batch" else [[pair] for pair in pairs]:
+            changes = [[eta * target * value for value in x] for x, target in group if is_wrong(x, target)]
+            history.append([sum(parts) for parts in zip(history[-1], *changes, strict=True)])
+    return [[float(value) for value in weights] for weights in history]
+
+
+@pytest.mark.parametrize("runs", [60, pytest.param(1000, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("eta", [Fraction(1, 10), Fraction(1, 6)], ids=str)
+def test_small_runs_equal_a_calculation_in_fractions(eta, runs):
+    for seed in range(runs):
+        rng = np.random.default_rng(seed)
+        n, d = rng.integers((2, 1), (7, 4))
+        X, c = (
+            rng.integers(-3, 4, (n, d)) / rng.choice([1, 1, 10]),
+            [1, -1, *rng.choice([1, -1], n - 2).tolist()],
+        )
+        w, regime = rng.integers(-3, 4, d + 1) / 10 * (seed % 2), "sequential" if seed % 3 else "batch"
+        options = {"eta": float(eta), "weights": w, "regime": regime, "max_epochs": 6}
+        expected = in_fractions(X.tolist(), c, w.tolist(), eta, regime, 6)
+        run, model = list(perceptron.steps(X, c, **options)), perceptron.fit(X, c, **options)
+        assert [step.weights.tolist() for step in run] == expected
+        assert model.weights.tolist() == expected[-1]
+        assert model.predict(X).tolist() == run[-1].outputs.tolist()
+
+
+def test_a_sum_that_is_0_on_paper_is_on_the_boundary():
+    step = list(
+        perceptron.steps([[0, 3], [-3, 0], [0, -1], [-3, 1], [2, 1]], [-1, -1, 1, -1, -1], max_epochs=9)
+    )
+    on_it = [one for one in step[1:] if abs(one.total) < 1e-9]
+    assert on_it and all((one.total, one.output, one.pattern_error) == (0, -1, 0) for one in on_it)

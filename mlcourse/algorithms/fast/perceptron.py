@@ -1,4 +1,4 @@
-"""`perceptron.sequential_epoch`, made fast for `perceptron.fit`. The sums and the weights match it exactly."""
+"""`perceptron.sequential_epoch`, made fast for `perceptron.fit`. It works in the problem's own `Arithmetic`."""
 
 from collections.abc import Callable
 
@@ -7,12 +7,12 @@ import numpy as np
 Epoch = Callable[[list[float], np.ndarray | None], list[float]]
 
 
-def fast_epoch(X: np.ndarray, c: np.ndarray, eta: float) -> Epoch:
+def fast_epoch(X: np.ndarray, c: np.ndarray, eta: float, bias_eta: float) -> Epoch:
     """A function from the weights, and an order for the rows (or None), to the weights an epoch later."""
-    return _in_the_plane(X, c, eta) if X.shape[1] == 2 else _mistake_to_mistake(X, c, eta)
+    return (_in_the_plane if X.shape[1] == 2 else _mistake_to_mistake)(X, c, eta, bias_eta)
 
 
-def _in_the_plane(X: np.ndarray, c: np.ndarray, eta: float) -> Epoch:
+def _in_the_plane(X: np.ndarray, c: np.ndarray, eta: float, bias_eta: float) -> Epoch:
     """With two features, Python's own arithmetic is over before a call to NumPy has begun."""
     patterns = list(zip(*X.T.tolist(), (c > 0).tolist(), strict=True))
 
@@ -21,17 +21,17 @@ def _in_the_plane(X: np.ndarray, c: np.ndarray, eta: float) -> Epoch:
         for x1, x2, positive in patterns if order is None else [patterns[row] for row in order.tolist()]:
             if x1 * w1 + x2 * w2 > threshold:
                 if not positive:
-                    threshold, w1, w2 = threshold + eta, w1 - eta * x1, w2 - eta * x2
+                    threshold, w1, w2 = threshold + bias_eta, w1 - eta * x1, w2 - eta * x2
             elif positive:
-                threshold, w1, w2 = threshold - eta, w1 + eta * x1, w2 + eta * x2
+                threshold, w1, w2 = threshold - bias_eta, w1 + eta * x1, w2 + eta * x2
         return [0.0 - threshold, w1, w2]
 
     return epoch
 
 
-def _mistake_to_mistake(X: np.ndarray, c: np.ndarray, eta: float) -> Epoch:
+def _mistake_to_mistake(X: np.ndarray, c: np.ndarray, eta: float, bias_eta: float) -> Epoch:
     """The weights stand still between mistakes, so a block of rows can be searched for the next one."""
-    changes = eta * c[:, None] * np.column_stack([np.ones(len(X)), X])
+    changes = c[:, None] * np.column_stack([np.full(len(X), bias_eta), eta * X])
 
     def epoch(weights: list[float], order: np.ndarray | None) -> list[float]:
         rows = slice(None) if order is None else order
