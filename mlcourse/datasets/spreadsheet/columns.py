@@ -58,7 +58,9 @@ def objection(column: SheetColumn, *, has_header: bool, has_flags: bool = False)
         return "dates or times"
     whole = all(cell.isdecimal() for cell in filled)
     named_as_serial = SERIAL.fullmatch(column.words) or column.heading.endswith("#")
-    serial = whole and has_header and len(set(filled)) == len(filled) and named_as_serial
+    # Variants of one thing may share its number, in a list that is in order.
+    distinct = 0.75 if whole and filled == sorted(filled, key=lambda cell: cell.zfill(40)) else 1
+    serial = whole and has_header and len(set(filled)) >= distinct * len(filled) and named_as_serial
     padded = whole and any(len(cell) > 2 and cell.startswith("0") for cell in filled)
     if serial or padded or IDENTIFIER.fullmatch(column.words):
         return "identifiers"
@@ -91,7 +93,7 @@ def _kind_of_text(cells: list[str]) -> str:
 def choose_label(columns: list[SheetColumn], objections: dict[str, str]) -> SheetColumn | None:
     """A column named like a label; or the first text that repeats, as classes do; or else names or IDs."""
     named = [c for c in columns if LABEL_NAME.fullmatch(c.words) and objections[c.name] != "empty"]
-    texts = [c for c in columns if objections[c.name] == "text"]
+    texts = [c for c in columns if objections[c.name] == "text" and 2 * c.cells.count("") < len(c.cells)]
     classes = [c for c in texts if all(c.cells) and 1 < len(set(c.cells)) < len(c.cells)]
     identifiers = [c for c in columns if objections[c.name] == "identifiers" and c.words]
     return next(iter(named + classes + [c for c in texts if len(set(c.cells)) > 1] + identifiers), None)

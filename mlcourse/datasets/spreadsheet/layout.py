@@ -3,16 +3,31 @@
 import math
 import re
 import unicodedata
+import warnings
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise, takewhile
+from statistics import mode
+
+import numpy as np
 
 from mlcourse.datasets.spreadsheet.numerals import Numeral, is_missing, published_numeral, without_flag
 from mlcourse.tables import MAX_CELLS, Sheet
 
-TOTAL = re.compile(r"((grand|sub)[ -]?)?(totals?|totale|totaal|sum|summe|suma|gesamt|合计|合計)\W*", re.I)
-AVERAGE = re.compile(r"(mean|average|avg|median|mittelwert|moyenne|promedio)\W*", re.I)
-STATISTIC = re.compile(r"(min|max|minimum|maximum|count|n|sd|std|st\.? ?dev|standard deviation)\W*", re.I)
+# Such a name never makes a row a summary. It only makes it less likely that the numbers agree by chance.
+SUMMARY = re.compile(
+    r"total|totaal|gesamt|合[计計]|\b(sum|summe|suma|mean|average|avg|median|mittelwert|moyenne|promedio|"
+    r"min|max|minimum|maximum|count|n|sd|std|st\.? ?dev|deviation)\b",
+    re.I,
+)
+STATISTICS: list[Callable] = [np.nanmedian, np.nanmin, np.nanmax, np.nanstd, partial(np.nanstd, ddof=1)]
+STATISTICS.append(lambda parts, axis: np.isfinite(parts).sum(axis))
+MAX_GROUP, CLOSING_ROWS = (
+    500,
+    8,
+)  # the rows that a subtotal may cover, and the last rows, which may cover them all
 
 
 @dataclass(frozen=True)
@@ -58,12 +73,28 @@ def realigned(raw: list[list[str]], delimiter: str) -> list[list[str]] | None:
         widths = {len(row) for row in cells if len(row) > 1}
         moved = {tuple(i for i, cell in enumerate(row) if cell.strip()) for row in rows if len(row) > 1}
         return cells if len(widths) == 1 and len(moved) > 1 else None
-    is_one_column = all(len(row) == 1 for row in rows)
-    if is_one_column and 2 * sum(bool(published_numeral(row[0].strip())) for row in rows) < len(rows):
-        cells = ["".join(row).split() for row in raw]
-        widths = {len(row) for row in cells if sum(bool(published_numeral(cell)) for cell in row) > 1}
-        return cells if len(widths) == 1 else None
-    return None
+    # A title may hold a comma, and a tab may stand before a last column of names.
+    firsts = [row[0].strip() for row in rows if len(row) == 1 or delimiter == "\t"]
+    if 2 * sum(_numbers_in(first.split()) > 1 and not published_numeral(first) for first in firsts) < max(
+        len(rows) - 3, 1
+    ):
+        return None
+    cells = [[word.strip('"') for word in re.findall(r'"[^"]*"|[^\t ]+', delimiter.join(row))] for row in raw]
+    ends = [max((i + 1 for i, cell in enumerate(row) if published_numeral(cell)), default=0) for row in cells]
+    widths = [end for row, end in zip(cells, ends, strict=True) if _numbers_in(row) > 1]
+    if not widths or len(set(widths[widths.index(width := mode(widths)) :])) > 1:
+        return None  # A row with a cell missing would put its numbers in the wrong columns.
+    # The words after a row's last number are one name or remark, and a longer line above the table is its title.
+    top, longest = (
+        ends.index(width),
+        max(len(row) for row, end in zip(cells, ends, strict=True) if end == width),
+    )
+    ends[:top] = [0 if len(row) > longest else len(row) for row in cells[:top]]
+    return [[*row[:end], " ".join(row[end:])] for row, end in zip(cells, ends, strict=True)]
+
+
+def _numbers_in(cells: list[str]) -> int:
+    return sum(bool(published_numeral(cell)) for cell in cells)
 
 
 def numeric_columns(rows: list[SheetRow]) -> list[int]:
@@ -156,36 +187,53 @@ def second_table(body: list[SheetRow], numeric: list[int]) -> int:
     return len(body)
 
 
-def summary_rows(body: list[SheetRow], numeric: list[int]) -> list[SheetRow]:
-    """Rows of totals or averages, known by their first cell or because they add up the rest."""
-    uses = Counter(row.first_cell for row in body)
-    found: list[SheetRow] = []
-    for i, row in enumerate(body):
-        name = row.first_cell
-        # "Average" may be a rating and "Max" a name, so these count only once, and near the end.
-        closing = uses[name] == 1 and i >= max(2, len(body) - 8)
-        if TOTAL.fullmatch(name) or (
-            closing and (AVERAGE.fullmatch(name) or (found and STATISTIC.fullmatch(name)))
-        ):
-            found.append(row)
-    with_numbers = [row for row in body if any(row.numerals)]
-    return found or [row for row in with_numbers[-1:] if _adds_up(row, with_numbers[:-1], numeric)]
+def summary_rows(body: list[SheetRow], numeric: list[int], decimal: str) -> list[SheetRow]:
+    """Return the rows whose numbers sum up others: those since the last such row, or all the rest."""
+    values = np.array(
+        [[n.value(decimal) if (n := row.numerals[c]) else np.nan for c in numeric] for row in body]
+    )
+    leaps = (np.abs(values) > 1.5 * np.abs(np.roll(values, 1, axis=0))).mean(axis=1) >= 0.5
+    is_data, start = np.isfinite(values).any(axis=1), 0
+    for i in [*np.flatnonzero(is_data[1:]) + 1, 0]:
+        row, is_closing = body[i], i >= len(body) - CLOSING_ROWS
+        is_named = any(SUMMARY.search(cell) for cell in row.cells[:2])
+        is_apart = row.after_gap or any(
+            body[i - 1].is_word(c) and not cell for c, cell in enumerate(row.cells)
+        )
+        # How unlikely an agreement must be: the more ordinary the row looks, the more rows there are like it.
+        limit = 0.1 if is_named else 0.02 if is_apart else 1e-3 if i == len(body) - 1 else 1e-4 / len(body)
+        runs = [slice(1, None)] if i == 0 else [slice(i)] if is_closing else []
+        if 0 < i - start <= MAX_GROUP and (is_named or is_apart or leaps[i]):
+            runs.append(slice(start, i))
+        if any(_chance(values[i], values[run][is_data[run]], is_named, is_apart) < limit for run in runs):
+            is_data[i], start = False, i + 1
+    return [body[i] for i in np.flatnonzero(~is_data & np.isfinite(values).any(axis=1))]
 
 
-def _adds_up(last: SheetRow, above: list[SheetRow], numeric: list[int]) -> bool:
-    def is_sum(column: int, total: Numeral, decimal: str) -> bool:
-        parts = [number.value(decimal) for row in above if (number := row.numerals[column])]
-        value = total.value(decimal)
-        return value not in parts and math.isclose(value, sum(parts), rel_tol=1e-4)
-
-    totals = {column: total for column in numeric if (total := last.numerals[column])}
-    # Among very few rows a sum can be chance, so the row must also stand apart from them.
-    stands_apart = last.after_gap or not last.cells[0] or len(above) * len(totals) >= 6
-    if len(above) < 2 or not totals or not (stands_apart or last.first_cell.lower().startswith("total")):
-        return False
-    # Other columns may hold an average, so two sums are enough in a long table.
-    enough = min(len(totals), 2) if len(above) >= 6 else len(totals)
-    return any(sum(is_sum(*total, decimal) for total in totals.items()) >= enough for decimal in ".,")
+def _chance(row: np.ndarray, parts: np.ndarray, is_named: bool, is_apart: bool) -> float:
+    """Return roughly how likely an ordinary row is to agree so well with the totals or averages of `parts`."""
+    if len(parts) < 2 or np.isnan(row).all():
+        return 1
+    row, parts = row[np.isfinite(row)], parts[:, np.isfinite(row)]
+    step = np.array(
+        [10.0 ** -len(f"{value:.9f}".rstrip("0").split(".")[1]) for value in row]
+    )  # of the last digit
+    with warnings.catch_warnings(action="ignore"):  # A column may be empty in all these rows.
+        total, mean, spread = (
+            np.nansum(parts, axis=0),
+            np.nanmean(parts, axis=0),
+            2 * np.nanstd(parts, axis=0),
+        )
+        is_total = np.abs(row - total) <= step * len(parts) ** 0.5 / 2  # The parts may have been rounded.
+        is_mean = np.abs(row - mean) <= step * 0.501
+        others = [np.abs(row - one(parts, axis=0)) <= step * 0.501 for one in STATISTICS if is_named]
+        if is_named and max(one.mean() for one in [is_total | is_mean, *others]) > 0.5:
+            return 0
+        if not (is_named or is_apart):  # 10, 20, 30 only counts upwards.
+            is_total &= np.abs(row) >= 1.9 * np.nanmax(np.abs(parts), axis=0)
+        chances = np.fmin(step / np.where(is_total, np.abs(row) * len(parts), spread), 1)
+    agrees = is_total | is_mean
+    return math.comb(len(row), int(agrees.sum())) * chances[agrees].prod() if agrees.mean() >= 0.5 else 1
 
 
 class Notes:
@@ -215,11 +263,11 @@ def some(items: list[str], most: int = 10) -> str:
 
 
 def find_table(
-    sheet: Sheet, name: str, decimal: str | None, header_row: int | None, notes: Notes
+    sheet: Sheet, name: str, decimal: str | None, header_row: int | None, keep: list, drop: list, notes: Notes
 ) -> tuple[SheetRow | None, list[SheetRow]]:
     raw = sheet.rows
-    if not sheet.tabs and (cells := realigned(raw, sheet.delimiter)):
-        raw = cells
+    if lined_up := not sheet.tabs and realigned(raw, sheet.delimiter):
+        raw = lined_up
         notes.add("Took each run of tabs or spaces for one break between columns.")
     if _is_one_column_of_decimal_commas(sheet, decimal):
         raw = [[",".join(row)] for row in raw]
@@ -236,22 +284,35 @@ def find_table(
     if not body:
         raise ValueError(f"{name} has no rows of data below its header.")
     top = (header or body[0]).number
-    _leave_out([row for row in rows if row.number < top], "above the table", notes)
+    _without(rows, [row for row in rows if row.number < top], "above the table", notes)
     if header_row is None and header is None:
         notes.add(f"Found no header, so row {top} is data. If it holds names, give header_row={top}.")
     elif header_row is None and header and any(header.numerals):
         notes.add(f"Took row {top} for the names of the columns. If it is data, give header_row=0.")
-    numeric = numeric_columns(body)
-    if numeric:
-        end = second_table(body, numeric)
-        _leave_out(body[end:], "below the table", notes)
-        body = body[:end]
-        body = _without(body, summary_rows(body, numeric), "summing up the others", notes)
-        wordy = [row for row in body if not any(row.numerals[column] for column in numeric)]
-        body = _without(body, wordy, "with no numbers", notes)
+    kept, dropped = _picked(body, keep), _picked(body, drop)
+    decided = {row.number for row in kept + dropped}
+    if numeric := numeric_columns(body):
+        below = [row for row in body[second_table(body, numeric) :] if row.number not in decided]
+        body = _without(body, below, "below the table", notes)
+        mark = decimal or ("," if sheet.delimiter == ";" else ".")
+        summaries = [row for row in summary_rows(body, numeric, mark) if row.number not in decided]
+        body = _without(
+            body, summaries, "summing up the others", notes, " To keep any, give keep_rows=[...]."
+        )
+        body = _without(
+            body, [r for r in body if not any(r.numerals[c] for c in numeric)], "with no numbers", notes
+        )
+        if named := [
+            row for row in body[-CLOSING_ROWS:] if SUMMARY.match(row.first_cell) and row.number not in decided
+        ]:
+            remedy = "To drop any, give drop_rows=[...]."
+            notes.add(
+                f"Kept {row_numbers(named)}: {named[0].first_cell[:40]!r} does not sum up the others. {remedy}"
+            )
+    body = _without(body, dropped, "as you asked", notes)
     if not body:
         raise ValueError(" ".join([f"{name} has no rows of data.", *notes.lines]))
-    if not sheet.tabs:
+    if not sheet.tabs and not lined_up:
         _refuse_overflowing_rows(header, body, sheet.delimiter)
     return header, body
 
@@ -283,12 +344,19 @@ def _refuse_overflowing_rows(header: SheetRow | None, body: list[SheetRow], deli
             )
 
 
-def _without(body: list[SheetRow], unwanted: list[SheetRow], why: str, notes: Notes) -> list[SheetRow]:
-    _leave_out(unwanted, why, notes)
-    numbers = {row.number for row in unwanted}
-    return [row for row in body if row.number not in numbers]
+def _picked(body: list[SheetRow], wanted: list) -> list[SheetRow]:
+    """Return the rows with these numbers, or with these names in their first cells."""
+    for one in set(wanted).difference(key for row in body for key in (row.number, row.first_cell)):
+        raise ValueError(
+            f"There is no row {one!r:.40} of data. Give its number in the file, or its first cell."
+        )
+    return [row for row in body if row.number in wanted or row.first_cell in wanted]
 
 
-def _leave_out(rows: list[SheetRow], why: str, notes: Notes) -> None:
+def _without(
+    body: list[SheetRow], rows: list[SheetRow], why: str, notes: Notes, remedy: str = ""
+) -> list[SheetRow]:
     if rows:
-        notes.add(f"Left out {row_numbers(rows)}, {why} (starting {rows[0].first_cell[:40]!r}).")
+        notes.add(f"Left out {row_numbers(rows)}, {why} (starting {rows[0].first_cell[:40]!r}).{remedy}")
+    numbers = {row.number for row in rows}
+    return [row for row in body if row.number not in numbers]

@@ -31,6 +31,8 @@ def read_table(
     *,
     columns: Sequence[str] | None = None,
     leave_out: Sequence[str] = (),
+    keep_rows: Sequence[int | str] = (),
+    drop_rows: Sequence[int | str] = (),
     label: str | None = None,
     missing: Sequence[float] | None = None,
     decimal: str | None = None,
@@ -41,7 +43,8 @@ def read_table(
 
     It works these out unless you give them: the `columns` to put in X (or some to `leave_out`), the column
     that is the `label`, the numbers that stand for a `missing` value, the `decimal` mark ("." or ","), the
-    `header_row` (counting from 1, or 0 for none) and which `sheet`.
+    `header_row` (counting from 1, or 0 for none) and which `sheet`. `keep_rows` and `drop_rows` take rows' numbers
+    in the file, or their first cells.
     """
     if decimal not in (None, ".", ","):
         raise ValueError(f'decimal must be "." or ",", not {decimal!r}.')
@@ -49,7 +52,8 @@ def read_table(
     source, name = read_sheet(path, sheet), Path(path).name
     if sheet is None:
         _remark_on_file(source, notes)
-    header, body = find_table(source, name, decimal, header_row, notes)
+    kept, dropped = (np.array(rows, dtype=object).ravel().tolist() for rows in (keep_rows, drop_rows))
+    header, body = find_table(source, name, decimal, header_row, kept, dropped, notes)
     table = _columns(header, body)
     unwanted = _all_named(leave_out, table)
     features, labels, unfit = _choose(table, columns, unwanted, label, header is not None, notes)

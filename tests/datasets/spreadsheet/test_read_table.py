@@ -170,3 +170,59 @@ def test_asking_for_a_column_with_no_numbers_names_it(tmp_path):
     (tmp_path / "runs.csv").write_text("km,time\n5,0:24:10\n6,0:31:00\n", encoding="utf-8")
     with pytest.raises(ValueError, match="'time' holds no numbers.*in minutes"):
         read_table(tmp_path / "runs.csv", columns=["km", "time"])
+
+
+SHOPS = "area,shop,cash,staff\nEast,a,210,2\nEast,b,340,5\nEast,c,125,3\n{},675,10\n"
+SHOPS += "West,d,90,1\nWest,e,415,7\n{},505,8\n"
+MARKS = "name,essay,exam\nAsha,61,48\nBen,72,90\nCleo,40,55\nDev,58,66\n"
+
+
+@pytest.mark.parametrize(
+    ("content", "rows"),
+    [
+        (SHOPS.format("East Total,", "West Total,") + "Grand Total,,1180,18\n", 5),
+        (SHOPS.format("Dwyrain,", "Gorllewin,") + "Cyfanswm,oll,1180,18\n", 5),
+        (MARKS + "Class average,57.8,64.8\n", 4),
+        (MARKS + "Media,57.75,64.75\n", 4),
+        (MARKS + "Min,40,48\nMax,72,90\nMean,58,65\nSD,13.3,18.4\n", 4),
+        (MARKS.replace("Asha", "Everyone,231,259\nAsha"), 4),
+        (MARKS + "Total,44,71\nMax,63,52\n", 6),
+        ("x,y\n" + "".join(f"{100 * i},{250 * i}\n" for i in range(8)), 8),
+        ("x,y\n1,1\n3,3\n2,2\n", 3),
+    ],
+)
+def test_a_summary_is_told_by_its_numbers_and_not_by_its_name(read, content, rows):
+    assert len(read(content)) == rows
+
+
+def test_ordinary_rows_are_not_taken_for_summaries(read):
+    for seed in range(100):
+        rng = np.random.default_rng(seed)
+        X = (rng.lognormal(size=rng.integers((3, 1), (40, 5))) * 10).round(seed % 2)
+        assert len(read("\n".join("\t".join(map(str, row)) for row in X), header_row=0)) == len(X)
+
+
+def test_any_row_can_be_kept_or_dropped(read):
+    content = MARKS + "Total,231,259\n"
+    assert read(content, keep_rows=[6], drop_rows=["Ben", 4]).labels.tolist() == ["Asha", "Dev", "Total"]
+    assert read(content, drop_rows="Ben").labels.tolist() == ["Asha", "Cleo", "Dev"]
+    assert "drop_rows" in read(MARKS + "Total,44,71\n").notes[0]
+    with pytest.raises(ValueError, match="no row 'Bob'"):
+        read(content, drop_rows=["Bob"])
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "day  low  high\n1    3.5   9.0\n2    4.0  11.5\n3    2.5   8.0  not checked\n",
+        "Leeds, at 53.8 north and 1.5 west, by day\nday  low  high\n1    3.5   9.0\n2    4.0  11.5\n3    2.5   8.0\n",
+        '1  3.5   9.0\t"wet and cold"\n2  4.0  11.5\t"dry"\n3  2.5   8.0\t"very windy"\n',
+    ],
+    ids=["a remark", "a title", "a tab before the names"],
+)
+def test_columns_set_apart_by_spaces(read, content):
+    assert read(content).X.tolist() == [[1, 3.5, 9], [2, 4, 11.5], [3, 2.5, 8]]
+
+
+def test_a_serial_number_may_repeat(read):
+    assert read("#,mass\n" + "".join(f"{n},{n * n % 7}\n" for n in [1, 2, 2, 3, 4, 5])).columns == ["mass"]
