@@ -14,6 +14,9 @@ from mlcourse.checking.plain import as_numbers, decode, show
 from mlcourse.checking.report import Report
 from mlcourse.text import counted, listed
 
+MIXED = re.compile(r"(?<![\d./])(-?)(\d+) +(\d+ */ *\d+)")
+SIGNS = str.maketrans("−–—‐‑;÷⁄", "-----,//")
+
 
 @dataclass(frozen=True, eq=False)
 class Question:
@@ -50,6 +53,12 @@ class Question:
             letters = _letters(value)
             return letters if letters and set(letters) <= set(self.options.upper()) else None
         values = _typed_numbers(value) if isinstance(value, str) else as_numbers(value)
+        if (
+            isinstance(value, str)
+            and value is not self.answer
+            and np.size(values) != np.size(self._read(self.answer))
+        ):
+            values = _typed_numbers(MIXED.sub(r"\1(\2+\3)", value[:1000]))  # "1 1/2", unless two are wanted
         if values is None:
             return None
         values = values.squeeze()  # [3] for 3, or a column for a row
@@ -105,11 +114,15 @@ def _what_is_wrong(question: Question, given: Any) -> str:
             if len(values) > len(target) == 1
             else "That is not it. Have another think."
         )
+    if values is None and isinstance(given, str):
+        return "We could not read that as numbers. Type only the result, with no words or units, as in -2.5 or 3/4."
     if values is None or values.shape != target.shape:
+        if target.ndim == 0 and isinstance(given, tuple | str) and "," in str(given):
+            return (
+                "The answer is a single number. A comma ends a number, so write 12500 or 12.5, with no comma."
+            )
         if target.ndim == 0:
-            commas = " Python reads a comma as the end of a number, so write 12500 or 12.5, with no comma."
-            has_commas = isinstance(given, tuple | str) and ("," in str(given))
-            return "The answer is a single number." + commas * has_commas
+            return "The answer is a single number."
         if target.ndim == 1:
             return f"The answer is a list of {counted(len(target), 'number')}."
         return f"The answer is a list of lists, of shape {target.shape}."
@@ -132,11 +145,23 @@ def _letters(value: Any) -> str | None:
 
 
 def _typed_numbers(text: str) -> np.ndarray | None:
-    """The numbers in text such as "3.5", "1/6", "3 4" or "[[1, 2], [3, 4]]"."""
-    text = text[:1000].replace("−", "-").replace(";", ",").strip()
-    text = re.sub(r"(?<=[\d.\])])\s+(?=[-+]?[\d.]|[\[(])", ",", text)
+    """Return the numbers in text such as "3.5", "4/-2", "3 4", "η = 0.5" or "[[1, 2], [3, 4]]"."""
+    text = re.sub(r"[^\W\d]\w* *[=≈]|^ *[=≈]", "", text[:1000].translate(SIGNS)).strip()
+    text = re.sub(r"(?<=[\d.\])])\s+(?=[-+]?[\d.]|[-+]?[\[(])", ",", text)
+
+    def value(node: ast.AST) -> Any:
+        match node:
+            case ast.BinOp(left, ast.Div(), right):
+                return float(value(left)) / float(value(right))
+            case ast.BinOp(ast.Constant(int(whole)), ast.Add(), ast.BinOp(op=ast.Div()) as part):
+                return whole + value(part)
+            case ast.UnaryOp(ast.USub(), operand):
+                return -value(operand)
+            case ast.List(items) | ast.Tuple(items):
+                return [value(item) for item in items]
+        return ast.literal_eval(node)
+
     try:
-        text = re.sub(r"(\d+)\s*/\s*(\d+)", lambda over: repr(int(over[1]) / int(over[2])), text)
-        return as_numbers(ast.literal_eval(parse(text, "eval")))
+        return as_numbers(value(parse(text, "eval").body))
     except (ValueError, TypeError, SyntaxError, ArithmeticError, MemoryError, RecursionError):
         return None

@@ -78,3 +78,26 @@ def test_an_author_is_told_of_a_question_that_cannot_work():
         Question("q", "E", options="ABCD")
     with pytest.raises(ValueError, match="would be marked right"):
         Question("q", 1.0, decimals=1, mistakes=[Mistake("near", 1.04, "Nearly.")])
+
+
+@pytest.mark.parametrize(
+    ("typed", "answer"),
+    [
+        ("1 1/2", 1.5),
+        ("–1 1/2", -1.5),
+        ("1 1/2", [1, 0.5]),
+        ("1 1/2, -2 1/4", [1.5, -2.25]),
+        ("4/-2", -2),
+        ("1.5/2", 0.75),
+        ("–3", -3),
+        ("η = 0.476", 0.476),
+        ("w0 = 1, w1 = −2", [1, -2]),
+    ],
+)
+def test_numbers_are_read_as_people_type_them(typed, answer):
+    assert assess(Question("q", answer), typed).status == "passed"
+    assert assess(Question("q", np.add(answer, 1)), typed).status == "failed"
+
+
+def test_text_that_is_no_number_is_said_to_be_unread():
+    assert "could not read" in assess(Question("q", 3), "about 3 metres").message
