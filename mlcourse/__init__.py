@@ -6,10 +6,10 @@ from typing import Any
 # Each name is imported on first use, so that `check` does not wait for the plotting libraries.
 _ALGORITHMS = ("distances", "perceptron", "kmeans", "ahc", "life", "som", "evaluation")
 _PACKAGES = ("datasets", "plots", "widgets")
-_FOR_STUDENTS = ("check", "assess", "hint", "progress", "ready", "set_lab")
+_FOR_STUDENTS = ("check", "assess", "hint", "progress", "ready", "set_lab", "twist")
 _FOR_AUTHORS = ("Exercise", "Mistake", "Question", "Kind", "Drawn")
 
-__all__ = [*_ALGORITHMS, *_PACKAGES, *_FOR_STUDENTS, *_FOR_AUTHORS, "twist"]
+__all__ = [*_ALGORITHMS, *_PACKAGES, *_FOR_STUDENTS, *_FOR_AUTHORS]
 
 
 def __getattr__(name: str) -> Any:
@@ -21,8 +21,6 @@ def __getattr__(name: str) -> Any:
         return getattr(import_module("mlcourse.student"), name)
     if name in _FOR_AUTHORS:
         return getattr(import_module("mlcourse.checking"), name)
-    if name == "twist":
-        return import_module("mlcourse.challenge").twist
     raise AttributeError(f"module 'mlcourse' has no attribute {name!r}")
 
 

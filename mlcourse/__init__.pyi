@@ -9,7 +9,6 @@ from mlcourse.algorithms import kmeans as kmeans
 from mlcourse.algorithms import life as life
 from mlcourse.algorithms import perceptron as perceptron
 from mlcourse.algorithms import som as som
-from mlcourse.challenge import twist as twist
 from mlcourse.checking import Drawn as Drawn
 from mlcourse.checking import Exercise as Exercise
 from mlcourse.checking import Kind as Kind
@@ -21,3 +20,4 @@ from mlcourse.student import hint as hint
 from mlcourse.student import progress as progress
 from mlcourse.student import ready as ready
 from mlcourse.student import set_lab as set_lab
+from mlcourse.student import twist as twist

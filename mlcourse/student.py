@@ -9,16 +9,18 @@ from typing import Any
 from mlcourse.cell_transformer import CellTransformer
 from mlcourse.checking import Exercise, Question, Report
 from mlcourse.checking.calling import perform
+from mlcourse.checking.dice import generator_for
 from mlcourse.checking.judging import judge
 from mlcourse.checking.report import LOOKS, card, marked_up, paragraphs
 from mlcourse.content import EXTRAS, LABS, UnknownName, find_lab
-from mlcourse.errors import InputError
+from mlcourse.content.twist import DrawnTwist
+from mlcourse.errors import InputError, plain_errors
 from mlcourse.exam_form import WORDS, Form
 from mlcourse.manifest import Adaptation, with_key
 from mlcourse.saved_notebook import Saved, read_saved, running_notebook
 from mlcourse.text import counted, listed
 
-__all__ = ["check", "assess", "hint", "progress", "ready", "set_lab"]
+__all__ = ["check", "assess", "hint", "progress", "ready", "set_lab", "twist"]
 
 BLUE, GREY = "#3b82d6", LOOKS["not_attempted"][2]
 
@@ -35,13 +37,13 @@ class NotPassed(AssertionError):
         return [str(self)]
 
 
-def assess(exercise: str | Exercise | Question, answer: Any) -> Report:
+def assess(exercise: str | Exercise | Question | DrawnTwist, answer: Any) -> Report:
     """Judge an answer, and return the report without showing it."""
     task, caller = _task(exercise, answer), partial(perform, answer)
     return task.judge(caller) if isinstance(task, Form) else judge(task, caller)
 
 
-def check(exercise: str | Exercise | Question, answer: Any) -> None:
+def check(exercise: str | Exercise | Question | DrawnTwist, answer: Any) -> None:
     """Judge an answer and show the report. Raises an AssertionError unless it passed."""
     __tracebackhide__ = True
     task = _task(exercise, answer)
@@ -57,7 +59,7 @@ def check(exercise: str | Exercise | Question, answer: Any) -> None:
         )
 
 
-def hint(exercise: str | Exercise | Question) -> None:
+def hint(exercise: str | Exercise | Question | DrawnTwist) -> None:
     """Show the next hint. After the last, they start again."""
     task = _task(exercise)
     if task.hints:
@@ -153,7 +155,22 @@ def ready(**answers: Any) -> bool:
     return not waiting
 
 
+@plain_errors
+def twist(labs: Any = None, seed: int | None = None) -> DrawnTwist:
+    """Draw a lab's exercise with a change. Show it to read it, and give it to `check` with your function.
+
+    `labs` is a number, a name, a list or a range such as "1-5"; or the name of one twist.
+    """
+    from mlcourse.bank import TWISTS, choose  # Loading the bank would slow every first check.
+
+    options = [TWISTS[labs]] if isinstance(labs, str) and labs in TWISTS else choose(TWISTS, labs)
+    rng = generator_for("twist", seed)
+    return options[rng.integers(len(options))].draw(int(rng.integers(10_000)) if seed is None else seed)
+
+
 def _task(exercise: Any, answer: Any = ...) -> Exercise | Question | Form:
+    if isinstance(exercise, DrawnTwist):
+        return exercise.exercise
     if isinstance(exercise, Exercise | Question):
         return exercise
     name = getattr(exercise, "__name__", exercise)  # `hint(assign)` is clear enough.

@@ -48,8 +48,12 @@ class Variation:
     examples: Sequence[tuple] = ()  # the edge cases that the wording settles
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class DrawnTwist:
+    """One version of a twist. In a notebook it shows its wording, and a cell to copy."""
+
+    twist: "Twist"
+    seed: Seed
     name: str
     wording: str  # Markdown, with $LaTeX$. It ends with an example.
     stub: str
@@ -61,15 +65,30 @@ class DrawnTwist:
 
     @cached_property
     def exercise(self) -> Exercise:
-        """What judges an answer."""
+        """The exercise that judges an answer."""
         return Exercise(
             self.name,
             function_from(self.solution, self.name),
             examples=self.examples,
             random_case=self.random_case,
             mistakes=[Mistake(m.name, function_from(m.wrong, self.name), m.advice) for m in self.mistakes],
+            hints=[
+                f"Start from your `{self.twist.original}`, and work the example by hand to see what must change."
+            ],
             forbidden=self.forbidden,
         )
+
+    def __repr__(self) -> str:
+        return (
+            f"**A twist on `{self.twist.original}`: {self.twist.title}**\n\n{self.wording}\n\n"
+            "Copy this into a new cell, finish it, and run it. It names this very twist, so your answer stays "
+            "right when another is drawn.\n\n```python\nimport numpy as np\nfrom mlcourse import check, twist\n\n"
+            f'challenge = twist("{self.name}", seed={self.seed})\n\n\n{self.stub}\n\ncheck(challenge, {self.name})\n'
+            "```\n\nBelow that cell, `challenge` shows this wording again. "
+            "If you are stuck, `print(challenge.solution)`."
+        )
+
+    _repr_markdown_ = __repr__
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,6 +123,8 @@ class Twist:
             f"For example:\n\n```python\n{shown}\n```"
         )
         return DrawnTwist(
+            self,
+            seed,
             self.name,
             wording,
             head + "    raise NotImplementedError\n",

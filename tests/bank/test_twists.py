@@ -110,9 +110,10 @@ def test_a_student_can_draw_a_twist_check_it_and_come_back_to_it(capsys):
     shown = challenge._repr_markdown_()
     cell = re.findall(r"(?s)```python\n(.*?)```", shown)[-1]
     with pytest.raises(AssertionError, match="has not passed"):
-        exec(cell, {"challenge": challenge, "check": mlcourse.check})
+        exec(cell, {})
     assert "not attempted" in capsys.readouterr().out
     mlcourse.check(challenge, run(challenge.solution)[challenge.name])
-    again = eval(re.search(r"`challenge = (twist\(.*?\))`", shown)[1], {"twist": mlcourse.twist})
-    assert again._repr_markdown_() == shown
+    solved = {"challenge": mlcourse.twist(1)}  # Run All draws another in the cell above.
+    exec(cell.replace(challenge.stub, challenge.solution), solved)
+    assert solved["challenge"]._repr_markdown_() == shown
     assert repr(mlcourse.twist(seed=5)) == repr(mlcourse.twist(seed=5))
