@@ -140,3 +140,79 @@ TRUNCATES = (
     "With integer input, your result loses its fractions: an array of integers stays one, whatever is stored "
     "in it. Look at the `dtype` of the array that you fill in."
 )
+
+
+# Inputs for the exercises about centroids, in labs 03, 04, 07 and 08
+
+# Close calls, which a random case seldom gives. The first point belongs to centroid 1.
+NEAREST = [
+    (floats([0], [3]), floats([1.0001], [-1])),
+    (floats([2], [7]), floats([5], [2], [3])),  # a distance of 0
+    (ints([1], [0]), floats([0.25], [1.5])),  # fractions matter, though the points have none
+    (ints([1], [0]), floats([1.75], [0.5])),
+    (floats([0.75], [-2]), ints([0], [1])),  # or the centroids
+    (ints([0, 0], [2, 1]), ints([1, 1], [1, 0])),  # or either
+]
+
+LABELLED = [
+    (floats([0, 0], [2, 4], [7, 1]), ints(0, 0, 1), floats([1, 1], [5, 1])),
+    (floats([0, 0], [2, 4]), ints(0, 0), floats([1, 1], [5, 3])),  # the last cluster is empty
+    (
+        floats([1], [3]),
+        ints(2, 0),
+        floats([1], [6], [4]),
+    ),  # the middle one is, and labels are not the nearest
+    (ints([0, 0], [1, 3]), ints(0, 0), ints([2, 2])),
+    (floats([-2], [2], [5]), ints(0, 0, 1), floats([1], [4])),  # a mean of 0 is not an empty cluster
+    (floats([1], [1], [7]), ints(0, 0, 0), floats([2])),
+    (ints([0], [1]), ints(1, 1), floats([2.5], [0.25])),
+    (floats([0], [0], [4.5]), ints(0, 0, 1), ints([1], [4])),
+]
+SCORED = [(X, centroids, labels) for X, labels, centroids in LABELLED]
+EMPTY_CLUSTER = {"a cluster is empty": lambda X, centroids, labels: has_empty_cluster(labels, centroids)}
+
+SLOW_POINTS = np.arange(48.0)[:, np.newaxis] ** 1.1
+SLOW_START = SLOW_POINTS[:5] + 0.01  # The centroids creep along the line for over twenty rounds.
+
+
+def table_of_points(rng: np.random.Generator, size: int) -> tuple:
+    draw = Draw(rng, size)
+    return (draw.array(draw.count(), draw.features()),)
+
+
+def points_and_centroids(rng: np.random.Generator, size: int) -> tuple:
+    draw = Draw(rng, size)
+    n, k, d = draw.count(), draw.count(most=12 if size == 30 else 5), draw.features()
+    return draw.array(n, d), draw.array(k, d)
+
+
+def labelled(rng: np.random.Generator, size: int) -> tuple:
+    X, centroids = points_and_centroids(rng, size)
+    return X, rng.integers(0, len(centroids), len(X)), centroids
+
+
+def scored(rng: np.random.Generator, size: int) -> tuple:
+    X, labels, centroids = labelled(rng, size)
+    return X, centroids, labels
+
+
+def fair_run(X: np.ndarray, centroids: np.ndarray, cap: int) -> tuple[np.ndarray, np.ndarray] | None:
+    """Where k-means ends, unless a near tie, or a move small enough to pass for none, could change that."""
+    size, centroids = magnitude(X, centroids), centroids.astype(float)
+    for done in range(cap + 1):
+        squared = squared_table(X, centroids)
+        if not has_clear_winners(squared, size):
+            return None
+        members = squared.argmin(axis=1) == np.arange(len(centroids))[:, np.newaxis]
+        counts = members.sum(axis=1, keepdims=True)
+        moved = np.where(counts, members @ X / np.maximum(counts, 1), centroids)
+        if done == cap or np.array_equal(moved, centroids):
+            break
+        if np.max(np.abs(moved - centroids) - 1e-4 * np.abs(centroids)) < 2e-4:
+            return None
+        centroids = moved
+    return centroids, squared.argmin(axis=1)
+
+
+def has_empty_cluster(labels: np.ndarray, centroids: np.ndarray) -> bool:
+    return len(set(labels.tolist())) < len(centroids)

@@ -9,15 +9,24 @@ import numpy as np
 from mlcourse.algorithms import kmeans
 from mlcourse.checking import Exercise, Mistake, Question
 from mlcourse.content.inputs import (
+    LABELLED,
+    NEAREST,
+    SLOW_POINTS,
+    SLOW_START,
     TRUNCATES,
+    Draw,
     as_indices,
+    fair_run,
     first_of_ties,
     floats,
+    has_empty_cluster,
     ints,
+    labelled,
+    points_and_centroids,
     root_slack,
     squared_table,
+    table_of_points,
 )
-from mlcourse.content.lab03_kmeans import cases
 from mlcourse.content.pictures import clusters
 
 _MEDIAN = "This is the median. It is the mean that makes the sum of squared distances least."
@@ -28,7 +37,7 @@ CENTROID = Exercise(
     "centroid",
     kmeans.centroid,
     examples=[(floats([0, 1], [2, 1], [7, 4]),), (floats([3, 4]),), (ints([0, 1], [1, 4]),)],
-    random_case=cases.points,
+    random_case=table_of_points,
     slack=root_slack,
     picture=lambda middle, points: clusters(points, [0] * len(points), [middle]),
     mistakes=[
@@ -78,10 +87,10 @@ ASSIGN = Exercise(
         (floats([0, 0]), floats([2, 2], [0, 2.5])),
         (floats([0, 0], [4, 1], [1, 3]), floats([5, 0], [0, 1])),
         (floats([1], [2]), floats([0], [2], [2])),  # ties
-        *cases.NEAREST,
+        *NEAREST,
         (floats([298.2], [129.9]), np.arange(300.0)[:, np.newaxis]),
     ],
-    random_case=cases.points_and_centroids,
+    random_case=points_and_centroids,
     canonical=lambda labels, X, centroids: first_of_ties(
         as_indices(labels, (len(X),), len(centroids)), squared_table(X, centroids)
     ),
@@ -160,12 +169,10 @@ def _update(
 UPDATE_CENTROIDS = Exercise(
     "update_centroids",
     kmeans.update_centroids,
-    examples=cases.LABELLED,
-    random_case=cases.labelled,
+    examples=LABELLED,
+    random_case=labelled,
     slack=lambda X, *_: root_slack(X),
-    situations={
-        "a cluster is empty": lambda X, labels, centroids: cases.has_empty_cluster(labels, centroids)
-    },
+    situations={"a cluster is empty": lambda X, labels, centroids: has_empty_cluster(labels, centroids)},
     picture=lambda moved, X, labels, _: clusters(X, labels, moved),
     mistakes=[
         Mistake(
@@ -213,6 +220,35 @@ UPDATE_CENTROIDS = Exercise(
 )
 
 
+_UNEVEN = floats([0], [2], [3], [10])
+RUNS = [
+    (floats([0, 0], [2, 2], [7, 1]), floats([0, 1], [5, 1]), 10),
+    *((_UNEVEN, floats([0], [1]), cap) for cap in (1, 2, 3, 10)),
+    (floats([1], [3]), floats([0], [9]), 10),  # an empty cluster
+    (floats([0], [2], [3], [10], [50]), floats([0], [1], [50]), 10),  # one centroid never moves
+    (floats([0, 1], [2, 1], [3, 1], [10, 1]), floats([0, 1], [1, 1]), 10),  # nor does one coordinate
+    (floats([-3], [-1], [1], [3]), floats([-6], [6]), 10),  # the moves add up to 0
+    (floats([-4], [-3], [3], [4]), floats([-8], [1], [6]), 10),  # a cluster empties on the way
+    (-_UNEVEN, floats([0], [-1]), 10),  # every move is downwards
+    (floats([2, 5], [3, 1], [6, 0], [3, 4]), floats([6, 1], [1, 0]), 10),  # two points change places
+    (_UNEVEN + 5000, floats([5000], [5001]), 10),  # moves are small beside the numbers
+    (ints([0], [1], [5]), ints([0], [4]), 10),
+    (_UNEVEN / 4000, floats([0], [1]) / 4000, 10),  # small moves are still moves
+]
+
+
+def _run_case(rng: np.random.Generator, size: int) -> tuple | None:
+    if size == 30:
+        return SLOW_POINTS, SLOW_START, 100
+    draw = Draw(rng, size, tiniest=1e-2)
+    n, k, d = draw.count(most=130), draw.count(most=3 if size > 12 else 4), draw.features()
+    X, start = draw.array(n, d), draw.array(k, d)
+    if n > k and rng.random() < 0.5:
+        start = X[:k]
+    cap = 2 if size > 12 else draw.choice(1, 2, 3, 20, 30)
+    return (X, start, cap) if fair_run(X, start, cap) else None
+
+
 def _lloyd(
     X: np.ndarray,
     centroids: np.ndarray,
@@ -238,8 +274,8 @@ def _lloyd(
 LLOYD = Exercise(
     "lloyd",
     kmeans.lloyd,
-    examples=cases.RUNS,
-    random_case=cases.run,
+    examples=RUNS,
+    random_case=_run_case,
     stops_early_on=(floats([0], [2], [8]), floats([0], [7]), 2000),
     slack=lambda X, *_: root_slack(X),
     allowed=["mlcourse.algorithms.kmeans.inertia"],  # A fair way to see that nothing has changed.
@@ -247,7 +283,7 @@ LLOYD = Exercise(
         "`max_iter` ends the run": lambda X, start, cap: (
             not np.array_equal(kmeans.lloyd(X, start, cap - 1)[0], kmeans.lloyd(X, start, cap)[0])
         ),
-        "a cluster starts empty": lambda X, start, _: cases.has_empty_cluster(kmeans.assign(X, start), start),
+        "a cluster starts empty": lambda X, start, _: has_empty_cluster(kmeans.assign(X, start), start),
     },
     picture=lambda result, X, *_: clusters(X, result[1], result[0]),
     mistakes=[

@@ -9,15 +9,23 @@ import numpy as np
 from mlcourse.algorithms import kmeans
 from mlcourse.checking import Exercise, Mistake, Question
 from mlcourse.content.inputs import (
+    EMPTY_CLUSTER,
+    NEAREST,
+    SCORED,
+    SLOW_POINTS,
+    SLOW_START,
+    Draw,
     as_indices,
+    fair_run,
     first_of_ties,
     floats,
     ints,
     magnitude,
+    points_and_centroids,
+    scored,
     square_slack,
     squared_table,
 )
-from mlcourse.content.lab03_kmeans import cases
 from mlcourse.content.pictures import clusters, pixels
 
 
@@ -28,10 +36,10 @@ def _squares(X: np.ndarray, centroids: np.ndarray, labels: np.ndarray) -> np.nda
 INERTIA = Exercise(
     "inertia",
     kmeans.inertia,
-    examples=cases.SCORED,
-    random_case=cases.scored,
+    examples=SCORED,
+    random_case=scored,
     slack=square_slack,
-    situations=cases.EMPTY_CLUSTER,
+    situations=EMPTY_CLUSTER,
     mistakes=[
         Mistake(
             "unsquared",
@@ -66,6 +74,42 @@ INERTIA = Exercise(
 )
 
 
+_PAIRS = floats([0], [1], [5], [6], [12], [14])
+_TRIO = floats([0], [3], [7])
+_BEST, _FAIR, _POOR = [[0], [5], [12]], [[3], [12], [14]], [[0], [1], [9]]
+RESTARTS = [
+    (floats([0], [2], [7]), floats([[0], [7]], [[2], [20]])),
+    (floats([0], [2], [7]), floats([[2], [20]], [[0], [7]])),
+    (_PAIRS, floats(_BEST, _POOR, _FAIR)),
+    (_TRIO, floats([[0], [7]], [[2], [20]], [[0], [5]])),  # the last beats the one before, but not the best
+    (_TRIO, floats([[0], [5]], [[2], [20]], [[0], [7]])),  # things get worse before they get better
+    (floats([0], [2], [3], [10]), floats([[0], [1]])),
+    (_PAIRS, floats(*[_POOR] * 11, _BEST)),
+    (_PAIRS / 100, floats(_FAIR, _BEST, _POOR) / 100),
+    (floats([0], [2], [7]), floats([[3], [30]], [[-4], [12]])),  # the better start ends worse
+    (floats([0], [0], [0], [4], [4], [4], [11]), floats([[0], [5]], [[2], [11]])),
+    (floats([0], [0], [0], [4], [4], [4], [9]), floats([[2], [9]], [[0], [5]])),
+    (floats([1], [4]), floats([[1], [4]], [[4], [1]], [[2], [9]])),  # inertia 0, under either numbering
+]
+
+
+def _restarts_case(rng: np.random.Generator, size: int) -> tuple | None:
+    if size > 12:
+        return (SLOW_POINTS, SLOW_START[np.newaxis]) if size == 30 else None
+    draw = Draw(rng, size, tiniest=1e-2)
+    n, k, d = draw.count(least=2), draw.count(most=3), draw.features()
+    X, starts = draw.array(n, d), draw.array(draw.count(most=3), k, d)
+    ends = []
+    for start in starts:
+        if (end := fair_run(X, start, 100)) is None:
+            return None
+        centroids, labels = end
+        ends.append((((X - centroids[labels]) ** 2).sum(), sorted(centroids.tolist())))
+    least, best = min(ends)
+    close = 1e-4 * least + 1e-9 * magnitude(X) ** 2
+    return (X, starts) if all(other == best for inertia, other in ends if inertia <= least + close) else None
+
+
 def _keep(
     X: np.ndarray, starts: np.ndarray, choose: Callable, score: Callable = np.sum, cap: int = 100
 ) -> tuple:
@@ -95,8 +139,8 @@ def _numbered_in_order(run: Any, X: np.ndarray, starts: np.ndarray) -> tuple:
 BEST_OF_RESTARTS = Exercise(
     "best_of_restarts",
     kmeans.best_of_restarts,
-    examples=cases.RESTARTS,
-    random_case=cases.restarts,
+    examples=RESTARTS,
+    random_case=_restarts_case,
     canonical=_numbered_in_order,
     allowed=["mlcourse.algorithms.kmeans.fit"],  # From given centroids, it is one run, like `lloyd`.
     picture=lambda run, X, _: clusters(X, run[1], run[0]),
@@ -157,7 +201,7 @@ def _shares(weights: np.ndarray) -> np.ndarray:
 
 
 def _seeding_case(rng: np.random.Generator, size: int) -> tuple | None:
-    X, centroids = cases.points_and_centroids(rng, size)
+    X, centroids = points_and_centroids(rng, size)
     if len(X) > len(centroids) and rng.random() < 0.5:
         centroids = X[: len(centroids)]
     total = squared_table(X, centroids).min(axis=1).sum()
@@ -171,7 +215,7 @@ SEEDING_PROBABILITIES = Exercise(
         (floats([0], [1], [3]), floats([0])),
         (floats([0], [1], [3], [5]), floats([0], [5])),
         (ints([0, 0], [1, 1], [2, 0]), ints([0, 0])),
-        *cases.NEAREST,
+        *NEAREST,
     ],
     random_case=_seeding_case,
     situations={"there is more than one centroid": lambda X, centroids: len(centroids) > 1},

@@ -10,6 +10,7 @@ import numpy as np
 from mlcourse.algorithms import som
 from mlcourse.checking import Exercise, Mistake, Question
 from mlcourse.content.inputs import (
+    NEAREST,
     TRUNCATES,
     Draw,
     as_indices,
@@ -21,7 +22,6 @@ from mlcourse.content.inputs import (
     root_slack,
     squared_table,
 )
-from mlcourse.content.lab03_kmeans.cases import NEAREST
 from mlcourse.content.pictures import grid
 
 _STRIP, _MAP = floats([[0], [4], [8]]), floats([[0], [2], [9]], [[4], [6], [13]])

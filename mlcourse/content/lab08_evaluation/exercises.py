@@ -8,8 +8,19 @@ import numpy as np
 
 from mlcourse.algorithms import evaluation
 from mlcourse.checking import Exercise, Mistake, Question
-from mlcourse.content.inputs import Draw, floats, ints, magnitude, square_slack, squared_table
-from mlcourse.content.lab03_kmeans import cases
+from mlcourse.content.inputs import (
+    EMPTY_CLUSTER,
+    NEAREST,
+    SCORED,
+    Draw,
+    floats,
+    ints,
+    magnitude,
+    points_and_centroids,
+    scored,
+    square_slack,
+    squared_table,
+)
 
 
 def _errors(X: np.ndarray, centroids: np.ndarray, labels: np.ndarray, total: Callable = np.sum) -> np.ndarray:
@@ -24,10 +35,10 @@ _WHOLE_TOTALS = (
 CLUSTER_ERRORS = Exercise(
     "cluster_errors",
     evaluation.cluster_errors,
-    examples=cases.SCORED,
-    random_case=cases.scored,
+    examples=SCORED,
+    random_case=scored,
     slack=square_slack,
-    situations=cases.EMPTY_CLUSTER,
+    situations=EMPTY_CLUSTER,
     mistakes=[
         Mistake(
             "unsquared",
@@ -91,8 +102,8 @@ CLUSTER_ERRORS = Exercise(
 QUANTISATION_ERROR = Exercise(
     "quantisation_error",
     evaluation.quantisation_error,
-    examples=[*((X, centroids) for X, centroids, _ in cases.SCORED), *cases.NEAREST],
-    random_case=cases.points_and_centroids,
+    examples=[*((X, centroids) for X, centroids, _ in SCORED), *NEAREST],
+    random_case=points_and_centroids,
     slack=square_slack,
     mistakes=[
         Mistake(
