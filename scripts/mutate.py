@@ -1,9 +1,11 @@
-"""Make one small change at a time to each reference, and see whether the checker notices.
+"""Make one small change at a time to each right answer, and see whether the checker notices.
 
-    python scripts/mutate.py [--source FILE] [EXERCISE ...]
+    python scripts/mutate.py [--seeds 20] [--source FILE] [NAME ...]
 
-A mutant that passes is then compared with the reference on inputs made here, apart from the exercise's own cases.
-If it ever differs, it is a survivor, and the exercise needs another case. --source mutates the answers in a file.
+It covers the marked exercises, the optional ones, and each twist as drawn under each seed. Only the public cases
+count, so a mutant that is caught is caught under every secret. One that passes is compared with the right answer on
+further inputs. If it ever differs, it is a survivor, and the exercise needs another case. --source mutates the
+answers in a file.
 """
 
 import argparse
@@ -13,18 +15,20 @@ import inspect
 import runpy
 import sys
 import textwrap
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
+from mlcourse.bank import TWISTS
 from mlcourse.checking import Exercise
 from mlcourse.checking.calling import perform
 from mlcourse.checking.cases import Case, cases_of
 from mlcourse.checking.trial import try_cases
-from mlcourse.content import LABS, find
+from mlcourse.content import EXTRAS, LABS
+from tests.labs.reading import cells, worked_answers
 
 OPERATORS = {
     ast.Add: [ast.Sub, ast.Mult],
@@ -46,7 +50,8 @@ OPERATORS = {
     ast.NotEq: [ast.Eq, ast.Lt, ast.Gt],
 }
 CONFUSED = ["min max", "argmin argmax", "sum mean max", "any all", "zeros ones", "float int", "array asarray"]
-DROPPED = {"abs", "sqrt", "exp", "sorted"}
+DROPPED = {"abs", "sqrt", "exp", "sorted", "sort", "unique"}
+MEASUREMENTS = ("X", "A", "B", "D", "prices", "heights", "to_all", "centroids", "prototypes", "plans")
 
 
 def changes(node: ast.AST, parameters: list[str]) -> Iterator[ast.AST]:
@@ -85,6 +90,8 @@ def changes(node: ast.AST, parameters: list[str]) -> Iterator[ast.AST]:
                 else confused_with(name)
             )
             yield from (but(id=other) for other in others)
+        case ast.Attribute(attr="inf"):
+            yield from (ast.Constant(large) for large in (100, 10_000))
         case ast.Attribute(attr=name):
             yield from (but(attr=other) for other in confused_with(name))
         case ast.Call(func=function, args=args, keywords=keywords):
@@ -103,15 +110,14 @@ def changes(node: ast.AST, parameters: list[str]) -> Iterator[ast.AST]:
         yield ast.Pass()
 
 
-def mutants(function: Callable) -> Iterator[tuple[str, Callable]]:
+def mutants(source: str, variables: dict) -> Iterator[tuple[str, Callable]]:
     """A description of each mutant, and the mutant. The first is the function unchanged."""
-    tree = ast.parse(textwrap.dedent(inspect.getsource(function))).body[0]
-    assert isinstance(tree, ast.FunctionDef)
+    tree = [node for node in ast.parse(source).body if isinstance(node, ast.FunctionDef)][-1]
     parameters = [argument.arg for argument in tree.args.args]
 
     def built(old: ast.AST | None, new: ast.AST | None) -> Callable:
         source = ast.unparse(copy.deepcopy(tree, {id(old): new}))  # The memo makes the copy use the new node.
-        namespace = {**function.__globals__, "__name__": "mutant"}
+        namespace = {**variables, "__name__": "mutant"}
         exec(compile(source, "<mutant>", "exec"), namespace)
         return namespace[tree.name]
 
@@ -122,10 +128,10 @@ def mutants(function: Callable) -> Iterator[tuple[str, Callable]]:
             yield f"line {node.lineno}: {before}  ->  {after}", built(node, other)
 
 
-def other_input(exercise: Exercise, rng: np.random.Generator) -> tuple:
+def other_input(exercise: Exercise, rng: np.random.Generator, features: int = 0) -> tuple:
     """Arguments chosen by their names alone, within what the exercise promises."""
     n, k, d, rows, cols = (int(size) for size in rng.integers(1, [14, 6, 5, 6, 6]))
-    d, whole = (2 if exercise.name == "boundary_line" else d), rng.random() < 0.3
+    d, whole = {"boundary_line": 2}.get(exercise.name, features or d), rng.random() < 0.3
 
     def numbers(*shape: int) -> np.ndarray:
         # Integers are far apart, so that they seldom tie.
@@ -165,50 +171,77 @@ def other_input(exercise: Exercise, rng: np.random.Generator) -> tuple:
     return tuple(values[name] for name in exercise._parameters)
 
 
-def verdicts(exercise: Exercise, function: Callable, inputs: int = 300) -> Iterator[tuple[str, str]]:
+def varied_input(exercise: Exercise, rng: np.random.Generator) -> tuple:
+    """Arguments from the exercise's own generator under a fresh seed, with the measurements often rescaled."""
+    while (arguments := exercise.random_case(rng, int(rng.integers(3, 13)))) is None:
+        pass
+    scale = 1 if exercise.name == "best_new_size" else rng.choice([1, 1, 1.125, 4096.0])
+    named = zip(exercise._parameters, arguments, strict=True)
+    return tuple(value * scale if name in MEASUREMENTS and scale != 1 else value for name, value in named)
+
+
+def twist_input(exercise: Exercise, rng: np.random.Generator) -> tuple:
+    if exercise.name in ("allowed_pair", "blended_linkage", "runner_up_error") or rng.random() < 0.5:
+        return varied_input(exercise, rng)  # The wording of those three promises more than the names say.
+    width = np.shape(exercise.examples[0][0])[-1:]
+    return other_input(exercise, rng, 3 if width == (3,) else 0)
+
+
+def verdicts(exercise: Exercise, source: str, variables: dict, draw: Callable) -> Iterator[tuple[str, str]]:
     """Each mutant's description, and whether it was "caught", is "equivalent" or "survived"."""
     # Only results count here: a mutant is not caught merely for using the course's own code.
     exercise, rng, others = replace(exercise, builds_on=(), forbidden=()), np.random.default_rng(0), []
     public = cases_of(exercise, None)
 
     def passes(mutant: Callable, cases: tuple | list) -> bool:
-        caller = partial(perform, mutant, seconds=1)
-        batches = (cases[:3], cases[3:12], cases[12:])  # Most mutants fall at the first.
-        return all(try_cases(exercise, batch, caller, {}).passed for batch in batches)
+        caller = partial(perform, mutant, seconds=0.3)
+        batches = (cases[:1], cases[1:6], cases[6:20], cases[20:])  # Most mutants fall at the first.
+        return all(try_cases(exercise, batch, caller, {}).passed for batch in batches if batch)
 
-    (_, unchanged), *changed = mutants(function)
+    (_, unchanged), *changed = mutants(source, variables)
     if not passes(unchanged, public):
         raise SystemExit(f"{exercise.name} fails before it is mutated.")
     for description, mutant in changed:
         if not passes(mutant, public):
             yield description, "caught"
             continue
-        others = others or [Case(exercise, other_input(exercise, rng)) for _ in range(inputs)]
+        others = others or [Case(exercise, draw(exercise, rng)) for _ in range(300)]
         yield description, "equivalent" if passes(mutant, others) else "survived"
+
+
+def subjects(seeds: int, answers: dict) -> Iterator[tuple[str, str, Callable[[], Iterator]]]:
+    """Each group, name, and way to get its verdicts."""
+    for lab, tasks in LABS.items():
+        for one in (task for task in tasks if isinstance(task, Exercise)):
+            function = answers.get(one.name, one.reference)
+            source = textwrap.dedent(inspect.getsource(function))
+            yield "marked", one.name, partial(verdicts, one, source, function.__globals__, other_input)
+        for one in EXTRAS[lab]:
+            source = next(cell.source for cell in cells(lab) if f"def {one.name}(" in cell.source)
+            yield "optional", one.name, partial(verdicts, one, source, worked_answers(lab), varied_input)
+    for name, twist in TWISTS.items():
+        for drawn in map(twist.draw, range(seeds)):
+            yield "twists", name, partial(verdicts, drawn.exercise, drawn.solution, {"np": np}, twist_input)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("names", nargs="*", metavar="EXERCISE")
+    parser.add_argument("names", nargs="*", metavar="NAME", help="exercises, twists, marked or optional")
+    parser.add_argument("--seeds", type=int, default=20)
     parser.add_argument("--source", metavar="FILE")
     options = parser.parse_args()
-    answers = runpy.run_path(options.source) if options.source else {}
-    tasks = map(find, options.names) if options.names else (task for lab in LABS.values() for task in lab)
-    total: Counter[str] = Counter()
-    for exercise in (task for task in tasks if isinstance(task, Exercise)):
-        found = list(verdicts(exercise, answers.get(exercise.name, exercise.reference)))
-        total.update(counts := Counter(verdict for _, verdict in found))
-        print(f"{exercise.name}: {counts['caught']} of {len(found)} caught", flush=True)
-        for description, verdict in found:
-            if verdict != "caught":
-                print(f"    {verdict}: {description}")
-    print(
-        f"{total.total()} mutants:",
-        ", ".join(f"{total[v]} {v}" for v in ("caught", "equivalent", "survived")),
-    )
-    sys.exit(total["survived"] > 0)
+    totals: dict[str, Counter[str]] = defaultdict(Counter)
+    for group, name, run in subjects(options.seeds, runpy.run_path(options.source) if options.source else {}):
+        for description, verdict in run() if not options.names or {group, name} & {*options.names} else ():
+            totals[group][verdict] += 1
+            if verdict == "survived":
+                print(f"{name} survived: {description}", flush=True)
+    for group, total in totals.items():
+        counts = ", ".join(f"{total[verdict]} {verdict}" for verdict in ("caught", "equivalent", "survived"))
+        print(f"{group}: {total.total()} mutants, {counts}")
+    sys.exit(any(total["survived"] for total in totals.values()))
 
 
 if __name__ == "__main__":

@@ -24,7 +24,7 @@ class Case:
 
     def __init__(self, exercise: Exercise, arguments: tuple, *, example: bool = False) -> None:
         self.exercise, self.example = exercise, example
-        self.encoded = [encode(argument) for argument in arguments]
+        self.encoded = [encode(_native(argument)) for argument in arguments]
         self.arguments = decode(self.encoded)
         self.encoded_expected = encode(exercise.reference(*decode(self.encoded)))
         self.expected = decode(self.encoded_expected)
@@ -87,6 +87,12 @@ class Case:
         return self._mistaken[mistake]
 
 
+def _native(argument: Any) -> Any:
+    """Give integers NumPy's usual size. That is 32 bits in a browser, where `np.bincount` may refuse 64."""
+    is_wide = isinstance(argument, np.ndarray) and argument.dtype == np.int64
+    return argument.astype(np.intp) if is_wide and np.abs(argument).max(initial=0) < 2**15 else argument
+
+
 def _attempt(function: Callable, arguments: list) -> Any:
     with no_warnings():
         try:
@@ -103,6 +109,11 @@ def cases_of(exercise: Exercise, secret: int | None) -> tuple[Case, ...]:
 def tiny_cases(exercise: Exercise) -> tuple[Case, ...]:
     """More small cases, among which to look for a simple one that shows a failure."""
     return _drawn(exercise, TINY_SIZES, (1,))
+
+
+def spare_cases(exercise: Exercise) -> tuple[Case, ...]:
+    """Return cases like the secret ones, which may be shown in their place."""
+    return _drawn(exercise, SECRET_SIZES * 5, (3,))
 
 
 @lru_cache(maxsize=256)

@@ -36,15 +36,19 @@ def simplest_failure(outcomes: Sequence[Outcome]) -> Outcome:
     return min((outcome for outcome in outcomes if not outcome.passed), key=by_ease)
 
 
+def borrowing(exercise: Exercise, function: str) -> Report:
+    """Return the report on an answer that called this ready-made function."""
+    typed = ".".join(part for part in function.split(".<")[0].split(".") if not part.startswith("_"))
+    advice = (
+        f"Your function hands the work to `{typed}`. That is a good way to compare "
+        "results in a cell of your own, but the marks here are for writing the steps yourself. NumPy, "
+        "general tools and the earlier exercises are all fine to use."
+    )
+    return Report(exercise.name, "failed", (advice,), mistake="borrowed", borrowed=True)
+
+
 def diagnose(exercise: Exercise, trial: Trial, smaller: Trial, ask: Callable[[dict], dict]) -> Report:
-    """The report on a failed trial. `smaller` may hold simpler failures to show, and `ask` looks into the code."""
-    if trial.outcomes and (borrowed := trial.outcomes[-1].borrowed):
-        advice = (
-            f"Your function hands the work to `{_public_name(borrowed)}`. That is a good way to compare "
-            "results in a cell of your own, but the marks here are for writing the steps yourself. NumPy, "
-            "general tools and the earlier exercises are all fine to use."
-        )
-        return Report(exercise.name, "failed", (advice,), mistake="borrowed", borrowed=True)
+    """Explain a failed trial. `smaller` may hold simpler failures to show, and `ask` looks into the code."""
     if trial.stopped and not trial.hung:
         return Report(exercise.name, "failed", (trial.stopped.sentence,))
 
@@ -128,11 +132,6 @@ def _with_raising_line(report: Report, error: dict[str, str], listings: Sequence
     return replace(
         report, line=line, listings=pointing.marked(listings, [(which, line)]) if is_listed else ()
     )
-
-
-def _public_name(name: str) -> str:
-    """sklearn.cluster._kmeans.KMeans.__init__ as it would be typed."""
-    return ".".join(part for part in name.split(".<")[0].split(".") if not part.startswith("_"))
 
 
 def _findings(

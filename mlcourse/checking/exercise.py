@@ -35,6 +35,9 @@ class Exercise:
     situations: Mapping[str, Callable[..., bool]] = field(default_factory=dict)
     picture: Callable[..., str | None] | None = None  # (result, *arguments) -> SVG
     stops_early_on: tuple | None = None  # arguments with a cap of 2,000 rounds, where two or three will do
+    cautions: Mapping[str, tuple] = field(
+        default_factory=dict
+    )  # arguments on which a fair answer may go wrong
     builds_on: Sequence["Exercise"] = ()
     forbidden: Sequence[str] = ()  # patterns such as "sklearn.cluster.*"
     allowed: Sequence[str] = ()  # exceptions to `forbidden`

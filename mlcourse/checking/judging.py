@@ -12,10 +12,10 @@ from typing import Any
 import numpy as np
 
 from mlcourse.checking.calling import FORMS
-from mlcourse.checking.cases import Case, cases_of, tiny_cases
-from mlcourse.checking.diagnosing import diagnose, is_stub, simplest_failure
+from mlcourse.checking.cases import Case, cases_of, spare_cases, tiny_cases
+from mlcourse.checking.diagnosing import borrowing, diagnose, is_stub, simplest_failure
 from mlcourse.checking.exercise import Exercise
-from mlcourse.checking.plain import encode
+from mlcourse.checking.plain import encode, show
 from mlcourse.checking.question import Question, judge_question
 from mlcourse.checking.report import Report
 from mlcourse.checking.trial import Caller, Stopped, Trial, ask, strings, try_cases
@@ -126,6 +126,10 @@ BY_HAND = 14  # the effort of a case that needs no shrinking
 # Once one call has hung, later ones get only a share of the time, so the whole check still ends soon.
 SECOND_PATIENCE = 0.3
 
+UNSEEN = (
+    "Your function is right on every input that we can show you, but not on all of those that are kept for marking. "
+    "They are of the same kind, so look for something that it takes for granted about its arguments."
+)
 CARRIES_ON = (
     "Your function carries on to its limit, long after the result has stopped changing. That will be slow on real "
     "data, so test for it, and stop early."
@@ -146,8 +150,9 @@ def judge(
 
 
 def _judge_function(exercise: Exercise, caller: Caller, secret: int | None, leads: bool) -> Report:
-    cases = cases_of(exercise, secret)
-    cases += cases[:1]  # Asking again shows up a function that remembers earlier calls.
+    public = cases_of(exercise, None)
+    # Asking the first again shows up a function that remembers earlier calls.
+    cases = (*public, public[0], *cases_of(exercise, secret)[len(public) :])
     trial = try_cases(exercise, cases, caller, {})
     if is_stub(trial):
         advice = "Write your function in place of `raise NotImplementedError`, run its cell, and check again."
@@ -159,22 +164,44 @@ def _judge_function(exercise: Exercise, caller: Caller, secret: int | None, lead
         trial, stand_ins = _best_with_stand_ins(exercise, cases, caller, helpers, trial)
 
     if trial.passed:
-        findings: tuple[str, ...] = (f"Right on all {len(cases) - 1} inputs that we tried.", looseness(trial))
-        findings += (CARRIES_ON,) if leads and _carries_on(exercise, stand_ins, caller) else ()
+        findings = [f"Right on all {len(cases) - 1} inputs that we tried.", looseness(trial)]
+        findings += _advice(exercise, stand_ins, caller) if leads else []
         report = Report(exercise.name, "passed", tuple(filter(None, findings)))
-    elif not leads:
-        report = diagnose(exercise, trial, Trial(), lambda request: {})
     else:
-        smaller = _smaller(exercise, trial, caller, stand_ins)
-        report = diagnose(exercise, trial, smaller, stand_ins.looking_into(exercise, caller))
+        report = _failure(exercise, trial, stand_ins, caller if leads else None)
     return replace(report, notes=helpers.notes(exercise, stand_ins), carried=tuple(stand_ins.references))
 
 
-def _carries_on(exercise: Exercise, stand_ins: StandIns, caller: Caller) -> bool:
-    if exercise.stops_early_on is None:
-        return False
-    request = {"ask": "length", "case": [encode(argument) for argument in exercise.stops_early_on]}
-    return stand_ins.looking_into(exercise, caller)(request).get("long") is True
+def _failure(exercise: Exercise, trial: Trial, stand_ins: StandIns, caller: Caller | None) -> Report:
+    """Explain a failure. The secret cases never reach the diagnosis, so no card can give one away."""
+    if trial.outcomes and (borrowed := trial.outcomes[-1].borrowed):
+        return borrowing(exercise, borrowed)
+    seen = replace(trial, outcomes=trial.outcomes[: len(cases_of(exercise, None)) + 1])
+    if seen.passed:
+        spare = (
+            stand_ins.trial(exercise, spare_cases(exercise), caller, SECOND_PATIENCE) if caller else Trial()
+        )
+        seen = Trial(seen.outcomes + spare.outcomes)
+        if seen.passed:
+            return Report(exercise.name, "failed", (UNSEEN,))
+    if caller is None:
+        return diagnose(exercise, seen, Trial(), lambda request: {})
+    return diagnose(
+        exercise, seen, _smaller(exercise, seen, caller, stand_ins), stand_ins.looking_into(exercise, caller)
+    )
+
+
+def _advice(exercise: Exercise, stand_ins: StandIns, caller: Caller) -> Iterator[str]:
+    """Say how an answer that has earned its marks could be better."""
+    if exercise.stops_early_on:
+        request = {"ask": "length", "case": [encode(argument) for argument in exercise.stops_early_on]}
+        if stand_ins.looking_into(exercise, caller)(request).get("long") is True:
+            yield CARRIES_ON
+    for where, arguments in exercise.cautions.items():
+        trial = stand_ins.trial(exercise, [Case(exercise, arguments)], caller, HELPER_PATIENCE)
+        if trial.outcomes and not trial.passed and not trial.hung:
+            call = " ".join(f"{exercise.name}({', '.join(map(show, arguments))})".split())
+            yield f"This costs no marks, but your function goes wrong where {where}, as in `{call}`."
 
 
 def _best_with_stand_ins(
@@ -193,7 +220,7 @@ def _best_with_stand_ins(
 
 def _smaller(exercise: Exercise, trial: Trial, caller: Caller, stand_ins: StandIns) -> Trial:
     """A trial on tiny cases, if the failures so far are too big to work by hand."""
-    if trial.stopped or trial.hung or len(trial.outcomes) < 2 or trial.outcomes[-1].borrowed:
+    if trial.stopped or trial.hung or len(trial.outcomes) < 2:
         return Trial()
     shown = simplest_failure(trial.outcomes).case
     if shown.effort <= BY_HAND or trial.outcomes[-1].error.get("kind") == "memory":

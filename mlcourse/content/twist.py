@@ -18,6 +18,7 @@ from numpy.random import Generator
 from mlcourse.checking import Exercise, Mistake
 from mlcourse.checking.dice import Seed, distinct, generator_for, pick, whole
 from mlcourse.content import find
+from mlcourse.text import number
 
 ATTEMPTS = 2000  # at an example that shows the change
 CHOICE = 6  # such examples, of which the one that settles most misreadings is shown
@@ -183,13 +184,11 @@ def _typed(value: Any) -> str:
 
 
 def _written(value: Any) -> str:
-    if isinstance(value, str):
-        return f'"{value}"'
     if isinstance(value, tuple):
         return f"({', '.join(map(_written, value))})"
     if np.ndim(value):
         return f"[{', '.join(map(_written, value))}]"
-    return f"{round(float(value), 4) + 0:.4f}".rstrip("0").rstrip(".")
+    return f'"{value}"' if isinstance(value, str) else number(float(value))
 
 
 def count(rng: Generator, size: int, least: int = 1) -> int:
@@ -202,8 +201,13 @@ def features(rng: Generator, size: int) -> int:
 
 
 def numbers(rng: Generator, size: int, *shape: int) -> np.ndarray:
+    """Return whole numbers or quarters. Floats hold these exactly, so the order of a sum never tips it over a limit."""
     if size <= 2:
         return whole(rng, -2, 6, *shape)
+    if size in (5, 11):  # crowded, so that rows repeat, distances are 0 and columns are constant
+        return whole(rng, 0, 1, *shape) * 3
+    if size == 8:  # as floats, since a browser's integers have only 32 bits
+        return whole(rng, -24, 24, *shape) * 2.0**18
     return pick(rng, whole(rng, -6, 6, *shape), whole(rng, -24, 24, *shape) / 4)
 
 

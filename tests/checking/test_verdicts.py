@@ -10,6 +10,7 @@ from mlcourse import Exercise, Mistake, assess
 from mlcourse.checking.calling import perform
 from mlcourse.checking.cases import cases_of
 from mlcourse.checking.judging import judge
+from mlcourse.checking.plain import show
 from tests.checking.notebook import SPREAD, notebook
 
 pytestmark = pytest.mark.usefixtures("short_search")
@@ -214,3 +215,24 @@ def test_an_author_is_told_what_is_wrong_with_an_exercise(fields, words):
 def test_a_cards_pictures_can_be_scaled_down_for_a_phone():
     html = assess("next_generation", lambda board: board).html
     assert html.count("<svg") == html.count("viewBox") == 2
+
+
+def test_a_secret_case_is_never_shown(short_search):
+    def has_secret_inputs(report):
+        unseen = cases_of(SPREAD, 7)[len(cases_of(SPREAD, None)) :]
+        return any(f"{value:.4f}"[:-1] in report.html for case in unseen for value in case.arguments[0][:1])
+
+    unlucky = cases_of(SPREAD, 7)[-1].arguments[0][0]
+    for failure in ("return 0", "raise ValueError(v)", "return v"):
+        answer = notebook(f"def spread(v):\n if v[0] == {unlucky}: {failure}\n return np.ptp(v)")["spread"]
+        report = judge(SPREAD, partial(perform, answer), secret=7)
+        assert (report.status, report.inputs, report.run) == ("failed", (), None)
+        assert "kept for marking" in report.message and not has_secret_inputs(report)
+
+
+def test_a_failure_on_a_secret_case_is_shown_on_another_like_it(short_search):
+    seen = {case.arguments[0][0] for case in cases_of(SPREAD, None)}
+    report = judge(SPREAD, partial(perform, lambda v: np.ptp(v) * (v[0] in seen)), secret=7)
+    assert report.inputs and report.inputs[0][1] not in [
+        show(case.arguments[0]) for case in cases_of(SPREAD, 7)
+    ]

@@ -78,7 +78,7 @@ def _find(exercise: Exercise, trial: Trial, edits: Edits, structure: str, work: 
 
 
 def _evidence(exercise: Exercise, trial: Trial, edits: Edits) -> tuple[Sequence[Case], Sequence[Outcome]]:
-    """The cases to pass, and how the answer does. Secret ones count only if need be, so all get the same lead."""
+    """Return the cases to pass, and how the answer does on them."""
     public = cases_of(exercise, None)
     if trial.hung or len(trial.outcomes) < len(public) or trial.outcomes[-1].error.get("kind") == "memory":
         return public, edits.measure(
@@ -86,7 +86,7 @@ def _evidence(exercise: Exercise, trial: Trial, edits: Edits) -> tuple[Sequence[
         )
     outcomes = trial.outcomes[: len(public)]
     if all(outcome.passed for outcome in outcomes):
-        outcomes = trial.outcomes[:-1]
+        outcomes += trial.outcomes[len(public) + 1 :]
     return [outcome.case for outcome in outcomes], outcomes
 
 

@@ -164,7 +164,7 @@ EXTRAS = (
     Exercise(
         "cheapest_shops",
         cheapest_shops,
-        examples=[(ints([5, 3, 4], [7, 9, 8]),)],
+        examples=[(ints([5, 3, 4], [7, 9, 8]),), (floats([5e6, 3e6], [0.75, 0.5], [2, 0]),)],
         random_case=_prices,
         mistakes=[
             Mistake(

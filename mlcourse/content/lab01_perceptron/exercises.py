@@ -34,6 +34,7 @@ RUNS = [
     ),  # AND takes five epochs
     (floats(0, 0, 0), _CORNERS, ints(-1, 1, 1, -1), 1.0, 7),  # XOR: the weights come back to where they were
     (floats(0, 0), floats([1], [1]), ints(1, -1), 1.0, 3),
+    (floats(0, -4), floats([1], [-1]), ints(1, -1), 0.5, 10),  # no row is right after one epoch
     (floats(0, 4), np.ones((101, 1)), ints(-1, *[1] * 100), 0.25, 1),  # nearly all is not all
 ]
 LONG_RUN = (floats(0, 0), floats([10], [11]), ints(-1, 1), 1.0, 120)  # It takes over a hundred epochs.

@@ -164,7 +164,11 @@ EXTRAS = (
     Exercise(
         "margin",
         margin,
-        examples=[(ints(-5, 3, 4), ints([3, 4], [0, 0]), ints(1, -1)), (floats(-4, 1), *_LINE)],
+        examples=[
+            (ints(-5, 3, 4), ints([3, 4], [0, 0]), ints(1, -1)),
+            (floats(-4, 1), *_LINE),
+            (floats(0, 1), floats([3e6], [-5e6]), ints(1, -1)),
+        ],
         random_case=_problem,
         mistakes=[
             Mistake(

@@ -44,7 +44,7 @@ def _columns(rng: np.random.Generator, size: int) -> tuple | None:
 
 
 def _least_spread(X: np.ndarray) -> float:
-    return float(min((spread for spread in X.std(axis=0) if spread), default=1))
+    return float(min((spread for spread in (X - X[0]).std(axis=0) if spread), default=1))
 
 
 def _scaled(X: np.ndarray, centre: Any, spread: Any) -> np.ndarray:
@@ -188,6 +188,7 @@ EXERCISES = (
         random_case=_columns,
         # Adding 1e-8 to the spread is a common guard against 0, and no reason to lose the marks.
         slack=lambda X: 2e-8 * len(X) ** 0.5 / _least_spread(X),
+        cautions={"rounding gives a constant column a tiny spread": (floats([0.1], [0.1], [0.1]),)},
         situations={"a column is constant": lambda X: bool(np.any(X.std(axis=0) == 0))},
         forbidden=["sklearn.preprocessing.*", "scipy.stats.*.zscore", "scipy.stats.*.zmap"],
         mistakes=[

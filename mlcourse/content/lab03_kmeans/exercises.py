@@ -226,8 +226,10 @@ RUNS = [
     *((_UNEVEN, floats([0], [1]), cap) for cap in (1, 2, 3, 10)),
     (floats([1], [3]), floats([0], [9]), 10),  # an empty cluster
     (floats([0], [2], [3], [10], [50]), floats([0], [1], [50]), 10),  # one centroid never moves
-    (floats([0, 1], [2, 1], [3, 1], [10, 1]), floats([0, 1], [1, 1]), 10),  # nor does one coordinate
-    (floats([-3], [-1], [1], [3]), floats([-6], [6]), 10),  # the moves add up to 0
+    (floats([0], [2], [3], [10], [50]), floats([50], [0], [1]), 10),  # or the first
+    # Only one column moves; or two do, and their moves cancel.
+    *((_UNEVEN * way + 1, floats([0], [1]) * way + 1, 10) for way in ([1, 0], [0, 1], [0, 0, 1], [1, -1])),
+    (np.vstack([_UNEVEN + 20, -_UNEVEN - 20]), floats([20], [21], [-20], [-21]), 10),  # the moves add up to 0
     (floats([-4], [-3], [3], [4]), floats([-8], [1], [6]), 10),  # a cluster empties on the way
     (-_UNEVEN, floats([0], [-1]), 10),  # every move is downwards
     (floats([2, 5], [3, 1], [6, 0], [3, 4]), floats([6, 1], [1, 0]), 10),  # two points change places
@@ -276,6 +278,7 @@ LLOYD = Exercise(
     kmeans.lloyd,
     examples=RUNS,
     random_case=_run_case,
+    cautions={"all the moves are tiny, and so look like none": (_UNEVEN * 1e-12, floats([0], [1e-12]), 10)},
     stops_early_on=(floats([0], [2], [8]), floats([0], [7]), 2000),
     slack=lambda X, *_: root_slack(X),
     allowed=["mlcourse.algorithms.kmeans.inertia"],  # A fair way to see that nothing has changed.
@@ -301,7 +304,7 @@ LLOYD = Exercise(
                 "stops_when_one_is_still",
                 partial(_lloyd, still=still, moves_last=moves_last),
                 "You stop as soon as some centroid or coordinate stays put, though others are still moving. "
-                "Look at `any` and `all` in your test.",
+                "Your test should ask whether all of them are still.",
             )
             for still in (
                 lambda new, old: (new == old).all(axis=1).any(),

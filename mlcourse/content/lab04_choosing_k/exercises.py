@@ -84,7 +84,9 @@ RESTARTS = [
     (_TRIO, floats([[0], [7]], [[2], [20]], [[0], [5]])),  # the last beats the one before, but not the best
     (_TRIO, floats([[0], [5]], [[2], [20]], [[0], [7]])),  # things get worse before they get better
     (floats([0], [2], [3], [10]), floats([[0], [1]])),
-    (_PAIRS, floats(*[_POOR] * 11, _BEST)),
+    *(
+        (_PAIRS, floats(*[_FAIR] * before, _BEST, *[_FAIR] * (25 - before))) for before in (25, 12)
+    ),  # many starts
     (_PAIRS / 100, floats(_FAIR, _BEST, _POOR) / 100),
     (floats([0], [2], [7]), floats([[3], [30]], [[-4], [12]])),  # the better start ends worse
     (floats([0], [0], [0], [4], [4], [4], [11]), floats([[0], [5]], [[2], [11]])),

@@ -62,7 +62,7 @@ EXTRAS = (
     Exercise(
         "fairest_plan",
         fairest_plan,
-        examples=[(ints([0], [0], [1], [10]), ints([[3]], [[5]], [[9]]))],
+        examples=[(ints([0], [0], [1], [10]) * km, ints([[3]], [[5]], [[9]]) * km) for km in (1, 1e6)],
         random_case=_plans,
         mistakes=[
             Mistake(

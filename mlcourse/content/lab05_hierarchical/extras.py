@@ -98,7 +98,9 @@ EXTRAS = (
     Exercise(
         "cluster_table",
         cluster_table,
-        examples=[(_MARKS, [[0, 1], [2, 4], [3]], linkage) for linkage in LINKAGES],
+        examples=[
+            (X, [[0, 1], [2, 4], [3]], linkage) for X in (_MARKS, _MARKS % 2 * 1e6) for linkage in LINKAGES
+        ],
         random_case=_clustered_points,
         slack=root_slack,
         # No merge looks at the diagonal, so a cluster may be any distance from itself.

@@ -11,7 +11,10 @@ LAB = "05_hierarchical"
 
 @twist(LAB, "cluster_distance", "Linkage by another distance")
 def weighted_linkage(rng: Generator) -> Variation:
-    distance = measure(rng)
+    distance, shared = (
+        measure(rng),
+        np.array([[0, 1, 4], [2, 2, 1], [5, 0, 3]]),
+    )  # Both clusters hold its middle row.
 
     def case(rng: Generator, size: int) -> tuple:
         A, B = (numbers(rng, size, 2 if size == 2 else count(rng, size), 3) for _ in "AB")
@@ -33,6 +36,7 @@ def weighted_linkage(rng: Generator) -> Variation:
             *distance.slips,
             Slip("median", "np.mean", "np.median", "Average linkage takes the mean, not the median."),
         ],
+        [(shared[:2], shared[1:], linkage) for linkage in ("single", "average")],
     )
 
 
@@ -48,7 +52,11 @@ def allowed_pair(rng: Generator) -> Variation:
 
     def case(rng: Generator, size: int) -> tuple | None:
         D = table(rng, apart + (2 if size <= 2 else min(size, 10)))
-        return (D * pick(rng, 1, 1.0),) if np.any(np.triu(D, apart) >= floor) else None
+        return (
+            (D * (2.0**18 if size == 8 else pick(rng, 1, 1.0)),)
+            if np.any(np.triu(D, apart) >= floor)
+            else None
+        )
 
     edges = np.full((apart + 2, apart + 2), floor + 9) - np.diag([floor + 9] * (apart + 2))
     edges[[0, apart], [apart, 0]], edges[[1, apart + 1], [apart + 1, 1]] = floor, floor - 1
