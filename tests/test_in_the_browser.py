@@ -48,9 +48,8 @@ def test_a_student_gets_it_wrong_then_right_and_comes_back_to_their_work(tmp_pat
         browser.open_notebook(page, lab, FILE)
         browser.run_cell(page, index_of(page, "import"))
         explorer = browser.run_cell(page, index_of(page, "widgets.kmeans_explorer"))
-        explorer.locator("button:text-is('Step')").click()
+        explorer.get_by_role("button", name="Step").click()
         expect(explorer).to_contain_text("Assign: each point")
-        explorer.locator(".svg-figure path.line").first.wait_for(state="attached")
         expect(check_assign(page)).to_contain_text("assign: not attempted")
         wrong = check_assign(page, FARTHEST)
         for words in ("assign: not right yet", "farthest", "Your result", "Expected"):

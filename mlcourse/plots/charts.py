@@ -1,22 +1,41 @@
-"""The public plots. Each draws on `ax`, or on a new figure, and returns the axes."""
+"""The public plots. Each draws on `ax`, or on a new figure, and returns the axes.
+
+matplotlib is imported only to draw: it is slow to load, and a kernel in the browser may not have it.
+"""
+
+from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from matplotlib.axes import Axes
-from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
 from mlcourse.algorithms.ahc import Hierarchy
 from mlcourse.algorithms.inputs import as_classes, as_count, as_numbers, as_points
 from mlcourse.algorithms.perceptron_training import as_problem
 
-from . import geometry, layers, still
-from .look import BLUE, GREY, INK, RED, colour_of, number, shape_of
-from .picture import NOWHERE, Dots, Frame, Layer, Lines, Picture
+from . import layers
+from .picture import (
+    BLUE,
+    GREY,
+    INK,
+    NOWHERE,
+    RED,
+    Dots,
+    Frame,
+    Layer,
+    Lines,
+    Picture,
+    colour_of,
+    number,
+    shape_of,
+)
 from .plane import Plane, plane_of
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 SIZE = (440, 330)
 MAX_POINTS = 20_000
@@ -25,7 +44,7 @@ MAX_IN_A_KEY = 12
 
 def row(n: int) -> list[Axes]:
     """n axes side by side, to pass as `ax`."""
-    from matplotlib import pyplot  # Only now, because importing it chooses how figures are shown.
+    from matplotlib import pyplot
 
     n = as_count(n, "n")
     size = (5.4, 4.1) if n == 1 else (min(4.6 * n, 11), min(3.7, 11 / n + 0.4))
@@ -101,7 +120,7 @@ def dendrogram(
         raise ValueError("merges must be the (n − 1, 4) table that ahc.fit(X).merges gives.")
     if names is not None and len(names) != n:
         raise ValueError(f"The tree has {n} leaves, but there are {len(names)} names.")
-    leaves, arches = geometry.branches(merges, n)
+    leaves, arches = layers.branches(merges, n)
     top = max(merges[:, 2].max(initial=0), threshold if threshold and threshold < np.inf else 0) or 1
     frame = Frame((-0.7, n - 0.3), (0, 1.06 * top), SIZE, None, "distance d")
     groups, cut = np.zeros(n - 1, dtype=int), NOWHERE
@@ -111,7 +130,7 @@ def dendrogram(
         groups[n - 1 - labels.max() :] = -1
         cut = np.column_stack([frame.x, [threshold, threshold]])
     kinds = np.unique(groups).tolist()
-    tree = Lines([geometry.strokes(arches[groups == g]) for g in kinds], [*map(colour_of, kinds)], width=2)
+    tree = Lines([layers.strokes(arches[groups == g]) for g in kinds], [*map(colour_of, kinds)], width=2)
     ax = _show(Picture(frame, [tree, Lines([cut], dashed=True)], title), ax)
     if n <= 40:
         texts = np.array([str(name) for name in (range(n) if names is None else names)])[leaves]
@@ -122,7 +141,7 @@ def dendrogram(
 def board(cells: ArrayLike, *, title: str = "", ax: Axes | None = None) -> Axes:
     """A Life board."""
     cells = _grid(cells, "cells")
-    alive = Lines([geometry.squares(layers.cell_centres(cells != 0), 0.88)], BLUE, width=0, fill=1)
+    alive = Lines([layers.squares(layers.cell_centres(cells != 0), 0.88)], BLUE, width=0, fill=1)
     return _show(
         Picture(layers.grid_frame(cells.shape, SIZE), [layers.grid_lines(cells.shape), alive], title), ax
     )
@@ -143,7 +162,7 @@ def som_net(weights: Any, data: Any = None, *, title: str = "", ax: Axes | None 
         Dots(
             NOWHERE if data is None else plane.xy, GREY, radius=layers.radius_for(len(plane.X)), opacity=0.5
         ),
-        Lines([geometry.net(units)], BLUE),
+        Lines([layers.net(units)], BLUE),
         Dots(units.reshape(-1, 2), BLUE, radius=3, opacity=1),
     ]
     return _show(Picture(plane.frame(SIZE, units.reshape(-1, 2)), drawn, title), ax, plane)
@@ -160,8 +179,7 @@ def heatmap(values: ArrayLike, *, label: str = "", title: str = "", ax: Axes | N
             colour = INK if value > values.min() + 0.55 * np.ptp(values) else "white"
             text = number(value if abs(value) >= 10 else round(value, 2))
             ax.text(c, r, text, ha="center", va="center", size=8, color=colour)
-    for axis in ax.xaxis, ax.yaxis:
-        axis.set_major_locator(MaxNLocator("auto", integer=True, min_n_ticks=1))
+    ax.locator_params(integer=True, min_n_ticks=1)
     ax.set(xlabel="column", ylabel="row")
     ax.set_title(title, loc="left", fontsize=10.5, parse_math=False)
     return ax
@@ -198,6 +216,8 @@ def _name(label: Any) -> str:
 
 
 def _show(picture: Picture, ax: Axes | None, plane: Plane | None = None) -> Axes:
+    from . import still
+
     ax = still.draw(picture, ax or row(1)[0])
     if 0 < len(picture.key) <= MAX_IN_A_KEY:
         still.draw_key(picture, ax)

@@ -1,13 +1,80 @@
-"""The parts of pictures that plots and explorers have in common."""
+"""The parts that pictures are made from. An outline is an (m, 2) path, in which a row of NaN lifts the pen."""
 
 from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import geometry
-from .look import BLUE, GREY, INK, ORANGE, colour_of, shape_of
-from .picture import Dots, Frame, Layer, Lines, Size
+from .picture import BLUE, GREY, INK, NOWHERE, ORANGE, Dots, Frame, Layer, Lines, Size, colour_of, shape_of
+
+
+def strokes(pieces: np.ndarray) -> np.ndarray:
+    """One path from (n, m, 2) separate pieces."""
+    gaps = np.full((len(pieces), 1, 2), np.nan)
+    return np.concatenate([pieces, gaps], axis=1).reshape(-1, 2)
+
+
+def segments(starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
+    return strokes(np.stack(np.broadcast_arrays(starts, ends), axis=1))
+
+
+def squares(centres: np.ndarray, side: float = 1) -> np.ndarray:
+    return strokes(centres[:, None] + side / 2 * np.array([[-1, -1], [1, -1], [1, 1], [-1, 1], [-1, -1]]))
+
+
+def circle(centre: np.ndarray, radius: float) -> np.ndarray:
+    angles = np.linspace(0, 2 * np.pi, 121)
+    return centre + radius * np.column_stack([np.cos(angles), np.sin(angles)])
+
+
+def cut(polygon: np.ndarray, w: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The part of a convex polygon where w₀ + w₁x + w₂y > 0, and the ends of the line that cuts it off."""
+    sums = w[0] + polygon @ w[1:]
+    kept, ends = [], []
+    for i, j in enumerate(np.roll(np.arange(len(polygon)), -1)):
+        if sums[i] > 0:
+            kept.append(polygon[i])
+        if (sums[i] > 0) != (sums[j] > 0):
+            ends.append(polygon[i] + sums[i] / (sums[i] - sums[j]) * (polygon[j] - polygon[i]))
+            kept.append(ends[-1])
+    return np.reshape(kept, (-1, 2)), np.reshape(ends, (-1, 2))
+
+
+def regions(centroids: np.ndarray, frame: Frame) -> list[np.ndarray]:
+    """For each centroid, the part of the frame that is nearest to it. The lowest index wins a tie."""
+    found = []
+    for i, m in enumerate(centroids):
+        polygon = frame.corners
+        for j, other in enumerate(centroids):
+            if (m != other).any():
+                polygon, _ = cut(polygon, np.append((other - m) @ (other + m) / 2, m - other))
+            elif j < i:
+                polygon = NOWHERE
+        found.append(np.vstack([polygon, polygon[:1]]))
+    return found
+
+
+def net(units: np.ndarray) -> np.ndarray:
+    """The rows and the columns of a (rows, cols, 2) grid."""
+    return np.vstack([strokes(units), strokes(units.swapaxes(0, 1))])
+
+
+def branches(merges: np.ndarray, n: int) -> tuple[list[int], np.ndarray]:
+    """A dendrogram: its n leaves from left to right, and the (4, 2) arch of each merge so far."""
+    pairs = merges[:, :2].astype(int).tolist()
+    leaves, waiting = [], sorted({*range(n + len(pairs))}.difference(*pairs))
+    while waiting:
+        if (cluster := waiting.pop()) < n:
+            leaves.append(cluster)
+        else:
+            waiting += reversed(pairs[cluster - n])
+    tops = np.zeros((2 * n - 1, 2))
+    tops[leaves, 0] = np.arange(n)
+    arches = np.empty((len(pairs), 4, 2))
+    for t, ((a, b), height) in enumerate(zip(pairs, merges[:, 2], strict=True)):
+        arches[t] = tops[a], (tops[a, 0], height), (tops[b, 0], height), tops[b]
+        tops[n + t] = (tops[a, 0] + tops[b, 0]) / 2, height
+    return leaves, arches
 
 
 def radius_for(n: int) -> float:
@@ -36,27 +103,36 @@ def rings(xy: ArrayLike, colour: str = INK, radius: float = 9, shape: str = "○
 
 def sides(w: np.ndarray, frame: Frame) -> list[Layer]:
     """A perceptron's boundary, with the −1 side blue and the +1 side orange."""
-    positive, line = geometry.cut(frame.corners, w)
-    negative = geometry.cut(frame.corners, -w)[0] if w.any() else frame.corners
-    return [Lines([negative, positive], [BLUE, ORANGE], width=0, fill=0.14), Lines([line], width=2)]
+    middle, reach, slope = frame.corners.mean(axis=0), np.hypot(*frame.size), w[1:] * frame.pixel
+    level, steepness = w[0] + w[1:] @ middle, np.hypot(*slope)
+    normal = slope / steepness if steepness else np.array([1.0, 0])
+    away = np.clip(-level / steepness, -reach, reach) if steepness else -reach if level > 0 else reach
+    # Each side is a rectangle far larger than the frame. It always has four corners, so that it can glide.
+    line = away * normal + np.outer([3, -3], [-normal[1], normal[0]]) * reach
+    halves = [middle + frame.pixel * np.vstack([line, line[::-1] + way * reach * normal]) for way in (-3, 3)]
+    return [
+        Lines(halves, [BLUE, ORANGE], width=0, fill=0.14, glides=True),
+        Lines([halves[0][:2]], width=2, glides=True),
+    ]
 
 
 def weight_arrow(w: np.ndarray, frame: Frame) -> np.ndarray:
     """An arrow along (w₁, w₂), from the middle of the boundary."""
-    line = geometry.cut(frame.corners, w)[1]
+    line = cut(frame.corners, w)[1]
     if not len(line):
         return line
     tail = line.mean(axis=0)
-    return geometry.arrow(tail, tail + 55 * w[1:] / np.hypot(*w[1:] / frame.pixel), frame)
+    along = w[1:] / frame.pixel / np.hypot(*w[1:] / frame.pixel)
+    barbs = 45 * along + np.outer([4.5, -4.5], [-along[1], along[0]])
+    return segments(np.vstack([tail, tail + barbs * frame.pixel]), tail + 55 * along * frame.pixel)
 
 
 def grid_frame(shape: Sequence[int], most: Size) -> Frame:
     """Square cells, with (col, −row) at the middle of each."""
     rows, cols = shape[:2]
     side = min(most[0] / cols, most[1] / rows)
-    return Frame(
-        (-0.5, cols - 0.5), (0.5 - rows, 0.5), (max(1, round(cols * side)), max(1, round(rows * side)))
-    )
+    size = max(1, round(cols * side)), max(1, round(rows * side))
+    return Frame((-0.5, cols - 0.5), (0.5 - rows, 0.5), size, whole_x=True, whole_y=True)
 
 
 def cell_centres(chosen: np.ndarray) -> np.ndarray:
@@ -66,8 +142,8 @@ def cell_centres(chosen: np.ndarray) -> np.ndarray:
 
 def grid_lines(shape: Sequence[int]) -> Lines:
     xs, ys = np.arange(shape[1] + 1) - 0.5, 0.5 - np.arange(shape[0] + 1)
-    across = geometry.strokes(np.stack(np.meshgrid(xs[[0, -1]], ys), axis=-1))
-    down = geometry.strokes(np.stack(np.meshgrid(xs, ys[[0, -1]], indexing="ij"), axis=-1))
+    across = strokes(np.stack(np.meshgrid(xs[[0, -1]], ys), axis=-1))
+    down = strokes(np.stack(np.meshgrid(xs, ys[[0, -1]], indexing="ij"), axis=-1))
     return Lines([across, down], GREY, width=1, opacity=0.25)
 
 
@@ -84,4 +160,5 @@ def curve_frame(
 def curve(xs: ArrayLike, ys: ArrayLike, now: int) -> list[Layer]:
     """A quantity over time: bold up to entry `now`, and not yet drawn beyond it."""
     xy = np.column_stack([xs, ys]).astype(float)[: now + 1]
-    return [Lines([xy], BLUE, width=2), Dots(xy if np.size(xs) <= 40 else xy[-1:], BLUE, opacity=1)]
+    past = Dots(xy[:-1] if np.size(xs) <= 40 else NOWHERE, BLUE, opacity=1)
+    return [Lines([xy], BLUE, width=2, glides=True), past, Dots(xy[-1:], BLUE, opacity=1, glides=True)]

@@ -1,29 +1,25 @@
 """Explorers: drag the data, step the algorithm, and watch your own code run."""
 
-from .ahc import ahc_explorer
-from .comparison import comparison_explorer
-from .elbow import elbow_explorer
-from .error_surface import error_surface_explorer
-from .kmeans import kmeans_explorer
-from .life import life_explorer
-from .perceptron import perceptron_explorer
-from .practice import practice
-from .quiz import quiz
-from .similarity import similarity_explorer
-from .som import som_explorer
-from .stage import pictures_only
+from importlib import import_module
+from typing import Any
 
-__all__ = [
-    "perceptron_explorer",
-    "error_surface_explorer",
-    "similarity_explorer",
-    "kmeans_explorer",
-    "elbow_explorer",
-    "ahc_explorer",
-    "life_explorer",
-    "som_explorer",
-    "comparison_explorer",
-    "quiz",
-    "practice",
-    "pictures_only",
-]
+_EXPLORERS = "perceptron error_surface similarity kmeans elbow ahc life som comparison"
+# Each name is imported on first use, so that a lab waits only for the explorer that it shows.
+_HOMES = {
+    **{f"{name}_explorer": f".{name}" for name in _EXPLORERS.split()},
+    **{"quiz": ".revision", "practice": ".revision"},
+    **dict.fromkeys(["Explorer", "Scene", "pictures_only"], ".explorer"),
+    **dict.fromkeys(["Menu", "Slider", "Switch", "NumberBox", "Button"], ".controls"),
+    **dict.fromkeys(["Picture", "Frame", "Dots", "Lines", "Words", "Pixels", "Handles"], "..plots.picture"),
+}
+__all__ = [*_HOMES]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'mlcourse.widgets' has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name], __name__), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

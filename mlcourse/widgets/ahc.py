@@ -1,28 +1,40 @@
 """The hierarchical clustering explorer: points, dendrogram and distance table, moving together."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
-import ipywidgets as ui
 import numpy as np
 
 from mlcourse import datasets
 from mlcourse.algorithms import ahc
 from mlcourse.algorithms.inputs import as_positive
 from mlcourse.errors import plain_errors
-from mlcourse.plots import geometry, layers
-from mlcourse.plots.look import GREY, INK, RED, colour_of, number
-from mlcourse.plots.picture import NOWHERE, Frame, Handles, Layer, Lines, Picture, Words
+from mlcourse.plots import layers
+from mlcourse.plots.picture import (
+    GREY,
+    INK,
+    NOWHERE,
+    RED,
+    Frame,
+    Handles,
+    Layer,
+    Lines,
+    Picture,
+    Words,
+    colour_of,
+    number,
+)
 from mlcourse.plots.plane import plane_of
 from mlcourse.text import counted
 
-from . import controls, presets
-from .distance_table import distance_table
-from .explorer import View
+from . import presets
+from .controls import Menu
+from .explorer import Scene
 from .own_code import OwnCode
 from .points import PointExplorer
 
-MAX_POINTS, MAX_NAMED, HEIGHT = 100, 15, 280
+MAX_POINTS, MAX_NAMED, MAX_ROWS, HEIGHT = 100, 15, 5, 280
+LINKAGES = {name: name for name in ahc.LINKAGES} | {"ward": "Ward"}
 PRESETS: presets.Presets = {
     "five students": datasets.student_marks,
     "a dozen points": lambda: presets.points(datasets.blobs(12, 3, spread=1.7, seed=4).X.round(1)),
@@ -31,20 +43,6 @@ PRESETS: presets.Presets = {
     "moons": lambda: datasets.moons(70, noise=0.03),
     "chain": presets.chain,
 }
-
-
-@plain_errors
-def ahc_explorer(
-    data: Any = None,
-    linkage: str = "single",
-    *,
-    threshold: float | None = None,
-    closest_pair: Callable | None = None,
-    cluster_distance: Callable | None = None,
-) -> ui.Widget:
-    """Step through the merges, or drag the cut. Pass your own `closest_pair` or `cluster_distance` to run it."""
-    own = OwnCode(closest_pair=closest_pair, cluster_distance=cluster_distance)
-    return AhcExplorer(data, linkage, threshold, own)
 
 
 def lineage(merges: np.ndarray, n: int) -> list[int]:
@@ -58,24 +56,78 @@ def lineage(merges: np.ndarray, n: int) -> list[int]:
     return [colours[n + t] for t in range(len(merges))]
 
 
+def clear_places(xy: np.ndarray, frame: Frame) -> np.ndarray:
+    """Return a place beside each point for its name: above it, unless a point or another name is in the way."""
+    taken = xy / frame.pixel
+    for point in taken:
+        around = point + [[0, 14], [14, 0], [-14, 0], [0, -14], [11, 11], [-11, 11], [11, -11], [-11, -11]]
+        room = np.linalg.norm(around[:, None] - taken, axis=2).min(axis=1)
+        taken = np.vstack([taken, around[room.clip(max=13.5).argmax()]])
+    return taken[len(xy) :] * frame.pixel
+
+
+def distance_table(
+    step: ahc.Step, coming: tuple[int, int] | None, names: Sequence[str], groups: np.ndarray
+) -> Picture:
+    """The table after this step, or the part that matters: the new cluster, the `coming` pair and those near."""
+    wanted = [*(coming or ()), *(step.pair or ())[:1]] or [0]
+    shown = sorted(list(dict.fromkeys([*wanted, *step.table[wanted[0]].argsort().tolist()]))[:MAX_ROWS])
+    m, side = len(shown), max(len(shown), 3) + 1
+    frame = Frame((-1.5, side - 1.5), (1.5 - side, 1.5), (290, HEIGHT))
+
+    def cells(*places: tuple[int, int]) -> np.ndarray:
+        return np.reshape([(col, -row) for row, col in places], (-1, 2)).astype(float)
+
+    body = list(np.ndindex(m, m))
+    headings = [cells((i, -1), (-1, i)) for i in range(m)]
+    colours = [colour_of(groups[step.members[cluster][0]]) for cluster in shown]
+    new = shown.index(step.pair[0]) if step.pair else None
+    pair = [shown.index(cluster) for cluster in coming or ()]
+    smallest = cells((pair[0], pair[1]), (pair[1], pair[0])) if pair else NOWHERE
+    drawn: list[Layer] = [
+        Lines([layers.squares(heading, 0.96) for heading in headings], colours, width=0, fill=0.35),
+        Lines(
+            [layers.squares(cells(*(at for at in body if new in at)), 0.96)],
+            GREY if new is None else colours[new],
+            width=0,
+            fill=0.13,
+        ),
+        Lines([layers.squares(cells(*body))], GREY, width=0.5, opacity=0.5),
+        Lines([layers.squares(smallest, 0.9)], INK, width=2),
+        Words(np.vstack(headings), [names[cluster] for cluster in shown for _ in "rc"], size=12),
+        Words(cells(*body), [number(step.table[shown[r], shown[c]]) for r, c in body], size=13),
+    ]
+    key = [("□", INK, "the next pair to merge")]
+    if len(groups) > 5:
+        key.append(("", INK, "3…+9: point 3 and nine more"))
+    part = f": {m} of {len(step.members)} clusters" if m < len(step.members) else ""
+    return Picture(frame, drawn, f"Distances{part}", key)
+
+
 class AhcExplorer(PointExplorer):
-    pace = 600
+    """Step through the merges, or drag the cut. Pass your own `closest_pair` or `cluster_distance` to run it."""
+
+    pace, presets = 600, PRESETS
     cut: float | None  # where the learner left the cut, or None while it follows the player
 
-    def __init__(self, data: Any, linkage: str, threshold: float | None, own: OwnCode) -> None:
-        super().__init__()
-        self.own, self.given = own, data
-        self.data = self.data_menu(data, [*PRESETS])
-        self.linkage = self.on(controls.linkage_menu(linkage), self.rerun)
-        self.load()
+    @plain_errors
+    def __init__(
+        self,
+        data: Any = None,
+        linkage: str = "single",
+        *,
+        threshold: float | None = None,
+        closest_pair: Callable | None = None,
+        cluster_distance: Callable | None = None,
+    ) -> None:
+        self.own = OwnCode(closest_pair=closest_pair, cluster_distance=cluster_distance)
+        self.linkage = Menu("Linkage", LINKAGES, linkage)
+        self.offer(data)
         if threshold is not None:
-            threshold = as_positive(threshold, "threshold", or_zero=True)
-        self.begin([self.data, self.linkage])
-        if threshold is not None:
-            self.answer(self.cut_at, threshold)
+            self.cut = as_positive(threshold, "threshold", or_zero=True)
+        super().__init__(self.data, self.linkage)
 
-    def load(self) -> None:
-        data = PRESETS[self.data.value]() if self.data.value in PRESETS else self.given
+    def load(self, data: Any) -> None:
         self.plane = plane = plane_of(data, getattr(data, "labels", None), most=MAX_POINTS)
         self.frame = Frame.around(plane.xy, (220, HEIGHT), plane.names, margin=0.1)
         self.cut = None
@@ -90,7 +142,7 @@ class AhcExplorer(PointExplorer):
         self.names = [self.given_names.get(row, str(row + first)) for row in self.plane.rows]
         steps = self.own.run(lambda **own: ahc.steps(self.plane.X, self.linkage.value, **own))
         n, merges = len(self.plane.X), steps[-1].merges
-        self.leaves, self.arches = geometry.branches(merges, n)
+        self.leaves, self.arches = layers.branches(merges, n)
         self.colours = lineage(merges, n)
         # The cut passes a merge only once it has passed all the earlier ones, even where those are higher.
         self.levels = np.maximum.accumulate(np.append(0, merges[:, 2]))
@@ -99,25 +151,26 @@ class AhcExplorer(PointExplorer):
 
     def rerun(self, at: int | None = None) -> None:
         """A cut that the learner placed stays at its height, in the new tree."""
+        first = not self.steps
         super().rerun(at)
-        if at is None and self.cut is not None:
+        if (at is None or first) and self.cut is not None:
             self.cut_at(self.cut)
+
+    def memory(self) -> object:
+        if self.cut is not None and self.merges_below(self.cut) != self.index:
+            self.cut = None  # The player has moved on, and the cut follows it.
+        return self.cut, self.reached
 
     def following(self, index: int) -> int:
         """Play hurries while there are many clusters."""
         return index + 1 + (len(self.steps) - index) // 12
-
-    def best_step(self) -> int:
-        if self.own.parting:
-            return self.own.parting.step
-        return self.player.index or max(0, len(self.steps) - 3)
 
     def merges_below(self, threshold: float) -> int:
         return int(np.sum(self.levels[1:] < threshold))
 
     def cut_at(self, threshold: float) -> None:
         self.cut, self.reached = threshold, len(self.steps) - 1  # To choose a cut, one needs the whole tree.
-        self.player.go(self.merges_below(threshold))
+        self.go(self.merges_below(threshold))
 
     def dragged(self, name: str, index: int, xy: np.ndarray) -> None:
         if name == "cut":
@@ -131,16 +184,13 @@ class AhcExplorer(PointExplorer):
         else:
             super().clicked(picture, xy)
 
-    def view(self, index: int) -> View:
-        step = self.steps[index]
-        if self.cut is not None and self.merges_below(self.cut) != self.player.index:
-            self.cut = None  # The player has moved on, and the cut follows it.
+    def view(self, step: Any, index: int) -> Scene:
         groups = np.full(len(self.plane.X), -1)
         for done, colour in zip(self.steps[1 : index + 1], self.colours, strict=False):
             groups[list(done.members[done.pair[0]])] = colour
         coming = self.steps[index + 1].pair if index + 1 < len(self.steps) else None
-        table = distance_table(step, coming, [*map(self.name, step.members)], groups, HEIGHT)
-        return View(
+        table = distance_table(step, coming, [*map(self.name, step.members)], groups)
+        return Scene(
             [self.points(index, groups), self.tree(index, groups), table],
             *self.words(index),
             self.plane.caveats,
@@ -166,7 +216,7 @@ class AhcExplorer(PointExplorer):
                 opacity=min(1, 6 / (1 + len(measured)) ** 0.5),
             ),
             layers.clustered(xy, groups, 0.9 * layers.radius_for(len(xy))),
-            Words(xy + [0, 14] * self.frame.pixel if named else NOWHERE, self.names if named else []),
+            Words(clear_places(xy, self.frame) if named else NOWHERE, self.names if named else []),
         ]
         key = [("●", GREY, "still alone"), ("━", RED, "what this merge measured")]
         return Picture(self.frame, drawn, counted(len(step.members), "cluster"), key, points=xy)
@@ -181,26 +231,26 @@ class AhcExplorer(PointExplorer):
         pairs = np.stack(np.broadcast_arrays(A[:, None], B), axis=2).reshape(-1, 2, A.shape[1])
         pairs = pairs[np.linalg.norm(pairs[:, 0] - pairs[:, 1], axis=1).argsort()]
         chosen = {"single": pairs[:1], "complete": pairs[-1:]}.get(self.linkage.value, pairs)
-        return geometry.strokes(self.plane.project(chosen))
+        return layers.strokes(self.plane.project(chosen))
 
     def tree(self, index: int, groups: np.ndarray) -> Picture:
         n = len(groups)
         frame = Frame((-0.7 - 0.08 * n, n - 0.3), (0, self.top), (190, HEIGHT), None, "distance d")
         between = np.append(self.levels, self.top)[index : index + 2].mean()
-        asked = between if self.cut is None else self.cut
+        asked = self.cut if self.cut is not None and index == self.index else between
         cut = min(asked, self.top)
         owners = np.array([groups[done.merged[0][0]] for done in self.steps[1 : index + 1]], dtype=int)
         kinds = np.unique(owners).tolist()
         named = n <= MAX_NAMED
         below = np.column_stack([np.arange(n), np.full(n, -11 * frame.pixel[1])])
         drawn: list[Layer] = [
-            Lines([geometry.strokes(self.arches[index : self.reached])], GREY, width=1, opacity=0.6),
+            Lines([layers.strokes(self.arches[index : self.reached])], GREY, width=1, opacity=0.6),
             Lines(
-                [geometry.strokes(self.arches[:index][owners == g]) for g in kinds],
+                [layers.strokes(self.arches[:index][owners == g]) for g in kinds],
                 [*map(colour_of, kinds)],
                 width=2.5 if named else 1.5,
             ),
-            Lines([np.column_stack([frame.x, [cut, cut]])], dashed=True),
+            Lines([np.column_stack([frame.x, [cut, cut]])], dashed=True, glides=True),
             Words(
                 below if named else NOWHERE,
                 [self.names[leaf][: 30 // n] for leaf in self.leaves] if named else [],
@@ -209,7 +259,7 @@ class AhcExplorer(PointExplorer):
             Handles("cut", np.array([[frame.x[0] + 12 * frame.pixel[0], cut]]), INK, "◆", 7, vertical=True),
         ]
         key = [("◆", INK, "the cut, which lies above this picture" if asked > cut else "the cut (drag it)")]
-        return Picture(frame, drawn, f"Cut at d = {number(asked)}", key)
+        return Picture(frame, drawn, f"Cut at d = {number(asked)}", key, clicks="moves the cut there")
 
     def words(self, index: int) -> tuple[str, str]:
         step = self.steps[index]
@@ -231,7 +281,7 @@ class AhcExplorer(PointExplorer):
         if self.own.wrong_at(index, "cluster_distance") is not None:
             detail = (
                 f"That leaves {left}. Your cluster_distance fills in the table's new row, and not as "
-                f"{self.linkage.label} linkage would."
+                f"{self.linkage.wording} linkage would."
             )
         if len(step.members) == 1:
             detail = "Everything is now in one cluster. Drag the cut down to get more."
@@ -241,3 +291,6 @@ class AhcExplorer(PointExplorer):
             least = number(table[~np.eye(len(table), dtype=bool)].min(), 4)
             return f"Your closest_pair merges {merge}, though the least in the table was {least}.", detail
         return f"Merge {merge}.", detail
+
+
+ahc_explorer = AhcExplorer

@@ -3,7 +3,6 @@
 from dataclasses import replace
 from typing import Any
 
-import ipywidgets as ui
 import numpy as np
 
 from mlcourse import datasets
@@ -11,13 +10,14 @@ from mlcourse.algorithms import ahc, evaluation, kmeans, som
 from mlcourse.algorithms.inputs import as_count
 from mlcourse.errors import plain_errors
 from mlcourse.plots import layers
-from mlcourse.plots.look import number
-from mlcourse.plots.picture import Picture
+from mlcourse.plots.picture import Picture, number
 from mlcourse.plots.plane import plane_of
 from mlcourse.text import counted
 
-from . import controls, presets
-from .explorer import View
+from . import presets
+from .ahc import LINKAGES
+from .controls import Menu, Switch
+from .explorer import Scene
 from .points import PointExplorer
 
 MAX_POINTS, MAX_COLUMNS, MAX_K = 500, 64, 30
@@ -34,32 +34,24 @@ USUAL_K = {"blobs": 4, "rings": 2, "moons": 2, "digits": 10}
 SILHOUETTE, AGREEMENT, ERROR = "silhouette", "adjusted Rand", "error ΣEₖ"
 
 
-@plain_errors
-def comparison_explorer(
-    data: Any = None, k: int | None = None, *, linkage: str = "single", scaled: bool = False
-) -> ui.Widget:
-    """k-means, AHC and a SOM side by side, with their scores. The SOM is not told k."""
-    return ComparisonExplorer(data, k, linkage, scaled)
-
-
 class ComparisonExplorer(PointExplorer):
-    pace, counts = 900, "k"
+    """k-means, AHC and a SOM side by side, with their scores. The SOM is not told k."""
 
-    def __init__(self, data: Any, k: int | None, linkage: str, scaled: bool) -> None:
-        super().__init__()
-        self.given = data
-        self.data = self.data_menu(data, [*PRESETS])
-        self.linkage = self.on(controls.linkage_menu(linkage), self.rerun)
-        self.scaled = self.on(controls.switch("Standardise", scaled), self.rerun)
+    pace, counts, presets = 900, "k", PRESETS
+
+    @plain_errors
+    def __init__(
+        self, data: Any = None, k: int | None = None, *, linkage: str = "single", scaled: bool = False
+    ) -> None:
+        self.linkage, self.scaled = Menu("Linkage", LINKAGES, linkage), Switch("Standardise", bool(scaled))
+        self.offer(data)
         k = USUAL_K.get(self.data.value, 3) if k is None else as_count(k, "k")
         if k > MAX_K:
             raise ValueError(f"The explorer shows at most {MAX_K} clusters, not {k}.")
         self.most = max(12, k)
-        self.load()
-        self.begin([self.data, self.linkage, self.scaled], at=k - 1)
+        super().__init__(self.data, self.linkage, self.scaled, at=k - 1)
 
-    def load(self) -> None:
-        data = PRESETS[self.data.value]() if self.data.value in PRESETS else self.given
+    def load(self, data: Any) -> None:
         self.plane = plane_of(data, getattr(data, "labels", None), most=MAX_POINTS, widest=MAX_COLUMNS)
         X, labels = self.plane.X, self.plane.labels
         self.has_classes = labels is not None and len(set(labels.tolist())) < len(X)  # and not just names
@@ -72,14 +64,11 @@ class ComparisonExplorer(PointExplorer):
             return super().slid(point, xy)
         return self.middle + self.units * self.seen.moved((point - self.middle) / self.units, xy)
 
-    def reload(self) -> None:
-        self.load()
+    def reloaded(self) -> None:
         if self.data.value in PRESETS:
             self.scaled.value = self.data.value in MIXED_UNITS
-        self.rerun(USUAL_K.get(self.data.value, 3) - 1)
-
-    def best_step(self) -> int:
-        return self.player.index
+        self.opening = USUAL_K.get(self.data.value, 3) - 1
+        self.rerun(self.opening)
 
     def run(self) -> list[int]:
         self.seen = plane = self.plane
@@ -90,7 +79,6 @@ class ComparisonExplorer(PointExplorer):
         X = self.seen.X
         self.tree = ahc.fit(X, self.linkage.value)
         self.found = som.fit(X, seed=0).clusters()
-        self.views: dict[int, View] = {}
         self.found_scores = self.scores(self.found)
         return list(range(1, min(self.most, len(X)) + 1))
 
@@ -105,12 +93,7 @@ class ComparisonExplorer(PointExplorer):
             scores[AGREEMENT] = evaluation.adjusted_rand_index(truth, labels)
         return scores
 
-    def view(self, index: int) -> View:
-        if index not in self.views:
-            self.views[index] = self.compare(self.steps[index])
-        return self.views[index]
-
-    def compare(self, k: int) -> View:
+    def view(self, k: int, index: int) -> Scene:
         plane = self.seen
         labels = {
             "k-means": kmeans.fit(plane.X, k, seed=0).labels,
@@ -138,7 +121,7 @@ class ComparisonExplorer(PointExplorer):
         detail = _best(scores, SILHOUETTE, "Most compact and well apart") + _best(
             scores, AGREEMENT, "Closest to the true labels"
         )
-        return View(pictures, headline, detail.strip(), plane.caveats)
+        return Scene(pictures, headline, detail.strip(), plane.caveats)
 
 
 def _best(scores: dict[str, dict[str, float]], score: str, meaning: str) -> str:
@@ -149,3 +132,6 @@ def _best(scores: dict[str, dict[str, float]], score: str, meaning: str) -> str:
         if best
         else ""
     )
+
+
+comparison_explorer = ComparisonExplorer

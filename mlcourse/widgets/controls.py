@@ -1,71 +1,103 @@
-"""Menus, sliders and buttons, all of one look. Each checks the value that it is given to start from."""
+"""Menus, sliders and buttons. Each writes its own HTML, and takes the value that the page sends back."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
+from html import escape
 from typing import Any
 
-import ipywidgets as ui
-
-from mlcourse.algorithms.ahc import LINKAGES
 from mlcourse.algorithms.inputs import as_choice
 
-OWN_DATA = "your data"
-SNUG = {"description_width": "initial"}
+Answer = Callable[[], object] | None
 
 
-def menu(label: str, options: Mapping[str, str] | Sequence[str], value: str, name: str = "") -> ui.Dropdown:
-    """`options` are values, or map each value to its wording. `name` is the argument that gave `value`."""
-    wording = options if isinstance(options, Mapping) else {option: option for option in options}
-    value = as_choice(value.lower() if isinstance(value, str) else value, name or label.lower(), [*wording])
-    pairs = [(text, option) for option, text in wording.items()]
-    return ui.Dropdown(options=pairs, value=value, description=label, style=SNUG, layout={"width": "auto"})
+class Control:
+    """A labelled value. When the learner changes it, `answer` is called, or else the explorer runs again."""
+
+    enabled = True
+
+    def __init__(self, label: str, value: Any = None, answer: Answer = None) -> None:
+        self.label, self.value, self.answer = label, value, answer
+
+    def take(self, sent: Any) -> None:
+        self.value = sent
+
+    def html(self) -> str:
+        name = escape(self.label)
+        named = f'data-name="{name}" aria-label="{name}"'
+        return f"<label><span>{name}</span>{self.field(named)}</label>"
+
+    def field(self, named: str) -> str:
+        raise NotImplementedError
 
 
-def data_menu(data: Any, presets: Sequence[str]) -> ui.Dropdown:
-    """`data` is None for the first preset, a preset's name, or the learner's own."""
-    if data is None or isinstance(data, str):
-        return menu("Data", presets, presets[0] if data is None else data)
-    return menu("Data", [OWN_DATA, *presets], OWN_DATA)
+class Menu(Control):
+    """A choice among `options`, which are values, or map each value to its wording."""
+
+    def __init__(self, label: str, options: Iterable[Any], value: Any, answer: Answer = None) -> None:
+        self.options = dict(options) if isinstance(options, Mapping) else {one: str(one) for one in options}
+        if value not in [*self.options]:
+            value = as_choice(
+                value.lower() if isinstance(value, str) else value, label.lower(), [*self.options]
+            )
+        super().__init__(label, value, answer)
+
+    @property
+    def wording(self) -> str:
+        return self.options[self.value]
+
+    def take(self, sent: Any) -> None:
+        self.value = [*self.options][int(sent)]
+
+    def field(self, named: str) -> str:
+        options = (
+            f'<option value="{i}"{" selected" if value == self.value else ""}>{escape(text)}</option>'
+            for i, (value, text) in enumerate(self.options.items())
+        )
+        return f"<select {named}>{''.join(options)}</select>"
 
 
-def linkage_menu(value: str) -> ui.Dropdown:
-    return menu("Linkage", {name: name for name in LINKAGES} | {"ward": "Ward"}, value)
+class Tools(Menu):
+    """Buttons of which one is always down. `options` maps each to its tooltip."""
+
+    def html(self) -> str:
+        buttons = (
+            f'<button data-name="{self.label}" value="{i}" title="{tip}" '
+            f'aria-pressed="{str(tool == self.value).lower()}">{tool}</button>'
+            for i, (tool, tip) in enumerate(self.options.items())
+        )
+        return f'<span class="tools" role="group" aria-label="{self.label}">{"".join(buttons)}</span>'
 
 
-def slider(
-    label: str, values: Sequence[float], value: float, width: int = 190, *, live: bool = True
-) -> ui.SelectionSlider:
-    """Slides through round values, and through the starting `value` wherever that falls."""
-    options = [(f"{one:.3g}", one) for one in sorted({*values, value})]
-    return ui.SelectionSlider(
-        options=options,
-        value=value,
-        continuous_update=live,
-        description=label,
-        style=SNUG,
-        layout={"width": f"{width}px"},
-    ).add_class("round-values")
+class Slider(Menu):
+    """Slides through round `values`, and through the starting `value` wherever that falls."""
+
+    def __init__(self, label: str, values: Iterable[float], value: float, answer: Answer = None) -> None:
+        super().__init__(label, {one: f"{one:.3g}" for one in sorted({*values, value})}, value, answer)
+
+    def field(self, named: str) -> str:
+        place, text = [*self.options].index(self.value), self.options[self.value]
+        scale = f'max="{len(self.options) - 1}" value="{place}" aria-valuetext="{text}"'
+        return f'<input type="range" {named} {scale}><b>{text}</b>'
 
 
-def counter(label: str, value: int, least: int, most: int, width: int = 160) -> ui.IntSlider:
-    return ui.IntSlider(value, least, most, description=label, style=SNUG, layout={"width": f"{width}px"})
+class Switch(Control):
+    def field(self, named: str) -> str:
+        return f'<input type="checkbox" {named}{" checked" if self.value else ""}>'
 
 
-def switch(label: str, value: bool) -> ui.Checkbox:
-    return ui.Checkbox(bool(value), description=label, indent=False, layout={"width": "auto"})
+class NumberBox(Control):
+    def take(self, sent: Any) -> None:
+        self.value = float(sent or 0)
+
+    def field(self, named: str) -> str:
+        return f'<input type="number" step="0.1" {named} value="{self.value:.12g}">'
 
 
-def button(label: str, pressed: Callable[[], object], icon: str = "", **looks: Any) -> ui.Button:
-    made = ui.Button(description=label, icon=icon, layout={"width": "auto"}, **looks)
-    made.on_click(lambda _: pressed())
-    return made
+class Button(Control):
+    def __init__(self, label: str, answer: Answer, *, enabled: bool = True, extra: str = "") -> None:
+        super().__init__(label, None, answer)
+        self.enabled, self.extra = enabled, extra  # `extra` holds further HTML attributes.
 
-
-def tools(tips: Mapping[str, str]) -> ui.ToggleButtons:
-    """Buttons of which one is always down, each with its tooltip."""
-    return ui.ToggleButtons(options=[*tips], tooltips=[*tips.values()], style={"button_width": "auto"})
-
-
-def number_box(label: str) -> ui.FloatText:
-    box = ui.FloatText(step=0.1, description=label, style=SNUG)
-    box.layout.width = f"{70 + 7 * len(label)}px"
-    return box
+    def html(self, inside: str = "") -> str:
+        # A button that is really disabled would drop the keyboard's focus.
+        name, off = escape(self.label), str(not self.enabled).lower()
+        return f'<button data-name="{name}" aria-disabled="{off}" {self.extra}>{inside or name}</button>'

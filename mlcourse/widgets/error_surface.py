@@ -1,25 +1,39 @@
 """The error surface explorer: the perceptron's learning rule, seen as a walk downhill."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
-import ipywidgets as ui
 import numpy as np
-from matplotlib.colors import to_rgb
 from numpy.typing import ArrayLike
 
 from mlcourse.algorithms import perceptron
 from mlcourse.algorithms.inputs import as_numbers, as_positive
 from mlcourse.errors import plain_errors
 from mlcourse.plots import layers
-from mlcourse.plots.look import GREEN, INK, PURPLE, RED, number, vector
-from mlcourse.plots.picture import Dots, Frame, Handles, Layer, Lines, Picture, Pixels
+from mlcourse.plots.picture import (
+    GREEN,
+    INK,
+    PURPLE,
+    RED,
+    Dots,
+    Frame,
+    Handles,
+    Layer,
+    Lines,
+    Picture,
+    Pixels,
+    number,
+    rgb,
+    vector,
+)
 from mlcourse.plots.plane import Plane
 from mlcourse.text import counted
 
-from . import controls, presets
-from .explorer import View
-from .two_classes import ETAS, TwoClassExplorer, separable
+from . import presets
+from .controls import Menu, Slider
+from .explorer import Scene
+from .perceptron import ETAS, TwoClassExplorer, separable
 
 SIDE, BANDS, MAX_EPOCHS, MAX_STEPS = 340, 12, 60, 1200
 PRESETS: presets.Presets = {
@@ -29,69 +43,50 @@ PRESETS: presets.Presets = {
 }
 
 
-@plain_errors
-def error_surface_explorer(
-    data: Any = None,
-    labels: Any = None,
-    *,
-    eta: float = 0.05,
-    weights: ArrayLike | None = None,
-    regime: str = "batch",
-) -> ui.Widget:
-    """Follow gradient descent over E(w₁, w₂). The bias w₀ is held still, so that the surface is too."""
-    return ErrorSurfaceExplorer(data, labels, eta, weights, regime)
-
-
 def holding_the_bias(update: Callable) -> Callable:
     return lambda w, *rest: np.append(w[0], update(w, *rest)[1:])
 
 
-def errors_over(frame: Frame, bias: float, X: np.ndarray, c: np.ndarray) -> np.ndarray:
-    """E summed over the patterns, for the (w₁, w₂) at each pixel, top row first."""
-    w1, w2 = np.linspace(*frame.x, SIDE), np.linspace(*frame.y, SIDE)[::-1, None]
-    errors = np.zeros((SIDE, SIDE))
-    for (x1, x2), target in zip(X, c, strict=True):
-        errors += np.maximum(0, -target * (bias + w1 * x1) - target * w2 * x2)
-    return errors
-
-
-class Surface:
-    """The error over a square of weights, from −reach to +reach, in bands of colour."""
-
-    def __init__(self, plane: Plane, bias: float, reach: float) -> None:
-        self.plane, self.reach = plane, reach
-        self.frame = Frame((-reach, reach), (-reach, reach), (SIDE, SIDE), "w₁", "w₂")
-        errors = errors_over(self.frame, bias, plane.X, np.asarray(plane.labels))
-        # Bands are narrower near the bottom, where the walk ends.
-        bands = np.ceil(BANDS * np.sqrt((errors - errors.min()) / (np.ptp(errors) or 1)))
-        colours = np.empty((SIDE, SIDE, 4))
-        colours[:] = (*to_rgb(PURPLE), 0)
-        colours[:, :, 3] = 0.85 * np.maximum(bands - 1, 0) / BANDS
-        colours[errors == 0] = (*to_rgb(GREEN), 0.45)
-        self.pixels, self.touches_zero = Pixels(colours, smooth=True), not errors.all()
+@lru_cache(maxsize=8)
+def surface(plane: Plane, bias: float, reach: float) -> tuple[Pixels, bool]:
+    """Return E over the weights from −reach to +reach, in bands of colour, and whether it touches zero."""
+    ws, errors = np.linspace(-reach, reach, SIDE, dtype=np.float32), np.zeros((SIDE, SIDE), np.float32)
+    for (x1, x2), target in zip(plane.X.tolist(), np.asarray(plane.labels).tolist(), strict=True):
+        errors += np.maximum(0, -target * (bias + ws * x1) - target * x2 * ws[::-1, None])
+    # Bands are narrower near the bottom, where the walk ends.
+    bands = np.ceil(BANDS * np.sqrt((errors - errors.min()) / (np.ptp(errors) or 1))).astype(int)
+    palette = [(*rgb(PURPLE), 0.85 * max(band - 1, 0) / BANDS) for band in range(BANDS + 1)]
+    colours = np.float32([*palette, (*rgb(GREEN), 0.45)])[np.where(errors == 0, -1, bands)]
+    return Pixels(colours, smooth=True), not errors.all()
 
 
 class ErrorSurfaceExplorer(TwoClassExplorer):
-    pace, editable = 250, ("plane", "start")
+    """Follow gradient descent over E(w₁, w₂). The bias w₀ is held still, so that the surface is too."""
 
-    def __init__(self, data: Any, labels: Any, eta: float, weights: Any, regime: str) -> None:
-        super().__init__()
-        self.given = data, labels
-        self.data = self.data_menu(data, [*PRESETS])
-        self.eta = self.on(controls.slider("η", ETAS, as_positive(eta, "eta"), 260), self.rerun)
-        self.regime = self.on(controls.menu("Regime", perceptron.REGIMES, regime), self.rerun)
-        self.load()
+    pace, editable, presets = 250, ("plane", "start"), PRESETS
+
+    @plain_errors
+    def __init__(
+        self,
+        data: Any = None,
+        labels: Any = None,
+        *,
+        eta: float = 0.05,
+        weights: ArrayLike | None = None,
+        regime: str = "batch",
+    ) -> None:
+        self.labels, self.eta = labels, Slider("η", ETAS, as_positive(eta, "eta"))
+        self.regime = Menu("Regime", perceptron.REGIMES, regime)
+        self.offer(data)
         if weights is not None:
             weights = as_numbers(weights, "weights")
             if weights.shape not in ((2,), (3,)):
                 raise ValueError(f"weights must be (w₁, w₂) or (w₀, w₁, w₂), not shape {weights.shape}.")
             self.start[-len(weights) :] = weights
-        self.begin([self.data, self.eta, self.regime])
+        super().__init__(self.data, self.eta, self.regime)
 
-    def load(self) -> None:
-        name = self.data.value
-        own = name not in PRESETS
-        self.take_up(*(self.given if own else (PRESETS[name](), None)), scaled=own)
+    def load(self, data: Any) -> None:
+        self.take_up(data, scaled=self.data.value not in PRESETS)
         X, c = self.X, self.c
         self.frame = Frame.around(X, (SIDE, SIDE), self.plane.names)
         # Only the bias's sign matters to the boundary. Take the sign that suits a line between the classes.
@@ -99,22 +94,19 @@ class ErrorSurfaceExplorer(TwoClassExplorer):
         self.start = np.array([1.0 if minus @ minus > plus @ plus else -1.0, -2.2, 2.4])
         if plus[1] - minus[1] > plus[0] - minus[0]:
             self.start[1:] *= -1
-        self.surface: Surface | None = None
 
-    def surface_around(self, path: np.ndarray) -> Surface:
+    def reach_for(self, path: np.ndarray) -> float:
         """The view doubles until it holds the whole walk, but keeps still under the mouse."""
-        reach = max(3.0, 1.2 * np.abs(self.history.first["start"]).max())
-        reach *= 2 ** np.ceil(np.log2(max(1, np.abs(path).max() / reach)))
-        if self.surface and self.dragging:
-            reach = self.surface.reach
-        if not self.surface or self.surface.reach != reach or self.surface.plane is not self.plane:
-            self.surface = Surface(self.plane, self.start[0], reach)
-        return self.surface
+        if self.dragging:
+            return self.reach
+        reach = max(3.0, 1.2 * np.abs(self.first["start"]).max())
+        return float(reach * 2 ** np.ceil(np.log2(max(1, np.abs(path).max() / reach))))
 
     def dragged(self, name: str, index: int, xy: np.ndarray) -> None:
+        self.reach = self.shown.pictures[0].frame.x[1]
         if name == "start":
             self.start = np.append(self.start[0], xy.round(2))
-            self.player.pause()
+            self.go(0)
             self.rerun(MAX_STEPS)
         else:
             super().dragged(name, index, xy)
@@ -144,36 +136,31 @@ class ErrorSurfaceExplorer(TwoClassExplorer):
         # A pattern that is right moves nothing, so it is no step of the walk.
         return [s for s in steps if s.kind == "start" or s.stopped or (s.weights != s.before).any()]
 
-    def view(self, index: int) -> View:
-        step = self.steps[index]
+    def view(self, step: Any, index: int) -> Scene:
         path = np.array([s.weights[1:] for s in self.steps[: index + 1]])
-        ground = self.surface_around(path)
+        reach = self.reach_for(path)
+        ground, touches_zero = surface(self.plane, float(self.start[0]), reach)
         walk: list[Layer] = [
-            ground.pixels,
-            Lines([path], width=1.5),
+            ground,
+            Lines([path], width=1.5, glides=True),
             Dots(path[1:][-150:], INK, radius=2.2),
-            Dots(path[-1:], RED, radius=6, opacity=1),
+            Dots(path[-1:], RED, radius=6, opacity=1, glides=True),
             Handles("start", path[:1], INK, "◆", 7),
         ]
         key = [("◆", INK, "start (drag it)"), ("●", RED, "now"), ("■", PURPLE, "stronger colour, more error")]
-        surface = Picture(
-            ground.frame,
-            walk,
-            f"The error surface: E = {number(step.error)}",
-            key + [("■", GREEN, "no error")] * ground.touches_zero,
-        )
+        if touches_zero:
+            key.append(("■", GREEN, "no error"))
+        frame = Frame((-reach, reach), (-reach, reach), (SIDE, SIDE), "w₁", "w₂")
+        errors = Picture(frame, walk, f"The error surface: E = {number(step.error)}", key)
         drawn = [
             *layers.sides(step.weights, self.frame),
             layers.clustered(self.X, (self.c + 1) // 2),
             layers.rings(self.X[step.outputs != step.targets], RED, layers.radius_for(len(self.X)) + 4),
         ]
-        title, key = (
-            f"Its boundary: {counted(step.mistakes, 'mistake')}",
-            [*self.class_key, ("○", RED, "wrong")],
-        )
-        boundary = Picture(self.frame, drawn, title, key, points=self.X)
+        title = f"Its boundary: {counted(step.mistakes, 'mistake')}"
+        boundary = Picture(self.frame, drawn, title, [*self.class_key, ("○", RED, "wrong")], points=self.X)
         held = f"The bias is held at w₀ = {number(self.start[0])}, so that two weights tell the whole story."
-        return View([surface, boundary], *self.words(index), (held, *self.plane.notes))
+        return Scene([errors, boundary], *self.words(index), (held, *self.plane.notes))
 
     def words(self, index: int) -> tuple[str, str]:
         step, last = self.steps[index], self.steps[index - 1]
@@ -198,3 +185,6 @@ class ErrorSurfaceExplorer(TwoClassExplorer):
             f"Epoch {step.epoch}: a step down the slope of {slope}, to {place}.",
             f"{change}. {self.ending(step)}",
         )
+
+
+error_surface_explorer = ErrorSurfaceExplorer

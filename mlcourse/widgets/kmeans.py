@@ -4,7 +4,6 @@ from collections.abc import Callable
 from itertools import islice
 from typing import Any
 
-import ipywidgets as ui
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -12,14 +11,14 @@ from mlcourse import datasets
 from mlcourse.algorithms import kmeans
 from mlcourse.algorithms.inputs import as_cluster_count, as_count, as_points
 from mlcourse.errors import plain_errors
-from mlcourse.plots import geometry, layers
-from mlcourse.plots.look import INK, RED, number, vector
-from mlcourse.plots.picture import NOWHERE, Dots, Handles, Layer, Lines, Picture
+from mlcourse.plots import layers
+from mlcourse.plots.picture import INK, NOWHERE, RED, Dots, Handles, Layer, Lines, Picture, number, vector
 from mlcourse.plots.plane import plane_of
 from mlcourse.text import counted
 
-from . import controls, presets
-from .explorer import View
+from . import presets
+from .controls import Button, Menu, Slider
+from .explorer import Scene
 from .own_code import OwnCode
 from .points import PointExplorer
 
@@ -39,56 +38,49 @@ PRESETS: presets.Presets = {
 USUAL_K = {"local minimum": 4, "rings": 2, "moons": 2, "even spread": 6}
 
 
-@plain_errors
-def kmeans_explorer(
-    data: Any = None,
-    k: int | None = None,
-    *,
-    centroids: ArrayLike | None = None,
-    start: str = "random",
-    method: str = "lloyd",
-    seed: int = 0,
-    assign: Callable | None = None,
-    update_centroids: Callable | None = None,
-) -> ui.Widget:
-    """Step through k-means, and drag its centroids. Pass your own `assign` or `update_centroids` to run it."""
-    own = OwnCode(assign=assign, update_centroids=update_centroids)
-    return KMeansExplorer(data, k, centroids, start, method, seed, own)
-
-
 class KMeansExplorer(PointExplorer):
-    pace, editable = 650, ("plane", "centroids")
+    """Step through k-means, and drag its centroids. Pass your own `assign` or `update_centroids` to run it."""
 
+    pace, editable, presets = 650, ("plane", "centroids"), PRESETS
+
+    @plain_errors
     def __init__(
-        self, data: Any, k: Any, centroids: Any, start: str, method: str, seed: int, own: OwnCode
+        self,
+        data: Any = None,
+        k: int | None = None,
+        *,
+        centroids: ArrayLike | None = None,
+        start: str = "random",
+        method: str = "lloyd",
+        seed: int = 0,
+        assign: Callable | None = None,
+        update_centroids: Callable | None = None,
     ) -> None:
-        super().__init__()
-        self.own, self.given, self.seed = own, data, as_count(seed, "seed", least=0)
-        self.data = self.data_menu(data, [*PRESETS])
-        self.k = self.on(controls.counter("k", 1, 1, 10), self.choose_start)
-        self.start = self.on(controls.menu("Start", ["random", "k-means++"], start), self.choose_start)
-        methods = {"lloyd": "all at once", "online": "point by point"}
-        self.method = self.on(controls.menu("Method", methods, method), self.restart)
-        self.load()
-        if centroids is not None:
-            centroids = as_points(centroids, "centroids", width=self.X.shape[1])
-        if k is not None or centroids is not None:
-            k = as_cluster_count(len(centroids) if k is None else k, len(self.X))
+        self.own = OwnCode(assign=assign, update_centroids=update_centroids)
+        self.seed = as_count(seed, "seed", least=0)
+        self.k = Slider("k", range(1, 11), 3, self.choose_start)
+        self.start = Menu("Start", ["random", "k-means++"], start, self.choose_start)
+        self.method = Menu(
+            "Method", {"lloyd": "all at once", "online": "point by point"}, method, self.restart
+        )
+        self.offer(data)
+        given = None if centroids is None else as_points(centroids, "centroids", width=self.X.shape[1])
+        if k is not None or given is not None:
+            k = as_cluster_count(np.shape(given)[0] if k is None else k, len(self.X))
             if k > MAX_K:
                 raise ValueError(f"The explorer shows at most {MAX_K} clusters, not {k}. Use kmeans.fit.")
-            self.k.max, self.k.value = max(self.k.max, k), k
-            self.centroids = self.first_centroids() if centroids is None else centroids
+            self.k = Slider("k", range(1, max(k, 10) + 1), k, self.choose_start)
+            self.centroids = self.first_centroids() if given is None else given
             self.frame = self.plane.frame(SIZE, self.plane.project(self.centroids))
-        new_start = self.button("New start", self.new_start, "random")
-        self.begin([self.data, self.k, self.start, new_start, self.method])
+        super().__init__(self.data, self.k, self.start, Button("New start", self.new_start), self.method)
 
     @property
     def X(self) -> np.ndarray:
         return self.plane.X
 
-    def load(self) -> None:
+    def load(self, data: Any) -> None:
         name = self.data.value
-        self.plane = plane_of(PRESETS[name]() if name in PRESETS else self.given, most=MAX_POINTS)
+        self.plane = plane_of(data, most=MAX_POINTS)
         self.frame, self.k.value = self.plane.frame(SIZE), USUAL_K.get(name, 3)
         self.centroids = self.first_centroids()
         if name == "local minimum":
@@ -101,7 +93,7 @@ class KMeansExplorer(PointExplorer):
         return kmeans.starting_centroids(self.X, k, start=self.start.value, seed=self.seed)
 
     def choose_start(self) -> None:
-        self.centroids = self.history.first["centroids"] = self.first_centroids()  # Reset keeps it.
+        self.centroids = self.first["centroids"] = self.first_centroids()  # Reset keeps it.
         self.restart()
 
     def new_start(self) -> None:
@@ -111,14 +103,15 @@ class KMeansExplorer(PointExplorer):
     def dragged(self, name: str, index: int, xy: np.ndarray) -> None:
         if name != "centroids":
             return super().dragged(name, index, xy)
-        self.centroids = self.steps[self.player.index].centroids.copy()
+        self.centroids = self.steps[self.index].centroids.copy()
         self.centroids[index] = self.plane.moved(self.centroids[index], xy)
-        self.player.pause()
+        self.go(1)
         return self.rerun(1)
 
     def run(self) -> list[kmeans.Step]:
         start = self.centroids[: len(self.X)]  # There cannot be more clusters than points.
         self.k.value = len(start)
+        self.k.options.setdefault(len(start), str(len(start)))
         self.least: float | None = None  # the best inertia that we know of
         options = {"centroids": start, "method": self.method.value, "max_iter": MAX_ROUNDS}
         return self.own.run(
@@ -132,33 +125,26 @@ class KMeansExplorer(PointExplorer):
             (i for i in later if self.steps[i].kind != "point" or len(self.steps[i].changed)), len(self.steps)
         )
 
-    def view(self, index: int) -> View:
+    def view(self, step: Any, index: int) -> Scene:
         inertias = [step.inertia for step in self.steps[1:]] or [0]
         steps = np.arange(1, len(inertias) + 1)
         frame = layers.curve_frame(steps, inertias, (220, 340), "step", "inertia")
         now = f"Inertia: {number(inertias[index - 1], 4)}" if index else "Inertia"
         curve = Picture(frame, layers.curve(steps, inertias, index - 1), now)
-        return View([self.picture(index), curve], *self.words(index), self.plane.caveats)
+        return Scene([self.picture(index), curve], *self.words(index), self.plane.caveats)
 
     def picture(self, index: int) -> Picture:
         step, flat = self.steps[index], self.plane.project
         xy, centroids, colours = flat(self.X), flat(step.centroids), layers.colours(self.k.value)
-        history = flat(
-            np.array(
-                [
-                    s.centroids
-                    for s in self.steps[: index + 1]
-                    if s is step or len(s.changed) or s.kind != "point"
-                ]
-            )
-        )
+        moves = [s for s in self.steps[: index + 1] if s is step or len(s.changed) or s.kind != "point"]
+        history = flat(np.array([s.centroids for s in moves]))
         # After a move the regions stay as they were, because the points have not yet been assigned again.
         owners = flat(step.before) if step.kind == "move" else centroids
-        regions = geometry.regions(owners, self.frame) if self.X.shape[1] <= 2 else []
+        regions = layers.regions(owners, self.frame) if self.X.shape[1] <= 2 else []
         spokes = (
             []
             if step.labels is None
-            else [geometry.segments(xy[step.labels == i], m) for i, m in enumerate(centroids)]
+            else [layers.segments(xy[step.labels == i], m) for i, m in enumerate(centroids)]
         )
         ringed = xy[[step.row]] if step.row is not None else xy[step.changed] if step.round > 1 else NOWHERE
         key = [("✚", INK, "centroid (drag it)"), ("┈", INK, "its trail")]
@@ -175,11 +161,11 @@ class KMeansExplorer(PointExplorer):
         radius = layers.radius_for(len(xy))
         drawn: list[Layer] = [
             Lines(regions, colours[: len(regions)], width=1, opacity=0.5, fill=0.2),
-            Lines(spokes, colours[: len(spokes)], width=0.7, opacity=0.3),
+            Lines(spokes, colours[: len(spokes)], width=0.7, opacity=0.3, glides=step.kind == "move"),
             layers.clustered(xy, step.labels),
             layers.rings(ringed, INK, radius + 3),
             layers.rings(mistaken, RED, radius + 4, "■"),
-            Lines([geometry.strokes(history.swapaxes(0, 1))], INK, width=1.5),
+            Lines([layers.strokes(history.swapaxes(0, 1))], INK, width=1.5, glides=True),
             Dots(history[:-1].reshape(-1, 2)[:: 1 + len(history) // 60], INK, radius=2.5),
             Handles("centroids", centroids, colours),
         ]
@@ -241,3 +227,6 @@ class KMeansExplorer(PointExplorer):
                 "this is a local minimum. Can you drag a centroid out of it?"
             )
         return f"The inertia is {number(inertia, 4)}. Drag a centroid, or try a new start: does it end the same way?"
+
+
+kmeans_explorer = KMeansExplorer

@@ -3,18 +3,16 @@
 from collections.abc import Callable
 from typing import Any
 
-import ipywidgets as ui
 import numpy as np
 
 from mlcourse.algorithms import life
 from mlcourse.errors import plain_errors
-from mlcourse.plots import geometry, layers
-from mlcourse.plots.look import BLUE, GREEN, GREY, RED
-from mlcourse.plots.picture import NOWHERE, Dots, Layer, Lines, Picture
+from mlcourse.plots import layers
+from mlcourse.plots.picture import BLUE, GREEN, GREY, NOWHERE, RED, Dots, Layer, Lines, Picture
 from mlcourse.text import counted
 
-from . import controls
-from .explorer import Explorer, View
+from .controls import Menu
+from .explorer import Explorer, Scene
 from .own_code import OwnCode
 
 SHAPE, GENERATIONS, LONGEST_SIDE = (24, 42), 120, 100
@@ -27,41 +25,37 @@ PRESETS: dict[str, Callable[[], np.ndarray]] = {
 }
 
 
-@plain_errors
-def life_explorer(
-    data: Any = None, *, count_neighbours: Callable | None = None, next_generation: Callable | None = None
-) -> ui.Widget:
-    """Click cells and play the Game of Life. Pass your own `count_neighbours` or `next_generation` to run it."""
-    return LifeExplorer(data, OwnCode(count_neighbours=count_neighbours, next_generation=next_generation))
-
-
 class LifeExplorer(Explorer):
-    pace, editable = 140, ("board",)
+    """Click cells and play the Game of Life. Pass your own `count_neighbours` or `next_generation` to run it."""
 
-    def __init__(self, data: Any, own: OwnCode) -> None:
-        super().__init__()
-        self.own, self.given = own, data
-        self.data = self.data_menu(data, [*PRESETS])
-        self.placing = controls.menu("Click places", ["cell", "blinker", "glider", "gun"], "cell")
-        self.load()
-        self.begin([self.data, self.placing])
+    pace, editable, presets = 140, ("board",), PRESETS
 
-    def load(self) -> None:
-        board = PRESETS[self.data.value]() if self.data.value in PRESETS else self.given
+    @plain_errors
+    def __init__(
+        self,
+        data: Any = None,
+        *,
+        count_neighbours: Callable | None = None,
+        next_generation: Callable | None = None,
+    ) -> None:
+        self.own = OwnCode(count_neighbours=count_neighbours, next_generation=next_generation)
+        self.placing = Menu("Click places", ["cell", "blinker", "glider", "gun"], "cell", lambda: None)
+        self.offer(data)
+        super().__init__(self.data, self.placing)
+
+    def load(self, board: Any) -> None:
         if max(np.shape(board), default=0) > LONGEST_SIDE:
             raise ValueError(
                 f"The explorer shows at most {LONGEST_SIDE} cells a side, not {np.shape(board)}."
             )
         self.board = next(life.steps(board)).board
-        self.frame, self.grid = (
-            layers.grid_frame(self.board.shape, (588, 336)),
-            layers.grid_lines(self.board.shape),
-        )
+        self.frame = layers.grid_frame(self.board.shape, (588, 336))
+        self.grid = layers.grid_lines(self.board.shape)
 
     def clicked(self, picture: int, xy: np.ndarray) -> None:
         if picture != 0:
             return
-        board = self.steps[self.player.index].board.copy()
+        board = self.steps[self.index].board.copy()
         cell = np.clip(np.round([-xy[1], xy[0]]).astype(int), 0, np.array(board.shape) - 1)
         if self.placing.value == "cell":
             board[tuple(cell)] ^= 1
@@ -72,27 +66,25 @@ class LifeExplorer(Explorer):
         self.board = board
         self.rerun(0)
 
-    def best_step(self) -> int:
-        return self.own.parting.step if self.own.parting else self.player.index
-
     def run(self) -> list[life.Step]:
-        return self.own.run(lambda **own: life.steps(self.board, GENERATIONS, **own))
+        steps = self.own.run(lambda **own: life.steps(self.board, GENERATIONS, **own))
+        self.populations = [step.population for step in steps]
+        return steps
 
-    def view(self, index: int) -> View:
-        step, frame = self.steps[index], self.frame
-        cell = 1 / frame.pixel[0]  # in pixels
+    def view(self, step: Any, index: int) -> Scene:
+        cell = 1 / self.frame.pixel[0]  # in pixels
         born, kept = layers.cell_centres(step.born), layers.cell_centres((step.board == 1) & ~step.born)
         wrong = self.own.wrong_at(index, "count_neighbours", "next_generation")
         drawn: list[Layer] = [
             self.grid,
-            Lines([geometry.squares(kept, 0.86)], BLUE, width=0, fill=1),
+            Lines([layers.squares(kept, 0.86)], BLUE, width=0, fill=1),
             Dots(born, GREEN, "●", 0.46 * cell, opacity=1),
             Dots(layers.cell_centres(step.died), GREY, "✖", 0.25 * cell, opacity=0.7),
-            Lines([NOWHERE if wrong is None else geometry.squares(layers.cell_centres(wrong))], RED, width=2),
+            Lines([NOWHERE if wrong is None else layers.squares(layers.cell_centres(wrong))], RED, width=2),
         ]
         key = [("■", BLUE, "alive"), ("●", GREEN, "just born"), ("✖", GREY, "just died")]
         key += [("□", RED, "where yours differs")] * (wrong is not None)
-        populations = [one.population for one in self.steps]
+        populations = self.populations
         generations = np.arange(len(populations))
         curve_frame = layers.curve_frame(
             generations, populations, (140, 336), "generation", "live cells", whole=True
@@ -100,7 +92,8 @@ class LifeExplorer(Explorer):
         curve = Picture(
             curve_frame, layers.curve(generations, populations, index), f"{step.population:,} alive"
         )
-        return View([Picture(frame, drawn, f"Generation {index}", key), curve], *self.words(index))
+        board = Picture(self.frame, drawn, f"Generation {index}", key, clicks="changes that cell")
+        return Scene([board, curve], *self.words(index))
 
     def words(self, index: int) -> tuple[str, str]:
         step = self.steps[index]
@@ -126,3 +119,6 @@ class LifeExplorer(Explorer):
             f"Generation {index}: {step.born.sum()} born, {step.died.sum()} died, {step.population} alive.",
             detail,
         )
+
+
+life_explorer = LifeExplorer

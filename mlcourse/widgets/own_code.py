@@ -1,4 +1,7 @@
-"""Running an algorithm's steps with the learner's own functions, and finding where they part from ours."""
+"""Running an algorithm's steps with the learner's own functions, and finding where they part from ours.
+
+The checker is slow to load, so it is imported only when there is a function to judge.
+"""
 
 import traceback
 from collections.abc import Callable, Iterator
@@ -8,34 +11,11 @@ from typing import Any
 import numpy as np
 
 from mlcourse.algorithms.inputs import result_of
-from mlcourse.checking.cases import Case
-from mlcourse.checking.exercise import Exercise
-from mlcourse.checking.plain import as_numbers, close, decode, encode
-from mlcourse.checking.quiet import AskedForInput, no_figures, quiet
-from mlcourse.checking.watching import OutOfTime, Stopwatch, Watch
-from mlcourse.content import find
-from mlcourse.plots.look import number, vector
+from mlcourse.plots.picture import number, vector
 from mlcourse.text import listed
 
 SECONDS_FOR_A_CALL = 2.0
 SECONDS_FOR_A_RUN = 4.0
-
-
-class Call(Case):
-    """One call that a run makes, as a case of its exercise. It is sent nowhere, so it may be of any size."""
-
-    def __init__(self, exercise: Exercise, arguments: tuple) -> None:
-        self.exercise, self.arguments = exercise, list(arguments)
-        self.expected = exercise.reference(*arguments)
-
-    def faults_in(self, result: np.ndarray) -> np.ndarray | None:
-        """None if the check would accept this result. Otherwise, which of its values are to blame."""
-        if np.array_equal(result, self.expected) or self.accepts(result):
-            return None
-        theirs, ours = as_numbers(self.canonical(result)), self.canonical(self.expected)
-        if theirs is None or theirs.shape != result.shape:
-            theirs, ours = result, self.expected
-        return ~close(theirs, ours, self.slack)
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,6 +64,16 @@ class OwnCode:
         """Whether this function of theirs has given a wrong result at this step, or before it."""
         return any(at <= step and culprit == name for at, culprit in self._faults)
 
+    def messages(self) -> list[tuple[str, str]]:
+        """Return what to tell the learner, each with its kind: "problem", "parts" or "agrees"."""
+        messages = [
+            ("problem", f"{text.rstrip('.')}{'' if text[-1] == '?' else '.'} The reference stands in for it.")
+            for text in self.problems.values()
+        ]
+        if self.verdict:
+            messages.append(("parts" if self.parting else "agrees", self.verdict.strip()))
+        return messages
+
     def run(self, steps: Callable[..., Iterator[Any]]) -> list[Any]:
         """All of `steps(**functions)`, with each of their functions that works."""
         self.problems = dict(self._endless)
@@ -92,6 +82,9 @@ class OwnCode:
             self._faults = {}
             if not (names := [name for name in self._functions if name not in self.problems]):
                 return list(steps())
+            from mlcourse.checking.quiet import AskedForInput
+            from mlcourse.checking.watching import OutOfTime
+
             try:
                 return self._run_theirs(steps, names)
             except OutOfTime:
@@ -104,6 +97,9 @@ class OwnCode:
                 self.problems[name] = _explain(error, name, self._functions[name], len(self._steps))
 
     def _run_theirs(self, steps: Callable[..., Iterator[Any]], names: list[str]) -> list[Any]:
+        from mlcourse.checking.quiet import no_figures, quiet
+        from mlcourse.checking.watching import Stopwatch, Watch
+
         stopwatch, cut_short = Stopwatch(), ""
         notebook = getattr(self._functions[names[0]], "__globals__", {})
         with Watch("", (), ()) as watch, quiet(notebook), no_figures():
@@ -125,30 +121,40 @@ class OwnCode:
             self.verdict += f" This run does not call your {listed(unused, 'or')}."
         return self._steps
 
-    def _compared(self, name: str, watch: Watch) -> Callable:
+    def _compared(self, name: str, watch: Any) -> Callable:
         """Their function, checked against the reference on the same input, so that no other gets the blame."""
+        from mlcourse.checking.cases import Case
+        from mlcourse.checking.plain import as_numbers, close, decode, encode
+        from mlcourse.content import find
 
-        exercise = find(name)
-        assert isinstance(exercise, Exercise)
+        exercise: Any = find(name)
 
         def theirs(*arguments: Any) -> Any:
-            return watch.run(lambda: _as_read(self._functions[name](*arguments)), SECONDS_FOR_A_CALL)
+            result = self._functions[name](*arguments)
+            # Read it as a check does, to which a set or a generator is as good as a list.
+            return result if type(result) is np.ndarray else decode(encode(result))
 
         def compared(*arguments: Any) -> np.ndarray:
             self._called = [*(other for other in self._called if other != name), name]
-            call, step = Call(exercise, arguments), len(self._steps)
-            result = result_of(theirs, *arguments, name=name, shape=np.shape(call.expected))
-            if (step, name) not in self._faults and (faults := call.faults_in(result)) is not None:
-                self._faults[step, name] = faults
-                self.parting = self.parting or Parting(step, name, result, np.asarray(call.expected), faults)
+            step, ours = len(self._steps), exercise.reference(*arguments)
+            result = result_of(
+                lambda *given: watch.run(lambda: theirs(*given), SECONDS_FOR_A_CALL),
+                *arguments,
+                name=name,
+                shape=np.shape(ours),
+            )
+            case = Case.__new__(Case)  # It is sent nowhere, so it is not encoded, and may be of any size.
+            case.exercise, case.arguments, case.expected = exercise, list(arguments), ours
+            if (step, name) in self._faults or np.array_equal(result, ours) or case.accepts(result):
+                return result
+            pair = as_numbers(case.canonical(result)), case.canonical(ours)
+            if pair[0] is None or pair[0].shape != result.shape:
+                pair = result, ours
+            faults = self._faults[step, name] = ~close(*pair, case.slack)
+            self.parting = self.parting or Parting(step, name, result, np.asarray(ours), faults)
             return result
 
         return compared
-
-
-def _as_read(result: Any) -> Any:
-    """As a check reads a result, to which a set or a generator is as good as a list."""
-    return result if type(result) is np.ndarray else decode(encode(result))
 
 
 def _explain(error: BaseException, name: str, function: Callable, step: int) -> str:

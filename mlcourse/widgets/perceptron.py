@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from typing import Any
 
-import ipywidgets as ui
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -12,17 +11,31 @@ from mlcourse.algorithms import perceptron
 from mlcourse.algorithms.inputs import as_positive
 from mlcourse.algorithms.perceptron_training import as_problem
 from mlcourse.errors import plain_errors
-from mlcourse.plots import geometry, layers
-from mlcourse.plots.look import GREY, INK, RED, number, vector
-from mlcourse.plots.picture import NOWHERE, Frame, Lines, Picture
+from mlcourse.plots import layers
+from mlcourse.plots.picture import (
+    BLUE,
+    GREY,
+    INK,
+    NOWHERE,
+    ORANGE,
+    RED,
+    Frame,
+    Lines,
+    Picture,
+    number,
+    vector,
+)
+from mlcourse.plots.plane import Plane, plane_of
 from mlcourse.text import counted
 
-from . import controls, presets
-from .explorer import View
+from . import presets
+from .controls import Menu, NumberBox, Slider
+from .explorer import Scene
 from .own_code import OwnCode
-from .two_classes import ETAS, TwoClassExplorer, signed
+from .points import PointExplorer
 
-MAX_EPOCHS, MAX_STEPS = 40, 1200
+MAX_POINTS, MAX_EPOCHS, MAX_STEPS = 200, 40, 1200
+ETAS = (0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.7, 1, 2)
 PRESETS: presets.Presets = {
     "separable": lambda: presets.two_classes(24, 2.2, seed=3, middle=(0.8, 0.6)),
     "lecture step": lambda: presets.points([[-1, 2]], [-1]),
@@ -33,44 +46,98 @@ PRESETS: presets.Presets = {
 USUAL_WEIGHTS = {"lecture step": (0, 1, 1), "separable": (0.5, -1, 0.5)}
 
 
-@plain_errors
-def perceptron_explorer(
-    data: Any = None,
-    labels: Any = None,
-    *,
-    eta: float = 0.1,
-    weights: ArrayLike | None = None,
-    regime: str = "sequential",
-    predict: Callable | None = None,
-    update_weights: Callable | None = None,
-) -> ui.Widget:
-    """Train a perceptron a pattern at a time. Pass your own `predict` or `update_weights` to run it."""
-    own = OwnCode(predict=predict, update_weights=update_weights)
-    return PerceptronExplorer(data, labels, eta, weights, regime, own)
+class TwoClassExplorer(PointExplorer):
+    """What this and the error surface explorer share. Its plane has two columns, and its labels are the targets."""
+
+    adds = {"Add −1": -1, "Add +1": 1}
+    labels: Any  # those given with the learner's own data
+
+    @property
+    def X(self) -> np.ndarray:
+        return self.plane.X
+
+    @property
+    def c(self) -> np.ndarray:
+        return np.asarray(self.plane.labels)
+
+    def take_up(self, data: Any, *, scaled: bool = False) -> None:
+        labels = (
+            getattr(data, "labels", None)
+            if self.labels is None or self.data.value in self.presets
+            else self.labels
+        )
+        if labels is None:
+            raise ValueError("A perceptron learns from labels. Give one for each row, after the data.")
+        plane = plane_of(data, labels, most=MAX_POINTS)
+        plane = plane.standardised() if scaled else plane
+        _, classes, c, _ = as_problem(plane.xy, plane.labels, None)
+        named = ["", ""] if classes.tolist() == [-1, 1] else [f" ({name})" for name in classes]
+        self.class_key = [("●", BLUE, f"−1{named[0]}"), ("▲", ORANGE, f"+1{named[1]}")]
+        notes = plane.caveats + ("The perceptron sees only those two.",) * (plane.X.shape[1] > 2)
+        names = plane.names[0], plane.names[1] or "x₂"
+        self.plane = Plane(plane.xy, plane.rows, c, names, np.zeros(2), np.eye(2), notes)
+
+    def ending(self, step: perceptron.Step) -> str:
+        """Why training stopped here, if it did."""
+        if step.stopped == "no mistakes":
+            return "Every pattern is on its proper side, so there is nothing left to learn."
+        if step.stopped:
+            so_far = f"{counted(step.epoch, 'epoch')} with {counted(step.mistakes, 'mistake')}"
+            return f"Stopped after {so_far}. {self.prospects()}"
+        return ""
+
+    def prospects(self) -> str:
+        """Whether more training could put the last mistakes right."""
+        if not separable(self.X, self.c):
+            return "Could any line get them all right?"
+        if self.own.parting:
+            return f"A line can get them all right, but your {self.own.parting.name} did not lead to it."
+        return "A line can get them all right: it needs more epochs, or a larger η."
+
+
+def separable(X: np.ndarray, c: np.ndarray) -> bool:
+    """Whether a line parts the classes: whether the arrows from each −1 to each +1 all point into one half-plane."""
+    arrows = (X[c == 1, None] - X[c == -1]).reshape(-1, 2)
+    if not len(arrows) or not arrows.any(axis=1).all():
+        return not len(arrows)
+    angles = np.sort(np.arctan2(*(arrows / np.where(np.ptp(X, axis=0), np.ptp(X, axis=0), 1)).T))
+    return bool(np.diff(angles, append=angles[0] + 2 * np.pi).max() > np.pi + 1e-9)
+
+
+def signed(value: int, *, bracket: bool = False) -> str:
+    text = f"{value:+}".replace("-", "−") if value else "0"
+    return f"({text})" if bracket else text
 
 
 class PerceptronExplorer(TwoClassExplorer):
-    pace = 450
+    """Train a perceptron a pattern at a time. Pass your own `predict` or `update_weights` to run it."""
 
-    def __init__(self, data: Any, labels: Any, eta: float, weights: Any, regime: str, own: OwnCode) -> None:
-        super().__init__()
-        self.own, self.given = own, (data, labels)
-        self.data = self.data_menu(data, [*PRESETS])
-        self.eta = self.on(controls.slider("η", ETAS, as_positive(eta, "eta")), self.rerun)
-        self.regime = self.on(controls.menu("Regime", perceptron.REGIMES, regime), self.restart)
-        self.weights = [
-            self.on(controls.number_box(label), self.restart) for label in ("Start w₀", "w₁", "w₂")
-        ]
-        self.load()
+    pace, leap, presets = 450, "Epoch", PRESETS
+
+    @plain_errors
+    def __init__(
+        self,
+        data: Any = None,
+        labels: Any = None,
+        *,
+        eta: float = 0.1,
+        weights: ArrayLike | None = None,
+        regime: str = "sequential",
+        predict: Callable | None = None,
+        update_weights: Callable | None = None,
+    ) -> None:
+        self.own, self.labels = OwnCode(predict=predict, update_weights=update_weights), labels
+        self.eta = Slider("η", ETAS, as_positive(eta, "eta"))
+        self.regime = Menu("Regime", perceptron.REGIMES, regime, self.restart)
+        self.weights = [NumberBox(label, 0, self.restart) for label in ("Start w₀", "w₁", "w₂")]
+        self.offer(data)
         if weights is not None:
             self.set_weights(as_problem(self.X, self.c, weights)[3])
-        epoch = self.button("Epoch", self.finish_epoch, "fast-forward")
-        self.player.children = [*self.player.children[:4], epoch, *self.player.children[4:]]
-        self.begin([self.data, self.eta, self.regime], self.weights)
+        super().__init__(self.data, self.eta, self.regime, *self.weights)
 
-    def load(self) -> None:
+    def load(self, data: Any) -> None:
         name = self.data.value
-        self.take_up(*((PRESETS[name](), None) if name in PRESETS else self.given))
+        self.take_up(data)
         room = [[-2, -2], [2, 3]] if name == "lecture step" else NOWHERE
         self.frame = Frame.around(np.vstack([self.X, room]), (460, 340), self.plane.names, margin=0.12)
         self.set_weights(USUAL_WEIGHTS.get(name, (0, 0.5, 0.2)))
@@ -79,9 +146,10 @@ class PerceptronExplorer(TwoClassExplorer):
         for box, weight in zip(self.weights, weights, strict=True):
             box.value = weight
 
-    def finish_epoch(self) -> None:
-        later = range(self.player.index + 1, len(self.steps))
-        self.player.go(next((i for i in later if self.steps[i].ends_epoch), len(self.steps)))
+    def leap_from(self, index: int) -> int:
+        return next(
+            (i for i in range(index + 1, len(self.steps)) if self.steps[i].ends_epoch), len(self.steps)
+        )
 
     def run(self) -> list[perceptron.Step]:
         per_epoch = len(self.X) if self.regime.value == "sequential" else 1
@@ -100,7 +168,7 @@ class PerceptronExplorer(TwoClassExplorer):
             (i for i in later if (self.steps[i].weights != self.steps[i].before).any()), len(self.steps)
         )
 
-    def view(self, index: int) -> View:
+    def view(self, step: Any, index: int) -> Scene:
         ends = [i for i, step in enumerate(self.steps) if step.ends_epoch]
         mistakes, epochs = [self.steps[i].mistakes for i in ends], np.arange(len(ends))
         frame = layers.curve_frame(
@@ -108,18 +176,20 @@ class PerceptronExplorer(TwoClassExplorer):
         )
         curve = layers.curve(epochs, mistakes, sum(end <= index for end in ends) - 1)
         title = f"Mistakes now: {self.steps[index].mistakes} of {len(self.X)}"
-        return View([self.picture(index), Picture(frame, curve, title)], *self.words(index), self.plane.notes)
+        return Scene(
+            [self.picture(index), Picture(frame, curve, title)], *self.words(index), self.plane.notes
+        )
 
     def picture(self, index: int) -> Picture:
         step, frame, X = self.steps[index], self.frame, self.X
         radius = layers.radius_for(len(X))
-        old_line = geometry.cut(frame.corners, step.before)[1]
+        old_line = layers.cut(frame.corners, step.before)[1]
         arrow = layers.weight_arrow(step.weights, frame)
         wrong = self.own.wrong_at(index, "predict")
         drawn = [
             *layers.sides(step.weights, frame),
             Lines([old_line if (step.before != step.weights).any() else NOWHERE], GREY, dashed=True),
-            Lines([arrow], width=2),
+            Lines([arrow], width=2, glides=True),
             layers.rings(X[step.outputs != step.targets], RED, radius + 4),
             layers.rings(NOWHERE if step.row is None else X[step.row], INK, radius + 9),
             layers.rings(NOWHERE if wrong is None else X[wrong], RED, radius + 7, "■"),
@@ -178,3 +248,6 @@ class PerceptronExplorer(TwoClassExplorer):
             f"{headline} The target is c = {signed(c)}.",
             f"w − η ½(y − c) x = {vector(step.before)} − {change}{outcome} {vector(step.weights)}",
         )
+
+
+perceptron_explorer = PerceptronExplorer

@@ -1,5 +1,7 @@
 """Explorers of points, in which the learner can add, drag and remove them."""
 
+from collections.abc import Mapping
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -8,8 +10,7 @@ from mlcourse.errors import InputError
 from mlcourse.plots.picture import Frame
 from mlcourse.plots.plane import Plane
 
-from . import controls
-from .canvas import POINTS
+from .controls import Control, Tools
 from .explorer import Explorer
 
 DRAG, REMOVE = "Drag", "Remove"
@@ -21,26 +22,27 @@ class PointExplorer(Explorer):
 
     plane: Plane
     editable: tuple[str, ...] = ("plane",)
-    adds: dict[str, Any] = {
-        "Add": None
-    }  # each tool, and the label that it gives; None is the nearest point's
+    # Each tool that adds a point, and the label that it gives. None stands for the nearest point's.
+    adds: Mapping[str, Any] = {"Add": None}
 
-    def __init__(self) -> None:
-        super().__init__()
-        tips = {DRAG: "Drag a point to move it"}
-        tips |= dict.fromkeys(self.adds, "Click the picture to add a point")
-        self.tool = controls.tools(tips | {REMOVE: "Click a point to remove it"})
-        self.tools = [self.tool]
+    @cached_property
+    def tool(self) -> Tools:
+        tips = {DRAG: "Drag a point to move it"} | dict.fromkeys(
+            self.adds, "Click the picture to add a point"
+        )
+        return Tools("Tool", tips | {REMOVE: "Click a point to remove it"}, DRAG, lambda: None)
+
+    def tools(self) -> list[Control]:
+        return [self.tool]
 
     def slid(self, point: np.ndarray, xy: np.ndarray) -> np.ndarray:
         """The point, moved so that it is drawn at `xy`."""
         return self.plane.moved(point, xy)
 
     def dragged(self, name: str, index: int, xy: np.ndarray) -> None:
-        if name == POINTS:
-            frame = next(picture.frame for picture in self.shown.pictures if picture.points is not None)
-            self.plane = self.plane.replacing(index, self.slid(self.plane.X[index], _rounded(xy, frame)))
-            self.rerun()
+        frame = next(picture.frame for picture in self.shown.pictures if picture.points is not None)
+        self.plane = self.plane.replacing(index, self.slid(self.plane.X[index], _rounded(xy, frame)))
+        self.rerun()
 
     def clicked(self, picture: int, xy: np.ndarray) -> None:
         frame, points = self.shown.pictures[picture].frame, self.shown.pictures[picture].points

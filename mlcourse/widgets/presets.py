@@ -10,7 +10,7 @@ from mlcourse import datasets
 from mlcourse.algorithms.distances import standardise
 from mlcourse.datasets import Dataset
 
-Presets = dict[str, Callable[[], Dataset]]
+Presets = dict[str, Callable[[], object]]
 
 
 def points(X: object, labels: object = None) -> Dataset:

@@ -3,20 +3,32 @@
 from collections import Counter
 from typing import Any
 
-import ipywidgets as ui
 import numpy as np
 
 from mlcourse import datasets
 from mlcourse.algorithms import distances
 from mlcourse.algorithms.inputs import as_classes, as_count
 from mlcourse.errors import plain_errors
-from mlcourse.plots import geometry, layers
-from mlcourse.plots.look import INK, RED, colour_of, number, shape_of
-from mlcourse.plots.picture import NOWHERE, Dots, Frame, Handles, Layer, Lines, Picture
+from mlcourse.plots import layers
+from mlcourse.plots.picture import (
+    INK,
+    NOWHERE,
+    RED,
+    Dots,
+    Frame,
+    Handles,
+    Layer,
+    Lines,
+    Picture,
+    colour_of,
+    number,
+    shape_of,
+)
 from mlcourse.plots.plane import plane_of
 
-from . import controls, presets
-from .explorer import View
+from . import presets
+from .controls import Menu, Switch
+from .explorer import Scene
 from .points import DRAG, PointExplorer
 
 MAX_POINTS, MAX_NEIGHBOURS, MAX_CLASSES = 600, 40, 10
@@ -25,42 +37,31 @@ PRESETS: presets.Presets = {
     "body measurements": presets.people,
     "even spread": presets.even_spread,
 }
+CLICKS = "moves the probe, or adds or removes a point, as chosen above"
 DIAMOND = np.array([[1, 0], [0, 1], [-1, 0], [0, -1], [1, 0]])
 
 
-@plain_errors
-def similarity_explorer(
-    data: Any = None, *, measure: str = "euclidean", scaled: bool = False, neighbours: int = 12
-) -> ui.Widget:
-    """Drag a probe, and see its nearest neighbours change with the measure and the scaling."""
-    return SimilarityExplorer(data, measure, scaled, neighbours)
-
-
 class SimilarityExplorer(PointExplorer):
-    pace, counts = 300, "Neighbours"
-    editable = ("plane", "probe")
+    """Drag a probe, and see its nearest neighbours change with the measure and the scaling."""
 
-    def __init__(self, data: Any, measure: str, scaled: bool, neighbours: int) -> None:
-        super().__init__()
-        self.given, neighbours = data, as_count(neighbours, "neighbours")
+    pace, counts, editable, presets = 300, "Neighbours", ("plane", "probe"), PRESETS
+
+    @plain_errors
+    def __init__(
+        self, data: Any = None, *, measure: str = "euclidean", scaled: bool = False, neighbours: int = 12
+    ) -> None:
+        neighbours = as_count(neighbours, "neighbours")
         self.most = max(MAX_NEIGHBOURS, neighbours)
-        self.data = self.data_menu(data, [*PRESETS])
-        measures = {"euclidean": "Euclidean", "manhattan": "Manhattan"}
-        self.measure = self.on(controls.menu("Measure", measures, measure), self.rerun)
-        self.scaled = self.on(controls.switch("Standardise", scaled), self.rerun)
-        self.load()
-        self.begin([self.data, self.measure, self.scaled], at=neighbours - 1)
+        self.measure = Menu("Measure", {"euclidean": "Euclidean", "manhattan": "Manhattan"}, measure)
+        self.scaled = Switch("Standardise", bool(scaled))
+        self.offer(data)
+        super().__init__(self.data, self.measure, self.scaled, at=neighbours - 1)
 
-    def load(self) -> None:
-        data = PRESETS[self.data.value]() if self.data.value in PRESETS else self.given
+    def load(self, data: Any) -> None:
         self.plane = plane_of(data, getattr(data, "labels", None), most=MAX_POINTS)
         self.probe, labels = np.quantile(self.plane.X, 0.3, axis=0), self.plane.labels
         few = labels is not None and len(set(labels.tolist())) <= MAX_CLASSES
         self.classes = as_classes(labels)[0] if few else np.array([])
-
-    def reload(self) -> None:
-        self.load()
-        self.rerun()
 
     def dragged(self, name: str, index: int, xy: np.ndarray) -> None:
         if name == "probe":
@@ -76,10 +77,7 @@ class SimilarityExplorer(PointExplorer):
 
     def probe_at(self, xy: np.ndarray) -> None:
         self.probe = self.plane.moved(self.probe, xy)
-        self.rerun(self.player.index)
-
-    def best_step(self) -> int:
-        return self.player.index
+        self.rerun()
 
     def run(self) -> list[tuple[int, float]]:
         """Each neighbour's row and distance, nearest first."""
@@ -90,16 +88,14 @@ class SimilarityExplorer(PointExplorer):
         self.units = np.where(scaled & (np.ptp(X, axis=0) > 0), X.std(axis=0), 1)
         self.seen = plane_of(distances.standardise(X) if scaled else X)
         self.seen_probe = (self.probe - scaled * X.mean(axis=0)) / self.units
-        if self.measure.value == "manhattan":
-            gaps = np.array([distances.manhattan_distance(self.seen_probe, z) for z in self.seen.X])
-        else:
-            gaps = np.sqrt([distances.squared_distance(self.seen_probe, z) for z in self.seen.X])
+        order = 1 if self.measure.value == "manhattan" else 2
+        gaps = np.linalg.norm(self.seen.X - self.seen_probe, order, axis=1)
         return [(row, gaps[row]) for row in np.argsort(gaps, kind="stable")[: self.most].tolist()]
 
-    def view(self, index: int) -> View:
+    def view(self, step: Any, index: int) -> Scene:
         near, reach = [row for row, _ in self.steps[: index + 1]], self.steps[index][1]
         plane, seen = self.plane, self.seen
-        unit = DIAMOND if self.measure.value == "manhattan" else geometry.circle(np.zeros(2), 1)
+        unit = DIAMOND if self.measure.value == "manhattan" else layers.circle(np.zeros(2), 1)
         outline = reach * unit if plane.X.shape[1] == 2 else NOWHERE
         probe, seen_probe = plane.project(self.probe), seen.project(self.seen_probe)
         key = [(shape_of(i), colour_of(i), str(name)) for i, name in enumerate(self.classes)]
@@ -110,7 +106,7 @@ class SimilarityExplorer(PointExplorer):
         ]
         drawn = self.drawn(plane.xy, near, probe, outline * self.units[:2])
         drawn.append(Handles("probe", probe[None], RED))
-        usual = Picture(plane.frame((400, 320)), drawn, "The data", key, points=plane.xy)
+        usual = Picture(plane.frame((400, 320)), drawn, "The data", key, points=plane.xy, clicks=CLICKS)
         # Always to scale, however flat that makes the data, because flat is how the measure sees it.
         middle, half = (
             (seen.xy.max(axis=0) + seen.xy.min(axis=0)) / 2,
@@ -122,20 +118,20 @@ class SimilarityExplorer(PointExplorer):
         x, y = ((m - half, m + half) for m in middle)
         drawn = [*self.drawn(seen.xy, near, seen_probe, outline), Dots(seen_probe[None], RED, "✚", 6, 1)]
         as_seen = Picture(Frame(x, y, (290, 290), across, up), drawn, "As the measure sees it: to scale")
-        return View([usual, as_seen], *self.words(near, reach), plane.notes)
+        return Scene([usual, as_seen], *self.words(near, reach), plane.notes)
 
     def drawn(self, xy: np.ndarray, near: list[int], probe: np.ndarray, outline: np.ndarray) -> list[Layer]:
         return [
-            Lines([probe + outline], RED, fill=0.12),
+            Lines([probe + outline], RED, fill=0.12, glides=True),
             layers.clustered(xy, self.groups),
-            Lines([geometry.segments(xy[near], probe)], width=1, opacity=0.45),
+            Lines([layers.segments(xy[near], probe)], width=1, opacity=0.45),
             layers.rings(xy[near], INK, layers.radius_for(len(xy)) + 2.5),
         ]
 
     def words(self, near: list[int], reach: float) -> tuple[str, str]:
         units = " standard deviations" if self.scaled.value else ""
         who = f"The {len(near)} nearest points lie" if len(near) > 1 else "The nearest point lies"
-        headline = f"{who} within {self.measure.label} distance {number(reach)}{units} of the probe."
+        headline = f"{who} within {self.measure.wording} distance {number(reach)}{units} of the probe."
         detail = ""
         if self.groups is not None:
             tally = Counter(self.classes[self.groups[near]].tolist()).most_common()
@@ -150,3 +146,6 @@ class SimilarityExplorer(PointExplorer):
                 f"Over all the points, {self.plane.names[parts.argmax()]} makes up {share} of the {summed}."
             )
         return headline, detail
+
+
+similarity_explorer = SimilarityExplorer

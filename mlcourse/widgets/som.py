@@ -5,23 +5,36 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-import ipywidgets as ui
 import numpy as np
-from matplotlib import colormaps
-from matplotlib.colors import to_hex, to_rgba
 
 from mlcourse import datasets
 from mlcourse.algorithms import som
 from mlcourse.algorithms.inputs import as_count, as_positive
 from mlcourse.errors import plain_errors
-from mlcourse.plots import geometry, layers
-from mlcourse.plots.look import BLUE, GREY, INK, ORANGE, RED, colour_of, number
-from mlcourse.plots.picture import NOWHERE, Dots, Layer, Lines, Picture, Pixels, Words
+from mlcourse.plots import layers
+from mlcourse.plots.picture import (
+    BLUE,
+    GREY,
+    INK,
+    NOWHERE,
+    ORANGE,
+    RED,
+    Dots,
+    Layer,
+    Lines,
+    Picture,
+    Pixels,
+    Words,
+    colour_of,
+    number,
+    rgb,
+)
 from mlcourse.plots.plane import plane_of
 from mlcourse.text import counted
 
-from . import controls, presets
-from .explorer import View
+from . import presets
+from .controls import Button, Menu, Slider
+from .explorer import Scene
 from .own_code import OwnCode
 from .points import PointExplorer
 
@@ -36,74 +49,72 @@ PRESETS: presets.Presets = {
     "seven clusters": datasets.seven_clusters,
     "colours": lambda: presets.points(np.random.default_rng(0).random((250, 3))),
 }
+VIRIDIS = np.reshape(
+    [*bytes.fromhex("440154 472d7b 3b528b 2c728e 21918c 28ae80 5ec962 addc30 fde725")], (9, 3)
+)
 # Looking down a cube's long diagonal keeps the seven clusters apart, and lays colours out as a wheel.
 CORNER_ON = np.array([[0, 2], [-(3**0.5), -1], [3**0.5, -1]]) / 6**0.5
 
 
-@plain_errors
-def som_explorer(
-    data: Any = None,
-    shape: tuple[int, int] | None = None,
-    *,
-    eta: float = 0.5,
-    sigma: float | None = None,
-    seed: int = 0,
-    best_matching_unit: Callable | None = None,
-    neighbourhood: Callable | None = None,
-    pull_towards: Callable | None = None,
-) -> ui.Widget:
-    """Watch a map unfold. η and σ start at `eta` and `sigma`, and shrink. Pass your own functions to run them."""
-    own = OwnCode(
-        best_matching_unit=best_matching_unit, neighbourhood=neighbourhood, pull_towards=pull_towards
-    )
-    return SomExplorer(data, (10, 10) if shape is None else shape, eta, sigma, seed, own)
-
-
 class SomExplorer(PointExplorer):
-    pace = 110
+    """Watch a map unfold. η and σ start at `eta` and `sigma`, and shrink. Pass your own functions to run them."""
 
+    pace, presets = 110, PRESETS
+
+    @plain_errors
     def __init__(
-        self, data: Any, shape: Any, eta: float, sigma: float | None, seed: int, own: OwnCode
+        self,
+        data: Any = None,
+        shape: tuple[int, int] | None = None,
+        *,
+        eta: float = 0.5,
+        sigma: float | None = None,
+        seed: int = 0,
+        best_matching_unit: Callable | None = None,
+        neighbourhood: Callable | None = None,
+        pull_towards: Callable | None = None,
     ) -> None:
-        super().__init__()
-        self.own, self.given, self.seed = own, data, as_count(seed, "seed", least=0)
+        self.own = OwnCode(
+            best_matching_unit=best_matching_unit, neighbourhood=neighbourhood, pull_towards=pull_towards
+        )
+        self.seed, shape = as_count(seed, "seed", least=0), (10, 10) if shape is None else shape
         if np.shape(shape) != (2,):
             raise ValueError(f"shape must be (rows, cols), such as (10, 10), not {shape!r}.")
-        shape = tuple(as_count(side, "Each side of shape") for side in shape)
-        if shape[0] * shape[1] > MAX_UNITS:
-            raise ValueError(f"The explorer shows at most {MAX_UNITS} units. For a larger map, use som.fit.")
-        self.shapes = {f"{rows} × {cols}": (rows, cols) for rows, cols in sorted({*GRIDS, shape})}
-        self.data = self.data_menu(data, [*PRESETS])
-        self.grid = self.on(controls.menu("Grid", [*self.shapes], f"{shape[0]} × {shape[1]}"), self.rerun)
-        sigma = max(1, max(shape) // 3) if sigma is None else as_positive(sigma, "sigma")
-        self.eta = self.on(controls.slider("η", ETAS, as_positive(eta, "eta"), live=False), self.rerun)
-        self.sigma = self.on(controls.slider("σ", SIGMAS, sigma, live=False), self.rerun)
-        views = {"u-matrix": "U-matrix", "hits": "hits", "clusters": "clusters", "colours": "colours"}
-        self.showing = self.on(controls.menu("Map shows", views, "u-matrix"), lambda: None)
-        self.load()
-        new_start = self.button("New start", self.new_start, "random")
-        self.begin([self.data, self.grid, self.showing], [self.eta, self.sigma, new_start])
-
-    def load(self) -> None:
-        name = self.data.value
-        plane = plane_of(
-            PRESETS[name]() if name in PRESETS else self.given, most=MAX_POINTS, widest=MAX_COLUMNS
+        shape = rows, cols = (
+            as_count(shape[0], "Each side of shape"),
+            as_count(shape[1], "Each side of shape"),
         )
+        if rows * cols > MAX_UNITS:
+            raise ValueError(f"The explorer shows at most {MAX_UNITS} units. For a larger map, use som.fit.")
+        self.grid = Menu("Grid", {one: f"{one[0]} × {one[1]}" for one in sorted({*GRIDS, shape})}, shape)
+        self.eta = Slider("η", ETAS, as_positive(eta, "eta"))
+        self.sigma = Slider(
+            "σ", SIGMAS, max(1, max(shape) // 3) if sigma is None else as_positive(sigma, "sigma")
+        )
+        self.showing = Menu(
+            "Map shows", ["U-matrix", "hits", "clusters", "colours"], "U-matrix", lambda: None
+        )
+        self.offer(data)
+        new_start = Button("New start", self.new_start)
+        super().__init__(self.data, self.grid, self.showing, self.eta, self.sigma, new_start)
+
+    def load(self, data: Any) -> None:
+        name, plane = self.data.value, plane_of(data, most=MAX_POINTS, widest=MAX_COLUMNS)
         if name in ("seven clusters", "colours"):
             note = "The data has three dimensions, and is seen from one corner."
             plane = replace(plane, directions=CORNER_ON, names=("across", "up"), notes=(note,))
         self.plane, self.frame = plane, plane.frame((400, 340))
         self.first_X = plane.X
-        self.showing.value = "colours" if name == "colours" else "u-matrix"
+        self.showing.value = "colours" if name == "colours" else "U-matrix"
 
     def new_start(self) -> None:
         self.seed += 1
         self.restart()
 
     def run(self) -> list[som.Step]:
-        X, shape, eta, sigma = self.plane.X, self.shapes[self.grid.value], self.eta.value, self.sigma.value
+        X, shape, eta, sigma = self.plane.X, self.grid.value, self.eta.value, self.sigma.value
         colours = self.data.value == "colours"
-        inks = [to_hex(x) for x in X.clip(0, 1)] if colours else GREY
+        inks = [f"#{bytes(x).hex()}" for x in (255 * X.clip(0, 1)).astype(np.uint8)] if colours else GREY
         self.points = Dots(
             self.plane.xy, inks, radius=layers.radius_for(len(X)), opacity=0.9 if colours else 0.55
         )
@@ -125,9 +136,8 @@ class SomExplorer(PointExplorer):
         """Play gathers speed, because the later steps change less."""
         return index + 1 + index // 25
 
-    def view(self, index: int) -> View:
-        step = self.steps[index]
-        return View([self.net(step), self.map(step)], *self.words(index), self.plane.caveats)
+    def view(self, step: Any, index: int) -> Scene:
+        return Scene([self.net(step), self.map(step)], *self.words(index), self.plane.caveats)
 
     def net(self, step: som.Step) -> Picture:
         units = self.plane.project(step.weights)
@@ -136,10 +146,10 @@ class SomExplorer(PointExplorer):
         sample = NOWHERE if step.sample is None else self.plane.project(step.sample)[None]
         drawn: list[Layer] = [
             self.points,
-            Lines([geometry.net(units)], BLUE, width=1.3),
-            Dots(units.reshape(-1, 2), BLUE, radius=2.6, opacity=1),
-            Dots(units[h > 0.05], ORANGE, radius=2.5 + 4 * h[h > 0.05], opacity=0.95),
-            Lines([geometry.segments(winner, sample)], RED),
+            Lines([layers.net(units)], BLUE, width=1.3, glides=True),
+            Dots(units.reshape(-1, 2), BLUE, radius=2.6, opacity=1, glides=True),
+            Dots(units.reshape(-1, 2), ORANGE, radius=((h > 0.05) * (2.5 + 4 * h)).ravel(), glides=True),
+            Lines([layers.segments(winner, sample)], RED),
             layers.rings(winner, INK, 9),
             Dots(sample, RED, "★", 7, opacity=1),
         ]
@@ -156,21 +166,26 @@ class SomExplorer(PointExplorer):
         frame = layers.grid_frame(shape, (340, 340))
         cells, side = layers.cell_centres(np.ones(shape, dtype=bool)), 1 / frame.pixel[0]
         marks, counts = Dots(NOWHERE), Words(NOWHERE, [])
-        if self.showing.value == "u-matrix":
+        if self.showing.value == "U-matrix":
             heights = trained.u_matrix
-            colours = colormaps["viridis"](heights / (heights.max() or 1))
+            colours = np.dstack(
+                [
+                    np.interp(heights / (heights.max() or 1), np.linspace(0, 1, 9), one)
+                    for one in VIRIDIS.T / 255
+                ]
+            )
             title = f"U-matrix: yellow is {number(heights.max(), 2)}"
         elif self.showing.value == "hits":
             hits = trained.hits
-            colours = np.array(to_rgba(BLUE)) * np.dstack([np.ones((*shape, 3)), 0.75 * hits / hits.max()])
+            colours = np.append(rgb(BLUE), 1) * np.dstack([np.ones((*shape, 3)), 0.75 * hits / hits.max()])
             if side >= 18:
                 counts = Words(cells[hits.ravel() > 0], [str(n) for n in hits[hits > 0]])
             title = f"Hits: {np.count_nonzero(hits)} of {hits.size} units win a point"
         elif self.showing.value == "clusters" and not step.t:
-            colours, title = np.full((*shape, 4), to_rgba(GREY, 0.15)), "No clusters yet: nothing is learnt"
+            colours, title = np.full((*shape, 4), (*rgb(GREY), 0.15)), "No clusters yet: nothing is learnt"
         elif self.showing.value == "clusters":
             regions = trained.regions.ravel()
-            colours = np.reshape([to_rgba(colour_of(region), 0.3) for region in regions], (*shape, 4))
+            colours = np.reshape([(*rgb(colour_of(region)), 0.3) for region in regions], (*shape, 4))
             marks = layers.clustered(cells, regions, min(0.22 * side, 9))
             found = "found, with no k given" if step is self.steps[-1] else "so far"
             title = f"{counted(len(set(regions)), 'cluster')} {found}"
@@ -185,7 +200,7 @@ class SomExplorer(PointExplorer):
             Pixels(colours),
             marks,
             counts,
-            Lines([geometry.circle(winner, step.sigma) if len(winner) else NOWHERE], ORANGE, width=2.5),
+            Lines([layers.circle(winner, step.sigma) if len(winner) else NOWHERE], ORANGE, width=2.5),
             layers.rings(winner, "white", ring - 1.5),
             layers.rings(winner, "black", ring),
         ]
@@ -221,3 +236,6 @@ class SomExplorer(PointExplorer):
         was, now = (number(math.hypot(*w[step.winner] - step.sample)) for w in (before, step.weights))
         moved = counted(int((step.weights != before).any(axis=2).sum()), "unit")
         return f"the winner's distance from the sample goes from {was} to {now}, and {moved} moved in all"
+
+
+som_explorer = SomExplorer

@@ -8,15 +8,22 @@ import pytest
 from mlcourse import widgets
 from mlcourse.content.quiz import read_quiz
 from tests.labs.reading import MARKED, sections
+from tests.widgets import in_kernel
+from tests.widgets.in_kernel import press
 
 CARDS = read_quiz()
 
 
 def choose(quiz, *, right):
     """Click a right or a wrong option, and return the card that it was on."""
-    [card] = [card for card in CARDS if escape(card.text) in quiz.question.value]
-    next(b for b in quiz.buttons if (b.description == card.options[0].text) == right).click()
+    [card] = [card for card in CARDS if escape(card.text) in quiz.body()]
+    options = quiz.round[quiz.position].options
+    press(quiz, next(letter for letter, one in zip("ABCD", options, strict=True) if one.right == right))
     return card
+
+
+def onward(quiz):
+    press(quiz, "Next question" if quiz.position + 1 < len(quiz.round) else "See my score")
 
 
 def test_there_are_forty_questions_and_some_on_every_lab():
@@ -41,11 +48,11 @@ def test_neither_length_nor_place_gives_the_answer_away():
 
 def test_an_answer_shows_every_reason_and_where_to_read():
     quiz = widgets.quiz("k-means")
-    assert quiz.feedback.value == ""
+    assert "✓" not in quiz.body()
     card = choose(quiz, right=False)
-    assert "Not this time" in quiz.feedback.value
+    assert "Not this time" in quiz.body()
     for text in (card.lab, card.section, *(option.why for option in card.options)):
-        assert escape(text) in quiz.feedback.value
+        assert escape(text) in quiz.body()
 
 
 def test_a_round_is_scored_and_only_the_missed_questions_come_back():
@@ -53,33 +60,33 @@ def test_a_round_is_scored_and_only_the_missed_questions_come_back():
     for right in (True, False, True, False):
         card = choose(quiz, right=right)
         missed += [] if right else [card]
-        quiz.onward.click()
-    assert "2 of 4 right" in quiz.question.value
-    assert all(card.section in quiz.feedback.value for card in missed)
-    quiz.again.click()
+        onward(quiz)
+    assert "2 of 4 right" in quiz.body()
+    assert all(card.section in quiz.body() for card in missed)
+    press(quiz, "Retry the ones I missed")
     for card in missed:
         assert choose(quiz, right=True) == card
-        quiz.onward.click()
-    quiz.onward.click()  # the second half of a double click
-    assert "2 of 2 right" in quiz.question.value
-    quiz.again.click()
-    assert "Question 1 of 4" in quiz.score.value
+        onward(quiz)
+    onward(quiz)  # the second half of a double click
+    assert "2 of 2 right" in quiz.body()
+    press(quiz, "Start again")
+    assert "Question 1 of 4" in quiz.score()
 
 
 def test_double_clicks_neither_change_an_answer_nor_skip_a_question():
     quiz = widgets.quiz()
     choose(quiz, right=False)
     choose(quiz, right=True)
-    quiz.onward.click()
-    quiz.onward.click()
-    assert quiz.score.value == f"Question 2 of {len(CARDS)} · 0 right so far"
+    onward(quiz)
+    onward(quiz)
+    assert quiz.score() == f"Question 2 of {len(CARDS)} · 0 right so far"
 
 
 def test_choosing_a_topic_starts_a_round_on_it():
     quiz = widgets.quiz()
     choose(quiz, right=True)
-    quiz.topic.value = "Evaluation"
-    assert "Question 1 of" in quiz.score.value and choose(quiz, right=True).lab == "08_evaluation"
+    in_kernel.choose(quiz, "Topic", "Evaluation")
+    assert "Question 1 of" in quiz.score() and choose(quiz, right=True).lab == "08_evaluation"
 
 
 def test_an_unknown_topic_lists_the_real_ones():
@@ -88,5 +95,5 @@ def test_an_unknown_topic_lists_the_real_ones():
 
 
 def test_a_saved_notebook_holds_the_questions_but_no_reasons():
-    page = widgets.quiz()._repr_mimebundle_()["text/html"]
+    page = widgets.quiz().still()
     assert all(escape(card.text) in page and escape(card.options[0].why) not in page for card in CARDS)

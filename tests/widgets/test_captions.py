@@ -6,8 +6,8 @@ from scipy.optimize import linprog
 
 from mlcourse import ahc, kmeans, perceptron, som
 from mlcourse.plots.picture import Dots, Lines
-from mlcourse.widgets.two_classes import separable
-from tests.widgets.in_kernel import caption, drag, explorer
+from mlcourse.widgets.perceptron import separable
+from tests.widgets.in_kernel import caption, choose, drag, explorer, go, press
 
 
 @pytest.mark.parametrize("name", ["perceptron", "error_surface"])
@@ -36,7 +36,7 @@ def test_the_error_surface_follows_a_long_step():
     shown = explorer("error_surface", "overlapping", eta=2)
     frames = set()
     for step in range(4):
-        shown.player.go(step)
+        go(shown, step)
         frames.add(frame := shown.shown.pictures[0].frame)
         assert frame.holds(shown.steps[step].weights[1:])
     assert len(frames) > 1
@@ -44,22 +44,22 @@ def test_the_error_surface_follows_a_long_step():
 
 def test_the_som_has_found_nothing_before_it_is_trained():
     shown = explorer("som", "blobs", (5, 5))
-    shown.showing.value = "clusters"
+    choose(shown, "Map shows", "clusters")
     titles = [caption(shown, step) and shown.shown.pictures[1].title for step in (0, 1, -1)]
     assert "No clusters yet" in titles[0] and "so far" in titles[1] and "found" in titles[2]
 
 
 def test_the_elbow_is_drawn_as_far_as_the_learner_has_gone():
     def curve_and_ring():
-        line, _, ring, _ = shown.shown.pictures[0].layers
+        line, *_, ring, _ = shown.shown.pictures[0].layers
         return len(line.paths[0]), len(ring.xy)
 
     shown = explorer("elbow", "blobs", k=1)
-    shown._repr_mimebundle_()
+    shown.to_html()
     assert "would save" not in caption(shown, 0) and curve_and_ring() == (1, 0)
-    shown.player.go(5)
+    go(shown, 5)
     assert "bends most here" in caption(shown, 3) and curve_and_ring() == (6, 1)
-    shown.reset.click()
+    press(shown, "Reset")
     assert curve_and_ring() == (1, 0)
 
 
@@ -73,16 +73,16 @@ def arches(shown):
 def test_the_tree_grows_with_the_merges_until_a_cut_is_chosen():
     shown = explorer("ahc")
     assert arches(shown) == 0
-    shown.player.go(2)
+    go(shown, 2)
     assert arches(shown) == 2
     drag(shown, "cut", 0, [0, 4])
-    assert (shown.player.index, arches(shown)) == (1, 4)
+    assert (shown.index, arches(shown)) == (1, 4)
 
 
 def test_a_threshold_is_kept_above_the_tree_and_under_another_linkage():
     assert explorer("ahc", threshold=50).shown.pictures[1].title == "Cut at d = 50"
     shown = explorer("ahc", threshold=12)
-    shown.linkage.value = "complete"
+    choose(shown, "Linkage", "complete")
     assert [picture.title for picture in shown.shown.pictures[:2]] == ["3 clusters", "Cut at d = 12"]
 
 
@@ -135,6 +135,6 @@ def test_captions_say_what_a_wrong_function_did(name, step, function, options, s
 def test_only_the_points_that_are_really_misplaced_are_marked():
     X, last_of_ties = [[0], [1], [2], [1.5]], lambda X, centroids: [0, 1, 0, 1]
     shown = explorer("kmeans", X, centroids=[[0], [2]], assign=last_of_ties)
-    shown.player.go(1)
+    go(shown, 1)
     [marked] = [one for one in shown.shown.pictures[0].layers if isinstance(one, Dots) and one.shape == "■"]
     assert marked.xy.tolist() == [[2, 0]]

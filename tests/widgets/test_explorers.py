@@ -1,17 +1,12 @@
 """The explorers as the kernel sees them: every preset and setting, the learner's own data, and their own code."""
 
-import base64
-import io
-
-import ipywidgets as ui
 import numpy as np
 import pandas as pd
 import pytest
-from matplotlib.image import imread
 
 from mlcourse import ahc, datasets, kmeans, life, perceptron, som, widgets
 from mlcourse.widgets import own_code
-from tests.widgets.in_kernel import NAMES, explorer
+from tests.widgets.in_kernel import NAMES, choose, explorer, go, message, press
 
 UNLABELLED = ["similarity", "kmeans", "elbow", "ahc", "som", "comparison"]
 OWN = [
@@ -39,50 +34,22 @@ AWKWARD = {
 }
 
 
-def parts(widget):
-    yield widget
-    for child in getattr(widget, "children", ()):
-        yield from parts(child)
-
-
 def assert_runs_to_the_end(shown):
-    slider = shown.player.slider
-    for step in (1, slider.max // 2, slider.max):
-        slider.value = step
-        assert shown.message.value == ""
-        assert shown.shown.headline and "nan" not in f"{shown.shown.headline} {shown.shown.detail}".split()
+    last = len(shown.steps) - 1
+    for step in (min(1, last), last // 2, last):
+        frame = shown.receive({"do": "seek", "at": step})["frames"][step]
+        assert message(shown) == ""
+        assert frame["words"][0] and "nan" not in " ".join(frame["words"]).split()
 
 
 @pytest.mark.parametrize("name", NAMES)
 def test_every_choice_in_every_menu_runs_to_the_end(name):
     shown = explorer(name)
-    for menu in (part for part in parts(shown) if isinstance(part, ui.Dropdown)):
+    shown.seconds_ahead = 0
+    for menu in (one for one in shown.controls if type(one) is widgets.Menu):
         for index in [*range(1, len(menu.options)), 0]:
-            menu.index = index
+            press(shown, menu.label, index)
             assert_runs_to_the_end(shown)
-
-
-@pytest.mark.parametrize("name", NAMES)
-def test_the_output_carries_a_still_picture(name):
-    bundle = explorer(name)._repr_mimebundle_()
-    assert "application/vnd.jupyter.widget-view+json" in bundle
-    pixels = imread(io.BytesIO(base64.b64decode(bundle["image/png"])))[..., :3]
-    assert np.mean(np.ptp(pixels, axis=2) > 0.2) > 0.001  # Some of it is in colour.
-
-
-def test_with_pictures_only_each_step_is_an_image():
-    widgets.pictures_only()
-    try:
-        shown = explorer("kmeans")
-    finally:
-        widgets.pictures_only(False)
-    assert all(type(part).__module__.split(".")[0] != "bqplot" for part in parts(shown))
-    [image] = [part for part in parts(shown) if isinstance(part, ui.Image)]
-    first = bytes(image.value)
-    shown.player.go(1)
-    assert imread(io.BytesIO(image.value)).size and bytes(image.value) != first
-    shown.player.go(0)
-    assert bytes(image.value) == first
 
 
 @pytest.mark.parametrize("data", AWKWARD.values(), ids=AWKWARD)
@@ -117,7 +84,7 @@ def test_what_is_drawn_is_what_steps_yields():
     X = datasets.blobs(60, 3).X
     shown = explorer("kmeans", X, centroids=X[:3])
     for index, step in enumerate(kmeans.steps(X, 3, centroids=X[:3])):
-        shown.player.go(index)
+        go(shown, index)
         (handles,) = (layer for layer in shown.shown.pictures[0].layers if hasattr(layer, "name"))
         assert np.allclose(handles.xy, step.centroids)
 
@@ -125,7 +92,7 @@ def test_what_is_drawn_is_what_steps_yields():
 @pytest.mark.parametrize(("name", "step", "spoil"), OWN, ids=[step.__name__ for _, step, _ in OWN])
 class TestOwnCode:
     def message(self, name, step, function):
-        return explorer(name, **{step.__name__: function}).message.value
+        return message(explorer(name, **{step.__name__: function}))
 
     def test_right(self, name, step, spoil):
         assert "agrees with the reference" in self.message(name, step, lambda *given: step(*given))
@@ -149,23 +116,23 @@ def test_an_unfinished_function_and_an_endless_one(monkeypatch):
 
     monkeypatch.setattr(own_code, "SECONDS_FOR_A_CALL", 0.2)
     shown = explorer("kmeans", assign=assign, update_centroids=update_centroids)
-    assert "Your assign is not written yet" in shown.message.value
-    assert "Your update_centroids did not finish" in shown.message.value
+    assert "Your assign is not written yet" in message(shown)
+    assert "Your update_centroids did not finish" in message(shown)
     assert shown.steps[-1].stopped
 
 
 def test_an_error_in_a_callback_is_shown_and_the_explorer_recovers(monkeypatch):
     shown = explorer("kmeans")
     with monkeypatch.context() as patch:
-        patch.setattr(shown, "view", lambda index: 1 / 0)
-        shown.player.go(1)
-    assert "ZeroDivisionError" in shown.message.value
-    shown.player.go(2)
-    assert shown.message.value == ""
+        patch.setattr(shown, "view", lambda step, index: 1 / 0)
+        go(shown, 1)
+    assert "ZeroDivisionError" in message(shown)
+    press(shown, "Reset")
+    assert message(shown) == ""
 
 
 def test_features_in_different_units_are_standardised():
     assert "standardised" in explorer("kmeans", "t-shirts").shown.pictures[0].frame.x_label
     compared = explorer("comparison")
-    compared.data.value = "wine"
+    choose(compared, "Data", "wine")
     assert compared.scaled.value

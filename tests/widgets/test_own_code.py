@@ -11,7 +11,7 @@ from mlcourse.checking import Exercise
 from mlcourse.checking.cases import cases_of
 from mlcourse.content import find
 from mlcourse.widgets.own_code import OwnCode
-from tests.widgets.in_kernel import NAMES, explorer
+from tests.widgets.in_kernel import NAMES, choose, explorer, message
 
 STEPS = {
     step: name
@@ -44,7 +44,7 @@ def last_of_tied_pairs(D):
 )
 def test_any_of_a_tie_passes_the_check_and_agrees(step, function, data, options):
     assert assess(step, function).status == "passed"
-    assert "agrees with" in explorer(STEPS[step], data, **{step: function}, **options).message.value
+    assert "agrees with" in message(explorer(STEPS[step], data, **{step: function}, **options))
 
 
 @pytest.mark.parametrize("step", STEPS)
@@ -68,12 +68,12 @@ def test_on_the_checks_own_cases_each_known_mistake_gets_the_checks_verdict(step
 def test_right_answers_agree_on_every_preset(step, style):
     function = getattr(import_module(f"tests.content.right_answers.{style}"), step)
     shown = explorer(STEPS[step], **{step: function})
-    for index in range(len(shown.data.options)):
-        shown.data.index = index
-        assert not shown.own.parting and not shown.own.problems, (shown.data.value, shown.message.value)
+    for name in shown.data.options:
+        choose(shown, "Data", name)
+        assert not shown.own.parting and not shown.own.problems, (shown.data.value, message(shown))
 
 
 def test_data_too_large_to_be_a_case_of_a_check_is_still_judged():
     X = np.random.default_rng(0).normal(size=(100, 600))
     shown = explorer("kmeans", X, assign=lambda *given: kmeans.assign(*given)[::-1])
-    assert "Your assign first parts" in shown.message.value
+    assert "Your assign first parts" in message(shown)

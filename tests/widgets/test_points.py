@@ -4,7 +4,21 @@ import numpy as np
 import pytest
 
 from mlcourse import datasets
-from tests.widgets.in_kernel import NAMES, caption, click, drag, editable, explorer, spot
+from tests.widgets.in_kernel import (
+    NAMES,
+    caption,
+    choose,
+    click,
+    control,
+    drag,
+    editable,
+    explorer,
+    gesture,
+    go,
+    message,
+    press,
+    spot,
+)
 
 X = np.array([[0, 0], [1, 2], [2, 1], [7, 8], [8, 6], [9, 9]], dtype=float)
 WITH_POINTS = [name for name in NAMES if name != "life"]
@@ -16,7 +30,7 @@ def small(name, X=X, **options):
 
 
 def drawn(shown):
-    assert shown.message.value == ""
+    assert message(shown) == ""
     return editable(shown)[0].points
 
 
@@ -29,7 +43,7 @@ def test_each_edit_shows_and_can_be_undone_and_redone(name):
     given = X.copy()
     shown = small(name, given)
     frame, states = editable(shown)[0].frame, [drawn(shown)]
-    assert shown.undo.disabled
+    assert not control(shown, "Undo").enabled
 
     click(shown, "Add", here := spot(shown, 0.3, 0.7))
     states.append(drawn(shown))
@@ -43,14 +57,14 @@ def test_each_edit_shows_and_can_be_undone_and_redone(name):
     assert editable(shown)[0].frame == frame
 
     for state in reversed(states):
-        shown.undo.click()
+        press(shown, "Undo")
         assert np.array_equal(drawn(shown), state)
-    assert shown.undo.disabled
-    shown.redo.click()
+    assert not control(shown, "Undo").enabled
+    press(shown, "Redo")
     assert np.array_equal(drawn(shown), states[1])
-    shown.reset.click()
-    assert np.array_equal(drawn(shown), states[0]) and shown.redo.disabled
-    shown.undo.click()
+    press(shown, "Reset")
+    assert np.array_equal(drawn(shown), states[0]) and not control(shown, "Redo").enabled
+    press(shown, "Undo")
     assert np.array_equal(drawn(shown), states[1])
     assert np.array_equal(given, X)
 
@@ -63,7 +77,7 @@ def test_points_of_any_width_can_be_removed_down_to_the_last_and_added_again(nam
         click(shown, "Remove", drawn(shown)[0])
         assert len(drawn(shown)) == left
     click(shown, "Remove", last := drawn(shown)[0])
-    assert "That is the last point" in shown.message.value
+    assert "That is the last point" in message(shown)
     click(shown, "Add", last)
     assert not near(shown, *drawn(shown))
     assert "nan" not in caption(shown, -1).split()
@@ -71,21 +85,21 @@ def test_points_of_any_width_can_be_removed_down_to_the_last_and_added_again(nam
 
 def test_the_algorithm_runs_on_the_edited_points():
     shown = explorer("kmeans", X, centroids=[[0, 0], [9, 9]])
-    shown.player.go(99)
+    go(shown, 99)
     drag(shown, "points", 0, [3, 0])
-    assert np.allclose(shown.steps[shown.player.index].centroids[0], [2, 1])
+    assert np.allclose(shown.steps[shown.index].centroids[0], [2, 1])
 
 
 def test_rewind_keeps_the_edits_and_reset_keeps_the_chosen_k():
     shown = explorer("kmeans", X)
     click(shown, "Add", [4, 4])
-    shown.k.value = 2
-    shown.player.go(0)
+    choose(shown, "k", 2)
+    go(shown, 0)
     assert len(shown.X) == 7
-    shown.reset.click()
+    press(shown, "Reset")
     assert (len(shown.X), shown.k.value) == (6, 2)
     for _ in range(3):
-        shown.undo.click()
+        press(shown, "Undo")
     assert (len(shown.X), shown.k.value) == (6, 3)
 
 
@@ -93,9 +107,9 @@ def test_other_data_leaves_nothing_to_undo():
     shown = explorer("ahc")
     click(shown, "Add", np.array([15, 0]))
     assert shown.names == list("123456")
-    shown.data.value = "chain"
-    assert shown.undo.disabled
-    shown.reset.click()
+    choose(shown, "Data", "chain")
+    assert not control(shown, "Undo").enabled
+    press(shown, "Reset")
     assert len(drawn(shown)) == 55
 
 
@@ -104,20 +118,20 @@ def test_a_standardised_point_lands_under_the_mouse_and_keeps_its_class():
     shown = explorer(
         "comparison", datasets.Dataset(penguins.X[::12], penguins.columns, penguins.labels[::12])
     )
-    shown.scaled.value = True
+    press(shown, "Standardise", True)
     before = drawn(shown)
     drag(shown, "points", 0, here := spot(shown, 0.9, 0.1))
     assert near(shown, drawn(shown)[0], here) and np.allclose(drawn(shown)[1:], before[1:])
     click(shown, "Add", before[-1])
     assert shown.plane.labels[-1] == shown.plane.labels[-2]
-    shown.scaled.value = False
+    press(shown, "Standardise", False)
     assert editable(shown)[0].frame.holds(drawn(shown)).all()
 
 
 def test_a_cell_of_life_can_be_taken_back():
     shown = explorer("life", "blinker")
-    shown.player.go(3)
-    shown.on_click(0, np.array([0, 0]))
+    go(shown, 3)
+    gesture(shown, "click", 0, [0, 0])
     assert "4 live cells" in caption(shown)
-    shown.undo.click()
+    press(shown, "Undo")
     assert "Generation 3: 2 born, 2 died, 3 alive" in caption(shown)
