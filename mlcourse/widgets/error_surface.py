@@ -56,7 +56,7 @@ def surface(plane: Plane, bias: float, reach: float) -> tuple[Pixels, bool]:
     # Bands are narrower near the bottom, where the walk ends.
     bands = np.ceil(BANDS * np.sqrt((errors - errors.min()) / (np.ptp(errors) or 1))).astype(int)
     palette = [(*rgb(PURPLE), 0.85 * max(band - 1, 0) / BANDS) for band in range(BANDS + 1)]
-    colours = np.float32([*palette, (*rgb(GREEN), 0.45)])[np.where(errors == 0, -1, bands)]
+    colours = np.array([*palette, (*rgb(GREEN), 0.45)], np.float32)[np.where(errors == 0, -1, bands)]
     return Pixels(colours, smooth=True), not errors.all()
 
 

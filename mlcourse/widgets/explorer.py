@@ -18,7 +18,7 @@ from mlcourse.errors import InputError
 from mlcourse.plots import svg
 from mlcourse.plots.picture import Picture
 
-from .controls import Button, Control, Menu
+from .controls import Button, Control, Menu, Switch
 from .own_code import OwnCode
 from .page import FULL_WINDOW, Message, Page, asset
 
@@ -324,31 +324,41 @@ class Explorer(Page):
         return f"{image}<div>{frame['key']}</div><p><b>{escape(headline)}</b> {escape(detail)}</p>"
 
     def _ipython_display_(self) -> None:
+        """After `pictures_only`, use nothing but ipywidgets' own controls."""
         if not self.as_pictures:
             return super()._ipython_display_()
         import ipywidgets as ui
         from IPython.display import display
 
-        def show(**values: Any) -> None:
-            self.receive({"do": "seek", "at": values.pop("step")})
-            for control in menus:
-                if (place := values[control.label]) != [*control.options].index(control.value):
-                    self.receive({"do": "set", "name": control.label, "value": place})
+        def tell(**message: Any) -> None:
+            self.receive(message)
+            image.value, at = self.banner().partition("<button")[0] + self._image(), self.index
             slider.max = clock.max = len(self.steps) - 1
-            image.value = self.banner().partition("<button")[0] + self._image()
+            slider.value = at
 
-        menus = [control for control in self.controls if isinstance(control, Menu)]
-        slider, clock = ui.IntSlider(self.index, max=len(self.steps) - 1), ui.Play(interval=self.pace)
-        choices = {
-            one.label: ui.Dropdown(
-                options=[(text, i) for i, text in enumerate(one.options.values())],
-                value=[*one.options].index(one.value),
-            )
-            for one in menus
-        }
-        image = ui.HTML()
-        ui.jslink((slider, "value"), (clock, "value"))
-        return display(ui.interactive(show, **choices, step=slider), clock, image)
+        def twin(control: Control) -> Any:
+            if isinstance(control, Menu):
+                options = [(text, place) for place, text in enumerate(control.options.values())]
+                made = ui.Dropdown(options=options, index=[*control.options].index(control.value))
+            else:
+                made = (
+                    ui.Checkbox(control.value) if isinstance(control, Switch) else ui.FloatText(control.value)
+                )
+            made.description = control.label
+            made.observe(lambda change: tell(do="set", name=control.label, value=change.new), "value")
+            return made
+
+        image, slider, clock = ui.HTML(), ui.IntSlider(self.index, max=MAX_STEPS), ui.Play(interval=self.pace)
+        back, step = ui.Button(description="Back"), ui.Button(description="Step")
+        back.on_click(lambda _: setattr(slider, "value", self.index - 1))
+        step.on_click(lambda _: setattr(slider, "value", self.index + 1))
+        slider.observe(lambda change: tell(do="seek", at=change.new), "value")
+        tell(do="seek")
+        ui.link((slider, "value"), (clock, "value"))
+        controls = ui.Box(
+            [twin(one) for one in self.controls if one.value is not None], layout={"flex_flow": "row wrap"}
+        )
+        return display(ui.VBox([controls, image, ui.HBox([back, clock, step, slider])]))
 
     def __repr__(self) -> str:
         return f"An explorer. {' '.join(self.frame_at(self.index)['words'])}"

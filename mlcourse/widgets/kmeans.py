@@ -64,9 +64,9 @@ class KMeansExplorer(PointExplorer):
             "Method", {"lloyd": "all at once", "online": "point by point"}, method, self.restart
         )
         self.offer(data)
-        given = None if centroids is None else as_points(centroids, "centroids", width=self.X.shape[1])
+        given: Any = None if centroids is None else as_points(centroids, "centroids", width=self.X.shape[1])
         if k is not None or given is not None:
-            k = as_cluster_count(np.shape(given)[0] if k is None else k, len(self.X))
+            k = as_cluster_count(len(given) if k is None else k, len(self.X))
             if k > MAX_K:
                 raise ValueError(f"The explorer shows at most {MAX_K} clusters, not {k}. Use kmeans.fit.")
             self.k = Slider("k", range(1, max(k, 10) + 1), k, self.choose_start)
@@ -160,7 +160,7 @@ class KMeansExplorer(PointExplorer):
         key += [("□", RED, about) for name, about in faulty.items() if self.own.wrong_by(index, name)]
         radius = layers.radius_for(len(xy))
         drawn: list[Layer] = [
-            Lines(regions, colours[: len(regions)], width=1, opacity=0.5, fill=0.2),
+            Lines(regions, colours[: len(regions)], width=1, opacity=0.5, fill=0.12),
             Lines(spokes, colours[: len(spokes)], width=0.7, opacity=0.3, glides=step.kind == "move"),
             layers.clustered(xy, step.labels),
             layers.rings(ringed, INK, radius + 3),

@@ -147,9 +147,12 @@ class OwnCode:
             case.exercise, case.arguments, case.expected = exercise, list(arguments), ours
             if (step, name) in self._faults or np.array_equal(result, ours) or case.accepts(result):
                 return result
-            pair = as_numbers(case.canonical(result)), case.canonical(ours)
-            if pair[0] is None or pair[0].shape != result.shape:
-                pair = result, ours
+            plain = as_numbers(case.canonical(result))
+            pair = (
+                (result, ours)
+                if plain is None or plain.shape != result.shape
+                else (plain, case.canonical(ours))
+            )
             faults = self._faults[step, name] = ~close(*pair, case.slack)
             self.parting = self.parting or Parting(step, name, result, np.asarray(ours), faults)
             return result

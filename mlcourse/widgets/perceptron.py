@@ -228,11 +228,9 @@ class PerceptronExplorer(TwoClassExplorer):
     def pattern_words(self, index: int) -> tuple[str, str]:
         step = self.steps[index]
         x, y, c = np.append(1, step.x), step.output, step.target
-        headline = (
-            f"Epoch {step.epoch}, pattern {step.row}: x = {vector(x)} gives w·x = {number(step.before @ x)}"
-        )
+        headline = f"Epoch {step.epoch}, pattern {step.row}: x = {vector(x)} gives w·x = {number(step.total)}"
         if (wrong := self.own.wrong_at(index - 1, "predict")) is not None and wrong[step.row]:
-            y = int(perceptron.predict(step.before, step.x))
+            y = 1 if step.total > 0 else -1
             headline += f", so y = {signed(y)}, but your predict says {signed(step.output)}."
         else:
             headline += f", so y = {signed(y)}."
