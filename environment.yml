@@ -4,7 +4,7 @@ channels:
   - nodefaults
 dependencies:
   - python>=3.11
-  - bqplot>=0.12.43,<0.14
+  - anywidget>=0.9.13
   - ipywidgets
   - jupyterlab
   - matplotlib-base
