@@ -20,7 +20,6 @@ import psutil
 
 from mlcourse.grading.demo.synthetic import answer, cell, finished, hand_in
 from mlcourse.grading.store.course import CONFIG, Course
-from mlcourse.marking.runner import sandbox
 from mlcourse.marking.runner.limits import family
 
 LAB = "03_kmeans"
@@ -74,9 +73,7 @@ def main(sizes: list[int]) -> None:
             (course.root / CONFIG).write_text("", encoding="utf-8")
             stock_seconds.append(measure(course, "nbgrader", "autograde")[0])
         stock = (stock_seconds[1] - stock_seconds[0]) / 6
-        print(
-            f"Sandbox: {'on' if sandbox.available() else 'off'}. Stock nbgrader: {stock:.2f} s per submission.\n"
-        )
+        print(f"Stock nbgrader: {stock:.2f} s per submission.\n")
         print("| Submissions | In all | Each | Ratio to stock | Target | Peak memory | Again, unchanged |")
         print("|---|---|---|---|---|---|---|")
         for size in sizes:

@@ -6,13 +6,13 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 
 from mlcourse.checking import Question, Report
-from mlcourse.marking.full_run import InOrder, Sighting
+from mlcourse.marking.full_run import FullRun, Sighting
 from mlcourse.marking.notebook.cells import Cell
 from mlcourse.marking.notebook.repair import Repaired
 from mlcourse.marking.notebook.template import Check, is_private
 from mlcourse.marking.remote_judge import Verdict
 from mlcourse.marking.runner.process import StudentProcess
-from mlcourse.marking.slice_run import Forgiver, Version
+from mlcourse.marking.slice_run import Slice, SliceRun
 from mlcourse.saved_notebook import cards_in
 
 _MISSING_MODULE = re.compile(r"No module named '([\w.]+)'")
@@ -42,18 +42,18 @@ class CheckMarker:
         if not self.checks:
             return {}
         with closing(self.new_process()) as process:
-            self.run = InOrder(self.repaired, process, self.secret).run()
+            self.run = FullRun(self.repaired, process, self.secret).run()
         with closing(self.new_process()) as process:
-            self.forgiver = Forgiver(self.repaired, process, self.secret)
+            self.slices = SliceRun(self.repaired, process, self.secret)
             judged = {cell: self._mark(cell, check) for cell, check in self.checks.items()}
         if again := [cell for cell in judged if self._deserves_a_second_look(cell, judged[cell].verdict)]:
             with closing(self.new_process()) as process:
-                self.run = InOrder(self.repaired, process, self.secret, again).run()
+                self.run = FullRun(self.repaired, process, self.secret, again).run()
             for cell in again:
                 if (seen := self.run.counted(cell)) and seen.verdict.passed:
                     judged[cell] = self._as_seen(cell, seen)
-        self.errors = [*self.run.errors.values(), *self.forgiver.errors.values()]
-        self.notes += self.forgiver.notes
+        self.errors = [*self.run.errors.values(), *self.slices.errors.values()]
+        self.notes += self.slices.notes
         self.notes += [
             f"skipped {self._named(cell)}: {why.sentence}" for cell, why in self.run.stopped.items()
         ]
@@ -64,10 +64,10 @@ class CheckMarker:
         if seen and (seen.verdict.passed or not self._may_be_forgiven(cell, seen)):
             return self._as_seen(cell, seen)
         attempted = bool(seen and seen.verdict.attempted)
-        if (best := self.forgiver.best(cell, leads=not attempted)) and (best[1].passed or not attempted):
+        if (best := self.slices.best(cell, leads=not attempted)) and (best[1].passed or not attempted):
             self.notes.append(f"{cell.grade_id}: {self._leniency(best[0])}")
             return Judged(best[1], self._code(best[0]))
-        if not attempted and (broken := self.forgiver.why_it_could_not_run(check)):
+        if not attempted and (broken := self.slices.why_it_could_not_run(check)):
             self.notes.append(f"{cell.grade_id} could not be run: {broken[0].findings[-1]}")
             return Judged(Verdict(broken[0], raised=True), broken[1].source)
         if seen:
@@ -89,8 +89,8 @@ class CheckMarker:
         ):
             return True
         if not seen.verdict.attempted:
-            return len(self.forgiver.definitions(self.checks[cell])) > 1
-        return self.forgiver.without_reused_names(self.forgiver.as_checked(cell, seen.cell, None)) is not None
+            return len(self.slices.definitions(self.checks[cell])) > 1
+        return self.slices.without_reused_names(self.slices.as_checked(cell, seen.cell, None)) is not None
 
     def _deserves_a_second_look(self, cell: Cell, verdict: Verdict) -> bool:
         if verdict.passed or verdict.stopped:
@@ -103,10 +103,11 @@ class CheckMarker:
         if not seen.verdict.attempted:
             return Judged(seen.verdict, self._answer_cells(check))
         typed = self.repaired.handed_in.get(seen.cell) if seen.by_the_student else None
-        version = self.forgiver.as_checked(cell, seen.cell, typed)
+        version = self.slices.as_checked(cell, seen.cell, typed)
         if version.note:
             self.notes.append(f"{cell.grade_id}: {version.note}")
-        if seen.verdict.passed and not seen.by_the_student and not is_private(cell):
+        had_no_card = is_private(cell) or self.repaired.template.sealed
+        if seen.verdict.passed and not seen.by_the_student and not had_no_card:
             self.notes.append(f"{cell.grade_id}: ran the check, which the notebook did not")
         code = self._code(version, seen.defined_in) or (typed.source if typed else "")
         return Judged(seen.verdict, code, self._asked_something_else(cell, seen))
@@ -123,8 +124,8 @@ class CheckMarker:
             return ""
         return "their notebook asks another version of the question, and they answered that one rightly"
 
-    def _leniency(self, version: Version) -> str:
-        program = self.forgiver.program
+    def _leniency(self, version: Slice) -> str:
+        program = self.slices.program
         steps = [program.steps[index] for index in version.steps]
         if version.note:
             return version.note
@@ -164,6 +165,8 @@ class CheckMarker:
                 judged = replace(judged, doubt="its saved card says passed, but it could not be run here")
             else:
                 self.attention.append(f"{name} does not pass, although its saved card says that it did")
+        if "PermissionError" in report.message and not judged.doubt:
+            judged = replace(judged, doubt="it tried something that is not allowed during marking")
         if judged.doubt:
             self.attention.append(f"{name} needs your mark: {judged.doubt}")
         return judged
@@ -175,9 +178,9 @@ class CheckMarker:
         answers = [one for one in self.repaired.template.cells if one.is_answer and one.names & check.names]
         return "\n\n".join(self.repaired.stands_for[answer].source for answer in answers)
 
-    def _code(self, version: Version, defined_in: Cell | None = None) -> str:
-        """The cell that defines the answer, after any helpers of the student's own."""
-        program = self.forgiver.program
+    def _code(self, version: Slice, defined_in: Cell | None = None) -> str:
+        """Return the cell that defines the answer, after any helpers of the student's own."""
+        program = self.slices.program
         steps = [program.steps[index] for index in version.steps if index >= program.start]
         others = {name for check in self.checks.values() for name in check.names}
         helpers = [

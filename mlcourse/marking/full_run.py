@@ -22,7 +22,6 @@ from mlcourse.marking.notebook.repair import Repaired
 from mlcourse.marking.notebook.statements import statements_of
 from mlcourse.marking.notebook.template import Unloaded, check_call, is_private
 from mlcourse.marking.remote_judge import Task, Verdict, examine, suits
-from mlcourse.marking.runner import sandbox
 from mlcourse.marking.runner.process import StudentProcess
 
 MAX_CHECKS = 500  # calls of `check` in one notebook
@@ -55,7 +54,7 @@ class _Halt:
     ours: bool = False
 
 
-class InOrder:
+class FullRun:
     def __init__(
         self, repaired: Repaired, process: StudentProcess, secret: int | None, again: Collection[Cell] = ()
     ) -> None:
@@ -69,13 +68,14 @@ class InOrder:
         self._checks = {cell: checks[cell] for cell in again or checks}
         self._by_name = {check.exercise.name: cell for cell, check in self._checks.items()}
         self._files = {cell: f"<cell {number}>" for number, cell in enumerate(repaired.cells, 1)}
-        self._sources, self._through_ipython = self._what_to_run()
+        self._sources, whole = self._what_to_run()
+        self._how = "ipython" if whole else "cell"
         self._told: dict[_Halt, Report] = {}
         self._stops = 0
         self._walk: Iterator[tuple[_Halt, Any]] = iter(())
         self._cell: Cell | None = None
 
-    def run(self) -> "InOrder":
+    def run(self) -> "FullRun":
         while found := self._next_halt():
             self._told[found[0]] = self._judge(*found)
         return self
@@ -117,7 +117,7 @@ class InOrder:
     def _from_the_top(self) -> Iterator[tuple[_Halt, Any]]:
         limits, self._cell = self.process.limits, None
         seconds = max(limits.seconds, limits.cell_seconds) if self.again else limits.seconds
-        self.process.ask({"do": "begin_notebook", "sandboxed": sandbox.available()}, limits.cell_seconds)
+        self.process.ask({"do": "reset", "with_ipython": True}, limits.cell_seconds)
         checked_at = {self.repaired.stands_for[ours]: check for ours, check in self._checks.items()}
         for cell in self.repaired.cells:
             if cell in self.stopped:
@@ -128,20 +128,19 @@ class InOrder:
                 names.add(halt.name)
                 yield halt, about
             if (check := checked_at.get(cell)) and check.exercise.name not in names:
-                about = self.process.ask({"do": "select", "expression": check.expression}, seconds)
+                about = self.process.execute(check.expression, "answer", seconds)
                 yield _Halt(cell, 0, check.exercise.name, ours=True), about
 
     def _run(self, cell: Cell, seconds: float) -> Iterator[tuple[_Halt, Any]]:
         source = self._sources[cell]
-        order = {"source": source, "file": self._files[cell], "through_ipython": self._through_ipython}
-        reply, number = self.process.ask({"do": "cell", **order}, seconds), count()
+        reply, number = self.process.execute(source, self._how, seconds, file=self._files[cell]), count()
         while isinstance(reply, dict) and "name" in reply:
             halt = _Halt(cell, next(number), str(reply["name"]))
             yield halt, reply
             told = self._told[halt]
             verdict = {"status": told.status, "mistake": told.mistake, "carried": told.carried}
             reply = self.process.ask({"do": "resume", **verdict}, seconds)
-        error = str(reply.get("error", ""))[:300] if isinstance(reply, dict) else ""
+        error = reply[:300] if isinstance(reply, str) else ""
         if error and not (error.startswith("AssertionError") and check_call(source)):
             self.errors[cell] = error
 
@@ -179,7 +178,7 @@ class InOrder:
         return card
 
     def _task_on_the_card(self, name: str) -> Task | None:
-        """None where a card could not have told right from wrong, so that the notebook cannot learn it from us."""
+        """Return None where a card could not have told right from wrong, lest the notebook learn it from us."""
         if self.repaired.template.sealed:
             return None
         with suppress(InputError):
@@ -197,7 +196,7 @@ class InOrder:
         return passed and not isinstance(self._checks[ours].exercise, Question)
 
     def counted(self, ours: Cell) -> Sighting | None:
-        """The judgement that the mark rests on."""
+        """Return the judgement that the mark rests on."""
         seen = self.sightings[ours]
         attempts = [one for one in seen if one.verdict.attempted]
         last_card = [one for one in attempts if one.by_the_student][-1:]

@@ -22,6 +22,7 @@ class Verdict:
     raised: bool = False  # whether a call ended in an error, or was stopped
     stopped: str = ""  # why, if that is why it failed
     value: Any = None  # the answer to a question
+    reply: Any = None  # to the first request
 
     @property
     def passed(self) -> bool:
@@ -33,7 +34,7 @@ class Verdict:
 
 
 def suits(task: Task, about: Any) -> bool:
-    """Whether what the process says it is holding could be an answer to the task."""
+    """Return whether what the process says it is holding could be an answer to the task."""
     kinds = ("function",) if isinstance(task, Exercise) else ("function", "value")
     return isinstance(about, dict) and about.get("kind") in kinds
 
@@ -41,7 +42,7 @@ def suits(task: Task, about: Any) -> bool:
 def examine(
     task: Task, process: StudentProcess, restore: Callable[[], object], secret: int | None, *, leads: bool
 ) -> Verdict:
-    """`restore` gets a new process holding the same answer, after one has been stopped."""
+    """Judge the answer. `restore` gets a new process holding the same one, after a process has been stopped."""
     stops: list[str] = []
     replies: list[Any] = []
     can_look = True
@@ -62,7 +63,7 @@ def examine(
     def caller(request: dict[str, Any], stand_ins: Mapping[str, Callable[..., Any]]) -> Any:
         nonlocal can_look
         places = {name: _place(function) for name, function in stand_ins.items()}
-        order = {"do": "perform", "request": request, "stand_ins": places}
+        order = {"do": "call", "request": request, "stand_ins": places}
         if request["ask"] not in LOOKING_INTO:
             return ask(order, stand_ins)
         try:
@@ -87,12 +88,14 @@ def examine(
         bool(stops) or any(map(_has_an_error, replies[:1])),
         stopped,
         next(map(_value_in, replies), None),
+        replies[0] if replies else None,
     )
 
 
 def _judged_inside(task: Unloaded, ask: Callable[..., Any], secret: int | None) -> Report:
     try:
-        reply = ask({"do": "judge", "exercise": task.expression, "secret": secret}, {})
+        request = {"ask": "verdict", "exercise": task.expression, "secret": secret}
+        reply = ask({"do": "call", "request": request, "stand_ins": {}}, {})
     except Stopped as stopped:
         return Report(task.name, "failed", (stopped.sentence,))
     match reply:
@@ -117,6 +120,6 @@ def _has_an_error(reply: Any) -> bool:
 
 
 def _place(reference: Callable[..., Any]) -> list[str] | None:
-    """Where the student's process can import a built-in reference. Any other is called from out here."""
+    """Return where the student's process can import a built-in reference. Any other is called from out here."""
     module = getattr(reference, "__module__", "") or ""
     return [module, reference.__name__] if module.startswith(f"{algorithms.__name__}.") else None

@@ -21,7 +21,7 @@ MAX_STOPPED_STATEMENTS = 8
 
 
 @dataclass(frozen=True)
-class Version:
+class Slice:
     """An answer as it stands at one point in the notebook."""
 
     expression: str
@@ -31,7 +31,7 @@ class Version:
     note: str = ""
 
 
-class Forgiver:
+class SliceRun:
     def __init__(self, repaired: Repaired, process: StudentProcess, secret: int | None) -> None:
         self.repaired, self.process, self.secret = repaired, process, secret
         self.program = Program(repaired.cells, repaired.template.provided)
@@ -39,8 +39,8 @@ class Forgiver:
         self.errors: dict[int, str] = {}
         self._stopped: set[int] = set()  # statements that broke a limit, and are not run again
 
-    def best(self, cell: Cell, *, leads: bool) -> tuple[Version, Verdict] | None:
-        """The attempt that does best for the student, if there is one."""
+    def best(self, cell: Cell, *, leads: bool) -> tuple[Slice, Verdict] | None:
+        """Return the attempt that does best for the student, if there is one."""
         check = self.repaired.template.checks[cell]
         at_the_check = self._at_the_check(cell, check)
         found = ((version, self._judge(check, version, leads)) for version in at_the_check)
@@ -57,17 +57,17 @@ class Forgiver:
             version, verdict = (tidied, again) if again and again.passed else (version, verdict)
         return version, verdict
 
-    def version(self, check: Check, position: int, note: str = "", typed: ast.expr | None = None) -> Version:
+    def version(self, check: Check, position: int, note: str = "", typed: ast.expr | None = None) -> Slice:
         expression, names = (
             (ast.unparse(typed), names_in(typed)) if typed else (check.expression, check.names)
         )
         wanted = names
         if isinstance(check.exercise, Unloaded):
             wanted |= names_in(parse(check.exercise.expression, "eval"))
-        return Version(expression, names, tuple(self.program.needed(wanted, position)), position, note)
+        return Slice(expression, names, tuple(self.program.needed(wanted, position)), position, note)
 
-    def as_checked(self, cell: Cell, place: Cell, as_typed: Cell | None) -> Version:
-        """What a check at this place seems to be about. It says which code to show, and decides no mark."""
+    def as_checked(self, cell: Cell, place: Cell, as_typed: Cell | None) -> Slice:
+        """Return what a check here seems to be about. It says which code to show, and decides no mark."""
         check = self.repaired.template.checks[cell]
         statements = statements_of(as_typed.source if as_typed else "")
         typed = [answer for one in statements for answer in _answers_checked(cell, one)][-1:]
@@ -76,19 +76,19 @@ class Forgiver:
             return self._in_its_place(check, position, typed[0])
         return self.version(check, position)
 
-    def _in_its_place(self, check: Check, position: int, typed: ast.expr) -> Version:
+    def _in_its_place(self, check: Check, position: int, typed: ast.expr) -> Slice:
         note = f"marked {ast.unparse(typed)[:60]}, which the student checked in its place"
         return self.version(check, position, note, typed)
 
     def _checked_at(self, cell: Cell) -> list[tuple[int, ast.expr]]:
-        """Each step that runs this check, and what it checks."""
+        """Return each step that runs this check, and what it checks."""
         steps = enumerate(self.program.steps[self.program.start :], self.program.start)
         found = [
             (index, answer) for index, step in steps for answer in _answers_checked(cell, step.statement)
         ]
         return found[-MAX_VERSIONS:]
 
-    def _at_the_check(self, cell: Cell, check: Check) -> list[Version]:
+    def _at_the_check(self, cell: Cell, check: Check) -> list[Slice]:
         places = self._checked_at(cell)
         if isinstance(check.exercise, Question):  # Several goes at a question would be several guesses.
             return [self.version(check, position, typed=typed) for position, typed in places[-1:]]
@@ -96,8 +96,8 @@ class Forgiver:
             {(version := self.version(check, position)).steps: version for position, _ in places}.values()
         )
 
-    def _elsewhere(self, cell: Cell, check: Check, tried: list[Version]) -> Iterator[Version]:
-        """The notebook's definitions from last to first, then whatever name the student checked in its place."""
+    def _elsewhere(self, cell: Cell, check: Check, tried: list[Slice]) -> Iterator[Slice]:
+        """Yield the notebook's definitions from last to first, then whatever the student checked in its place."""
         for index in self.definitions(check)[::-1][:MAX_VERSIONS]:
             version = self.version(check, index + 1, "marked the last definition in the notebook")
             if all(version.steps != other.steps for other in tried):
@@ -106,18 +106,18 @@ class Forgiver:
             if ast.unparse(typed) != check.expression:
                 yield self._in_its_place(check, position, typed)
 
-    def definitions(self, answer: Check | Version) -> list[int]:
+    def definitions(self, answer: Check | Slice) -> list[int]:
         return sorted({index for name in answer.names for index in self.program.definitions(name)})
 
-    def without_reused_names(self, version: Version) -> Version | None:
+    def without_reused_names(self, version: Slice) -> Slice | None:
         if not (reuses := self.program.reuses().intersection(version.steps) - set(self.definitions(version))):
             return None
         steps = tuple(self.program.needed(version.names, version.position, skip=frozenset(reuses)))
         note = "ignored a variable that took the name of something that the answer uses"
-        return Version(version.expression, version.names, steps, version.position, note)
+        return Slice(version.expression, version.names, steps, version.position, note)
 
-    def _judge(self, check: Check, version: Version, leads: bool) -> Verdict | None:
-        """None where there is nothing of the right kind under that name."""
+    def _judge(self, check: Check, version: Slice, leads: bool) -> Verdict | None:
+        """Return None where there is nothing of the right kind under that name."""
         try:
             if (not version.steps and version.names) or not suits(check.exercise, self._load(version)):
                 return None
@@ -125,10 +125,10 @@ class Forgiver:
             return None
         return examine(check.exercise, self.process, lambda: self._load(version), self.secret, leads=leads)
 
-    def _load(self, version: Version) -> Any:
+    def _load(self, version: Slice) -> Any:
         """Run what the answer depends on in a new namespace, and say what kind of thing the answer is."""
         seconds = self.process.limits.seconds
-        self.process.ask({"do": "forget"}, seconds)
+        self.process.ask({"do": "reset", "with_ipython": False}, seconds)
         for index in version.steps:
             step = self.program.steps[index]
             statement, is_value = step.statement, step.statement.kind == "value"
@@ -136,16 +136,11 @@ class Forgiver:
                 continue
             if is_value and len(self._stopped) >= MAX_STOPPED_STATEMENTS:
                 continue
-            order = {
-                "do": "run",
-                "source": statement.source,
-                "file": self._file(step.cell),
-                "line": statement.line,
-            }
+            # A module of the student's own may run its demonstrations as it loads.
+            allowed = 6 * seconds if statement.kind == "import" else seconds
             try:
-                # A module of the student's own may run its demonstrations as it loads.
-                self.errors[index] = str(
-                    self.process.ask(order, seconds * (6 if statement.kind == "import" else 1))
+                self.errors[index] = self.process.error_from(
+                    statement.source, allowed, file=self._file(step.cell), line=statement.line
                 )
             except Stopped as stopped:
                 self._stopped.add(index)
@@ -154,7 +149,7 @@ class Forgiver:
                     f"skipped line {statement.line} of {self._file(step.cell)[1:-1]}: {stopped.sentence}"
                 )
                 return self._load(version)
-        return self.process.ask({"do": "select", "expression": version.expression}, seconds)
+        return self.process.execute(version.expression, "answer", seconds)
 
     def _file(self, cell: Cell) -> str:
         return f"<cell {self.repaired.cells.index(cell) + 1}>" if cell in self.repaired.cells else "<the lab>"
@@ -169,7 +164,7 @@ class Forgiver:
 
 
 def _answers_checked(cell: Cell, statement: Statement) -> list[ast.expr]:
-    """What the statement gives to the same check as the instructor's cell."""
+    """Return what the statement gives to the same check as the instructor's cell."""
     ours = check_call(cell.source)
     return [
         answer

@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import secrets
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -30,7 +31,7 @@ FILES = {"desk.js": "text/javascript", "desk.css": "text/css"}
 # Should anything of a student's ever get through as markup, it could still run nothing and fetch nothing.
 POLICY = (
     "default-src 'none'; script-src 'self'; connect-src 'self'; style-src 'self' 'unsafe-inline'; img-src data:; "
-    "base-uri 'none'; form-action 'none'; frame-ancestors 'self'"
+    "base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 )
 
 
@@ -38,13 +39,14 @@ class MarkingDesk(Configurable):
     """A desk for each lab of one course. One thread works at them all, so requests take turns."""
 
     course = Unicode(help="The course's folder. By default, the server's root.").tag(config=True)
-    marker = Unicode(help="The name that a browser marks under, until it gives its own.").tag(config=True)
+    marker = Unicode(help="The name that the first browser marks under.").tag(config=True)
     group = Unicode(help="The group that a browser starts with. By default, all of them.").tag(config=True)
 
     def __init__(self, parent: ServerApp) -> None:
         super().__init__(parent=parent)
         self.folder = Path(self.course or parent.root_dir).expanduser()
         self.desks: dict[str, Desk] = {}
+        self.first_cookie = ""  # by which the browser that has `marker` is known
         self._worker = ThreadPoolExecutor(1)
 
     async def at(self, lab: str, work: Callable[[Desk], T]) -> T:
@@ -97,12 +99,21 @@ class PageHandler(_Handler):
                 lab=lab,
                 base=url_path_join(self.base_url, ADDRESS, quote(lab)),
                 xsrf=self.xsrf_token.decode(),
-                marker=self.hub_user or self.desks.marker,
+                marker=self.hub_user or self._offered_name(),
                 group=self.desks.group,
                 fixed=bool(self.hub_user),
                 account=history.account(),
             )
         )
+
+    def _offered_name(self) -> str:
+        """Only one browser is the marker who started the desk. Any other is asked who is there."""
+        if not self.desks.first_cookie:
+            self.desks.first_cookie = f"mlcourse-{secrets.token_hex(8)}"
+            self.set_cookie(self.desks.first_cookie, "1", path=self.base_url, httponly=True)
+        elif not self.get_cookie(self.desks.first_cookie):
+            return ""
+        return self.desks.marker
 
 
 class ActionHandler(_Handler, APIHandler):
@@ -132,21 +143,25 @@ def _load_jupyter_server_extension(server: ServerApp) -> None:
 
 
 class DeskServer(ServerApp):
-    """With no kernels, terminals or files, so that its token lets a marker mark and do nothing else."""
+    """A server with no kernels, terminals or files, so that its token lets a marker mark and do nothing else."""
 
     default_services = ("api", "auth", "security")  # type: ignore[assignment]
+
+    def init_server_extensions(self) -> None:
+        self.jpserver_extensions = {__package__: True}  # whatever Jupyter's configuration names
+        super().init_server_extensions()
 
     def running_server_info(self, kernel_count: bool = True) -> str:
         return f"The marking desk is at {self.display_url}"
 
 
 def serve(desk: Desk, marker: str = "", group: str = "", *, launch: bool = True) -> None:
-    """Until Ctrl-C. Jupyter's own configuration sets the address, the port and the token."""
+    """Serve the desk until Ctrl-C. Jupyter's own configuration sets the address and the port."""
     config = Config({"MarkingDesk": {"course": str(desk.course.root), "marker": marker, "group": group}})
     config.ContentsManager.files_handler_class = web.ErrorHandler
     config.ContentsManager.files_handler_params = {"status_code": 404}
     config.ServerApp.log_level = "WARN"
-    server = DeskServer.instance(config=config, jpserver_extensions={__package__: True})
+    server = DeskServer.instance(config=config)
     server.answer_yes = True  # every mark is saved already, so Ctrl-C need not ask
     is_root = hasattr(os, "geteuid") and os.geteuid() == 0  # as in most containers
     server.initialize(
@@ -154,10 +169,14 @@ def serve(desk: Desk, marker: str = "", group: str = "", *, launch: bool = True)
             f"--ServerApp.default_url={ADDRESS}/{quote(desk.lab)}",
             f"--ServerApp.open_browser={launch}",
             "--ServerApp.reraise_server_extension_failures=True",
-            *["--allow-root"] * is_root,
+            f"--ServerApp.allow_root={is_root}",
+            # The team is given these, so they must not open the instructor's other Jupyter servers.
+            f"--IdentityProvider.token={secrets.token_hex(24)}",
+            f"--ServerApp.cookie_secret_file={Path(server.runtime_dir, 'mlcourse_cookie_secret')}",
         ],
         find_extensions=False,
     )
+    server.identity_provider.token_generated = True  # or the link would leave it out
     server.web_app.settings["mlcourse_desks"].desks[desk.lab] = desk
     server.log.addFilter(lambda entry: "To access the server" not in str(entry.msg))  # we say so ourselves
     welcome = (

@@ -1,27 +1,34 @@
 """Writing a lab's autograder zip: the two scripts, mlcourse itself, and the part of the course that marks the lab."""
 
+import base64
+import hashlib
 import io
+import json
+import re
 import sys
 import zipfile
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
+from importlib import metadata
 from pathlib import Path
 
+from mlcourse import labs
 from mlcourse.errors import UserError
 from mlcourse.files import write_atomic
 from mlcourse.grading.autograde.batch import Grader
 from mlcourse.grading.deadlines import extended_to
-from mlcourse.grading.gradescope import setting
-from mlcourse.grading.gradescope.wheel import versions, wheel
+from mlcourse.grading.gradescope.run import SETTING, Setting
 from mlcourse.grading.results import late
-from mlcourse.grading.results.marks import ClassMarks
+from mlcourse.grading.results.marks import ClassMarks, csv_text
 from mlcourse.grading.store.course import STAMP, Course
 from mlcourse.marking.notebook.choose import files_in
+from mlcourse.marking.runner.sandbox import PACKAGE
 from mlcourse.text import number
 
 
 def write_autograder(course: Course, lab: str) -> str:
-    """Returns what to tell the instructor."""
+    """Write the zip, and return what to tell the instructor."""
     if course.is_exam(lab):
         raise UserError(
             f"{lab} is an exam, and an autograder would tell students which of their answers are right."
@@ -36,9 +43,9 @@ def write_autograder(course: Course, lab: str) -> str:
         if not points:
             raise UserError(f"{lab} has no automatic marks, so an autograder would have nothing to do.")
         files = dict([wheel(), *_course_files(course, lab)])
-    files |= {"versions.txt": versions().encode(), setting.FILE: _setting(marks).text().encode()}
+    files |= {"versions.txt": versions().encode(), SETTING: json.dumps(vars(_setting(marks))).encode()}
     path = course.results(lab) / "autograder.zip"
-    write_atomic(path, _zipped(files))
+    write_atomic(path, _zipped(files, "setup.sh", "run_autograder"))
     lines = [
         f"Wrote {path}. It holds the answers and the course's secret, so keep it from students.",
         f"Upload it to a Gradescope programming assignment, with {number(points)} autograder points.",
@@ -48,7 +55,7 @@ def write_autograder(course: Course, lab: str) -> str:
     lines.append(late.described(marks.policy))
     if grader.lab.conditions.limits.require_sandbox:
         lines.append(
-            "c.Limits.require_sandbox is set, so nothing will be marked unless bubblewrap works there."
+            "c.Limits.require_sandbox is set, so nothing is marked unless a full sandbox works there."
         )
     return "\n".join(
         [*lines, "After any change to the lab, its settings or its extensions, upload a new zip."]
@@ -56,7 +63,7 @@ def write_autograder(course: Course, lab: str) -> str:
 
 
 def _course_files(course: Course, lab: str) -> Iterator[tuple[str, bytes]]:
-    """No marks and no student's work. Python files at the top are the settings, and what they may import."""
+    """Yield the lab and the settings, with the Python files that they may import, and no marks or work."""
     own = [course.root / STAMP, *course.root.glob("*.py"), *files_in(course.source(lab))]
     places = {path: path for path in [*own, *course.release(lab).glob("*.ipynb")]}
     # The other labs, without their answers, let it say which was handed in by mistake.
@@ -68,23 +75,23 @@ def _course_files(course: Course, lab: str) -> Iterator[tuple[str, bytes]]:
         yield f"course/{place.relative_to(course.root).as_posix()}", path.read_bytes()
 
 
-def _setting(marks: ClassMarks) -> setting.Setting:
+def _setting(marks: ClassMarks) -> Setting:
     due, roster = marks.ledger.due, marks.roster
     if due is None:
-        return setting.Setting(marks.lab)
+        return Setting(marks.lab)
     namesakes = Counter(map(roster.name, roster.students))
     extensions: dict[str, str] = {}
     for who, date in extended_to(marks.course, marks.lab, due, roster).items():
         row, name = roster.students.get(who), roster.name(who)
         names = [who, *roster.other_ids(who), row and row.email, name if namesakes[name] == 1 else ""]
         extensions |= {name.casefold(): date.isoformat() for name in names if name}
-    return setting.Setting(marks.lab, due.isoformat(), extensions)
+    return Setting(marks.lab, due.isoformat(), extensions)
 
 
-def _zipped(files: dict[str, bytes]) -> bytes:
+def _zipped(files: dict[str, bytes], *scripts: str) -> bytes:
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name in ("setup.sh", "run_autograder"):
+        for name in scripts:
             # Read as text, so that a checkout on Windows gives no carriage returns to bash.
             script = Path(__file__).with_name(f"{name}.txt").read_text(encoding="utf-8")
             entry = zipfile.ZipInfo(name)
@@ -93,3 +100,53 @@ def _zipped(files: dict[str, bytes]) -> bytes:
         for name, data in files.items():
             archive.writestr(name, data)
     return content.getvalue()
+
+
+def wheel() -> tuple[str, bytes]:
+    """Return the name and contents of a wheel made from the running mlcourse's own files."""
+    version = metadata.version("mlcourse")
+    about = f"mlcourse-{version}.dist-info"
+    headers = ["Metadata-Version: 2.1", "Name: mlcourse", f"Version: {version}"]
+    headers += [f"Requires-Python: {metadata.metadata('mlcourse')['Requires-Python']}"]
+    headers += [f"Requires-Dist: {requirement}" for requirement in _requirements()]
+    files = dict(_files()) | {
+        f"{about}/METADATA": "\n".join([*headers, ""]).encode(),
+        f"{about}/WHEEL": b"Wheel-Version: 1.0\nGenerator: mlcourse\nRoot-Is-Purelib: true\nTag: py3-none-any\n",
+        f"{about}/entry_points.txt": b"[console_scripts]\nmlcourse = mlcourse.cli:main\n",
+    }
+    record = [[name, _checksum(data), str(len(data))] for name, data in files.items()]
+    files[f"{about}/RECORD"] = csv_text([*record, [f"{about}/RECORD", "", ""]]).encode()
+    return f"mlcourse-{version}-py3-none-any.whl", _zipped(files)
+
+
+def versions() -> str:
+    """Return constraints for pip. Another NumPy might draw other cases, or run an answer differently."""
+    lines = []
+    for requirement in _requirements():
+        name = re.split(r"[^\w.-]", requirement)[0]
+        with suppress(metadata.PackageNotFoundError):
+            lines.append(f"{name}=={metadata.version(name).partition('+')[0]}\n")
+    return "".join(lines)
+
+
+def _requirements() -> list[str]:
+    return [
+        requirement for requirement in metadata.requires("mlcourse") or () if "extra ==" not in requirement
+    ]
+
+
+def _files() -> Iterator[tuple[str, bytes]]:
+    folders = {
+        "mlcourse": PACKAGE,
+        "mlcourse/notebooks": labs.folder_of(solutions=False),
+        "mlcourse/solutions": labs.folder_of(solutions=True),
+    }
+    for place, folder in folders.items():
+        for path in sorted(folder.rglob("*")):
+            parts = path.relative_to(folder).parts
+            if path.is_file() and not any(part.startswith(".") or part == "__pycache__" for part in parts):
+                yield "/".join([place, *parts]), path.read_bytes()
+
+
+def _checksum(data: bytes) -> str:
+    return "sha256=" + base64.urlsafe_b64encode(hashlib.sha256(data).digest()).decode().rstrip("=")

@@ -6,43 +6,99 @@ What is printed here, only instructors see.
 import json
 import re
 import shutil
+import signal
 import sys
 import tempfile
 import traceback
+from contextlib import suppress
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from mlcourse.errors import UserError
 from mlcourse.files import write_atomic
-from mlcourse.grading.gradescope import container
-from mlcourse.grading.gradescope.setting import HandIn, Setting
-from mlcourse.grading.gradescope.verdict import Verdict, trouble, verdict_on
+from mlcourse.grading.gradescope.verdict import Results, trouble, verdict_on
 from mlcourse.grading.intake import download, filing
 from mlcourse.grading.intake.submission import Submission
 from mlcourse.grading.roster.names import Person, safe_id
 from mlcourse.grading.store.course import Course
+from mlcourse.grading.times import to_utc
 from mlcourse.marking.record import Record
+from mlcourse.marking.runner import sandbox
 from mlcourse.marking.runner.limits import Limits
+from mlcourse.marking.runner.process import Cancelled, Conditions
 from mlcourse.text import listed
 
 if TYPE_CHECKING:
     from mlcourse.grading.results.ledger import Cell
     from mlcourse.grading.results.marks import Result
 
+SETTING = "lab.json"
+DEFAULT_MB, DEFAULT_MINUTES = 768, 10  # Gradescope's own
+GRADER_MB = 280  # what the grader's own process needs, with some to spare
+MEMORY_LIMITS = ["/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"]
 OUT_OF_MEMORY = re.compile(r"MB of memory|ran out of memory|MemoryError|ended Python itself")
+
+
+@dataclass
+class HandIn:
+    """What submission_metadata.json says about a submission, with its times in UTC."""
+
+    students: list[dict[str, str]] = field(default_factory=list)
+    time: datetime | None = None
+    dues: list[datetime] = field(default_factory=list)
+
+    @classmethod
+    def read(cls, path: Path) -> "HandIn":
+        if not path.exists():
+            return cls()
+        about = json.loads(path.read_bytes())
+        users = about.get("users") or []
+        # Should a user have dates of their own, they are an extension.
+        dues = [(each.get("assignment") or {}).get("due_date") for each in (about, *users)]
+        students = [{key: str(user.get(key) or "") for key in ("sid", "email", "name")} for user in users]
+        return cls(students, _time(about["created_at"]), [_time(due) for due in dues if due])
+
+
+@dataclass
+class Setting:
+    """What the zip says about its lab."""
+
+    lab: str
+    due: str = ""
+    extensions: dict[str, str] = field(default_factory=dict)  # by each id, email or name, in lower case
+
+    @classmethod
+    def read(cls, source: Path) -> "Setting":
+        return cls(**json.loads((source / SETTING).read_bytes()))
+
+    def due_for(self, hand_in: HandIn) -> datetime | None:
+        """Return the latest date that the course or Gradescope has given to any of them."""
+        names = [name.casefold() for student in hand_in.students for name in student.values()]
+        ours = [self.due, *(self.extensions.get(name, "") for name in names)]
+        return max([*hand_in.dues, *map(_time, filter(None, ours))], default=None)
+
+
+def _time(text: str) -> datetime:
+    return to_utc(datetime.fromisoformat(text), UTC)
 
 
 def run(root: Path) -> None:
     results = root / "results" / "results.json"
     write_atomic(results, json.dumps(trouble()))  # in case the container is stopped
-    container.shut(root)
+    root.chmod(0o700)
     try:
         hand_in = HandIn.read(root / "submission_metadata.json")
         verdict = mark(root / "source", root / "submission", hand_in, _enter_the_container())
+    except Cancelled:
+        verdict = trouble("ran out of time")
     except Exception:
         traceback.print_exc(file=sys.stdout)
-    else:
-        write_atomic(results, json.dumps(verdict, indent=1))
+        return
+    finally:
+        signal.alarm(0)
+    write_atomic(results, json.dumps(verdict, indent=1))
 
 
 def set_up(source: Path) -> None:
@@ -50,7 +106,7 @@ def set_up(source: Path) -> None:
     from mlcourse.marking.submission import KEYS, SOLUTIONS
 
     for folder in (SOLUTIONS, *KEYS):
-        container.shut(folder)
+        folder.chmod(0o700)
     lab = Setting.read(source).lab
     with tempfile.TemporaryDirectory() as scratch:
         worked = Course(shutil.copytree(source / "course", Path(scratch, "course"))).source(lab)
@@ -61,14 +117,26 @@ def set_up(source: Path) -> None:
 
 
 def _enter_the_container() -> int:
-    """Returns the megabytes that an answer can have."""
-    print(container.isolate(), flush=True)
-    memory_mb = container.memory_for_an_answer()
-    container.stop_allocations_beyond(memory_mb + 100)  # some is set aside and never used
+    """Return the megabytes that an answer can have, and keep each process to about that."""
+    total = DEFAULT_MB
+    for path in map(Path, MEMORY_LIMITS):
+        with suppress(OSError, ValueError):
+            if (limit := int(path.read_bytes()) // 2**20) < 2**20:  # beyond that, it stands for no limit
+                total = limit
+    memory_mb = max(total - GRADER_MB, 128)
+    import resource
+
+    # One large array would fill the container before any meter saw it. Some is set aside and never used.
+    with suppress(ValueError, OSError):
+        resource.setrlimit(resource.RLIMIT_DATA, ((memory_mb + 100) * 2**20,) * 2)
     return memory_mb
 
 
-def mark(source: Path, work: Path, hand_in: HandIn, memory_mb: int) -> Verdict:
+def _give_up(*_: object) -> None:
+    raise Cancelled
+
+
+def mark(source: Path, work: Path, hand_in: HandIn, memory_mb: int) -> Results:
     from mlcourse.grading.autograde import batch
     from mlcourse.grading.deadlines import set_due_date
     from mlcourse.grading.results.marks import ClassMarks
@@ -79,7 +147,15 @@ def mark(source: Path, work: Path, hand_in: HandIn, memory_mb: int) -> Verdict:
         sys.path.append(str(root))  # for a late-submission plug-in of the instructor's own
         course = Course(root)
         course.config.CourseDirectory.db_url = f"sqlite:///{root / 'gradebook.db'}"
-        usual = Limits.from_config(course.config).memory_mb
+        # Gradescope gives 0, whatever results.json says, to a run that it has had to stop.
+        signal.signal(signal.SIGALRM, _give_up)
+        signal.alarm(round(0.85 * 60 * course.config.Gradescope.get("minutes", DEFAULT_MINUTES)))
+        limits = Limits.from_config(course.config)
+        if not limits.require_sandbox:  # That promises no network, which another user would still have.
+            sandbox.BACK_ENDS = [*sandbox.BACK_ENDS, "nobody"]
+        if Conditions().are_confined():
+            print(f"Students' code is confined by: {Conditions().back_ends()[0]}.", flush=True)
+        usual = limits.memory_mb
         course.config.Limits.memory_mb = min(usual, memory_mb)
         notes = _file(course, setting.lab, work, hand_in)
         if warnings := batch.grade(course, setting.lab).warnings:
@@ -100,7 +176,7 @@ def mark(source: Path, work: Path, hand_in: HandIn, memory_mb: int) -> Verdict:
 
 
 def _starved(result: "Result", record: Record) -> list["Cell"]:
-    """What failed here and might pass `grade`, which has more memory. A skipped cell may have held any answer."""
+    """Return what failed here and might pass with more memory. A skipped cell may have held any answer."""
     skipped = any(map(OUT_OF_MEMORY.search, record.notes))
     failed = {
         (one.notebook, one.name)
@@ -111,7 +187,7 @@ def _starved(result: "Result", record: Record) -> list["Cell"]:
 
 
 def _file(course: Course, lab: str, work: Path, hand_in: HandIn) -> list[str]:
-    """Returns notes on what was left out."""
+    """File the work in the course, and return notes on what was left out."""
     ids = (safe_id(student["sid"] or student["email"]) for student in hand_in.students)
     with download.opened(work) as entries:
         submission = Submission(Person(), entries, time=hand_in.time)

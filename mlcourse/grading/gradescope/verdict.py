@@ -6,22 +6,22 @@ if TYPE_CHECKING:
     from mlcourse.grading.results.marks import ClassMarks, Result
     from mlcourse.marking.record import Record
 
-Verdict = dict[str, Any]
+Results = dict[str, Any]
 
 ASK = "This is not a mark of 0. Please tell your instructor."
 
 
-def not_marked(why: str, status: str = "needs_marking") -> Verdict:
+def not_marked(why: str, status: str = "needs_marking") -> Results:
     test = {"name": "Not marked", "status": "failed", "output": why}
     return {"output": why, "tests": [test], "extra_data": {"status": status}}
 
 
-def trouble() -> Verdict:
-    return not_marked(f"The autograder could not finish, so your work has not been marked. {ASK}")
+def trouble(what: str = "could not finish") -> Results:
+    return not_marked(f"The autograder {what}, so your work has not been marked. {ASK}")
 
 
-def verdict_on(marks: "ClassMarks", result: "Result", record: "Record", notes: list[str]) -> Verdict:
-    """All of it is shown to the student, as their feedback page would be."""
+def verdict_on(marks: "ClassMarks", result: "Result", record: "Record", notes: list[str]) -> Results:
+    """Return results.json. All of it is shown to the student, as their feedback page would be."""
     from mlcourse.text import number
 
     if record.unreadable:
@@ -51,7 +51,10 @@ def verdict_on(marks: "ClassMarks", result: "Result", record: "Record", notes: l
         tests.append(
             {"name": "Late penalty", "score": -round(result.penalty, 4), "max_score": 0, "output": late}
         )
-    final = result.status == "graded"
+    if not (final := result.status == "graded"):  # Gradescope would add up whatever scores there were.
+        for test in tests:
+            if "score" in test:
+                test["name"] += f" ({number(test.pop('score'))}/{number(test.pop('max_score'))})"
     lines = [f"{number(result.total)} out of {number(marks.out_of)} from the automatic checks"]
     lines[0] += "" if final else " so far. That is not your mark yet, as a person needs to look at the rest"
     if any(cell.by_hand for cell in marks.ledger.cells):

@@ -1,39 +1,59 @@
-"""Where there is no sandbox, keeping a notebook's experiments from doing harm by accident. It stops no attacker."""
+"""Keeping a notebook's experiments from doing harm by accident. This stops no attacker."""
 
 import os
+import re
+import subprocess
 import sys
 from pathlib import Path
 from typing import Any
 
-_REACHING_OUT = {
-    "subprocess.Popen",
-    "os.system",
-    "os.exec",
-    "os.posix_spawn",
-    "os.startfile",
-    "socket.connect",
-}
-_CHANGING = {"os.remove", "os.rmdir", "os.mkdir", "os.truncate", "os.rename", "shutil.rmtree"}
+_INSTALLER = re.compile(r"\b(pip3?|conda|mamba|uv|apt|apt-get)\b.*\b(install|uninstall|add|update|upgrade)\b")
+_REACHING_OUT = re.compile(
+    r"subprocess\.Popen|os\.(system|exec|spawn|posix_spawn|forkpty|startfile)|socket\.(connect|sendto)"
+)
+# Audit events, and how many of their first arguments are paths that they change.
+_CHANGING = {f"os.{name}": 1 for name in ("remove", "rmdir", "mkdir", "truncate", "chmod", "chown", "utime")}
+_CHANGING |= {"os.rename": 2, "os.link": 2, "shutil.rmtree": 1, "sqlite3.connect": 1, "_winapi.CopyFile2": 2}
+_WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC
 
 
-class Guard:
-    """While it is `on`, no program is started, no connection made and no file changed outside `folder`."""
+def guard(scratch: str, visible: list[str], hidden: list[str]) -> None:
+    """From now on, refuse to start a program, connect, change a file outside `scratch` or read a hidden one."""
+    # The innermost folder decides, since Python may be installed within the course, and the answers within Python.
+    places = sorted([*visible, scratch, *hidden], key=len, reverse=True)
 
-    def __init__(self, folder: Path) -> None:
-        self.folder, self.on = folder.resolve(), False
-        sys.addaudithook(self._audit)
+    def is_hidden(path: str) -> bool:
+        return next((place for place in places if path.startswith(place + os.sep)), None) in hidden
 
-    def _audit(self, event: str, arguments: tuple[Any, ...]) -> None:
-        if not self.on:
-            return
-        if event == "socket.connect" and sys._getframe(1).f_code.co_name.endswith("socketpair"):
-            return  # On Windows, asyncio connects to itself before anything can be awaited.
-        writing = event == "open" and arguments[2] & (os.O_WRONLY | os.O_RDWR)
-        paths = arguments[: 2 if event == "os.rename" else 1] if writing or event in _CHANGING else ()
-        if event in _REACHING_OUT or any(map(self._is_outside, paths)):
+    def audit(event: str, arguments: tuple[Any, ...]) -> None:
+        if event == "open" or event in _CHANGING:
+            named = [one for one in arguments[: _CHANGING.get(event, 1)] if not isinstance(one, int)]
+            paths = [os.path.realpath(os.fsdecode(one)) for one in named if one != os.devnull]
+            if event == "open" and not arguments[2] & _WRITING:
+                is_refused = any(map(is_hidden, paths))
+            else:
+                is_refused = not all(Path(path).is_relative_to(scratch) for path in paths)
+        else:
+            # On Windows, asyncio connects to itself before anything can be awaited.
+            is_refused = bool(_REACHING_OUT.fullmatch(event)) and "socketpair" not in _caller()
+        if is_refused:
             raise PermissionError("this is not allowed while a notebook is being marked")
 
-    def _is_outside(self, path: Any) -> bool:
-        if isinstance(path, int) or path == os.devnull:
-            return False
-        return not Path(os.fsdecode(path)).resolve().is_relative_to(self.folder)
+    sys.addaudithook(audit)
+
+
+def _caller() -> str:
+    return sys._getframe(2).f_code.co_name
+
+
+def tame(shell: Any, *, guarded: bool) -> None:
+    """Make IPython's `!command` need no terminal, install nothing, and under the guard do nothing at all."""
+
+    def system(command: str) -> None:
+        status = 0
+        if not guarded and not _INSTALLER.search(command):
+            status, output = subprocess.getstatusoutput(shell.var_expand(command, depth=1), errors="replace")
+            print(output)
+        shell.user_ns["_exit_code"] = status
+
+    shell.system = system

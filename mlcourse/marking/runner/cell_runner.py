@@ -3,41 +3,45 @@
 import builtins
 import codeop
 import linecache
-import re
-import subprocess
 import sys
 from functools import cached_property
 from types import ModuleType
 from typing import Any
 
-_INSTALLER = re.compile(r"\b(pip3?|conda|mamba|uv|apt|apt-get)\b.*\b(install|uninstall|add|update|upgrade)\b")
+from mlcourse.marking.runner.accidents import tame
+
+LAZY_ANNOTATIONS = 0x1000000  # the compiler's flag for `from __future__ import annotations`
+
+
+def run_statement(source: str, file: str, line: int, namespace: dict[str, Any]) -> None:
+    """Run one statement as if it were at that line of its cell."""
+    lines = linecache.cache.setdefault(file, (0, None, [], file))[2]  # type: ignore[misc]
+    own = source.splitlines(keepends=True)
+    lines.extend(["\n"] * (line - 1 + len(own) - len(lines)))
+    lines[line - 1 : line - 1 + len(own)] = own
+    exec(compile("\n" * (line - 1) + source, file, "exec", LAZY_ANNOTATIONS), namespace)
 
 
 class CellRunner:
-    def __init__(self, *, sandboxed: bool) -> None:
-        self.sandboxed = sandboxed
+    def __init__(self, *, guarded: bool) -> None:
+        self.guarded = guarded
         self.main = sys.modules["__main__"] = ModuleType("__main__")  # dataclasses and pickle look here
         self.namespace = vars(self.main)
         self.file = ""
         self._compile = codeop.Compile()  # It remembers `from __future__` between cells.
         vars(builtins).update(get_ipython=lambda: self._shell, display=lambda *_, **__: None)
 
-    def run(self, source: str, file: str, *, through_ipython: bool) -> BaseException | None:
-        """The error that ended the cell, if one did."""
+    def run(self, source: str, file: str, *, through_ipython: bool) -> None:
         self.file = file
         try:
             code = None if through_ipython else self._compile(source + "\n", file, "exec")
         except (SyntaxError, ValueError):
             code = None
-        try:
-            if code is None:
-                result = self._shell.run_cell(source, store_history=True)
-                return result.error_before_exec or result.error_in_exec  # type: ignore[no-any-return]
+        if code is None:
+            self._shell.run_cell(source, store_history=True).raise_error()
+        else:
             linecache.cache[file] = (0, None, source.splitlines(keepends=True), file)
             exec(code, self.namespace)
-        except BaseException as error:
-            return error
-        return None
 
     @cached_property
     def _shell(self) -> Any:
@@ -52,7 +56,7 @@ class CellRunner:
                 return runner.file
 
         class Shell(InteractiveShell):
-            """Shows nothing and installs nothing."""
+            """This shell shows nothing."""
 
             def enable_matplotlib(self, gui: Any = None) -> tuple[None, str]:
                 return None, "agg"
@@ -60,12 +64,9 @@ class CellRunner:
             def showtraceback(self, *_: Any, **__: Any) -> None:
                 pass
 
-            def system(self, command: str) -> None:  # type: ignore[override]
-                if runner.sandboxed and not _INSTALLER.search(command):
-                    subprocess.run(self.var_expand(command, depth=1), shell=True, check=False)
-
         config = Config({"HistoryManager": {"enabled": False}})
         shell = Shell.instance(user_module=self.main, compiler_class=Compiler, config=config)
+        tame(shell, guarded=self.guarded)
         timeit = shell.find_line_magic("timeit")
         # Once is enough, when nobody is looking at the time.
         shell.register_magic_function(

@@ -1,8 +1,11 @@
-"""Whether a class's code may run without a sandbox: only where its instructor has said so, on this machine."""
+"""When a class's code may run: in a sandbox that has been proved, or where its instructor has chosen to do without."""
 
 import hashlib
 import platform
+import socket
 import sys
+import tempfile
+from collections.abc import Callable
 from pathlib import Path
 from typing import Literal
 
@@ -23,6 +26,17 @@ No sandbox works on this machine, so no student's code was run. To go on, do one
   Mark on Gradescope: mlcourse gradescope LAB.
   Run mlcourse grade LAB --no-sandbox. Students' code can then read and change whatever you can.
   That is remembered for this course on this machine, until you give --require-sandbox."""
+
+
+def prove(error_from: Callable[[str], str], *, offline: bool) -> bool:
+    """Return whether a process can load NumPy, and yet cannot read, write or reach what we put outside it."""
+    with tempfile.TemporaryDirectory() as outside, socket.create_server(("127.0.0.1", 0)) as listener:
+        (canary := Path(outside, "canary")).touch()
+        attempts = [f"open({str(canary)!r})", f"open({str(canary)!r} + '.new', 'w')"]
+        if offline:
+            attempts.append(f"_socket.socket().connect({listener.getsockname()!r})")
+        is_usable = not error_from("import _socket, numpy.fft; open(numpy.__file__).close()")
+        return is_usable and all(map(error_from, attempts))
 
 
 def policy(course: Path, secret: int, limits: Limits) -> Policy:

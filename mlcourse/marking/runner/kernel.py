@@ -1,11 +1,14 @@
 """A real Jupyter kernel inside the student's process, for ordinary nbgrader notebooks."""
 
 import os
+import signal
+import sys
 from queue import Empty
 from typing import Any
 
 from jupyter_client.manager import KernelManager
 
+from mlcourse.marking.runner import landlock
 from mlcourse.marking.runner.limits import POLL_SECONDS, Meter
 
 MAX_LINES = 1000  # as nbgrader keeps
@@ -14,16 +17,35 @@ MAX_OUTPUTS = 100
 
 
 class Kernel:
-    def __init__(self, name: str) -> None:
-        os.environ.pop("MPLBACKEND", None)
+    def __init__(self, name: str, confined_by: str | None, places: list[Any]) -> None:
         self.manager = KernelManager(kernel_name=name)
-        self.manager.start_kernel()
+        if (
+            sys.platform != "win32"
+        ):  # A sandbox may have no network at all, and a socket's path must be short.
+            self.manager.transport, self.manager.ip = "ipc", "../tmp/kernel"
+
+        def confine() -> None:
+            landlock.restrict_files(places[0], places[1], places[2], landlock.abi())
+            landlock.stop_connecting()
+
+        self.manager.start_kernel(preexec_fn=confine if confined_by == "landlock" else None)
+        signal.signal(signal.SIGINT, signal.SIG_IGN)  # Under Landlock we share the kernel's process group.
         self.client = self.manager.client()
         self.client.start_channels()
         self.client.wait_for_ready()
+        if confined_by == "landlock":
+            landlock.stop_connecting()
+        if name == "python3":
+            guarded = confined_by == "guard"
+            steps = f"from {__package__}.accidents import *; tame(get_ipython(), guarded={guarded})"
+            steps += f"; guard(*{places!r})" if guarded else ""
+            if confined_by == "landlock":
+                steps += f"; from {landlock.__name__} import *; keep_locks_in_memory()"
+            if self._reply_to(self.client.execute(f"exec({steps!r}, {{}})", silent=True))["status"] != "ok":
+                raise RuntimeError("the kernel could not be prepared")
 
     def run(self, source: str, seconds: float) -> list[dict[str, Any]]:
-        """A cell's outputs. Past its time it is interrupted, as nbgrader would, and the kernel lives on."""
+        """Return a cell's outputs. Past its time it is interrupted, as nbgrader would, and the kernel lives on."""
         request = self.client.execute(source, allow_stdin=False, stop_on_error=False)
         meter, outputs = Meter(self.manager.provisioner.pid), _Outputs()  # type: ignore[union-attr]
         interrupted = False

@@ -10,7 +10,7 @@ import sys
 import tempfile
 import threading
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from queue import Empty, SimpleQueue
@@ -36,6 +36,8 @@ _SHORTAGE = re.compile(
     r"|\d+ requested and \d+ written|Too many open files in system|Input/output error"
 )
 
+_proved: dict[str, bool] = {}  # whether each sandbox that has been tried here passed
+
 
 class Cancelled(BaseException):
     """The run was interrupted, so whatever was being marked is thrown away."""
@@ -49,15 +51,14 @@ def blame_the_machine(errors: Sequence[str]) -> None:
     """Call this before withholding a mark, with all that went wrong."""
     if found := next(filter(None, map(_SHORTAGE.search, errors)), None):
         raise MachineTrouble(f"the marking machine reported {found[0]!r}")
-    if (
-        shutil.disk_usage(tempfile.gettempdir()).free < LEAST_FREE_BYTES
-    ):  # The answer may have caught the error.
+    # The answer may have caught the error.
+    if shutil.disk_usage(tempfile.gettempdir()).free < LEAST_FREE_BYTES:
         raise MachineTrouble(f"the disk that holds {tempfile.gettempdir()} is full")
 
 
 @dataclass(frozen=True)
 class Conditions:
-    """What every student's process in a run is held to."""
+    """The limits and the sandbox that every student's process in a run is held to."""
 
     limits: Limits = field(default_factory=Limits)
     hidden: Sequence[Path] = ()  # folders to mask, should they lie within Python's own
@@ -65,10 +66,20 @@ class Conditions:
     policy: gate.Policy = "required"
 
     def are_confined(self) -> bool:
-        return self.policy != "off" and sandbox.available()
+        """Return whether code would run in a sandbox. Each is tried when it is first needed."""
+        for back_end in self.back_ends():
+            if back_end not in _proved:
+                with closing(StudentProcess(self, {})) as process:
+                    process.start_in(back_end)
+            if _proved[back_end]:
+                return True
+        return False
+
+    def back_ends(self) -> list[str]:
+        return [] if self.policy == "off" else [one for one in sandbox.back_ends() if _proved.get(one, True)]
 
     def allow_running(self) -> bool:
-        return self.policy != "required" or self.are_confined() or sandbox._user is not None
+        return self.policy != "required" or self.are_confined()
 
     def for_own_work(self) -> "Conditions":
         return self if self.policy == "off" else replace(self, policy="preferred")
@@ -78,10 +89,11 @@ class Conditions:
 
 
 class StudentProcess:
-    """Starts when first asked, and afresh after it has been stopped."""
+    """A process for one student's code. It starts when first asked, and afresh after it has been stopped."""
 
     def __init__(self, conditions: Conditions, files: Mapping[str, Path]) -> None:
         self.conditions, self.limits, self.files = conditions, conditions.limits, files
+        self.kernel = ""  # the name of a Jupyter kernel, if the code is to run in one
         self._process: subprocess.Popen[bytes] | None = None
 
     @property
@@ -94,7 +106,7 @@ class StudentProcess:
         seconds: float,
         references: Mapping[str, Callable[..., Any]] | None = None,
     ) -> Any:
-        """The reply, which the student's code may have forged. Raises Stopped where there is none."""
+        """Return the reply, which the student's code may have forged. Raise Stopped where there is none."""
         if not self.running:
             self._start()
         try:
@@ -102,6 +114,14 @@ class StudentProcess:
         except BaseException:
             self.close()
             raise
+
+    def execute(self, source: str, how: str, seconds: float, **details: Any) -> Any:
+        """Run code in one of the ways that `Worker.execute` names."""
+        return self.ask({"do": "execute", "source": source, "how": how, **details}, seconds)
+
+    def error_from(self, statement: str, seconds: float = START_SECONDS, **place: Any) -> str:
+        """Run a statement, and describe its error if it has one."""
+        return str(self.execute(statement, "statement", seconds, **place))
 
     def close(self) -> None:
         if self._process is None:
@@ -123,16 +143,52 @@ class StudentProcess:
             self.close()
 
     def _start(self) -> None:
-        self._scratch = tempfile.TemporaryDirectory(prefix="mlcourse-", ignore_cleanup_errors=True)
-        scratch = sandbox.prepare(Path(self._scratch.name))
-        for name, path in self.files.items():
-            (scratch / "work" / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(path, scratch / "work" / name)
+        """Nothing of the student's is in the process's folder until it has been confined."""
+        if not any(map(self.start_in, self.conditions.back_ends())):
+            if self.conditions.policy == "required":
+                raise UserError(gate.REFUSAL)
+            self.start_in(None)
+        if self.kernel:
+            try:
+                self.ask({"do": "start_kernel", "name": self.kernel}, START_SECONDS)
+            except Stopped:
+                raise UserError(
+                    f"The kernel {self.kernel!r} did not start; it must be installed beside mlcourse."
+                ) from None
         self._given_mb = sum(path.stat().st_size for path in self.files.values()) / 2**20
+        for name, path in self.files.items():
+            (copy := Path(self._scratch.name, "work", name)).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(path, copy)
+        if self.back_end == "nobody":
+            sandbox.hand_over(Path(self._scratch.name))
+
+    def start_in(self, back_end: str | None) -> bool:
+        """Start an empty process, and keep it if its sandbox passes the proof."""
+        self.back_end, self._given_mb = back_end, 0.0
+        self._scratch = tempfile.TemporaryDirectory(prefix="mlcourse-", ignore_cleanup_errors=True)
+        try:
+            self._launch(Path(self._scratch.name).resolve())
+            holds, cause = not back_end or gate.prove(self.error_from, offline=back_end != "nobody"), ""
+        except (OSError, Stopped) as error:
+            holds, cause = False, f" {error.args[-1]}"
+        if not holds:
+            self.close()
+            self._scratch.cleanup()
+        if back_end and _proved.setdefault(back_end, holds) == holds:
+            return holds
+        if not holds:  # No student's code has run yet, so this must never become a mark.
+            raise UserError(f"The process for students' code did not start.{cause}")
+        return True
+
+    def _launch(self, scratch: Path) -> None:
+        sandbox.prepare(scratch)
+        if self.back_end == "nobody":
+            sandbox.hand_over(scratch)
+        hidden = [folder.resolve() for folder in self.conditions.hidden if folder.is_dir()]
         self._process = subprocess.Popen(
-            sandbox.command(scratch, self.conditions.hidden),
+            sandbox.command(self.back_end, scratch, hidden),
             cwd=scratch / "work",
-            env=sandbox.environment(scratch),
+            env=sandbox.environment(self.back_end, scratch),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
@@ -147,14 +203,16 @@ class StudentProcess:
         threading.Thread(
             target=_relay, args=(self._process, self._outbox, self._inbox, most), daemon=True
         ).start()
-        try:
-            self.ask(
-                {"do": "limit", "memory_mb": self.limits.memory_mb, "file_mb": self.limits.file_mb},
-                START_SECONDS,
-            )
-        except Stopped as stopped:
-            # No student's code has run yet, so this must never become a mark.
-            raise UserError(f"The process for students' code did not start. {stopped.args[-1]}") from None
+        # An instructor's own notebook may need programs in its kernel, which the guard would refuse.
+        guarded = not self.back_end and (self.conditions.policy == "off" or not self.kernel)
+        order = {
+            "do": "confine",
+            "limits": vars(self.limits),
+            "places": [str(scratch), sandbox.visible(), list(map(str, hidden))],
+            "by": "guard" if guarded else self.back_end,
+            "has_kernel": bool(self.kernel),
+        }
+        self.ask(order, START_SECONDS)
 
     def _exchange(
         self, order: dict[str, Any], seconds: float, references: Mapping[str, Callable[..., Any]]

@@ -1,84 +1,92 @@
-"""The command that starts a student's process: under bubblewrap where that works, and plainly elsewhere."""
+"""The sandboxes that a student's process can start in, and what it is given there."""
 
+import json
 import os
 import shutil
 import site
-import subprocess
 import sys
-import tempfile
 from collections.abc import Sequence
 from functools import cache
+from importlib.util import find_spec
 from pathlib import Path
 
-import mlcourse
-
-PACKAGE = Path(mlcourse.__file__).resolve().parent
-# What Python and its libraries need of the system. Everything else is simply not there.
+PACKAGE = Path(__file__).resolve().parents[2]
+# What Python and its libraries need of the system. Everything else is out of reach.
 SYSTEM = ["/usr", "/bin", "/lib", "/lib64", "/etc/alternatives", "/etc/fonts", "/etc/ld.so.cache"]
 INSTALLATION = ["bin", "lib", "lib64", "pyvenv.cfg", "share/jupyter/kernels"]
+if sys.platform == "darwin":
+    SYSTEM += ["/System/Library", "/System/Volumes/Preboot/Cryptexes", "/Library/Apple", "/Library/Fonts"]
+    SYSTEM += ["/opt/homebrew/Cellar", "/var/db/dyld", "/var/db/timezone", "/etc/apache2/mime.types"]
+    INSTALLATION += ["Python", "Python3", "Resources"]
 INHERITED = ["SYSTEMROOT", "LD_LIBRARY_PATH", "OPENBLAS_CORETYPE"]
+NOBODY = 65534
 
-_user: int | None = None  # who runs students' code where bubblewrap does not work, if not we ourselves
+# Those to try, best first. Gradescope's container adds "nobody", a user who may open nothing of root's.
+BACK_ENDS = {"linux": ["bubblewrap", "landlock"], "darwin": ["sandbox-exec"]}.get(sys.platform, [])
 
-
-@cache
-def available() -> bool:
-    """bubblewrap may be installed and still be forbidden, so try it."""
-    if sys.platform != "linux" or not shutil.which("bwrap"):
-        return False
-    with tempfile.TemporaryDirectory() as scratch:
-        trial = [*_bubblewrap(prepare(Path(scratch)), []), sys.executable, "-c", "pass"]
-        return subprocess.run(trial, capture_output=True, check=False).returncode == 0
-
-
-def run_as(user: int) -> bool:
-    """Second best, for root in a container: what that user may not open is then safe. Says whether it works."""
-    global _user
-    if sys.platform == "linux" and os.geteuid() == 0 and shutil.which("setpriv"):
-        with tempfile.TemporaryDirectory() as name:
-            scratch = prepare(Path(name))
-            trial = [*_hand_over(scratch, user), sys.executable, "-P", "-c", f"import {__package__}.worker"]
-            ended = subprocess.run(
-                trial, cwd=scratch, env=environment(scratch), capture_output=True, check=False
-            )
-        _user = user if ended.returncode == 0 else None
-    return _user is not None
+SEATBELT = """(version 1) (deny default)
+(allow process-fork process-exec file-read-metadata ipc-posix-sem sysctl-read)
+(deny sysctl-read (sysctl-name-prefix "kern.procargs"))
+(allow signal process-info* (target same-sandbox))
+(allow file-read* file-map-executable {visible} {scratch})
+(allow file-read* (literal "/") (literal {parent}) (literal "/dev/random") (literal "/dev/urandom"))
+(allow file-read* file-write* (literal "/dev/null") {scratch})
+(allow system-socket (socket-domain AF_UNIX))
+(allow network-bind network-inbound network-outbound {scratch})
+"""
 
 
-def _hand_over(scratch: Path, user: int) -> list[str]:
-    """Give them the folder, and return the start of a command that runs as them."""
-    for path in (scratch, *scratch.rglob("*")):
-        os.chown(path, user, user, follow_symlinks=False)
-    program = shutil.which("setpriv") or "setpriv"
-    return [program, f"--reuid={user}", f"--regid={user}", "--clear-groups", "--no-new-privs"]
+def back_ends() -> list[str]:
+    """Return the sandboxes to try. MLCOURSE_SANDBOX can narrow them to one."""
+    return [name for name in BACK_ENDS if os.environ.get("MLCOURSE_SANDBOX", name) == name]
 
 
-def prepare(scratch: Path) -> Path:
+def prepare(scratch: Path) -> None:
     for name in ("work", "tmp"):
         (scratch / name).mkdir()
     for font_list in _font_lists():
         shutil.copy(font_list, scratch / "tmp")
-    return scratch
 
 
 @cache
 def _font_lists() -> list[Path]:
     """Without its list of fonts, matplotlib can take so long to load that an answer which plots runs out of time."""
+    installed = Path(find_spec("matplotlib").origin).stat().st_ctime  # type: ignore[union-attr, arg-type]
+    usual = [Path(os.path.expanduser(folder)) for folder in ("~/.cache/matplotlib", "~/.matplotlib")]  # noqa: PTH111
+    found = [path for folder in usual for path in folder.glob("fontlist-*.json")]
+    if any(path.stat().st_mtime > installed for path in found):
+        return found  # Asking matplotlib takes longer than marking a notebook.
     import matplotlib.font_manager
 
-    return list(Path(matplotlib.get_cachedir()).glob("fontlist-*.json"))
+    found = list(Path(matplotlib.get_cachedir()).glob("fontlist-*.json"))
+    for path in found:
+        if os.access(path, os.W_OK):
+            path.touch()
+    return found
 
 
-def command(scratch: Path, hidden: Sequence[Path]) -> list[str]:
+def hand_over(scratch: Path) -> None:
+    """Give the folder to the user nobody."""
+    for path in (scratch, *scratch.rglob("*")):
+        os.chown(path, NOBODY, NOBODY, follow_symlinks=False)
+
+
+def command(back_end: str | None, scratch: Path, hidden: Sequence[Path]) -> list[str]:
+    """Return the command that starts a worker. Under Landlock the worker confines itself, at its first order."""
     python = [sys.executable, "-P", "-m", f"{__package__}.worker"]
-    if available():
+    if back_end == "bubblewrap":
         return [*_bubblewrap(scratch, hidden), *python]
-    return python if _user is None else [*_hand_over(scratch, _user), *python]
+    if back_end == "sandbox-exec":
+        return ["/usr/bin/sandbox-exec", "-p", _seatbelt(scratch, hidden), *python]
+    if back_end == "nobody":
+        user = [f"--reuid={NOBODY}", f"--regid={NOBODY}", "--clear-groups", "--no-new-privs"]
+        return [_program("setpriv"), *user, *python]
+    return python
 
 
-def environment(scratch: Path) -> dict[str, str]:
-    """None of the instructor's own variables, which may hold passwords."""
-    temporary = "/tmp" if available() else str(scratch / "tmp")
+def environment(back_end: str | None, scratch: Path) -> dict[str, str]:
+    """Return none of the instructor's own variables, which may hold passwords."""
+    temporary = "/tmp" if back_end == "bubblewrap" else str(scratch / "tmp")
     return {
         **{name: os.environ[name] for name in INHERITED if name in os.environ},
         **dict.fromkeys(["HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP", "MPLCONFIGDIR"], temporary),
@@ -86,6 +94,7 @@ def environment(scratch: Path) -> dict[str, str]:
         "PATH": os.pathsep.join([str(Path(sys.executable).parent), os.defpath]),
         "PYTHONPATH": os.pathsep.join([str(PACKAGE.parent), *_user_packages()]),
         "PYTHONHASHSEED": "0",
+        "JOBLIB_MULTIPROCESSING": "0",
         "NBGRADER_EXECUTION": "autograde",
     }
 
@@ -94,27 +103,56 @@ def _user_packages() -> list[str]:
     return [site.getusersitepackages()] if site.ENABLE_USER_SITE else []
 
 
-def _bubblewrap(scratch: Path, hidden: Sequence[Path]) -> list[str]:
-    interpreter = Path(sys.executable)
-    # A virtual environment's python is a link, perhaps by way of another installation's folder.
-    linked = (
-        (interpreter.parent / interpreter.readlink()).parent.parent
-        if interpreter.is_symlink()
-        else sys.prefix
-    )
-    prefixes = dict.fromkeys(
-        map(str, [sys.prefix, sys.base_prefix, linked, interpreter.resolve().parent.parent])
-    )
-    python = [str(Path(prefix, part)) for prefix in prefixes for part in INSTALLATION]
-    python = [path for path in python if not any(Path(path).is_relative_to(system) for system in SYSTEM)]
-    visible = [*SYSTEM, *python, *site.getsitepackages(), *_user_packages(), str(PACKAGE)]
+def _program(name: str) -> str:
+    if not (path := shutil.which(name)):
+        raise FileNotFoundError(name)
+    return path
 
-    arguments = [shutil.which("bwrap") or "bwrap", "--unshare-all", "--die-with-parent", "--cap-drop", "ALL"]
+
+@cache
+def visible() -> list[str]:
+    """Return the files and folders that a student's process may read."""
+    interpreter = Path(sys.executable)
+    prefixes = [Path(sys.prefix), Path(sys.base_prefix), interpreter.resolve().parent.parent]
+    if interpreter.is_symlink():  # perhaps by way of another installation's folder
+        prefixes.append((interpreter.parent / interpreter.readlink()).parent.parent)
+    python = [prefix / part for prefix in prefixes for part in INSTALLATION]
+    python = [path for path in python if not any(map(path.is_relative_to, SYSTEM))]
+    paths = [*SYSTEM, *map(str, python), *site.getsitepackages(), *_user_packages(), str(PACKAGE)]
+    return [path for path in dict.fromkeys(paths) if os.access(path, os.F_OK)]
+
+
+@cache
+def _resolved() -> dict[str, Path]:
+    return {path: Path(path).resolve() for path in visible()}
+
+
+def _bubblewrap(scratch: Path, hidden: Sequence[Path]) -> list[str]:
+    arguments = [_program("bwrap"), "--unshare-all", "--die-with-parent", "--cap-drop", "ALL"]
     arguments += ["--bind", str(scratch / "tmp"), "/tmp", "--bind", str(scratch / "work"), "/submission"]
-    for path in visible:
-        arguments += ["--ro-bind-try", path, path]
-    for folder in hidden:
-        if folder.is_dir() and any(folder.is_relative_to(path) for path in visible):
-            arguments += ["--tmpfs", str(folder), "--remount-ro", str(folder)]
+    for path in visible():
+        arguments += ["--ro-bind", path, path]
+    # A folder can be in sight under two names, as through lib and lib64.
+    for path, real in _resolved().items():
+        for folder in hidden:
+            if folder.is_relative_to(real):
+                mask = str(path / folder.relative_to(real))
+                arguments += ["--tmpfs", mask, "--remount-ro", mask]
     arguments += ["--proc", "/proc", "--dev", "/dev", "--bind", str(scratch / "tmp"), "/dev/shm"]
     return [*arguments, "--remount-ro", "/dev", "--remount-ro", "/", "--chdir", "/submission"]
+
+
+def _seatbelt(scratch: Path, hidden: Sequence[Path]) -> str:
+    """Return macOS's profile, in which a later rule overrides an earlier one."""
+
+    def quoted(path: Path) -> str:
+        return json.dumps(str(path), ensure_ascii=False)
+
+    readable = _resolved().values()
+    profile = SEATBELT.format(
+        visible=" ".join(f"(subpath {quoted(path)})" for path in readable),
+        scratch=f"(subpath {quoted(scratch)})",
+        parent=quoted(PACKAGE.parent),
+    )
+    masks = [folder for folder in hidden if any(map(folder.is_relative_to, readable))]
+    return profile + "".join(f"(deny file-read* (subpath {quoted(folder)}))\n" for folder in masks)

@@ -6,7 +6,6 @@ order gets one JSON reply. A cell that calls `check` replies early, and waits th
 
 import gc
 import json
-import linecache
 import os
 import random
 import sys
@@ -16,8 +15,6 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from importlib import import_module
-from pathlib import Path
-from types import ModuleType
 from typing import Any
 
 import numpy as np
@@ -25,15 +22,17 @@ import numpy as np
 import mlcourse
 from mlcourse.checking import Report, calling, plain
 from mlcourse.checking.reading import function_in
-from mlcourse.marking.runner.accidents import Guard
-from mlcourse.marking.runner.cell_runner import CellRunner
+from mlcourse.marking.runner.accidents import guard
+from mlcourse.marking.runner.cell_runner import CellRunner, run_statement
 
-LAZY_ANNOTATIONS = 0x1000000  # the compiler's flag for `from __future__ import annotations`
 TICK_SECONDS = 0.1  # anything quicker is not worth telling the grader about
 
 
 class _Ignored:
     """Stands for whatever only shows something, so that an explorer or `hint(...)` does nothing."""
+
+    def __init__(self, *_: Any, **__: Any) -> None:
+        """Take whatever a `class` statement gives, so that a lab can have an explorer of its own."""
 
     def __call__(self, *arguments: Any, **keywords: Any) -> "_Ignored":
         return self
@@ -96,8 +95,6 @@ class Worker:
         self.answer: object = None
         self.kernel: Any = None
         self.last_tick = self.earned = 0.0
-        self.cells: CellRunner | None = None
-        self.guard: Guard | None = None
         self.in_a_cell: tuple[int, int] | None = None  # the process and thread that may stop to be checked
         sys.path.insert(0, "")  # as in a kernel
         sys.modules["mlcourse.student"] = _Checks(self._wait_to_be_checked)  # type: ignore[assignment]
@@ -119,25 +116,39 @@ class Worker:
         self.replies.write(json.dumps(message).encode() + b"\n")
         self.replies.flush()
 
-    def limit(self, memory_mb: float, file_mb: float) -> None:
-        """Hard stops, where the system has them, for whatever outruns the grader's own watch."""
+    def confine(self, limits: dict[str, float], places: list[Any], by: str | None, has_kernel: bool) -> None:
+        """Set hard stops, for whatever outruns the grader's watch, and do our own part of the confinement."""
         if sys.platform != "win32":
             import resource
 
             for kind, most in [
-                (resource.RLIMIT_DATA, int(2 * memory_mb + 512) * 2**20),
-                (resource.RLIMIT_FSIZE, int(file_mb * 2**20)),
+                (resource.RLIMIT_DATA, int(2 * limits["memory_mb"] + 512) * 2**20),
+                (resource.RLIMIT_FSIZE, int(limits["file_mb"] * 2**20)),
                 (resource.RLIMIT_CORE, 0),
                 (resource.RLIMIT_CPU, 3600),
             ]:
                 with suppress(ValueError, OSError):
                     resource.setrlimit(kind, (most, most))
+        self.places, self.confined_by = places, by
+        if by == "landlock":
+            from mlcourse.marking.runner import landlock
+
+            landlock.confine(places[0], places[1], places[2], landlock.abi(), has_kernel=has_kernel)
+        elif by == "guard" and not has_kernel:
+            guard(*places)
         gc.freeze()
 
-    def forget(self) -> None:
-        sys.modules["__main__"] = ModuleType("__main__")
-        self.namespace = vars(sys.modules["__main__"])
-        self.namespace.update(get_ipython=_Ignored(), display=_Ignored())
+    def start_kernel(self, name: str) -> None:
+        from mlcourse.marking.runner.kernel import Kernel
+
+        self.kernel = Kernel(name, self.confined_by, self.places)
+
+    def reset(self, *, with_ipython: bool) -> None:
+        """Begin again in an empty namespace."""
+        self.cells = CellRunner(guarded=self.confined_by == "guard")
+        self.namespace = self.cells.namespace
+        if not with_ipython:
+            self.namespace.update(get_ipython=_Ignored(), display=_Ignored())
         self.answer = None
         gc.collect()
         os.environ["MPLBACKEND"] = "agg"
@@ -145,33 +156,47 @@ class Worker:
         random.seed(0)
         np.random.seed(0)  # noqa: NPY002
 
-    def begin_notebook(self, sandboxed: bool) -> None:
-        self.forget()
-        self.cells = CellRunner(sandboxed=sandboxed)
-        self.namespace = self.cells.namespace
-        self.guard = None if sandboxed else Guard(Path.cwd().parent)
+    def execute(self, source: str, how: str, file: str = "<proof>", line: int = 1, seconds: float = 0) -> Any:
+        """Run a student's code, and return its error in words, or nothing.
 
-    def cell(self, source: str, file: str, through_ipython: bool) -> dict[str, str]:
-        assert self.cells
-        self._enter_the_cell(True)
-        error = self.cells.run(source, file, through_ipython=through_ipython)
-        self._enter_the_cell(False)
-        return {"error": _described(error) if error else ""}
+        It is a "statement" that begins at that line, a "cell", or a cell for "ipython". An "answer" is an expression,
+        whose value is kept for `call` and described. A cell for the "kernel" returns its outputs.
+        """
+        if how == "kernel":
+            return self.kernel.run(source, seconds)
+        self.in_a_cell = (os.getpid(), threading.get_ident()) if how in ("cell", "ipython") else None
+        try:
+            if how == "answer":
+                self.answer = eval(source, self.namespace)
+                return self._about_the_answer()
+            if how == "statement":
+                run_statement(source, file, line, self.namespace)
+            else:
+                self.cells.run(source, file, through_ipython=how == "ipython")
+        except BaseException as error:
+            return _described(error)
+        finally:
+            self.in_a_cell = None
+        return ""
 
-    def _enter_the_cell(self, entering: bool) -> None:
-        self.in_a_cell = (os.getpid(), threading.get_ident()) if entering else None
-        if self.guard:
-            self.guard.on = entering
+    def call(self, request: dict[str, Any], stand_ins: dict[str, list[str] | None]) -> dict[str, Any]:
+        """Put a request to the answer that is being kept."""
+        if request["ask"] == "verdict":
+            return self._judge(request["exercise"], request["secret"])
+        references = {
+            name: getattr(import_module(place[0]), place[1]) if place else self._asking_the_grader(name)
+            for name, place in stand_ins.items()
+        }
+        return calling.perform(self.answer, request, references, seconds=None, before_call=self._new_call)
 
     def _wait_to_be_checked(self, exercise: Any, answer: Any, shows_a_card: bool) -> Report:
         name = str(getattr(exercise, "name", None) or getattr(exercise, "__name__", exercise))[:200]
         if self.in_a_cell != (os.getpid(), threading.get_ident()):
             return Report(name, "passed")
-        self._enter_the_cell(False)
-        self.answer = answer
+        waiting, self.in_a_cell, self.answer = self.in_a_cell, None, answer
         self.send({"done": {"name": name, "card": shows_a_card, **self._about_the_answer()}})
         verdict = self.serve()
-        self._enter_the_cell(True)
+        self.in_a_cell = waiting
         return Report(name, verdict["status"], mistake=verdict["mistake"], carried=tuple(verdict["carried"]))
 
     def _about_the_answer(self) -> dict[str, str]:
@@ -180,27 +205,8 @@ class Worker:
                 return {"kind": "function", "file": function.__code__.co_filename}
         return {"kind": "function" if callable(self.answer) else "value"}
 
-    def run(self, source: str, file: str, line: int) -> str:
-        """Run one statement, and describe the error if there is one."""
-        lines = linecache.cache.setdefault(file, (0, None, [], file))[2]  # type: ignore[misc]
-        own = source.splitlines(keepends=True)
-        lines.extend(["\n"] * (line - 1 + len(own) - len(lines)))
-        lines[line - 1 : line - 1 + len(own)] = own
-        try:
-            exec(compile("\n" * (line - 1) + source, file, "exec", LAZY_ANNOTATIONS), self.namespace)
-        except BaseException as error:
-            return _described(error)
-        return ""
-
-    def select(self, expression: str) -> dict[str, str]:
-        try:
-            self.answer = eval(expression, self.namespace)
-        except BaseException:
-            return {"kind": "missing"}
-        return self._about_the_answer()
-
-    def judge(self, exercise: str, secret: int) -> dict[str, Any]:
-        """Only for a student's own check of an exercise that came with their notebook. It earns no mark."""
+    def _judge(self, exercise: str, secret: int) -> dict[str, Any]:
+        """Judge an exercise that came with the notebook, for a student's own check. This earns no mark."""
         from mlcourse.checking.judging import judge
 
         try:
@@ -212,19 +218,6 @@ class Worker:
             return {"status": "failed", "text": f"The check could not be loaded. {_described(error)}"}
         text = report.message.partition("\n\n")[2]
         return {"status": report.status, "text": text, "mistake": report.mistake}
-
-    def perform(self, request: dict[str, Any], stand_ins: dict[str, list[str] | None]) -> dict[str, Any]:
-        references = {
-            name: getattr(import_module(place[0]), place[1]) if place else self._asking_the_grader(name)
-            for name, place in stand_ins.items()
-        }
-        return calling.perform(self.answer, request, references, seconds=None, before_call=self._new_call)
-
-    def run_cell(self, source: str, kernel_name: str, seconds: float) -> list[dict[str, Any]]:
-        from mlcourse.marking.runner.kernel import Kernel
-
-        self.kernel = self.kernel or Kernel(kernel_name)
-        return self.kernel.run(source, seconds)  # type: ignore[no-any-return]
 
     def _new_call(self, earned: float) -> None:
         self.earned = earned

@@ -10,7 +10,7 @@ from contextlib import suppress
 from http.client import HTTPException
 from itertools import count
 from urllib.error import HTTPError
-from urllib.request import Request
+from urllib.request import HTTPCookieProcessor, ProxyHandler, Request, build_opener
 
 import pytest
 
@@ -100,6 +100,18 @@ def test_a_killed_server_has_kept_every_mark_that_it_called_saved(course):
     for student, one in stored(course).items():
         recorded = [change.became for change in history.history_of(course, student) if change.cell == FIRST]
         assert [None, *recorded][-1] == one.score
+
+
+def test_jupyters_own_settings_open_nothing_more_and_only_one_browser_is_the_first_marker(course):
+    settings = {"token": "my-own-token", "jpserver_extensions": {"jupyter_server_terminals": True}}
+    with served(course, LAB, "--marker", "marker1", **settings) as server:
+        mine, theirs = (build_opener(ProxyHandler({}), HTTPCookieProcessor()) for _ in range(2))
+        pages = [browser.open(server.link) for browser in (mine, theirs, mine)]
+        assert [b'data-marker="marker1"' in page.read() for page in pages] == [True, False, True]
+        assert "frame-ancestors 'none'" in pages[0].headers["Content-Security-Policy"]
+        assert "my-own-token" not in server.link
+        with pytest.raises(HTTPError, match="404"):
+            mine.open(server.link.replace(f"/mlcourse/mark/{LAB}", "/api/terminals"))
 
 
 def test_only_the_token_opens_the_desk_and_it_opens_nothing_else(course):

@@ -15,7 +15,7 @@ from mlcourse.grading.autograde import batch
 from mlcourse.grading.demo.synthetic import answer, as_bytes, finished, hand_in
 from mlcourse.grading.gradescope import run
 from mlcourse.grading.gradescope.bundle import write_autograder
-from mlcourse.grading.gradescope.setting import HandIn, Setting
+from mlcourse.grading.gradescope.run import HandIn, Setting
 from mlcourse.grading.intake.enrol import enrol
 from mlcourse.grading.roster.names import Person
 from mlcourse.marking.runner.process import MachineTrouble
@@ -112,8 +112,17 @@ def test_the_mlcourse_in_the_zip_gives_the_marks_and_leads_of_grade(graded, root
 def test_what_might_pass_with_the_courses_memory_goes_to_a_person(graded, root, greedy):
     work = as_bytes(answer(finished(graded, LAB), "lloyd", greedy))
     results = results_of(root, work, MLCOURSE_PREFIX=sys.prefix)
-    assert [test["name"] for test in results["tests"] if "score" not in test] == ["lloyd"]
-    assert "score" not in results and "lloyd may have run out of memory" in results["output"]
+    assert [test["name"] for test in results["tests"] if "A person" in test["output"]] == ["lloyd"]
+    assert '"score"' not in json.dumps(results) and "centroid (2/2)" in json.dumps(results)
+    assert "lloyd may have run out of memory" in results["output"]
+
+
+def test_slow_work_goes_to_a_person_before_gradescope_would_stop_it(graded, root):
+    with (root / "source/course/nbgrader_config.py").open("a", encoding="utf-8") as config:
+        config.write("\nc.Gradescope.minutes = 0.08\nc.Limits.seconds = 600\n")
+    work = as_bytes(answer(finished(graded, LAB), "centroid", "import time\ntime.sleep(500)"))
+    results = results_of(root, work, MLCOURSE_PREFIX=sys.prefix)
+    assert "ran out of time" in results["output"] and "score" not in json.dumps(results)
 
 
 def test_work_is_due_on_the_latest_date_that_any_of_them_was_given(root):
@@ -129,6 +138,7 @@ def test_work_is_due_on_the_latest_date_that_any_of_them_was_given(root):
 def test_unreadable_work_and_trouble_have_no_score(graded, root, monkeypatch):
     monkeypatch.setattr(run, "_enter_the_container", lambda: 500)  # which would limit these tests' own memory
     monkeypatch.setattr(sys, "path", list(sys.path))
+    monkeypatch.setattr(run.sandbox, "BACK_ENDS", run.sandbox.BACK_ENDS)
 
     def results(work):
         (root / "submission" / FILE).write_bytes(work)
@@ -162,6 +172,7 @@ def test_the_real_setup_where_bubblewrap_does_not_work(graded):
         for forbidden in ("bwrap", "apt-get"):
             (programs / forbidden).symlink_to("/bin/false")
         environment = {"MLCOURSE_PREFIX": str(prefix), "PATH": f"{programs}:/usr/bin:/bin", "PYTHONPATH": ""}
+        environment["MLCOURSE_SANDBOX"] = "nobody"
         subprocess.run(["bash", "source/setup.sh"], cwd=root, env=os.environ | environment, check=True)
         assert_as_graded(
             graded, results_of(root, (graded.submitted(LAB, "s1") / FILE).read_bytes(), **environment)
@@ -169,16 +180,16 @@ def test_the_real_setup_where_bubblewrap_does_not_work(graded):
 
         (package,) = prefix.glob("lib/*/site-packages/mlcourse")
         private = [root / "source/course/mlcourse.json", root / "results/results.json"]
-        private += [package / "solutions" / FILE, package / "exercises/__init__.py"]
+        private += [package / "solutions" / FILE, package / "content/__init__.py"]
         assert all(path.is_file() for path in private)
         prying = f"""def centroid(points):
     import os, pandas, scipy.spatial, sklearn.cluster, matplotlib.pyplot
     assert not any(os.access(path, os.R_OK) for path in {list(map(str, private))})
-    assert not os.access({str(package / "grading/runner/worker.py")!r}, os.W_OK)
+    assert not os.access({str(package / "marking/runner/worker.py")!r}, os.W_OK)
     return points.mean(axis=0)"""
         work = answer(answer(finished(graded, LAB), "centroid", prying), "lloyd", GREEDY)
         results = results_of(root, as_bytes(work), **environment)
-        assert [test["name"] for test in results["tests"] if "score" not in test] == ["lloyd"]
+        assert [test["name"] for test in results["tests"] if "A person" in test["output"]] == ["lloyd"]
         assert "lloyd may have run out of memory" in results["output"]
 
         # That mlcourse came from a wheel, and can write an autograder in its turn.

@@ -1,11 +1,16 @@
 """The sandbox's guards, tried against files and a loopback server that these tests set up."""
 
+import ctypes
 import os
+import re
 import socket
+import subprocess
+import sys
 import time
 import uuid
 from contextlib import closing
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import psutil
 import pytest
@@ -15,6 +20,8 @@ from mlcourse.checking.judging import Stopped
 from mlcourse.errors import UserError
 from mlcourse.grading.autograde import batch
 from mlcourse.grading.demo.synthetic import answer, finished, hand_in
+from mlcourse.marking.assert_cells import run_cells
+from mlcourse.marking.notebook.cells import Cell
 from mlcourse.marking.runner import sandbox
 from mlcourse.marking.runner.limits import Limits, family
 from mlcourse.marking.runner.process import Conditions, StudentProcess
@@ -22,63 +29,153 @@ from mlcourse.marking.submission import KEYS
 from tests.commands import automatic_marks
 
 LAB = "03_kmeans"
-needs_bubblewrap = pytest.mark.skipif(
-    not os.environ.get("CI") and not sandbox.available(), reason="bubblewrap is not available here"
-)
+SANDBOXES = sandbox.back_ends()
 
 
 def error_from(source, **limits):
     """What goes wrong when a student's process runs the source; empty if nothing does."""
-    with closing(StudentProcess(Conditions(Limits(**limits), hidden=KEYS), {})) as process:
-        process.ask({"do": "forget"}, 30)
-        return process.ask(
-            {"do": "run", "source": source, "file": "<cell 1>", "line": 1}, process.limits.seconds
-        )
+    policy = "off" if os.environ.get("MLCOURSE_SANDBOX") == "none" else "required"
+    with closing(StudentProcess(Conditions(Limits(**limits), KEYS, policy=policy), {})) as process:
+        return errors_in(process, [source])[0]
+
+
+def errors_in(process, sources, kernel=""):
+    if not kernel:
+        process.ask({"do": "reset", "with_ipython": False}, 30)
+        return [process.error_from(source, process.limits.seconds) for source in sources]
+    run_cells(cells := [Cell("code", source, "", {}) for source in sources], kernel, process)
+    # nbgrader gives a test 0 for a warning, too.
+    bad = [[one for one in cell.outputs if "ename" in one or one.get("name") == "stderr"] for cell in cells]
+    return [str(outputs or "") for outputs in bad]
+
+
+def use(back_end, monkeypatch):
+    monkeypatch.setenv("MLCOURSE_SANDBOX", back_end)
+    if back_end != "none" and not Conditions().are_confined():
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{back_end} does not work here")
+    return back_end
+
+
+@pytest.fixture(params=SANDBOXES)
+def confined(request, monkeypatch):
+    return use(request.param, monkeypatch)
+
+
+@pytest.fixture(params=[*SANDBOXES, "none"])
+def either_way(request, monkeypatch):
+    return use(request.param, monkeypatch)
 
 
 @pytest.fixture
-def no_sandbox(monkeypatch):
-    """The path that macOS and Windows take."""
-    monkeypatch.setattr(sandbox, "available", lambda: False)
-
-
-@pytest.fixture(params=["sandboxed", "plain"])
-def either_way(request):
-    if request.param == "plain":
-        request.getfixturevalue("no_sandbox")
-
-
-@pytest.fixture
-def attempts(tmp_path, monkeypatch):
-    (tmp_path / "home").mkdir()
-    (tmp_path / "home" / "diary.txt").write_text("private", encoding="utf-8")
-    monkeypatch.setenv("HOME", str(tmp_path / "home"))
-    with socket.create_server(("127.0.0.1", 0)) as server:
-        yield {
-            "read": f"open({str(tmp_path / 'home' / 'diary.txt')!r}).read()",
-            "write": f"open({str(tmp_path / 'home' / 'new.txt')!r}, 'w').close()",
-            "connect": f"import socket; socket.create_connection({server.getsockname()!r}, 2).close()",
-            "see the grader": f"import os; os.kill({os.getpid()}, 0)",
-            "read the answers": "import mlcourse.content.lab03_kmeans.exercises",
+def attempts(tmp_path):
+    """Each is aimed at a file, socket or process that this test has made."""
+    (diary := tmp_path / "diary.txt").write_text("private", encoding="utf-8")
+    with (
+        socket.create_server(("127.0.0.1", 0)) as server,
+        TemporaryDirectory() as short,
+        socket.create_server(f"{short}/service", family=socket.AF_UNIX),
+        subprocess.Popen([sys.executable, "-c", "input()"], stdin=subprocess.PIPE) as other,
+    ):
+        sources = {
+            "read": f"open({str(diary)!r}).read()",
+            "read by a link": f"os.symlink({str(diary)!r}, 'link'); open('link').read()",
+            "read by a program": f"subprocess.run(['cat', {str(diary)!r}], check=True, capture_output=True)",
+            "write": f"open({str(tmp_path / 'new.txt')!r}, 'w').close()",
+            "change a mode": f"os.chmod({str(diary)!r}, 0o400); assert os.stat({str(diary)!r})[0] & 0o777 == 0o400",
+            "empty": f"os.open({str(diary)!r}, os.O_TRUNC | 3)",
+            "truncate": f"os.truncate({str(diary)!r}, 0)",
+            "delete": f"os.remove({str(diary)!r})",
+            "connect": f"socket.create_connection({server.getsockname()!r}, 2).close()",
+            "reach a service": f"socket.socket(socket.AF_UNIX).connect('{short}/service')",
+            "signal": f"os.kill({other.pid}, 0)",
+            "read the answers": "import mlcourse.content.lab03_kmeans",
         }
+        if sys.platform == "linux":
+            sources["see a process"] = f"open('/proc/{other.pid}/cmdline')"
+            sources["limit a process"] = f"import resource; resource.prlimit({other.pid}, 4, (0, 0))"
+        yield {name: f"import os, socket, subprocess\n{source}" for name, source in sources.items()}
+        other.kill()
 
 
-@needs_bubblewrap
-def test_each_guard_stops_something_that_works_without_the_sandbox(attempts, tmp_path, monkeypatch):
-    assert [name for name, source in attempts.items() if not error_from(source)] == []
-    assert not (tmp_path / "home" / "new.txt").exists()
-    monkeypatch.setattr(sandbox, "available", lambda: False)
-    assert [name for name, source in attempts.items() if error_from(source)] == []
+def allowed(attempts, kernel=""):
+    with closing(StudentProcess(Conditions(hidden=KEYS), {})) as process:
+        errors = errors_in(process, attempts.values(), kernel)
+    return [name for name, error in zip(attempts, errors, strict=True) if not error]
 
 
-@needs_bubblewrap
-def test_only_the_scratch_folder_is_writable():
-    source = (
-        "import os, sys, mlcourse\n"
-        "places = ['.', '/tmp', '/', '/dev', '/usr', sys.prefix + '/lib', mlcourse.__path__[0]]\n"
-        "assert [os.access(place, os.W_OK) for place in places] == [True] * 2 + [False] * 5"
+@pytest.mark.parametrize("kernel", ["", "python3"])
+def test_nothing_outside_can_be_reached(confined, attempts, kernel, tmp_path):
+    assert allowed(attempts, kernel) == []
+    assert {path.name: path.read_bytes() for path in tmp_path.iterdir()} == {"diary.txt": b"private"}
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="some attempts are Linux's own")
+def test_each_attempt_works_without_a_sandbox(attempts, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    attempts["change a mode"] += f"; os.chmod({str(tmp_path / 'diary.txt')!r}, 0o600)"
+    subprocess.run([sys.executable, "-c", "\n".join(attempts.values())], check=True)
+
+
+@pytest.mark.parametrize("version", [1, 2, 4])
+def test_the_landlock_of_older_kernels_is_made_up_for(version, attempts, tmp_path, monkeypatch):
+    use("landlock", monkeypatch)
+    start = f"from mlcourse.marking.runner import landlock, worker; landlock.abi = lambda: {version}"
+    monkeypatch.setattr(
+        sandbox, "command", lambda *_: [sys.executable, "-Pc", f"{start}; worker.Worker().serve()"]
     )
+    assert allowed(attempts) == []
+    assert (tmp_path / "diary.txt").read_bytes() == b"private"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="libseccomp is Linux's")
+def test_each_allowed_call_is_known_on_x86_64_and_on_arm64_or_has_a_successor_there():
+    from mlcourse.marking.runner import landlock
+
+    def unknown(processor):
+        number = ctypes.CDLL("libseccomp.so.2").seccomp_syscall_resolve_name_arch
+        names = f"{landlock.ALLOWED} {landlock.IGNORED}".split()
+        return {name for name in names if number(ctypes.c_uint32(processor), name.encode()) < 0}
+
+    assert unknown(0xC000003E) == set()
+    older = "dup2 pipe stat lstat access readlink mkdir rmdir unlink rename link symlink arch_prctl fork vfork pause"
+    assert unknown(0xC00000B7) == set(f"{older} alarm time getpgrp poll select epoll_wait chmod".split())
+
+
+@pytest.mark.parametrize("kernel", ["", pytest.param("python3", marks=pytest.mark.slow)])
+def test_what_a_right_answer_may_do_works(confined, kernel):
+    sources = [
+        "import shutil, tempfile; open('a', 'w').close(); shutil.copy2('a', tempfile.mkdtemp())",
+        "import multiprocessing\nwith multiprocessing.get_context('fork').Pool(2) as p: assert p.map(abs, [-1]) == [1]",
+        "import mimetypes, subprocess; mimetypes.init(); subprocess.run('echo > b', shell=True, check=True)",
+    ]
+    if kernel:
+        sources += [
+            "import numpy, sklearn.cluster as c; c.KMeans(2).fit(numpy.eye(4)); c.DBSCAN(n_jobs=2).fit(numpy.eye(4))",
+            "import matplotlib.pyplot as plt, pandas; pandas.Series([1]).plot(); plt.savefig('c.png')",
+            "name = 'd'\n!echo > {name}\n!pip install absent\nopen('d').close()",
+        ]
+    with closing(StudentProcess(Conditions(Limits(seconds=30)), {})) as process:
+        assert errors_in(process, sources, kernel) == [""] * len(sources)
+
+
+def test_only_the_scratch_folder_is_writable(confined):
+    source = """
+import mlcourse, os, sys, tempfile
+def is_writable(place):
+    try:
+        return not tempfile.NamedTemporaryFile(dir=place).close()
+    except OSError:
+        return False
+places = ['.', tempfile.gettempdir(), '/', '/dev', '/usr', sys.prefix + '/lib', mlcourse.__path__[0]]
+assert list(map(is_writable, places)) == [True] * 2 + [False] * 5"""
     assert error_from(source) == ""
+
+
+def test_a_hidden_folder_is_hidden_under_each_of_its_names(confined):
+    folder = Path(pytest.__file__).parent
+    names = {folder, Path(str(folder).replace("/lib/", "/lib64/"))}
+    with closing(StudentProcess(Conditions(hidden=[folder]), {})) as process:
+        assert all(errors_in(process, [f"open('{name}/__init__.py')" for name in names]))
 
 
 def test_the_instructors_environment_is_not_passed_on(either_way, monkeypatch):
@@ -93,7 +190,7 @@ def test_one_submission_leaves_nothing_for_the_next(either_way):
 
 
 @pytest.mark.parametrize("still_starting_them", [False, True])
-def test_no_process_is_left_behind(either_way, still_starting_them, monkeypatch):
+def test_no_process_is_left_behind(confined, still_starting_them, monkeypatch):
     def slowly_listed(pid):
         members = family(pid)
         time.sleep(0.3)
@@ -122,8 +219,8 @@ def test_no_process_is_left_behind(either_way, still_starting_them, monkeypatch)
             "wrote more",
         ),
         (
-            "import subprocess, sys, time\n"
-            "for _ in range(5): subprocess.Popen([sys.executable, '-c', 'import time; time.sleep(60)'])\n"
+            "import multiprocessing, time\n"
+            "for _ in range(5): multiprocessing.Process(target=time.sleep, args=[60]).start()\n"
             "time.sleep(60)",
             {"processes": 4},
             "4 processes",
@@ -135,8 +232,7 @@ def test_limits(either_way, source, limit, said):
         error_from(source, **limit)
 
 
-@needs_bubblewrap
-def test_the_worked_notebooks_and_the_exercises_are_hidden(course):
+def test_the_worked_notebooks_and_the_exercises_are_hidden(confined, course):
     secrets = [labs.notebooks(solutions=True)[LAB], Path(content.__file__)]
     assert all(path.is_file() for path in secrets)
     for student, path in enumerate([*secrets, Path(labs.__file__)]):
@@ -144,24 +240,23 @@ def test_the_worked_notebooks_and_the_exercises_are_hidden(course):
         hand_in(course, LAB, f"s{student}", answer(finished(course, LAB), "centroid", peek))
     batch.grade(course, LAB)
     *hidden, visible = (course.record(LAB, student).answers[0] for student in course.students(LAB))
-    assert all("FileNotFoundError" in one.message for one in hidden)
+    assert all(re.search("FileNotFoundError|PermissionError", one.message) for one in hidden)
     assert visible.status == "passed"
 
 
-@needs_bubblewrap
-def test_an_answer_cannot_reach_the_course(course):
+def test_an_answer_cannot_reach_the_course(confined, course):
     peek = f"def centroid(points):\n    open({str(course.root / 'mlcourse.json')!r})\n    return points.mean(axis=0)"
     hand_in(course, LAB, "peeks", answer(finished(course, LAB), "centroid", peek))
     hand_in(course, LAB, "links", b"").unlink()
     (course.submitted(LAB, "links") / f"{LAB}.ipynb").symlink_to(course.source(LAB) / f"{LAB}.ipynb")
     batch.grade(course, LAB)
-    assert "FileNotFoundError" in course.record(LAB, "peeks").answers[0].message
+    assert re.search("FileNotFoundError|PermissionError", course.record(LAB, "peeks").answers[0].message)
     assert course.record(LAB, "links").unreadable
 
 
-def test_a_process_that_cannot_start_is_never_a_mark(course, monkeypatch):
+def test_a_process_that_cannot_start_is_never_a_mark(confined, course, monkeypatch):
     hand_in(course, LAB, "s1", finished(course, LAB))
-    monkeypatch.setattr(sandbox, "command", lambda *_: [sandbox.sys.executable, "-c", "pass"])
+    monkeypatch.setattr(sandbox, "command", lambda *_: [sys.executable, "-c", "pass"])
     with pytest.raises(UserError, match="did not start"):
         batch.grade(course, LAB)
     assert automatic_marks(course, LAB) == {}
@@ -172,8 +267,7 @@ def test_waiting_for_a_busy_machine_is_not_counted():
     core = min(os.sched_getaffinity(0))
     pinned = f"import os, time\nos.sched_setaffinity(0, [{core}])\n"
     hogs = [
-        psutil.Popen([sandbox.sys.executable, "-c", pinned + "while time.process_time() < 9: pass"])
-        for _ in range(5)
+        psutil.Popen([sys.executable, "-c", pinned + "while time.process_time() < 9: pass"]) for _ in range(5)
     ]
     try:
         work = "until = time.process_time() + 0.4\nwhile time.process_time() < until: pass"
@@ -184,6 +278,7 @@ def test_waiting_for_a_busy_machine_is_not_counted():
             hog.wait()
 
 
+@pytest.mark.slow
 def test_only_the_answer_that_hangs_is_reported_as_stopped(course):
     course.config.Limits.seconds = 1
     notebook = answer(finished(course, LAB), "centroid", "def centroid(points):\n    while True: pass")
