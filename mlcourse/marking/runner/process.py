@@ -126,7 +126,10 @@ class StudentProcess:
     def close(self) -> None:
         if self._process is None:
             return
-        for member in _paused_family(self._process.pid):
+        # These two end every process with the group, and listing a busy machine's processes is slow.
+        for member in (
+            () if self.back_end in ("bubblewrap", "landlock") else _paused_family(self._process.pid)
+        ):
             with suppress(psutil.Error):
                 member.kill()
         if sys.platform != "win32":

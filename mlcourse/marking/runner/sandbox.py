@@ -1,5 +1,6 @@
 """The sandboxes that a student's process can start in, and what it is given there."""
 
+import compileall
 import json
 import os
 import shutil
@@ -20,6 +21,8 @@ if sys.platform == "darwin":
     INSTALLATION += ["Python", "Python3", "Resources"]
 INHERITED = ["SYSTEMROOT", "LD_LIBRARY_PATH", "OPENBLAS_CORETYPE"]
 NOBODY = 65534
+# Collecting garbage while the libraries load finds none. The worker turns it on again.
+START = f"import gc; gc.disable(); from {__package__}.worker import Worker; Worker().serve()"
 
 # Those to try, best first. Gradescope's container adds "nobody", a user who may open nothing of root's.
 BACK_ENDS = {"linux": ["bubblewrap", "landlock"], "darwin": ["sandbox-exec"]}.get(sys.platform, [])
@@ -42,10 +45,17 @@ def back_ends() -> list[str]:
 
 
 def prepare(scratch: Path) -> None:
+    _compile_the_worker()
     for name in ("work", "tmp"):
         (scratch / name).mkdir()
     for font_list in _font_lists():
         shutil.copy(font_list, scratch / "tmp")
+
+
+@cache
+def _compile_the_worker() -> None:
+    """A confined process cannot save bytecode, so each one would compile these modules again."""
+    compileall.compile_dir(Path(__file__).parent, quiet=2)
 
 
 @cache
@@ -73,7 +83,7 @@ def hand_over(scratch: Path) -> None:
 
 def command(back_end: str | None, scratch: Path, hidden: Sequence[Path]) -> list[str]:
     """Return the command that starts a worker. Under Landlock the worker confines itself, at its first order."""
-    python = [sys.executable, "-P", "-m", f"{__package__}.worker"]
+    python = [sys.executable, "-P", "-c", START]
     if back_end == "bubblewrap":
         return [*_bubblewrap(scratch, hidden), *python]
     if back_end == "sandbox-exec":

@@ -137,6 +137,7 @@ class Worker:
         elif by == "guard" and not has_kernel:
             guard(*places)
         gc.freeze()
+        gc.enable()
 
     def start_kernel(self, name: str) -> None:
         from mlcourse.marking.runner.kernel import Kernel
@@ -247,7 +248,3 @@ def _described(error: BaseException) -> str:
     with suppress(Exception):
         return f"{type(error).__name__}: {error}"[:300]
     return type(error).__name__
-
-
-if __name__ == "__main__":
-    Worker().serve()
