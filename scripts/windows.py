@@ -173,7 +173,7 @@ def instructor(windows: Windows) -> None:
     folder = windows.new_folder("instructor")
     course, export = folder / "course", ["export", "3", "--gradebook", "demo/worksheet.csv", "--auto-only"]
     windows.run(MLCOURSE, "init", "course", "--demo", folder=folder)
-    windows.run(MLCOURSE, "grade", "3", folder=course)
+    windows.run(MLCOURSE, "grade", "3", "--no-sandbox", folder=course)
     with windows.in_a_spreadsheet(course / "results" / LAB / "marks.csv"):
         said = windows.run(MLCOURSE, *export, folder=course, expect=1)
     require("marks.csv is open in another program" in said, "The open file was not named.")
