@@ -15,15 +15,16 @@ from typing import Any, TypeVar
 
 from mlcourse.checking.kind import Drawn, Kind
 from mlcourse.content import LABS, UnknownName, find_lab
+from mlcourse.content.quiz import matching_kinds, quiz_kinds
 from mlcourse.content.twist import DrawnTwist, Twist
 from mlcourse.text import listed
 
-Item = TypeVar("Item", Kind, Twist)
+Drawable = TypeVar("Drawable", Kind, Twist)
 
 REVISION = "09_revision"
 
 
-def _defined_in(module: str, kind: type[Item]) -> dict[str, Item]:
+def _defined_in(module: str, kind: type[Drawable]) -> dict[str, Drawable]:
     """Return the kinds or twists in each lab's module of this name, in the order of the labs."""
     names = [f"mlcourse.content.lab{lab}.{module}" for lab in LABS if lab != REVISION]
     things = [thing for name in names if find_spec(name) for thing in vars(import_module(name)).values()]
@@ -31,12 +32,27 @@ def _defined_in(module: str, kind: type[Item]) -> dict[str, Item]:
     return {thing.name: thing for thing in found}
 
 
-KINDS = _defined_in("kinds", Kind)
+KINDS = _defined_in("kinds", Kind) | {kind.name: kind for kind in matching_kinds()}
 TWISTS = _defined_in("twists", Twist)
+QUIZ = {kind.name: kind for kind in quiz_kinds()}
+# All that an exam can ask, in the order that it would.
+BANK: dict[str, Any] = {**dict(sorted(KINDS.items(), key=lambda pair: pair[1].lab)), **QUIZ, **TWISTS}
 
 
-def choose(bank: Mapping[str, Item], labs: Any, named: Any = None) -> list[Item]:
-    """Those of these labs, and those that are named or given. With neither, or for the revision lab, all of them."""
+def is_beyond(one: Kind | Twist) -> bool:
+    """Say whether it needs more than the lectures teach."""
+    if isinstance(one, Kind):
+        return one.beyond
+    return one.original in ("standardise", "seeding_probabilities", "cluster_distance", "u_matrix")
+
+
+def what_it_tests(one: Kind | Twist) -> str:
+    tests = "coding" if isinstance(one, Twist) else "understanding" if one.understanding else "by hand"
+    return f"{tests}*" if is_beyond(one) else tests
+
+
+def choose(bank: Mapping[str, Drawable], labs: Any, named: Any = None) -> list[Drawable]:
+    """Return those of these labs, and those named or given. With neither, or for the revision lab, return all."""
     chosen = [] if named is None else [_find(bank, one) for one in _as_list(named)]
     if labs is not None or not chosen:
         stems = find_labs(labs)
@@ -50,7 +66,7 @@ def _as_list(value: Any) -> list:
     return list(value) if isinstance(value, Iterable) and not isinstance(value, str) else [value]
 
 
-def _find(bank: Mapping[str, Item], one: Any) -> Any:
+def _find(bank: Mapping[str, Drawable], one: Any) -> Any:
     if isinstance(one, Kind | Twist):
         return one
     if not isinstance(one, str):
@@ -64,7 +80,7 @@ def _find(bank: Mapping[str, Item], one: Any) -> Any:
 
 
 def find_labs(labs: int | str | Iterable[int | str] | None) -> list[str]:
-    """The labs' stems, in order, from 3, "03_kmeans", "kmeans", "1-5", "1, 3" or a list. None is all of them."""
+    """Return the labs' stems, in order, from 3, "03_kmeans", "kmeans", "1-5", "1, 3" or a list. None is all."""
     if labs is None:
         return list(LABS)
     if isinstance(labs, Iterable) and not isinstance(labs, str):
@@ -101,7 +117,6 @@ def _parts(drawn: Drawn | DrawnTwist, answers: bool) -> Iterator[str]:
 
 
 def main(arguments: list[str] | None = None) -> None:
-    bank: dict[str, Kind | Twist] = {**KINDS, **TWISTS}
     parser = argparse.ArgumentParser(
         "python -m mlcourse.bank", description="Print drawn questions as Markdown."
     )
@@ -110,13 +125,13 @@ def main(arguments: list[str] | None = None) -> None:
     parser.add_argument("--seed", type=int, default=0, help="the seed of the first draw")
     parser.add_argument("--answers", action="store_true", help="add the working and the answers")
     options = parser.parse_args(arguments)
-    if unknown := [name for name in options.names if name not in bank]:
-        parser.error(f"there is no {unknown[0]}. Choose from: {', '.join(bank)}")
+    if unknown := [name for name in options.names if name not in BANK]:
+        parser.error(f"there is no {unknown[0]}. Choose from: {', '.join(BANK)}")
     if options.seed < 0:
         parser.error("a seed is 0 or more")
-    for name in options.names or bank:
+    for name in options.names or BANK:
         for seed in range(options.seed, options.seed + options.draws):
-            print(f"## {name}, seed {seed}", *_parts(bank[name].draw(seed), options.answers), "", sep="\n\n")
+            print(f"## {name}, seed {seed}", *_parts(BANK[name].draw(seed), options.answers), "", sep="\n\n")
 
 
 if __name__ == "__main__":

@@ -1,17 +1,20 @@
-"""An exam's check, which knows what an answer looks like and nothing of what it is."""
+"""An exam's check, which knows what an answer looks like and nothing of what it is.
+
+The source of `form_of` is copied into each exam's notebook, so it may use nothing but NumPy.
+"""
 
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
 import numpy as np
 
-from mlcourse.checking import Exercise, Question, Report, plain
+from mlcourse.checking import Exercise, Report, plain
 from mlcourse.checking.cases import cases_of
-from mlcourse.checking.plain import as_numbers, parts_of
-from mlcourse.checking.question import has_the_form
 from mlcourse.checking.report import LOOKS, card, paragraphs
 from mlcourse.checking.trial import Caller, ask, try_cases
 
+# After this, importing mlcourse fails. The grader's own process has it already, and is left as it is.
+NO_MLCOURSE = 'sys.modules.setdefault("mlcourse", None)'
 WORDS = {
     "passed": "has the right form",
     "failed": "does not have the right form",
@@ -19,8 +22,28 @@ WORDS = {
 }
 
 
+def form_of(answer: Any, shapes: list, wanted: str, example: list | None) -> tuple[str, str]:
+    """Return a status and a sentence on the form of a value, or of a function's result on the example."""
+    try:
+        if example is not None and answer is not ...:
+            answer = answer(*[np.array(one) if isinstance(one, list) else one for one in example])
+    except NotImplementedError:
+        answer = ...
+    except Exception as error:
+        return "failed", f"On the question's example it gave {type(error).__name__}: {error}."
+    if answer is ...:
+        return "not_attempted", "Write your answer, run its cell, and check again."
+    try:
+        parts = [np.array(part) * 1.0 for part in (answer if len(shapes) > 1 else [answer])]
+    except (TypeError, ValueError):
+        return "failed", wanted
+    if [list(np.shape(part)) for part in parts] != shapes:
+        return "failed", wanted
+    return "passed", "This does not say whether it is right."
+
+
 class FormReport(Report):
-    """Its `status` is about the form alone, so it must not read as a pass."""
+    """A report whose `status` is about the form alone, and so must not read as a pass."""
 
     @property
     def message(self) -> str:
@@ -34,6 +57,8 @@ class FormReport(Report):
 
 @dataclass(frozen=True, eq=False)
 class Form:
+    """The same check for `mlcourse check`, and for the notebooks of earlier releases, which import it."""
+
     name: str
     shapes: list[list[int]]  # of the answer, or of each part of a function's result
     wanted: str  # the same in words
@@ -41,43 +66,16 @@ class Form:
     hints: ClassVar[tuple[str, ...]] = ()
 
     def judge(self, caller: Caller) -> Report:
-        fault = (
-            self._fault_in_a_value(caller) if self.arguments is None else self._fault_in_a_function(caller)
-        )
-        if fault is None:
-            return FormReport(
-                self.name, "not_attempted", ("Write your answer, run its cell, and check again.",)
-            )
-        if fault:
-            return FormReport(self.name, "failed", (fault,))
-        return FormReport(self.name, "passed", ("This does not say whether it is right.",))
-
-    def _fault_in_a_value(self, caller: Caller) -> str | None:
-        reply = ask(caller, {"ask": "value"})
-        if reply.get("blank") or reply.get("value") in (None, ""):
-            return None
-        zeros = Question(self.name, np.zeros(self.shapes[0]))
-        return "" if has_the_form(zeros, plain.decode(reply["value"])) else self.wanted
-
-    def _fault_in_a_function(self, caller: Caller) -> str | None:
-        example = Exercise(self.name, lambda *_: 0, examples=[tuple(plain.decode(self.arguments))])
-        trial = try_cases(example, cases_of(example, None), caller, {})
-        if trial.stopped or not trial.outcomes:
-            return trial.stopped.sentence if trial.stopped else None
-        outcome = trial.outcomes[0]
-        if outcome.error.get("kind") == "stub":
-            return None
-        if outcome.error:
-            error = (
-                f"{outcome.error['type']}: {outcome.error['text']}"
-                if outcome.error["type"]
-                else "no result in time"
-            )
-            return f"On the question's example it gave {error}."
-        parts = parts_of(outcome.result) if len(self.shapes) > 1 else [outcome.result]
-        return "" if list(map(shape_of, parts or ())) == self.shapes else self.wanted
-
-
-def shape_of(value: Any) -> list[int] | None:
-    numbers = as_numbers(value)
-    return None if numbers is None else list(numbers.shape)
+        if self.arguments is None:
+            answer = plain.decode(ask(caller, {"ask": "value"}).get("value"))
+        else:
+            example = Exercise(self.name, lambda *_: 0, examples=[tuple(plain.decode(self.arguments))])
+            trial = try_cases(example, cases_of(example, None), caller, {})
+            error = trial.outcomes[0].error if trial.outcomes else {}
+            if trial.stopped or (error and error["kind"] != "stub"):
+                gave = f"{error['type']}: {error['text']}" if error.get("type") else "no result"
+                return FormReport(self.name, "failed", (f"On the question's example it gave {gave}.",))
+            answer = trial.outcomes[0].result if trial.outcomes and not error else ...
+        is_blank = answer is None and self.arguments is None
+        status, sentence = form_of(... if is_blank else answer, self.shapes, self.wanted, None)
+        return FormReport(self.name, status, (sentence,))

@@ -1,7 +1,7 @@
 """A kind of question is one small generator. Drawing from it keeps only the fair draws."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import KW_ONLY, dataclass, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cached_property
 from itertools import combinations
 from typing import Any
@@ -25,6 +25,8 @@ class Drawn:
     _: KW_ONLY
     working: Sequence[str] = ()  # a step at a time, in Markdown
     mistakes: Sequence[Mistake] = ()
+    slips: Sequence[Mistake] = ()  # where one slip leads, if the rest is done rightly
+    options: Sequence[str] = ()  # to choose among, by their numbers from 1
     picture: str = ""  # SVG
     form: str = ""  # a sentence on how to type the answer; `Kind.draw` supplies one
     decimals: int | None = None
@@ -37,12 +39,12 @@ class Drawn:
 
     @property
     def key(self) -> str:
-        """The answer as it would be typed, rounded as the question asks."""
+        """This is the answer as it would be typed, rounded as the question asks."""
         return str(_plain(np.round(self.answer, 4 if self.decimals is None else self.decimals)))
 
     @cached_property
     def question(self) -> Question:
-        """What judges an answer."""
+        """This judges an answer."""
         mistakes = tuple(replace(mistake, wrong=_plain(mistake.wrong)) for mistake in self.mistakes)
         return Question(
             self.name,
@@ -64,6 +66,11 @@ class Kind:
     lab: str = ""
     marks: int = 2
     minutes: float = 3
+    credit: Mapping[str, float] = field(
+        default_factory=dict
+    )  # a share of an exam's marks, by mistake or slip
+    understanding: bool = False  # whether it asks why or which, rather than for a procedure
+    beyond: bool = False  # whether it needs more than the lectures teach
 
     def __post_init__(self) -> None:
         if not isinstance(self.name, str) or not self.name.isidentifier() or not callable(self.generator):
@@ -72,11 +79,13 @@ class Kind:
             )
         if not (self.marks > 0 and self.minutes > 0):
             raise ValueError(f"The `marks` and `minutes` of {self.name} must be above 0.")
+        if not all(0 <= share < 1 for share in self.credit.values()):
+            raise ValueError(f"Each `credit` of {self.name} is a share of its marks: 0 or more, and below 1.")
         if not self.title:
             object.__setattr__(self, "title", self.name.replace("_", " ").capitalize())
 
     def draw(self, seed: Seed = None) -> Drawn:
-        """A fair question. The same seed gives the same one."""
+        """Draw a fair question. The same seed gives the same one."""
         rng, fault = generator_for(self.name, seed), "its generator gave only None"
         for _ in range(ATTEMPTS):
             if (drawn := self.generator(rng)) is None:
@@ -84,19 +93,19 @@ class Kind:
             if not isinstance(drawn, Drawn):
                 raise TypeError(f"The generator of {self.name} must return a Drawn, or None to try again.")
             if not (fault := _unfairness(drawn)):
-                return replace(drawn, name=self.name, form=drawn.form or _form(drawn))
+                options = "".join(f"\n{number}. {text}" for number, text in enumerate(drawn.options, 1))
+                wording = f"{drawn.wording}\n{options}" if options else drawn.wording
+                return replace(drawn, name=self.name, wording=wording, form=drawn.form or _form(drawn))
         raise ValueError(f"{self.name} gave no fair question in {ATTEMPTS:,} tries: {fault}.")
 
 
-def kind(lab: str, title: str, *, marks: int = 2, minutes: float = 3) -> Callable[[Callable], Kind]:
+def kind(lab: str, title: str, **settings: Any) -> Callable[[Callable], Kind]:
     """Make a generator into a kind of the same name."""
-    return lambda generator: Kind(
-        generator.__name__, generator, title=title, lab=lab, marks=marks, minutes=minutes
-    )
+    return lambda generator: Kind(generator.__name__, generator, title=title, lab=lab, **settings)
 
 
 def _plain(value: Any) -> Any:
-    """Numbers in lists, without the dust of floating point: 0.30000000000000004 is 0.3, and 2.0 is 2."""
+    """Return numbers in lists, without the dust of floating point: 0.30000000000000004 is 0.3, and 2.0 is 2."""
     if np.ndim(value):
         return [_plain(item) for item in value]
     number = round(float(value), 12)
@@ -104,7 +113,7 @@ def _plain(value: Any) -> Any:
 
 
 def _unfairness(drawn: Drawn) -> str:
-    """Why a right answer could be marked wrong, or one mistake taken for another. Empty if neither could."""
+    """Say why a right answer could be marked wrong, or one mistake taken for another, if either could."""
     named = [("the answer", drawn.answer), *((f"the mistake {m.name}", m.wrong) for m in drawn.mistakes)]
     try:
         values = [(name, _comparable(value, drawn.any_order)) for name, value in named]
@@ -136,7 +145,9 @@ def _comparable(value: Any, any_order: bool) -> np.ndarray:
 def _form(drawn: Drawn) -> str:
     shape = np.shape(drawn.answer)
     places = "" if drawn.decimals is None else f", to {counted(drawn.decimals, 'decimal place')}"
-    order = ", in any order" * drawn.any_order
+    order = ", in any order" if drawn.any_order else ""
+    if drawn.options and not shape:
+        return "Give the number of your choice."
     if not shape:
         return f"Give one number{places}."
     if len(shape) == 1:

@@ -13,37 +13,47 @@ commands = typer.Typer()
 @commands.command()
 def exam(
     name: Annotated[str, typer.Argument(metavar="NAME", help="What to call it, such as midterm.")],
-    versions: Annotated[int, option("--versions", "N", "How many versions: one for each student.")],
-    which: Annotated[str | None, option("--labs", "LABS", "The labs to examine, as 1-5 or 1,3,7.")] = None,
-    minutes: Annotated[int, option("--minutes", "N", "How long it lasts; 50 unless given.")] = 50,
+    versions: Annotated[
+        int | None, option("--versions", "N", "One for each student. Without it, see a draft.")
+    ] = None,
+    labs: Annotated[str | None, option("--labs", "LABS", "The labs to examine, as 1-5 or 1,3,7.")] = None,
+    minutes: Annotated[int | None, option("--minutes", "N", "How long it lasts; 50 unless given.")] = None,
+    quiz: Annotated[
+        bool, typer.Option("--quiz", help="Ask only the quiz's multiple-choice questions.")
+    ] = False,
+    beyond: Annotated[
+        bool, typer.Option("--beyond", help="Allow topics that go beyond the lectures.")
+    ] = False,
     kinds: Annotated[
         str | None, option("--kinds", "NAME,NAME", "Ask exactly these. mlcourse kinds lists them.")
     ] = None,
     written: Annotated[
         Path | None, option("--written", "FILE", "Written questions to add, in Markdown.")
     ] = None,
+    cover: Annotated[
+        Path | None, option("--cover", "FILE", "The module, date and rules, in Markdown.")
+    ] = None,
     folder: CourseFolder = Path(),
 ) -> None:
-    """Set an exam in many versions, as notebooks and as papers to print. It goes in exams/NAME/."""
+    """Set an exam in many versions, as notebooks, papers and LMS quizzes. It goes in exams/NAME/."""
     from mlcourse.grading.exams.create import set_exam
     from mlcourse.grading.store.course import Course
 
-    print(set_exam(Course(folder), name, versions, labs=which, minutes=minutes, kinds=kinds, written=written))
+    coverage = {"labs": labs, "kinds": kinds, "quiz": quiz, "beyond": beyond}
+    print(set_exam(Course(folder), name, versions, minutes=minutes, written=written, cover=cover, **coverage))
 
 
 @commands.command()
 def kinds() -> None:
     """List the drawn questions and coding twists that an exam can ask."""
-    from mlcourse.bank import KINDS, TWISTS
-    from mlcourse.checking import Kind
-    from mlcourse.content.twist import Twist
+    from mlcourse.bank import BANK, QUIZ, what_it_tests
     from mlcourse.text import counted
 
-    bank: list[Kind | Twist] = [*KINDS.values(), *TWISTS.values()]
-    for lab in sorted({one.lab for one in bank}):
+    for lab in sorted({one.lab for one in BANK.values()}):
         print(lab)
-        for one in (one for one in bank if one.lab == lab):
-            how = "by hand" if isinstance(one, Kind) else "coding"
+        for one in (one for one in BANK.values() if one.lab == lab):
+            title = one.draw(0).wording.partition("\n")[0] if one.name in QUIZ else one.title
             print(
-                f"  {one.name:<28}{how:<9}{counted(one.marks, 'mark'):<8}{one.minutes:>3g} min  {one.title}"
+                f"  {one.name:<26}{what_it_tests(one):<16}{counted(one.marks, 'mark'):<8}{one.minutes:>3g} min  {title}"
             )
+    print("* goes beyond the lectures.")

@@ -1,8 +1,28 @@
-"""The revision quiz's questions, read from quiz.toml."""
+"""The questions in quiz.toml: the revision quiz, and the kinds in which an exam asks why and which."""
 
 import tomllib
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache, partial
 from importlib.resources import files
+
+from numpy.random import Generator
+
+from mlcourse.checking import Drawn, Kind, Mistake
+from mlcourse.checking.dice import pick
+from mlcourse.content.writing import LETTERS
+
+# These sections of the labs go beyond the lectures.
+BEYOND = {
+    "Scaling",
+    "A better start",
+    "Linkage",
+    "Gliders and guns",
+    "Cooling down",
+    "The U-matrix",
+    "The silhouette",
+}
 
 
 @dataclass(frozen=True)
@@ -21,11 +41,15 @@ class QuizQuestion:
     options: tuple[Option, ...]
 
 
+@cache
+def _topics() -> list[dict]:
+    return tomllib.loads(files("mlcourse.content").joinpath("quiz.toml").read_text(encoding="utf-8"))["topic"]
+
+
 def read_quiz() -> list[QuizQuestion]:
-    """Every question, in the order of the course, with its right option first."""
-    bank = tomllib.loads(files("mlcourse.content").joinpath("quiz.toml").read_text(encoding="utf-8"))
+    """Return every question, in the order of the course, with its right option first."""
     cards = []
-    for topic in bank["topic"]:
+    for topic in _topics():
         for question in topic["question"]:
             pairs = [question["right"], *question["wrong"]]
             options = tuple(Option(text, why, right=i == 0) for i, (text, why) in enumerate(pairs))
@@ -33,3 +57,65 @@ def read_quiz() -> list[QuizQuestion]:
                 QuizQuestion(topic["name"], topic["lab"], question["section"], question["text"], options)
             )
     return cards
+
+
+def quiz_kinds() -> Iterator[Kind]:
+    """Make each question of the quiz a kind, named as in `quiz_03_2`, whose draws shuffle its options."""
+    numbers: Counter[str] = Counter()
+    for card in read_quiz():
+        numbers[card.lab] += 1
+        yield Kind(
+            f"quiz_{card.lab[:2]}_{numbers[card.lab]}",
+            partial(_shuffled, card),
+            title=f"{card.topic}: multiple choice",
+            lab=card.lab,
+            marks=1,
+            minutes=1.5,
+            understanding=not any(map(str.isdigit, card.text)),
+            beyond=card.section in BEYOND or "linkage" in card.text or "silhouette" in card.text,
+        )
+
+
+def _shuffled(card: QuizQuestion, rng: Generator) -> Drawn:
+    order = rng.permutation(len(card.options)).tolist()
+    options = [card.options[index] for index in order]
+    return Drawn(
+        card.text,
+        order.index(0) + 1,
+        options=[option.text for option in options],
+        working=[card.options[0].why],
+        mistakes=[Mistake(f"option_{n}", n, one.why) for n, one in enumerate(options, 1) if not one.right],
+    )
+
+
+def matching_kinds() -> Iterator[Kind]:
+    """Make a kind of each topic's sets of statements to match."""
+    for topic in _topics():
+        for one in topic["matching"]:
+            generator = partial(_matched, one)
+            yield Kind(one["name"], generator, title=one["title"], lab=topic["lab"], understanding=True)
+
+
+def _matched(stored: dict, rng: Generator) -> Drawn:
+    cases = [(pick(rng, *case["statements"]), case["option"], case["why"]) for case in stored["case"]]
+    return matching(rng, stored["text"], [cases[i] for i in rng.permutation(len(cases))], stored["spare"])
+
+
+def matching(
+    rng: Generator, text: str, cases: Sequence[Sequence[str]], spare: Sequence[str], picture: str = ""
+) -> Drawn:
+    """Ask which option goes with each case. A case is a statement, its option, and why."""
+    options = rng.permutation([*(option for _, option, _ in cases), *spare]).tolist()
+    answer = [options.index(option) + 1 for _, option, _ in cases]
+    names = LETTERS[: len(cases)]
+    statements = (
+        [] if picture else [f"**{name}.** {case[0]}" for name, case in zip(names, cases, strict=True)]
+    )
+    return Drawn(
+        "\n\n".join([text, *statements, "Choose from:"]),
+        answer,
+        options=options,
+        picture=picture,
+        form=f"Give the number of your choice for each, in the form `[{', '.join(names)}]`.",
+        working=[f"{name} is {n}. {case[2]}" for name, n, case in zip(names, answer, cases, strict=True)],
+    )

@@ -1,49 +1,50 @@
-"""Numbers, sums and tables, in Markdown and the simplest LaTeX."""
+"""Numbers, sums and tables for drawn questions, in Markdown and the simplest LaTeX."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
 
+from mlcourse.content.pictures import dot, line, svg, text
 from mlcourse.text import listed
 
 LETTERS = "ABCDEFGHIJKL"  # the names of points
 
 
 def num(value: Any, places: int = 4) -> str:
-    """A number without trailing zeros, or a point such as (1, -2.5)."""
+    """Write a number without trailing zeros, or a point such as (1, -2.5)."""
     if np.ndim(value):
         return f"({', '.join(num(item, places) for item in value)})"
     return f"{round(float(value), places) + 0:.{places}f}".rstrip("0").rstrip(".") or "0"
 
 
 def term(value: Any) -> str:
-    """A number inside a sum, in brackets if it is negative."""
+    """Write a number inside a sum, in brackets if it is negative."""
     return f"({num(value)})" if value < 0 else num(value)
 
 
 def added(values: Iterable) -> str:
-    """1 - 2 + 3."""
+    """Write a sum such as 1 - 2 + 3."""
     return " + ".join(map(num, values)).replace("+ -", "- ")
 
 
 def squares(values: Iterable) -> str:
-    """1^2 + (-2)^2."""
+    """Write a sum such as 1^2 + (-2)^2."""
     return " + ".join(f"{term(value)}^2" for value in values)
 
 
 def each(values: Iterable) -> str:
-    """Numbers or points in a sentence."""
+    """Write numbers or points in a sentence."""
     return listed([f"${num(value)}$" for value in values])
 
 
 def named(symbol: str, values: Iterable) -> str:
-    """m_0 = ... and m_1 = ..., in a sentence."""
+    """Write m_0 = ... and m_1 = ..., in a sentence."""
     return listed([f"${symbol}_{i} = {num(value)}$" for i, value in enumerate(values)])
 
 
 def table(header: Sequence[Any], rows: Iterable[Sequence[Any]]) -> str:
-    """A table that stands as its own paragraph."""
+    """Write a table that stands as its own paragraph."""
 
     def line(cells: Sequence[Any]) -> str:
         texts = (cell if isinstance(cell, str) else num(cell).replace("-", "−") for cell in cells)
@@ -53,5 +54,24 @@ def table(header: Sequence[Any], rows: Iterable[Sequence[Any]]) -> str:
 
 
 def by_point(*rows: tuple[str, Any]) -> str:
-    """A table with a column for each of the points A, B, C..., and these titled rows."""
+    """Write a table with a column for each of the points A, B, C..., and these titled rows."""
     return table(["Point", *LETTERS[: len(rows[0][1])]], [[title, *values] for title, values in rows])
+
+
+def panels(plots: Sequence[tuple[np.ndarray, np.ndarray]], description: str) -> str:
+    """Draw lettered plots side by side. Each is of points within ±10, with a sign for each label."""
+    side, parts = 150, []
+    for place, (X, labels) in enumerate(plots):
+        left, corners = 2 + place * (side + 8), [(0, 0), (side, 0), (side, side), (0, side)]
+        parts.append(text(left + side / 2, side + 14, LETTERS[place]))
+        for (x1, y1), (x2, y2) in zip(corners, np.roll(corners, 1, axis=0), strict=True):
+            parts.append(line(left + x1, 2 + y1, left + x2, 2 + y2, faint=True))
+        for (x, y), label in zip((X * 6.8 + side / 2 + [left, 2]).round(), labels, strict=True):
+            parts.append(text(x, y, "×○+□"[label - 1]) if label else dot(x, y, 2.5))
+    return svg(len(plots) * (side + 8), side + 24, description, parts)
+
+
+def turned(rng: np.random.Generator, X: np.ndarray) -> np.ndarray:
+    """Turn points about the origin by a random angle."""
+    angle = rng.uniform(0, 2 * np.pi)
+    return X @ np.array([[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]])

@@ -1,42 +1,47 @@
-"""An exam as marking sees it: which version a notebook is, and whose answers it holds."""
+"""Marking one notebook of an exam: which version it is, what each answer earns, and whose answers it holds."""
 
 import hashlib
 import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from mlcourse.checking import Question, Report
+from mlcourse.checking import Question
+from mlcourse.checking.cases import cases_of
+from mlcourse.checking.report import card, paragraphs
+from mlcourse.checking.trial import try_cases
 from mlcourse.errors import UserError
+from mlcourse.exam_form import NO_MLCOURSE
 from mlcourse.marking.checks import Judged
-from mlcourse.marking.exam_key import ExamQuestion, ExamVersion, title_line, working_cell
-from mlcourse.marking.notebook.cells import Cell
-from mlcourse.marking.notebook.choose import Choice, choose
+from mlcourse.marking.exam_key import ExamQuestion, ExamVersion, key_path, title_line, working_cell
+from mlcourse.marking.notebook.cells import Cell, Unreadable, read_cells
+from mlcourse.marking.notebook.choose import MAX_NOTEBOOKS, Choice, choose, landmarks, resemblance
+from mlcourse.marking.notebook.program import Program
 from mlcourse.marking.notebook.repair import Repaired
-from mlcourse.marking.notebook.template import Check, Template
-from mlcourse.marking.record import Paper, Record
-from mlcourse.marking.remote_judge import Verdict
+from mlcourse.marking.notebook.template import Check, Template, adaptation_in
+from mlcourse.marking.part_marks import Award, for_a_function, for_a_value
+from mlcourse.marking.record import Answer, Paper, Record
 from mlcourse.tables import read_sheet
 
 ALLOCATION = "versions.csv"  # the instructor's word on who sat which
 COINCIDENCE = 0.002  # the chance below which matching answers are worth a look
+HEADING = re.compile(r"\s*#+ (\d+\. .*) \([\d.]+ marks?\)")  # of a question
+_OPENING = re.compile(r"(?s)\s*# ([\w-]{1,40})\n.*\nVersion \d+ · code ([A-Z2-7]{8})")
+_STUDENT = r"(student|candidate|registration|matriculation|user)?(id|number|no|name)?|idnumber|sid|login"
 
 
 class UnknownExamVersion(Exception):
-    """Why a notebook's version cannot be told."""
-
-
-def key_path(folder: Path, number: int) -> Path:
-    return folder / "keys" / f"{number:03}.json"
+    """This says why a notebook's version cannot be told."""
 
 
 class Exam:
-    """Holds only an index of the versions, since there may be thousands."""
+    """An exam holds only an index of the versions, since there may be thousands."""
 
     def __init__(self, folder: Path, outline: Template) -> None:
         self.folder, self.outline = folder, outline
@@ -56,15 +61,15 @@ class Exam:
             raise UserError(
                 f"The keys of this exam are missing from {folder / 'keys'}, so please restore them."
             )
-        self._allocated = self._read_allocation()
-        self.digest = f"{digest.hexdigest()} {sorted(self._allocated.items())}"
+        self.allocated = self._read_allocation()
+        self.digest = f"{digest.hexdigest()} {sorted(self.allocated.items())}"
         self.size = len(self._codes)
 
     def version(self, number: int) -> ExamVersion:
         return ExamVersion.load(key_path(self.folder, number))
 
     def template(self, version: ExamVersion) -> Template:
-        """The outline, with this version's questions and keys."""
+        """Return the outline, with this version's questions and keys."""
         added = {f"{item.name}_question": f"\n\n{item.wording}" for item in version.items}
         added["opening"] = title_line(version)
         blanks = {f"{item.name}_answer": item.blank for item in version.items}
@@ -81,8 +86,34 @@ class Exam:
                 checks[cell] = replace(check, exercise=items[check.exercise.name].task)
         return Template(self.outline.name, cells, self.outline.metadata, checks, sealed=True)
 
+    def other_exam(self, cells: list[Cell], other_labs: dict[str, set[str]]) -> str:
+        """Say which other exam a notebook is of, if it is of one. Two exams may share any number of kinds."""
+        stamps = [found.groups() for cell in cells if (found := _OPENING.match(cell.source[:20_000]))]
+        if adaptation := adaptation_in(cells):
+            stamps += [(adaptation.lab[:40], adaptation.version[:8])] if adaptation.version else []
+        if stamps:
+            if any(code in self._codes for _, code in stamps):
+                return ""
+            return (
+                stamps[0][0]
+                if stamps[0][0] != self.outline.name
+                else f"one that is also called {stamps[0][0]}"
+            )
+        # With its codes gone, it is of another if most of its questions are in no version of this one.
+        written = {_text_hash(_below_its_heading(cell)) for cell in self.outline.cells}
+        asked = [_text_hash(_below_its_heading(cell)) for cell in cells if HEADING.match(cell.source[:300])]
+        drawn = [wording in self._wordings for wording in asked if wording not in written]
+        if sum(drawn) >= len(drawn) / 2:
+            return ""
+        likeness = {name: resemblance(landmarks(cells), marks) for name, marks in other_labs.items()}
+        return (
+            f"perhaps {max(likeness, key=likeness.__getitem__)}"
+            if any(likeness.values())
+            else "with other questions"
+        )
+
     def number_of(self, repaired: Repaired, student: str) -> int:
-        """By its codes and by the questions in it, which must all agree. Raises UnknownExamVersion."""
+        """Tell the version by its codes and its questions, which must all agree, or raise UnknownExamVersion."""
         cells = list(repaired.handed_in.values())
         words = [word for cell in cells for word in re.findall(r"\b[A-Z2-7]{8}\b", cell.source[:2000])]
         words += [repaired.adaptation.version] if repaired.adaptation else []
@@ -93,7 +124,7 @@ class Exam:
         clues = coded + asked
         possible = set.intersection(*clues) if clues else set()
         is_clear = len(possible) == 1 and (coded or len(asked) > 1)
-        allocated = self._allocated.get(student.casefold())
+        allocated = self.allocated.get(student.casefold())
         if allocated and is_clear and allocated not in possible:
             raise UnknownExamVersion(f"it is version {min(possible)}, but {ALLOCATION} says {allocated}")
         if allocated or is_clear:
@@ -103,7 +134,7 @@ class Exam:
         )
 
     def paper(self, version: ExamVersion, student: str, cells: list[Cell], wrong: Mapping[str, Any]) -> Paper:
-        """Which version they sat, and whatever in it may show copying."""
+        """Say which version they sat, and whatever in it may show copying."""
         other, names = self._answered_instead(version, wrong) or (None, [])
         keys = {item.name: item.solution for item in self.version(other).items} if other else {}
         workings = {_text_hash(working_cell(item)) for item in version.items if item.key}
@@ -113,14 +144,14 @@ class Exam:
             answers_of=other,
             matching=names,
             keys=[keys[name] for name in names],
-            dealt=student.casefold() in self._allocated,
+            dealt=student.casefold() in self.allocated,
             working=next((cell.source for cell in cells if _text_hash(cell.source) in workings), ""),
         )
 
     def _answered_instead(
         self, version: ExamVersion, wrong: Mapping[str, Any]
     ) -> tuple[int, list[str]] | None:
-        """Another version for which these wrong answers are right, too often for chance."""
+        """Find another version for which these wrong answers are right, too often for chance."""
         matches = {
             item.name: self._answers.get((item.name, _rounded(item, wrong[item.name])), set())
             for item in version.items
@@ -139,25 +170,60 @@ class Exam:
         if not (path := self.folder / ALLOCATION).exists():
             return {}
         try:
-            rows = [[cell.strip() for cell in row if cell.strip()] for row in read_sheet(path).rows]
+            rows = [(line, row) for line, row in enumerate(read_sheet(path).rows, 1) if "".join(row).strip()]
         except ValueError as error:
             raise UserError(str(error)) from error
-        pairs = [
-            (row[0], found[1])
-            for row in rows
-            if len(row) > 1 and (found := re.fullmatch(r"\D*(\d+)", row[-1]))
+        who, which, start = _allocation_columns([row for _, row in rows], path)
+        allocated: dict[str, int] = {}
+        for line, row in rows[start:]:
+            student, typed = ("".join(row[column : column + 1]).strip() for column in (who, which))
+            student = re.sub(r"^(\d+)\.0$", r"\1", student).casefold()
+            found = re.fullmatch(r"(?i)(?:.*_v|v|version ?)?(\d{1,9})(?:[.,]0+|\.ipynb)?", typed)
+            number = int(found[1]) if found else self._codes.get(typed.upper(), 0)
+            if typed and number not in self._codes.values():
+                raise UserError(f"Row {line} of {path} gives version {typed}, which this exam does not have.")
+            if typed and (not student or allocated.setdefault(student, number) != number):
+                raise UserError(f"Row {line} of {path} has no student, or gives one a second version.")
+        return allocated
+
+
+def _allocation_columns(rows: list[list[str]], path: Path) -> tuple[int, int, int]:
+    """Return the columns of the student and the version, and the first row below the headings."""
+    for index, row in enumerate(rows):
+        headings = [re.sub(r"[\W_]", "", cell.casefold()) for cell in row]
+        versions = [
+            i for i, text in enumerate(headings) if re.fullmatch(r"(exam|paper)?version(no|number)?", text)
         ]
-        for student, number in pairs:
-            if int(number) not in self._codes.values():
-                raise UserError(f"{path} gives {student} version {number}, which this exam does not have.")
-        return {student.casefold(): int(number) for student, number in pairs}
+        students = [
+            i
+            for i, text in enumerate(headings)
+            if text not in ("", "no", "name") and re.fullmatch(_STUDENT, text)
+        ]
+        if len(versions) == 1 and students:
+            return (
+                min(students, key=lambda i: ("id" not in headings[i], "name" in headings[i])),
+                versions[0],
+                index + 1,
+            )
+    if all(len(row) > 1 and re.search(r"\d", row[1]) and not "".join(row[2:]).strip() for row in rows):
+        return 0, 1, 0  # Two columns need no headings.
+    raise UserError(f"{path} needs one column headed student_id, and one headed version.")
 
 
 def choose_with_its_version(
     exam: Exam, files: Sequence[Path], student: str, other_labs: dict[str, set[str]]
 ) -> tuple[Choice, ExamVersion | None]:
-    """Without a version, the choice is lined up with the exam's outline."""
+    """Choose the notebook to mark. Without a version, it is lined up with the exam's outline."""
+    others = {}
+    for path in files[:MAX_NOTEBOOKS]:
+        with suppress(Unreadable):
+            if other := exam.other_exam(read_cells(path), other_labs):
+                others[path] = (
+                    f"{path.name} is a notebook of another exam, {other}, and not of {exam.outline.name}"
+                )
+    files = [path for path in files if path not in others]
     roughly = choose(files, [exam.outline], other_labs)
+    roughly.refused += others.values()
     if not roughly.chosen:
         return roughly, None
     try:
@@ -174,29 +240,108 @@ def choose_with_its_version(
     return choice, version
 
 
-def left_to_a_person(repaired: Repaired) -> dict[Cell, Judged]:
-    answers = {cell.grade_id: theirs.source for cell, theirs in repaired.stands_for.items()}
+def left_to_a_person(repaired: Repaired) -> list[Answer]:
+    """Return the answers of a notebook whose version cannot be told, with no mark even for a blank."""
     sentence = "The version of this exam could not be told, so a person will mark this."
-    return {
-        cell: Judged(
-            Verdict(Report(cell.grade_id, "not_attempted", (sentence,))),
-            answers.get(f"{cell.grade_id}_answer", ""),
-            doubt=sentence,
+    typed = {cell.grade_id: theirs.source for cell, theirs in repaired.stands_for.items()}
+    return [
+        Answer(
+            repaired.template.name,
+            cell.grade_id,
+            "written" if cell.is_answer else "check",
+            None,
+            cell.points,
+            typed.get(cell.grade_id if cell.is_answer else f"{cell.grade_id}_answer", ""),
+            "needs_marking",
+            message=sentence,
         )
-        for cell in repaired.template.checks
+        for cell in repaired.template.cells
+        if cell.is_graded
+    ]
+
+
+def _helped_by_mlcourse(repaired: Repaired) -> set[Cell]:
+    """Return the checks whose answers use mlcourse. If it was used on the side, that could be any of them."""
+    program = Program([cell for cell in repaired.cells if cell in repaired.handed_in])
+    uses = {
+        index
+        for index, step in enumerate(program.steps)
+        if re.search(r"(?m)^[^#\n]*\bmlcourse\b", step.statement.source.replace(NO_MLCOURSE, ""))
     }
+    needs = {
+        cell: uses.intersection(program.needed(check.names, len(program.steps)))
+        for cell, check in repaired.template.checks.items()
+    }
+    aside = [repaired.handed_in[program.steps[index].cell] for index in uses.difference(*needs.values())]
+    any_ran = any("ModuleNotFoundError" not in str(cell.outputs) for cell in aside)
+    return {cell for cell, found in needs.items() if found or any_ran}
 
 
-def add_the_questions(record: Record, version: ExamVersion) -> None:
-    """What they were asked and how it is worked, for their feedback."""
+def answers_in(
+    repaired: Repaired, version: ExamVersion, judged: dict[Cell, Judged], record: Record
+) -> dict[Cell, Answer]:
+    """Give each drawn question its mark, with the reason, the wording and the working for the feedback."""
     items = {item.name: item for item in version.items}
-    for answer in record.answers:
-        if item := items.get(answer.name):
-            answer.question = item.wording
-            answer.working = (
-                item.working + f"\n\nThe answer is `{item.solution.partition(' = ')[2]}`." * bool(item.key)
-            )
+    helped = _helped_by_mlcourse(repaired) if version.items[0].scheme else set()
     record.notes.insert(0, f"version {version.number}")
+    if helped:
+        record.attention.append("the notebook uses mlcourse, so what that may have helped needs your mark")
+    answers = {}
+    for cell, one in judged.items():
+        item, report = items[cell.grade_id], one.verdict.report
+        award = _award(item, one, helped=cell in helped)
+        score = None if award.share is None else award.marks(cell.points)
+        title = (
+            "For a marker to decide" if score is None else f"The automatic mark: {score:g} of {cell.points:g}"
+        )
+        shown = (
+            [*report.inputs, *((name.lower(), text) for name, text, _ in report.results)]
+            if item.cases
+            else []
+        )
+        lines = [award.reason, *(f"{name}: `{text}`" for name, text in shown)]
+        answers[cell] = Answer(
+            repaired.template.name,
+            cell.grade_id,
+            "check",
+            score,
+            cell.points,
+            one.code,
+            "needs_marking" if score is None else "passed" if award.share == 1 else report.status,
+            report.mistake,
+            "\n\n".join([title, *lines]),
+            card("●", title, paragraphs(lines), "#3b82d6"),
+            question=item.wording,
+            working=f"{item.working}\n\nThe answer is `{item.answer}`." if item.key else item.working,
+            line=report.line,
+        )
+    return answers
+
+
+def _award(item: ExamQuestion, judged: Judged, *, helped: bool) -> Award:
+    verdict, task = judged.verdict, item.task
+    if helped and verdict.attempted:
+        return Award(None, "The notebook uses mlcourse, which is not allowed in the exam.")
+    if judged.doubt:
+        return Award(None, f"{judged.doubt[:1].upper()}{judged.doubt[1:]}.")
+    if verdict.passed or not verdict.attempted:
+        return Award(verdict.passed, "That is right." if verdict.passed else "There is no answer.")
+    if not item.scheme:
+        advice = [advice for name, _, advice in item.mistakes if name == verdict.report.mistake]
+        return Award(0, " ".join(["That is not right, and this exam gives no part marks.", *advice]))
+    if isinstance(task, Question):
+        return for_a_value(item, verdict.value, judged.code)
+    cases = cases_of(task, None)
+    outcomes = try_cases(task, cases, lambda *_: verdict.reply, {}).outcomes
+    with np.errstate(all="ignore"):
+        return for_a_function(item, outcomes, judged.code)
+
+
+def add_the_titles(record: Record, outline: Template) -> None:
+    """Call each answer by its number and title on the paper."""
+    titles = {cell.id: found[1] for cell in outline.cells if (found := HEADING.match(cell.source))}
+    for answer in record.answers:
+        answer.title = titles.get(f"{answer.name}_question", "")
 
 
 def _below_its_heading(cell: Cell) -> str:

@@ -14,7 +14,7 @@ from mlcourse.checking import Drawn, Exercise, Mistake, Question, plain
 from mlcourse.checking.cases import cases_of
 from mlcourse.content.twist import DrawnTwist, function_from
 from mlcourse.errors import UserError
-from mlcourse.exam_form import Form, shape_of
+from mlcourse.exam_form import Form
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,10 +31,13 @@ class ExamQuestion:
     key: dict[str, Any] = field(default_factory=dict)  # a question's
     cases: list[list[Any]] = field(default_factory=list)  # a twist's encoded arguments and results
     forbidden: list[str] = field(default_factory=list)
+    options: list[str] = field(default_factory=list)  # of a multiple choice
+    scheme: dict[str, Any] = field(default_factory=dict)  # for part marks; without it, all or nothing
 
     @classmethod
-    def of_a_question(cls, drawn: Drawn) -> "ExamQuestion":
+    def of_a_question(cls, drawn: Drawn, scheme: dict[str, Any]) -> "ExamQuestion":
         question = drawn.question
+        slips = [[one.name, np.asarray(one.wrong).tolist(), one.advice] for one in drawn.slips]
         return cls(
             drawn.name,
             "\n\n".join(filter(None, [drawn.wording.strip(), _as_markdown(drawn.picture), drawn.form])),
@@ -44,14 +47,16 @@ class ExamQuestion:
             [[mistake.name, mistake.wrong, mistake.advice] for mistake in question.mistakes],
             asdict(Form(drawn.name, [list(np.shape(question.answer))], drawn.form)),
             key={"answer": question.answer, "decimals": question.decimals, "any_order": question.any_order},
+            options=list(drawn.options),
+            scheme=scheme and scheme | {"slips": slips},
         )
 
     @classmethod
-    def of_a_twist(cls, twist: DrawnTwist, secret: int) -> "ExamQuestion":
+    def of_a_twist(cls, twist: DrawnTwist, secret: int, scheme: dict[str, Any]) -> "ExamQuestion":
         cases = cases_of(twist.exercise, secret)
         example = cases[0].expected
-        has_parts = isinstance(example, tuple) and shape_of(example) is None
-        shapes = [shape_of(part) or [] for part in (example if has_parts else [example])]
+        has_parts = isinstance(example, tuple) and plain.as_numbers(example) is None
+        shapes = [list(np.shape(part)) for part in (example if has_parts else [example])]
         wanted = (
             "On the question's example it must return something of the same shape as the result shown there."
         )
@@ -65,7 +70,13 @@ class ExamQuestion:
             asdict(Form(twist.name, shapes, wanted, cases[0].encoded)),
             cases=[[case.encoded, case.encoded_expected] for case in cases],
             forbidden=list(twist.forbidden),
+            scheme=scheme,
         )
+
+    @property
+    def answer(self) -> str:
+        """This is a question's answer as it would be typed."""
+        return self.solution.partition(" = ")[2]
 
     @cached_property
     def task(self) -> Exercise | Question:
@@ -88,6 +99,8 @@ class ExamQuestion:
                 for name, wrong, advice in self.mistakes
             ],
             forbidden=self.forbidden,
+            # The question's example is rounded to four places, so an answer may be.
+            slack=(lambda *_: 0.0000501) if self.scheme else None,
         )
 
 
@@ -110,6 +123,10 @@ class ExamVersion:
             return cls(**fields | {"items": [ExamQuestion(**item) for item in fields["items"]]})
         except (ValueError, KeyError, TypeError) as error:
             raise UserError(f"The key {path} is damaged, so please restore it.") from error
+
+
+def key_path(folder: Path, number: int) -> Path:
+    return folder / "keys" / f"{number:03}.json"
 
 
 def title_line(version: ExamVersion) -> str:

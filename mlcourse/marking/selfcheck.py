@@ -84,12 +84,15 @@ def _template_for(cells: list[Cell], name: str) -> tuple[Template, list[Part]]:
         best.cells += [_blanked(cell) for cell in cells if not cell.grade_id and "mlcourse" in cell.source][
             :1
         ]
-    own = {cell.grade_id: cell for cell in added}
+        if is_an_exam:  # Without its questions, one of them would be taken for a stray written answer.
+            added = [cell for cell in cells if cell in added or cell.id.endswith("_question")]
+    own = {cell.grade_id or cell.id: cell for cell in added}
     best.cells += [_blanked(cell) for cell in own.values() if not is_private(cell)]
     parts = adaptation.parts if adaptation else _parts_by_their_metadata(best.cells, cells)
     marks = {part.name: part.marks for part in parts}
     # A new template, since the old one remembers its answer cells.
     best = Template(best.name, [cell for cell in best.cells if not cell.is_graded or cell.grade_id in marks])
+    best.sealed = bool(is_an_exam)
     for cell in best.cells:
         if cell.is_graded:
             cell.nbgrader["points"] = marks.pop(cell.grade_id)
@@ -148,7 +151,7 @@ def as_text(result: dict[str, Any]) -> str:
     lines, later = [result["notebook"]], {part["name"]: part["out_of"] for part in result["later"]}
     for check in result["checks"]:
         if check["name"] in later:  # In an exam, only its form has been looked at.
-            lines.append(f"  {' '.join(check['message'].split())}")
+            lines.append("  " + check["message"].replace("\n\n", ". ", 1))
             continue
         marks = f"{check['score'] or 0:g}/{check['out_of']:g}"
         lines.append(f"  {check['status'].replace('_', ' '):<15}{marks:<7} {check['name']}")
@@ -159,7 +162,14 @@ def as_text(result: dict[str, Any]) -> str:
         lines.append(
             f"  {'for a marker' if written['answered'] else 'not attempted':<15}{marks:<7} {written['name']}"
         )
-    lines += [f"  {'judged later':<15}{f'?/{marks:g}':<7} {name}" for name, marks in later.items()]
+    formed = later.keys() & {check["name"] for check in result["checks"]}
+    lines += [
+        f"  {'judged later':<15}{f'?/{marks:g}':<7} {name}"
+        for name, marks in later.items()
+        if name not in formed
+    ]
     lines += [f"  Note: {note}" for note in result["notes"]]
+    if formed:
+        return "\n".join([*lines, "This is an exam, so only the form of each answer was checked."])
     more = f" Another {sum(later.values()):g} will be judged when you hand in." * bool(later)
     return "\n".join([*lines, f"Automatic marks: {result['total']:g} of {result['out_of']:g}.{more}"])

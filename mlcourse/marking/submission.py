@@ -10,8 +10,9 @@ from mlcourse import content, labs
 from mlcourse.checking import Question, plain
 from mlcourse.marking import exam as exams
 from mlcourse.marking.assert_cells import run_cells
-from mlcourse.marking.checks import CheckMarker
+from mlcourse.marking.checks import CheckMarker, Judged
 from mlcourse.marking.exam import Exam
+from mlcourse.marking.exam_key import ExamVersion
 from mlcourse.marking.notebook.cells import Cell
 from mlcourse.marking.notebook.choose import choose, files_in
 from mlcourse.marking.notebook.outputs import error_output, marked_notebook
@@ -73,11 +74,11 @@ def mark(lab: MarkingJob, folder: Path, files: Sequence[Path]) -> Marked:
     support = _supporting_files(lab, folder, files)
     for template in choice.chosen if version else lab.templates:
         if template in choice.chosen:
-            _mark_notebook(lab, choice.chosen[template], support, marked)
+            _mark_notebook(lab, choice.chosen[template], support, marked, version)
         else:
             _mark_as_absent(template, marked, unreadable=bool(doubts))
     if lab.exam and version:
-        exams.add_the_questions(marked.record, version)
+        exams.add_the_titles(marked.record, lab.exam.outline)
         cells = [cell for one in choice.chosen.values() for cell in one.handed_in.values()]
         marked.record.paper = lab.exam.paper(version, folder.parent.name, cells, marked.wrong_values)
     automatic = [one for one in marked.record.answers if one.kind != "written" and one.score is not None]
@@ -105,28 +106,31 @@ def _supporting_files(lab: MarkingJob, folder: Path, files: Sequence[Path]) -> d
     return {**theirs, **lab.files, **{name: theirs[name] for name in lab.editable if name in theirs}}
 
 
-def _mark_notebook(lab: MarkingJob, repaired: Repaired, support: dict[str, Path], marked: Marked) -> None:
+def _mark_notebook(
+    lab: MarkingJob, repaired: Repaired, support: dict[str, Path], marked: Marked, version: ExamVersion | None
+) -> None:
     template, record = repaired.template, marked.record
-    answers: dict[Cell, Answer] = {}
+    if lab.exam and not version:
+        record.answers += exams.left_to_a_person(repaired)
+        marked.notebooks[template.name] = marked_notebook(repaired, {})
+        return
     cards = {}
     marker = CheckMarker(
         repaired, lambda: StudentProcess(lab.conditions.hiding(SOLUTIONS, *KEYS), support), lab.secret
     )
-    has_no_keys = lab.exam and template is lab.exam.outline
-    for cell, judged in (exams.left_to_a_person(repaired) if has_no_keys else marker.mark()).items():
-        report, theirs = judged.verdict.report, repaired.stands_for[cell]
-        score = None if judged.doubt else cell.points * judged.verdict.passed
-        answers[cell] = Answer(
-            template.name, cell.grade_id, "check", score, cell.points, judged.code,
-            "needs_marking" if judged.doubt else report.status, report.mistake, report.message, report.html,
-            line=report.line,
-        )  # fmt: skip
-        cards[theirs] = report.html
-        if report.status == "failed" and judged.verdict.value is not None:
+    verdicts = marker.mark()
+    if version:
+        answers = exams.answers_in(repaired, version, verdicts, record)
+    else:
+        answers = {cell: _checked_answer(template, cell, judged) for cell, judged in verdicts.items()}
+    for cell, judged in verdicts.items():
+        theirs = repaired.stands_for[cell]
+        cards[theirs] = answers[cell].html
+        if judged.verdict.report.status == "failed" and judged.verdict.value is not None:
             marked.wrong_values[cell.grade_id] = judged.verdict.value
         # nbgrader reads a cell without an error as a pass, so the copy must tell the same story.
         failure = error_output("CheckFailed", f"{cell.grade_id} has not passed.")
-        theirs.outputs = [] if judged.verdict.passed else [failure]
+        theirs.outputs = [] if answers[cell].status == "passed" else [failure]
     record.notes += marker.notes
     record.attention += marker.attention
     if template.needs_a_kernel:
@@ -138,6 +142,15 @@ def _mark_notebook(lab: MarkingJob, repaired: Repaired, support: dict[str, Path]
         outputs = [str(cell.outputs) for cell in repaired.cells if template.needs_a_kernel]
         blame_the_machine([*marker.errors, *outputs, *(answer.message for answer in answers.values())])
     marked.notebooks[template.name] = marked_notebook(repaired, cards)
+
+
+def _checked_answer(template: Template, cell: Cell, judged: Judged) -> Answer:
+    report, score = judged.verdict.report, None if judged.doubt else cell.points * judged.verdict.passed
+    return Answer(
+        template.name, cell.grade_id, "check", score, cell.points, judged.code,
+        "needs_marking" if judged.doubt else report.status, report.mistake, report.message, report.html,
+        line=report.line,
+    )  # fmt: skip
 
 
 def _run_whole(lab: MarkingJob, repaired: Repaired, support: dict[str, Path]) -> list[str]:

@@ -1,14 +1,20 @@
 """Every kind of question: fair, right by an independent oracle, and different for each student."""
 
 import re
+import tomllib
 from collections import Counter
+from importlib.resources import files
+from itertools import product
 
 import numpy as np
 import pytest
 from latex2mathml.converter import convert
+from scipy.optimize import linprog
+from sklearn.cluster import DBSCAN, KMeans
+from sklearn.metrics import adjusted_rand_score
 
 from mlcourse import Drawn, Kind, Mistake, assess
-from mlcourse.bank import KINDS, TWISTS, choose, find_labs, main
+from mlcourse.bank import KINDS, QUIZ, TWISTS, choose, find_labs, main
 from tests.bank import from_the_page
 
 SEEDS = [pytest.param(range(24), id="24"), pytest.param(range(1000, 1500), id="500", marks=pytest.mark.long)]
@@ -19,7 +25,7 @@ def as_a_student_types(value, decimals):
 
 
 @pytest.mark.parametrize("seeds", SEEDS)
-@pytest.mark.parametrize("name", KINDS)
+@pytest.mark.parametrize("name", [name for name, kind in KINDS.items() if not kind.understanding])
 def test_draws_are_fair_and_right_and_name_each_mistake(name, seeds):
     keys = Counter()
     for seed in seeds:
@@ -48,6 +54,64 @@ def test_a_seed_gives_one_question_and_it_can_be_typeset(name):
     for text in (first.wording, first.form, *first.working):
         assert text.count("$") % 2 == 0 and "np." not in text
         assert not any("\\" in convert(formula) for formula in re.findall(r"\$(.+?)\$", text))
+
+
+def chosen(drawn):
+    return [drawn.options[number - 1] for number in np.ravel(drawn.answer)]
+
+
+def test_each_statement_and_quiz_question_is_keyed_to_its_own_option():
+    topics = tomllib.loads(files("mlcourse.content").joinpath("quiz.toml").read_text(encoding="utf-8"))[
+        "topic"
+    ]
+    for topic in topics:
+        for number, question in enumerate(topic["question"], 1):
+            drawn = QUIZ[f"quiz_{topic['lab'][:2]}_{number}"].draw(number)
+            assert (
+                f"\n{drawn.key}. {question['right'][0]}" in drawn.wording
+                and question["text"] in drawn.wording
+            )
+        for one, seed in product(topic["matching"], range(10)):
+            drawn = KINDS[one["name"]].draw(seed)
+            fits = {statement: case["option"] for case in one["case"] for statement in case["statements"]}
+            assert [fits[text] for text in re.findall(r"\*\*[A-D]\.\*\* (.*)", drawn.wording)] == chosen(
+                drawn
+            )
+
+
+def plots_in(drawn):
+    """Each plot's points about its centre, and their signs, as read from the picture."""
+    page = from_the_page.Page("", drawn.picture)
+    marks = [
+        *page.all("circle", "cx", "cy"),
+        *((x, y - 4, sign) for x, y, sign in page.all("text", "x", "y") if not sign.isalpha()),
+    ]
+    for place in range(len(drawn.answer)):
+        inside = [(x - 158 * place - 77, y - 77, sign) for x, y, sign in marks if x // 158 == place]
+        yield (
+            np.array([one[:2] for one in inside]),
+            np.unique([str(one[2]) for one in inside], return_inverse=True)[1],
+        )
+
+
+@pytest.mark.parametrize("seed", range(15))
+def test_the_plots_show_what_their_keys_say(seed):
+    drawn = KINDS["can_it_learn"].draw(seed)
+    for (X, labels), option in zip(plots_in(drawn), chosen(drawn), strict=True):
+        rows = np.column_stack([X, np.ones(len(X))]) * (1 - 2 * labels[:, None])
+        can = [
+            linprog(np.zeros(d), rows[:, :d], -np.ones(len(X)), bounds=(None, None)).success for d in (2, 3)
+        ]
+        assert ["no straight line", "only with a bias", "with or without"][sum(can)] in option
+    drawn = KINDS["kmeans_went_wrong"].draw(seed)
+    for (X, labels), option in zip(plots_in(drawn), chosen(drawn), strict=True):
+        groups = DBSCAN(eps=20, min_samples=1).fit_predict(X)
+        k, n = labels.max() + 1, groups.max() + 1
+        found = adjusted_rand_score(groups, KMeans(n, n_init=5, random_state=0).fit_predict(X)) == 1
+        assert adjusted_rand_score(groups, labels) < 1
+        assert (
+            "too small" if k < n else "too large" if k > n else "another start" if found else "no start"
+        ) in option
 
 
 def test_the_bank_covers_every_marked_lab():

@@ -8,7 +8,8 @@ from mlcourse.checking import Mistake
 from mlcourse.checking.dice import multiples, pick, scattered, signed, whole
 from mlcourse.checking.kind import Drawn, kind
 from mlcourse.content import pictures
-from mlcourse.content.writing import LETTERS, added, by_point, num, squares, term
+from mlcourse.content.quiz import matching
+from mlcourse.content.writing import LETTERS, added, by_point, num, panels, squares, term, turned
 
 LAB = "01_perceptron"
 OUTPUT = r"Its output $y$ is $+1$ if the sum $\mathbf{w} \cdot \mathbf{x}$ is above 0, and otherwise $-1$."
@@ -52,7 +53,7 @@ def _wrong_pattern(rng: Generator) -> tuple[np.ndarray, np.ndarray, int]:
             return w, x, -int(np.sign(total))
 
 
-@kind(LAB, "A perceptron's outputs", minutes=3)
+@kind(LAB, "A perceptron's outputs", minutes=3, credit={"zero_one_outputs": 0.8})
 def perceptron_outputs(rng: Generator) -> Drawn | None:
     w, X = signed(rng, 3, 3), scattered(rng, -3, 3, 6)
     sums = w[0] + X @ w[1:]
@@ -131,7 +132,7 @@ def error_gradient(rng: Generator) -> Drawn:
     )
 
 
-@kind(LAB, "One step of learning", minutes=3)
+@kind(LAB, "One step of learning", minutes=3, credit={"no_step": 0})
 def perceptron_step(rng: Generator) -> Drawn:
     (w, x, c), eta = _wrong_pattern(rng), pick(rng, 0.1, 0.2, 0.5)
     after = perceptron.update_weights(w, x, c, eta)
@@ -260,6 +261,10 @@ def _one_epoch(regime: str, w: np.ndarray, X: np.ndarray, c: np.ndarray, eta: fl
     )
 
 
+def _misjudged(pattern: int, weights: np.ndarray) -> Mistake:
+    return Mistake("misjudged", weights, f"The output for {LETTERS[pattern]} is the wrong way round.")
+
+
 @kind(LAB, "A sequential epoch", marks=3, minutes=5)
 def sequential_by_hand(rng: Generator) -> Drawn | None:
     start, X, c, eta = _epoch(rng)
@@ -269,6 +274,11 @@ def sequential_by_hand(rng: Generator) -> Drawn | None:
             return None
         path.append(perceptron.update_weights(path[-1], x, target, eta))
     changes = np.diff(path, axis=0)
+    # A sum of the wrong sign makes a step that should not be made, or leaves one out.
+    misjudged = [
+        w + (0 if change.any() else eta * target * np.append(1, x))
+        for w, x, target, change in zip(path, X, c, changes, strict=False)
+    ]
     if changes.any(axis=1).sum() != 2:
         return None
     steps = [
@@ -284,6 +294,10 @@ def sequential_by_hand(rng: Generator) -> Drawn | None:
         _one_epoch("sequential", start, X, c, eta),
         path[-1],
         form=WEIGHTS,
+        slips=[
+            _misjudged(i, perceptron.sequential_epoch(w, X[i + 1 :], c[i + 1 :], eta) if i < 2 else w)
+            for i, w in enumerate(misjudged)
+        ],
         working=[
             f"{RULE} Each pattern is judged by the latest weights.",
             *steps,
@@ -318,6 +332,7 @@ def batch_by_hand(rng: Generator) -> Drawn | None:
         _one_epoch("batch", w, X, c, eta) + "The patterns' changes are summed, not averaged.",
         after,
         form=WEIGHTS,
+        slips=[_misjudged(i, after + np.sign(sums[i]) * eta * np.append(1, X[i])) for i in range(3)],
         working=[
             f"{RULE} In a batch, every pattern is judged by the starting weights.",
             *(
@@ -338,4 +353,32 @@ def batch_by_hand(rng: Generator) -> Drawn | None:
             Mistake("averaged", w + (after - w) / 3, "You average the changes. Add them up."),
             Mistake("change_alone", after - w, "That is the total change. Add it to the weights."),
         ],
+    )
+
+
+@kind(LAB, "What a perceptron can learn", minutes=3, understanding=True)
+def can_it_learn(rng: Generator) -> Drawn:
+    X, side = rng.uniform(-1.7, 1.7, (32, 2)), np.tile([-1, 1], 16)
+    half = np.repeat([-1, 1], 16)
+    layouts = [
+        (np.column_stack([4 * side, 4 * half]), side > 0),
+        (np.column_stack([5 + 2.7 * side, np.linspace(-3.5, 3.5, 32)]) * [0.9, 1], side > 0),
+        (np.column_stack([4.5 * side, 4.5 * half]), side == half),
+    ]
+    order = rng.permutation(3)
+    cases = [
+        ("It can, with or without a bias.", "A line through the centre parts the classes."),
+        ("It can, but only with a bias.", "A line parts the classes, but no line through the centre does."),
+        (
+            "It cannot, since no straight line parts the classes.",
+            "This is XOR: each class lies in two opposite corners.",
+        ),
+    ]
+    plots = [(turned(rng, layouts[i][0] + X * 0.8), layouts[i][1] * 1) for i in order]
+    return matching(
+        rng,
+        "Each plot shows two classes, and has the origin at its centre. Can one perceptron learn to tell them apart?",
+        [(f"Plot {name}.", *cases[i]) for name, i in zip(LETTERS, order, strict=False)],
+        ["It cannot, since there are too few patterns.", "It can, but only with a very small learning rate."],
+        picture=panels(plots, "Three scatter plots, each of two classes."),
     )

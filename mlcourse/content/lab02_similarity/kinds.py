@@ -12,7 +12,7 @@ from mlcourse.content.writing import added, each, num, squares, table
 LAB = "02_similarity"
 
 
-@kind(LAB, "Two measures of distance", marks=1, minutes=2)
+@kind(LAB, "Two measures of distance", marks=1, minutes=2, beyond=True)
 def two_distances(rng: Generator) -> Drawn:
     x, gap = whole(rng, -4, 9, 4), signed(rng, 6, 4)
     y = x - gap
@@ -75,7 +75,7 @@ def distance_table(rng: Generator) -> Drawn | None:
     )
 
 
-@kind(LAB, "The measure decides what is near", minutes=4)
+@kind(LAB, "The measure decides what is near", minutes=4, beyond=True)
 def nearest_first(rng: Generator) -> Drawn | None:
     probe, gaps = whole(rng, 0, 5, 2), whole(rng, -6, 6, 5, 2)
     measures = {"Euclidean": (gaps**2).sum(axis=1), "Manhattan": np.abs(gaps).sum(axis=1)}
@@ -114,7 +114,7 @@ def nearest_first(rng: Generator) -> Drawn | None:
     )
 
 
-@kind(LAB, "Standardising a column", minutes=4)
+@kind(LAB, "Standardising a column", minutes=4, beyond=True)
 def standardise_column(rng: Generator) -> Drawn | None:
     gaps = whole(rng, -9, 9, 60, 5)
     gaps[:, -1] -= gaps.sum(axis=1)

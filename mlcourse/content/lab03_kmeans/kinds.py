@@ -45,7 +45,7 @@ def cluster_centroid(rng: Generator) -> Drawn:
     )
 
 
-@kind(LAB, "Assigning points to centroids", minutes=4)
+@kind(LAB, "Assigning points to centroids", minutes=4, credit={"counts_from_one": 0.8, "farthest": 0.2})
 def assign_points(rng: Generator) -> Drawn | None:
     centroids, X = np.split(scattered(rng, 0, 8, 8), [3])
     squared, streets = squared_table(X, centroids), np.abs(X[:, np.newaxis] - centroids).sum(axis=2)
@@ -94,6 +94,14 @@ def kmeans_round(rng: Generator) -> Drawn | None:
         f"points are all assigned and then the centroids move?{points_table(X)}",
         moved,
         form="Give $m_0$ and then $m_1$, in the form `[[x1, x2], [x1, x2]]`.",
+        slips=[
+            Mistake(
+                "misplaced",
+                kmeans.update_centroids(X, labels ^ moves, start),
+                f"{name} is in the wrong cluster.",
+            )
+            for name, moves in zip(LETTERS, np.eye(6, dtype=int), strict=False)
+        ],
         working=[
             nearest_working(X, start),
             *(
@@ -155,7 +163,7 @@ def kmeans_run(rng: Generator) -> Drawn | None:
     )
 
 
-@kind(LAB, "k-means, point by point", marks=3, minutes=5)
+@kind(LAB, "k-means, point by point", marks=3, minutes=5, credit={"never_moved": 0.2})
 def point_by_point(rng: Generator) -> Drawn | None:
     X, first = (
         rng.permutation(thirds_apart(rng, 5, 30))[:, np.newaxis],

@@ -9,7 +9,19 @@ from mlcourse.checking.dice import around, distinct, multiples, pick, thirds_apa
 from mlcourse.checking.kind import Drawn, kind
 from mlcourse.content import pictures
 from mlcourse.content.lab03_kmeans.rounds import points_table, rounds_from, told
-from mlcourse.content.writing import added, by_point, each, named, num, squares, table
+from mlcourse.content.quiz import matching
+from mlcourse.content.writing import (
+    LETTERS,
+    added,
+    by_point,
+    each,
+    named,
+    num,
+    panels,
+    squares,
+    table,
+    turned,
+)
 
 LAB = "04_choosing_k"
 MEAN = "That is the mean of the squared distances. The distortion is their sum."
@@ -128,7 +140,7 @@ def two_restarts(rng: Generator) -> Drawn | None:
     )
 
 
-@kind(LAB, "The chances in k-means++", minutes=4)
+@kind(LAB, "The chances in k-means++", minutes=4, beyond=True, credit={"equal_chances": 0})
 def seeding_chances(rng: Generator) -> Drawn | None:
     marks = rng.permutation(thirds_apart(rng, 5, 30) // 2)
     chosen, rest = np.sort(marks[:2]), np.sort(marks[2:])
@@ -159,4 +171,46 @@ def seeding_chances(rng: Generator) -> Drawn | None:
                 "That is a random start. k-means++ favours marks that are far away.",
             ),
         ],
+    )
+
+
+@kind(LAB, "What went wrong", minutes=3, understanding=True)
+def kmeans_went_wrong(rng: Generator) -> Drawn | None:
+    blobs = np.repeat([[-6.0, -3.5], [-6, 3.5], [5.5, 0]], 14, axis=0) + rng.uniform(-1.9, 1.9, (42, 2))
+    angles = np.linspace(0, 2 * np.pi, 28, endpoint=False) + 0.1
+    rings = np.vstack([8.5 * np.column_stack([np.cos(angles), np.sin(angles)]), rng.uniform(-2, 2, (14, 2))])
+    faults = [
+        (blobs, [[-6, 0], [5.5, 0]], "k is too small.", "Two signs have to cover three groups."),
+        (
+            blobs,
+            [[-6, -3.5], [-6, 3.5], [5.5, -1], [5.5, 1]],
+            "k is too large.",
+            "Four signs share three groups.",
+        ),
+        (
+            blobs,
+            [[-6, 0], [5.5, -1], [5.5, 1]],
+            "k is right, and another start would find the groups.",
+            "One group is split while two are joined: a local minimum.",
+        ),
+        (
+            rings,
+            [[-3, 0], [3, 0]],
+            "k is right, but no start would find the groups.",
+            "The border between two centroids is straight, so it cannot follow a ring.",
+        ),
+    ]
+    plots, cases = [], []
+    for name, i in zip(LETTERS, rng.permutation(4), strict=False):
+        X, start, cause, why = faults[i]
+        if not (rounds := rounds_from(X, np.array(start, dtype=float), 20)):
+            return None
+        plots.append((turned(rng, X), rounds[-1][0]))
+        cases.append((f"Plot {name}.", cause, why))
+    return matching(
+        rng,
+        "Each plot shows where k-means stopped, with one sign for each cluster. What went wrong in each?",
+        cases,
+        ["Nothing: these are the natural groups."],
+        picture=panels(plots, "Four scatter plots, each of the clusters that k-means found."),
     )

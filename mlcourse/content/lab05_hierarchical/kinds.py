@@ -53,7 +53,7 @@ def _merge(step: ahc.Step) -> str:
     return told + (f" That leaves:{_table(step.table, _names(step.members))}" if len(step.table) > 1 else "")
 
 
-@kind(LAB, "Three linkages", minutes=3)
+@kind(LAB, "Three linkages", minutes=3, beyond=True)
 def cluster_linkages(rng: Generator) -> Drawn | None:
     marks = distinct(rng, 1, 25, 5)
     A, B = np.sort(marks[:2]), np.sort(marks[2:])
@@ -92,7 +92,7 @@ def cluster_linkages(rng: Generator) -> Drawn | None:
     )
 
 
-@kind(LAB, "Updating the distance table", minutes=3)
+@kind(LAB, "Updating the distance table", minutes=3, beyond=True)
 def table_update(rng: Generator) -> Drawn | None:
     X, linkage = whole(rng, 0, 16, 5, 2), pick(rng, *LINKAGES)
     D = np.abs(X[:, np.newaxis] - X).sum(axis=2)
@@ -130,7 +130,7 @@ def single_tree(rng: Generator) -> Drawn | None:
     return _tree_by_hand(rng, "single", "complete")
 
 
-@kind(LAB, "A tree by complete linkage", marks=3, minutes=5)
+@kind(LAB, "A tree by complete linkage", marks=3, minutes=5, beyond=True)
 def complete_tree(rng: Generator) -> Drawn | None:
     return _tree_by_hand(rng, "complete", "single")
 
@@ -170,7 +170,7 @@ def _tree(rng: Generator) -> ahc.Hierarchy:
     return ahc.fit(np.append(0, distinct(rng, 1, 14, 7).cumsum()), "single")
 
 
-@kind(LAB, "Cutting a dendrogram", minutes=2)
+@kind(LAB, "Cutting a dendrogram", minutes=2, credit={"counts_from_one": 0.8})
 def cut_dendrogram(rng: Generator) -> Drawn | None:
     tree, k = _tree(rng), whole(rng, 3, 5)
     low, high = map(int, tree.heights[7 - k : 9 - k])

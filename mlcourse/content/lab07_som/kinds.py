@@ -20,7 +20,7 @@ def _grid(values: np.ndarray) -> str:
     )
 
 
-@kind(LAB, "The best matching unit", minutes=3)
+@kind(LAB, "The best matching unit", minutes=3, credit={"counts_from_one": 0.8})
 def winning_unit(rng: Generator) -> Drawn | None:
     *units, x = scattered(rng, 0, 12, 7)
     weights = np.reshape(units, (2, 3, 2))
@@ -166,7 +166,7 @@ def competitive_learning(rng: Generator) -> Drawn | None:
     )
 
 
-@kind(LAB, "A decaying rate", marks=1, minutes=2)
+@kind(LAB, "A decaying rate", marks=1, minutes=2, beyond=True)
 def decayed_value(rng: Generator) -> Drawn | None:
     (factor, parts), stride = (
         pick(rng, (2, 3), (2, 4), (2, 5), (3, 3), (3, 4), (4, 3)),
@@ -200,7 +200,7 @@ def decayed_value(rng: Generator) -> Drawn | None:
     )
 
 
-@kind(LAB, "A row of a U-matrix", minutes=3)
+@kind(LAB, "A row of a U-matrix", minutes=3, beyond=True)
 def u_matrix_row(rng: Generator) -> Drawn | None:
     w, row = distinct(rng, 1, 20, 6).reshape(2, 3), pick(rng, 0, 1)
     gaps = [
@@ -242,7 +242,7 @@ def u_matrix_row(rng: Generator) -> Drawn | None:
     )
 
 
-@kind(LAB, "Reading a U-matrix", minutes=2)
+@kind(LAB, "Reading a U-matrix", minutes=2, beyond=True, credit={"ridges": 0})
 def read_u_matrix(rng: Generator) -> Drawn | None:
     k, places = whole(rng, 2, 4), np.argwhere(np.ones((6, 9)))
     seeds = rng.permutation(places)[:k]

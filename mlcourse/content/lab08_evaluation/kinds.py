@@ -80,7 +80,7 @@ def prototype_error(rng: Generator) -> Drawn | None:
     )
 
 
-@kind(LAB, "Placing unseen points", minutes=4)
+@kind(LAB, "Placing unseen points", minutes=4, credit={"counts_from_one": 0.8})
 def unseen_points(rng: Generator) -> Drawn | None:
     marks = np.sort(distinct(rng, 1, 48, 7))
     clusters = np.split(marks, [[2, 4], [2, 5], [3, 5]][whole(rng, 0, 2)])
@@ -123,7 +123,7 @@ def unseen_points(rng: Generator) -> Drawn | None:
     )
 
 
-@kind(LAB, "One point's silhouette", minutes=4)
+@kind(LAB, "One point's silhouette", minutes=4, beyond=True)
 def point_silhouette(rng: Generator) -> Drawn | None:
     marks = np.cumsum(whole(rng, 1, 6, 7) + [0, 0, 3, 0, 0, 3, 0])
     own, others = marks[2:5], [marks[:2], marks[5:]]

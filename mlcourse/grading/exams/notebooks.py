@@ -1,24 +1,51 @@
 """An exam's notebooks: each version's, its worked copy, and the outline of them all that nbgrader keeps."""
 
+import inspect
 import json
 from collections.abc import Iterator
 from typing import Any
 
+import numpy as np
+
+from mlcourse.checking import plain
+from mlcourse.exam_form import NO_MLCOURSE, WORDS, form_of
 from mlcourse.grading.exams.plan import ExamPlan
 from mlcourse.manifest import Adaptation, Part
 from mlcourse.marking.exam_key import ExamQuestion, ExamVersion, title_line, working_cell
 
 KERNEL = {"name": "python3", "display_name": "Python 3 (ipykernel)", "language": "python"}
-IMPORTS = "import numpy as np\n\nfrom mlcourse import check"
+IMPORTS = "import numpy as np\n\nfrom mlcourse import check"  # in the outline, which nobody sits
+SETUP = """# Run this cell first. It defines check, and there is no need to read or change it.
+import sys
+from typing import Any
+
+import numpy as np
+
+{no_mlcourse}  # The exam is sat without it.
+WORDS = {words}
+FORMS = {forms}
+
+
+{form_of}
+
+def check(name, answer):
+    status, sentence = form_of(answer, *FORMS[name])
+    print(name + ":", WORDS[status] + ".", sentence)
+
+
+# For the grader: {label}"""
 STAND_IN = "### BEGIN SOLUTION\n# Each version has its own, in exams/.\n### END SOLUTION"
 INSTRUCTIONS = (
     "Run the next cell first. Type each answer into its cell and run it, then run the check below it. **A check says "
     "only whether your answer has the right form, not whether it is right.** Save the notebook before you hand it in."
 )
+PART_MARKS = (
+    "An answer that is partly right earns part marks. You may show your working beside it, after a `#`."
+)
 
 
 def marks_in_words(marks: float) -> str:
-    return f"{marks:g} mark{'s' * (marks != 1)}"
+    return f"{marks:g} {'mark' if marks == 1 else 'marks'}"
 
 
 def for_a_student(plan: ExamPlan, version: ExamVersion) -> str:
@@ -30,21 +57,41 @@ def worked_copy(plan: ExamPlan, version: ExamVersion) -> str:
 
 
 def outline(plan: ExamPlan) -> str:
-    """For source/. Its marks and model answers count; its drawn questions only stand for each version's own."""
+    """Make the notebook for source/. Its marks and written questions count; the rest stands for each version's own."""
     items = [
         ExamQuestion(one.name, "", "", f"{one.name} = ...\n{STAND_IN}", "", [], {}) for one in plan.drawn
     ]
     return _notebook(_cells(plan, ExamVersion(0, "", items), worked=True))
 
 
-def _cells(plan: ExamPlan, version: ExamVersion, *, worked: bool) -> Iterator[dict[str, Any]]:
-    opening = f"# {plan.name}\n\n*{plan.minutes} minutes, {marks_in_words(plan.marks)}.* {INSTRUCTIONS}"
+def _setup(plan: ExamPlan, version: ExamVersion) -> str:
+    """Write the code of a check that needs only NumPy. Its last line says which exam and version this is."""
     parts = [Part(one.name, "check", one.marks, one.name) for one in plan.drawn]
     parts += [Part(one.name, "written", one.marks) for one in plan.written]
-    forms = {item.name: item.form for item in version.items}
-    adaptation = Adaptation(plan.name, parts, forms=forms, version=version.code)
-    yield _cell("opening", "markdown", opening + title_line(version) * bool(version.number))
-    yield _cell("imports", "code", IMPORTS + adaptation.lines * bool(version.number))
+    stored = {item.name: item.form for item in version.items}
+    label = Adaptation(plan.name, parts, forms=stored, version=version.code).lines.splitlines()[-1]
+    forms = {}
+    for name, form in stored.items():
+        example = form["arguments"] and [
+            one.tolist() if isinstance(one, np.ndarray) else one for one in plain.decode(form["arguments"])
+        ]
+        forms[name] = form["shapes"], form["wanted"], example
+    source = inspect.getsource(form_of)
+    return SETUP.format(no_mlcourse=NO_MLCOURSE, words=WORDS, forms=forms, form_of=source, label=label)
+
+
+def _cells(plan: ExamPlan, version: ExamVersion, *, worked: bool) -> Iterator[dict[str, Any]]:
+    rules = f"*{plan.minutes} minutes, {marks_in_words(plan.marks)}.* {INSTRUCTIONS}"
+    opening = "\n\n".join(
+        filter(None, [f"# {plan.name}", plan.cover, rules, PART_MARKS if plan.part_marks else ""])
+    )
+    if version.number:
+        yield _cell("opening", "markdown", opening + title_line(version))
+        yield _cell("imports", "code", _setup(plan, version)) | {
+            "metadata": {"jupyter": {"source_hidden": True}}
+        }
+    else:
+        yield from (_cell("opening", "markdown", opening), _cell("imports", "code", IMPORTS))
     for number, (kind, item) in enumerate(zip(plan.drawn, version.items, strict=True), 1):
         name = item.name
         heading = f"## {number}. {kind.title} ({marks_in_words(kind.marks)})"

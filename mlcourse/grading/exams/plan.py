@@ -1,35 +1,33 @@
 """What every version of an exam has in common: its kinds of question, their marks, and any written questions."""
 
-import re
 import runpy
 from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import chain, zip_longest
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NoReturn
 
-from mlcourse.bank import KINDS, TWISTS, choose, find_labs
+from mlcourse.bank import BANK, KINDS, QUIZ, TWISTS, choose, find_labs, is_beyond
 from mlcourse.checking import Kind
 from mlcourse.checking.dice import Seed, generator_for
 from mlcourse.content.twist import Twist
 from mlcourse.errors import InputError, UserError
+from mlcourse.grading.exams.written import WrittenQuestion
+from mlcourse.marking.exam import HEADING
+from mlcourse.marking.notebook.cells import Unreadable, read_cells
 
-CODING_SHARE = 0.3  # of the time
+CODING_SHARE, UNDERSTANDING_SHARE = 0.28, 0.23  # of the time, which gives each about a quarter of the marks
 MINUTES_A_WRITTEN_MARK = 2
-MAX_WRITTEN_BYTES = 1_000_000
-
-_HEADING = re.compile(
-    r"(?im)^[ \t]*#+[ \t]*(.*?)[ \t]*[(\[]\s*(\d+(?:[.,]\d+)?)\s*(?:marks?|points?)\s*[)\]][ \t]*$"
-)
-_ANSWER = re.compile(r"(?im)^[ \t#*_]*(?:(?:model )?answer|marking (?:guide|scheme))[ \t*_]*(?:[.:]|$)")
+RESERVED = ("check", "np", "sys", "Any", "form_of", "FORMS", "WORDS", "set_lab", "imports", "opening")
 
 
-class WrittenQuestion(NamedTuple):
-    name: str
-    title: str
-    marks: float
-    wording: str
-    model_answer: str
+@dataclass(frozen=True)
+class Syllabus:
+    """What an instructor asks an exam to cover."""
+
+    labs: str | None = None
+    kinds: str | None = None
+    quiz: bool = False
+    beyond: bool = False
 
 
 @dataclass(frozen=True)
@@ -38,6 +36,8 @@ class ExamPlan:
     minutes: int
     drawn: list[Kind | Twist]
     written: list[WrittenQuestion]
+    cover: str = ""  # Markdown, for the top of each paper
+    part_marks: bool = True
 
     @property
     def marks(self) -> float:
@@ -48,95 +48,129 @@ class ExamPlan:
         return sum(one.minutes for one in self.drawn) + _minutes_for(self.written)
 
 
-def plan_for(
-    name: str, labs: str | None, minutes: int, kinds: str | None, written: Path | None, seed: Seed
+def new_plan(
+    name: str, syllabus: Syllabus, minutes: int, written: list[WrittenQuestion], seed: Seed
 ) -> ExamPlan:
-    questions = read_written(written) if written else []
+    if not (syllabus.labs or syllabus.kinds):
+        raise UserError("Say what the exam covers, as in --labs 1-5, or choose its questions with --kinds.")
     try:
-        stems = find_labs(labs) if labs or kinds else []
-        if kinds:
-            drawn = list(
-                dict.fromkeys(
-                    one for typed in kinds.split(",") if typed.strip() for one in _named(typed.strip())
-                )
-            )
-        elif stems:
-            drawn = _to_fill(minutes - _minutes_for(questions), stems, seed)
-        else:
-            raise UserError(
-                "Say what the exam covers, as in --labs 1-5, or choose its questions with --kinds."
-            )
+        drawn = _named(syllabus.kinds) if syllabus.kinds else _to_fill(syllabus, minutes, written, seed)
     except InputError as refusal:
         raise UserError(str(refusal)) from None
     if not drawn:
         raise UserError(
             f"No drawn question fits in {minutes} minutes, so please allow longer with --minutes."
         )
-    names = [*(one.name for one in drawn), *(one.name for one in questions), "check", "np", "set_lab"]
+    names = [*(one.name for one in drawn), *(one.name for one in written), *RESERVED]
     if twice := [name for name in names if names.count(name) > 1]:
         raise UserError(f"The name {twice[0]} is already in use in this exam, so please rename that kind.")
-    return ExamPlan(name, minutes, drawn, questions)
+    return ExamPlan(name, minutes, drawn, written)
 
 
-def _named(typed: str) -> list[Kind | Twist]:
-    if not typed.lower().endswith(".py"):
-        bank: dict[str, Any] = {**KINDS, **TWISTS}
-        return choose(bank, None, typed.lower())
+def plan_as_set(name: str, stored: dict[str, Any], syllabus: Syllabus, outline: Path) -> ExamPlan | None:
+    """Return the plan of an exam that is set, as its outline now has it, or None if the syllabus is another."""
     try:
-        found: list[Kind | Twist] = [one for one in runpy.run_path(typed).values() if isinstance(one, Kind)]
+        named = {one.name: one for one in _named(syllabus.kinds or "")}
+        labs = find_labs(syllabus.labs) if syllabus.labs and not named else []
+        cells = {cell.id: cell for cell in read_cells(outline)} if outline.exists() else {}
+    except InputError as refusal:
+        raise UserError(str(refusal)) from None
+    except Unreadable as cause:
+        raise UserError(f"{outline} {cause}.") from None
+    drawn = [named.get(one) or BANK.get(one) or Kind(one, _not_at_hand) for one in stored["drawn"]]
+    if named and list(named) != stored["drawn"]:
+        return None
+    asked = [labs, syllabus.quiz, syllabus.beyond]
+    if labs and (asked != (stored.get("syllabus") or asked) or any(one.lab not in labs for one in drawn)):
+        return None
+
+    def corrected(one: Any) -> dict[str, Any]:
+        if not {one.name, f"{one.name}_question"} <= cells.keys():
+            return {}
+        heading, _, wording = cells[f"{one.name}_question"].source.partition("\n")
+        title = found[1].partition(" ")[2] if (found := HEADING.match(heading)) else one.title
+        changes = {"title": title, "marks": cells[one.name].nbgrader.get("points", 0)}
+        if isinstance(one, WrittenQuestion):
+            changes |= {
+                "wording": "" if wording.strip() == title else wording.strip(),
+                "model_answer": cells[one.name].source,
+            }
+        return changes
+
+    if any(corrected(one).get("marks", 1) <= 0 for one in drawn):
+        raise UserError(f"{outline} gives a question no marks, so no more papers can be made from it.")
+    written = [WrittenQuestion(*one) for one in stored["written"]]
+    return ExamPlan(
+        name,
+        stored["minutes"],
+        [replace(one, **corrected(one)) for one in drawn],
+        [one._replace(**corrected(one)) for one in written],
+        stored.get("cover", ""),
+        stored.get("part_marks", False),
+    )
+
+
+def _not_at_hand(_: object) -> NoReturn:
+    raise ValueError("it is one of your own, so give the same --kinds again")
+
+
+def _named(kinds: str) -> list[Kind | Twist]:
+    found: list[Kind | Twist] = []
+    for typed in filter(None, map(str.strip, kinds.split(","))):
+        found += _defined_in(typed) if typed.lower().endswith(".py") else choose(BANK, None, typed.lower())
+    return list(dict.fromkeys(found))
+
+
+def _defined_in(file: str) -> list[Kind]:
+    try:
+        found = [one for one in runpy.run_path(file).values() if isinstance(one, Kind)]
     except Exception as error:
-        raise UserError(f"{typed} cannot be loaded: {type(error).__name__}: {error}") from error
+        raise UserError(f"{file} cannot be loaded: {type(error).__name__}: {error}") from error
     if not found:
-        raise UserError(f"{typed} defines no Kind.")
+        raise UserError(f"{file} defines no Kind.")
     return found
 
 
-def _to_fill(minutes: float, labs: Sequence[str], seed: Seed) -> list[Kind | Twist]:
-    """Take from each lab in turn, for as long as there is time."""
-    rng = generator_for("plan", seed)
+def _to_fill(
+    syllabus: Syllabus, minutes: float, written: Sequence[WrittenQuestion], seed: Seed
+) -> list[Kind | Twist]:
+    """Share the time between coding, understanding and procedure, always adding to the lab that has had least."""
+    rng, chosen = generator_for("plan", seed), list[Kind | Twist]()
+    left = minutes - _minutes_for(written)
 
-    def in_turn(offered: list) -> list:
-        shuffled = [offered[index] for index in rng.permutation(len(offered))]
-        by_lab = [
-            [one for one in shuffled if one.lab == lab] for lab in dict.fromkeys(one.lab for one in shuffled)
-        ]
-        return [one for one in chain(*zip_longest(*by_lab)) if one]
+    def offered(bank: dict[str, Any]) -> list[Any]:
+        return [one for one in choose(bank, syllabus.labs) if syllabus.beyond or not is_beyond(one)]
 
-    twists = in_turn(choose(TWISTS, labs))
-    chosen: list[Kind | Twist] = twists[: round(max(minutes, 0) * CODING_SHARE / twists[0].minutes)]
-    for kind in in_turn(choose(KINDS, labs)):
-        if sum(one.minutes for one in chosen) + kind.minutes <= minutes:
-            chosen.append(kind)
-    order = [*KINDS.values(), *TWISTS.values()]
-    return sorted(chosen, key=order.index)
+    def had(lab: str, some: list[Kind | Twist]) -> float:
+        return sum(one.minutes for one in some if one.lab == lab)
+
+    def take(pool: list[Any], wanted: float) -> float:
+        """Add about this many minutes of questions, and return how many are still wanted."""
+        pool, start = [pool[index] for index in rng.permutation(len(pool))], len(chosen)
+        while pool:
+            one = min(pool, key=lambda one: (had(one.lab, chosen[start:]), had(one.lab, chosen)))
+            pool.remove(one)
+            if one.minutes <= min(2 * wanted, left - sum(other.minutes for other in chosen)):
+                chosen.append(one)
+                wanted -= one.minutes
+        return wanted
+
+    kinds = offered(KINDS)
+    if syllabus.quiz:
+        take(offered(QUIZ), left)
+    else:
+        # A few labs may have too little to fill the time, and the shares are of what is asked.
+        length = min(
+            minutes, _minutes_for(written) + 2 * sum(one.minutes for one in kinds if not one.understanding)
+        )
+        take(offered(TWISTS), min(length, left) * CODING_SHARE)
+        wanted = take(
+            [one for one in kinds if one.understanding], length * UNDERSTANDING_SHARE - _minutes_for(written)
+        )
+        take([one for one in offered(QUIZ) if one.understanding], wanted)
+        take([one for one in kinds if not one.understanding], left)
+    return [one for one in BANK.values() if one in chosen]
 
 
 def _minutes_for(written: Sequence[WrittenQuestion]) -> float:
     return MINUTES_A_WRITTEN_MARK * sum(one.marks for one in written)
-
-
-def read_written(path: Path) -> list[WrittenQuestion]:
-    if path.stat().st_size > MAX_WRITTEN_BYTES:
-        raise UserError(f"{path} is over 1 MB, which is too long for written questions.")
-    try:
-        _, *parts = _HEADING.split(path.read_text(encoding="utf-8-sig"))
-    except UnicodeError:
-        raise UserError(f"{path} is not UTF-8 text, so please save it as that.") from None
-    if not parts:
-        raise UserError(f"{path} has no questions. Start each with a heading like: # Why it stops (3 marks)")
-    questions = []
-    for number, (title, marks, text) in enumerate(zip(*[iter(parts)] * 3, strict=True), 1):
-        # Without this line, or with another heading below it, a model answer could end up on the paper.
-        if not (answer := _ANSWER.search(text)):
-            raise UserError(
-                f"In {path}, {title!r} needs a line that says Model answer, with its answer below."
-            )
-        if len(re.findall(r"(?im)^[ \t#*_]*model answer", text)) > 1:
-            raise UserError(
-                f"In {path}, {title!r} has two model answers. Does the next heading lack its marks?"
-            )
-        wording, model = text[: answer.start()].strip(), text[answer.start() :].strip()
-        questions.append(
-            WrittenQuestion(f"written_{number}", title, float(marks.replace(",", ".")), wording, model)
-        )
-    return questions

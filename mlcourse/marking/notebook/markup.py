@@ -46,9 +46,12 @@ def shortened(text: str) -> str:
     return text if len(text) <= MAX_SHOWN else f"{text[:MAX_SHOWN]}\n… (the rest is in the notebook)"
 
 
-def rendered(markdown: str, pictures: Mapping[str, str] | None = None) -> Markup:
-    """`pictures` has a `data:` address for each address in the text. Other HTML in it is shown as text."""
-    return _rendered(markdown, pictures or {})[0]
+def rendered(markdown: str, pictures: Mapping[str, str] | None = None, *, as_tex: bool = False) -> Markup:
+    """`pictures` has a `data:` address for each address in the text. Other HTML in it is shown as text.
+
+    With `as_tex`, formulae are left for the page's own MathJax.
+    """
+    return _rendered(markdown, pictures or {}, as_tex)[0]
 
 
 def addresses_of_pictures(markdown: str) -> list[str]:
@@ -56,7 +59,7 @@ def addresses_of_pictures(markdown: str) -> list[str]:
     return _rendered(markdown, {})[1] if re.search(r"!\[|<img", markdown, re.I) else []
 
 
-def _rendered(markdown: str, pictures: Mapping[str, str]) -> tuple[Markup, list[str]]:
+def _rendered(markdown: str, pictures: Mapping[str, str], as_tex: bool = False) -> tuple[Markup, list[str]]:
     embedded: dict[str, str] = {}
 
     def set_aside(found: re.Match[str]) -> str:
@@ -64,7 +67,7 @@ def _rendered(markdown: str, pictures: Mapping[str, str]) -> tuple[Markup, list[
         return name
 
     text = shortened(PICTURE.sub(set_aside, markdown))
-    renderer = _Renderer({**pictures, **embedded})
+    renderer = _Renderer({**pictures, **embedded}, as_tex)
     reader = mistune.create_markdown(renderer=renderer, plugins=["table", "strikethrough"])
     reader.inline.register("formula", _FORMULA, _read_formula, before="escape")
     try:
@@ -109,12 +112,14 @@ def _mathml(tex: str, in_line: bool) -> str:
 
 
 class _Renderer(mistune.HTMLRenderer):
-    def __init__(self, pictures: Mapping[str, str]) -> None:
+    def __init__(self, pictures: Mapping[str, str], as_tex: bool) -> None:
         super().__init__(escape=True)
-        self.pictures, self.room = pictures, MAX_IN_PICTURES
+        self.pictures, self.room, self.as_tex = pictures, MAX_IN_PICTURES, as_tex
         self.asked_for: list[str] = []
 
     def formula(self, text: str, in_line: bool) -> str:
+        if self.as_tex:
+            return escape(rf"\({text}\)" if in_line else rf"\[{text}\]")
         return _mathml(text, in_line)
 
     def link(self, text: str, url: str, title: str | None = None) -> str:

@@ -99,7 +99,7 @@ class Program:
         if statement.kind != "value":
             return statement.binds
         changed = set(statement.changes)
-        for name in statement.reads:
+        for name in statement.reads - {"check"}:  # An exam defines its own, which changes no answer.
             for index in self._binders.get(name, ()):
                 if (called := self.steps[index].statement).kind == "definition":
                     changed |= called.changes | {one for one in statement.passes if self._is(one, "value")}

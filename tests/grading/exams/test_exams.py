@@ -4,7 +4,9 @@ import csv
 import json
 import re
 import shutil
+import subprocess
 import sys
+from pathlib import Path
 
 import nbformat
 import numpy as np
@@ -12,20 +14,21 @@ import pytest
 from nbgrader.converters import NbGraderException
 from nbgrader.nbgraderformat import MetadataValidator
 
-from mlcourse import assess, check, student
-from mlcourse.bank import KINDS, TWISTS
+from mlcourse.bank import BANK, KINDS, QUIZ, TWISTS, is_beyond
 from mlcourse.checking import Kind
+from mlcourse.checking.dice import ExamSeed
 from mlcourse.errors import UserError
 from mlcourse.formulae import as_mathml
 from mlcourse.grading.demo.synthetic import answer, as_bytes, hand_in, insert, read_notebook
 from mlcourse.grading.exams.create import set_exam
+from mlcourse.grading.exams.plan import Syllabus, new_plan
 from mlcourse.grading.intake import take_in
 from mlcourse.grading.store.course import Course
 from mlcourse.grading.workflow import LabCommand, Options
-from mlcourse.manifest import Adaptation
 from mlcourse.marking import selfcheck
+from mlcourse.marking.exam import Exam
 from mlcourse.marking.exam_key import ExamVersion
-from tests.commands import run
+from tests.commands import mlcourse, run
 from tests.grading.damage import strip
 
 pytestmark = pytest.mark.xdist_group("exam")
@@ -80,14 +83,23 @@ def graded(course):
     strip(stripped)
     mixed["cells"][1] = paper(course, 7)["cells"][1]
     guesses = answer(sat(course, 8), first.name, f"{first.name} = 0")
-    guesses["cells"][1]["source"] = "import numpy as np\nfrom mlcourse import assess, check"
-    asks = f"if assess('{first.name}', 0).status != 'passed':\n    {first.solution}"
+    asks = (
+        f"from mlcourse import assess\nif assess('{first.name}', 0).status != 'passed':\n    {first.solution}"
+    )
+    refused = insert(sat(course, 11), "from mlcourse import kmeans", after=f"{first.name}_answer")
+    (cell,) = [one for one in refused["cells"] if "import kmeans" in "".join(one["source"])]
+    cell["outputs"] = [{"output_type": "error", "ename": "ModuleNotFoundError"}]
+    untold = without_its_version(answer(sat(course, 5), "written_1", "YOUR ANSWER HERE"))
     handed_in = {
         "worked": paper(course, 1, "worked"),
         "right": sat(course, 2),
         "neighbour": sat(course, 3, answers_of=2),
         "stripped": stripped,
-        "untold": without_its_version(sat(course, 5)),
+        "untold": untold,
+        "was_refused_it": refused,
+        "used_it_aside": insert(
+            sat(course, 12), "import mlcourse\nprint(mlcourse.kmeans)", after=f"{first.name}_answer"
+        ),
         "mixed": mixed,
         "asks_the_grader": insert(guesses, asks, after=f"{first.name}_answer"),
         "blank": paper(course, 9),
@@ -108,7 +120,7 @@ def test_versions_have_the_same_cells_and_marks_and_other_numbers(course):
     for number in range(1, VERSIONS):
         pairs = zip(key(course, number).items, key(course, number + 1).items, strict=True)
         assert all(ours.solution != theirs.solution for ours, theirs in pairs)
-    asked = [{**KINDS, **TWISTS}[item.name] for item in key(course, 1).items]
+    asked = [BANK[item.name] for item in key(course, 1).items]
     assert {one.lab[:2] for one in asked} == {"01", "02", "03", "04", "05"}
     assert {isinstance(one, Kind) for one in asked} == {True, False}
     assert 40 <= sum(one.minutes for one in asked) <= 44
@@ -118,50 +130,81 @@ def test_versions_have_the_same_cells_and_marks_and_other_numbers(course):
         MetadataValidator().validate_nb(valid)
 
 
-def test_what_students_get_holds_no_key_and_checks_only_the_form(course, monkeypatch, capsys, tmp_path):
-    monkeypatch.setattr(student, "_adaptation", Adaptation())
-    monkeypatch.setattr(student, "_statuses", {})
-    monkeypatch.setattr(sys, "excepthook", sys.excepthook)
-    names = {}
-    exec(paper(course, 1)["cells"][1]["source"], names)
-    assert student._adaptation.keys == {}
+def test_what_students_get_holds_no_key_and_checks_only_the_form(course, capsys):
+    names, notebook = {}, paper(course, 1)
+    exec("".join(notebook["cells"][1]["source"]), names)
     printed = (course.exam(EXAM) / "print" / f"{EXAM}_v001-paper.html").read_text(encoding="utf-8")
-    assert not re.search(rf"finitely|{course.secret}|(src|href)=\"http", printed + str(paper(course, 1)))
-    for ours, theirs in zip(key(course, 1).items, key(course, 2).items, strict=True):
-        exec(ours.solution, names)
-        right = names[ours.name]
+    assert not re.search(rf"finitely|{course.secret}|(src|href)=\"http", printed + str(notebook))
+
+    def said(name, answer):
+        names["check"](name, answer)
+        return capsys.readouterr().out
+
+    for item in key(course, 1).items:
+        exec(item.solution, names)
+        right = names[item.name]
         wrong = (
-            (lambda *given, right=right: np.multiply(right(*given), 0)) if ours.cases else np.add(right, 7)
+            (lambda *given, right=right: np.multiply(right(*given), 0)) if item.cases else np.add(right, 7)
         )
-        assert assess(ours.name, right).message == assess(ours.name, wrong).message
-        check(ours.name, right)
-        assert assess(ours.name, (lambda *_: "text") if ours.cases else [[1] * 9] * 9).status == "failed"
-        exec(theirs.blank, names)
-        assert assess(ours.name, names[ours.name]).status == "not_attempted"
-    assert "passed" not in capsys.readouterr().out
+        assert said(item.name, right) == said(item.name, wrong) and "has the right" in said(item.name, right)
+        for misshapen in ("text", None, [[1] * 9] * 9, [1, [2]]):
+            assert "does not have" in said(
+                item.name, (lambda *_, it=misshapen: it) if item.cases else misshapen
+            )
+        exec(item.blank, names)
+        assert "not answered" in said(item.name, names[item.name])
+
+
+def test_the_check_command_names_each_question_once_and_gives_no_marks(course, tmp_path):
     said = []
     for notebook in (sat(course, 1), paper(course, 1)):
         (tmp_path / "mine.ipynb").write_bytes(as_bytes(notebook))
-        said.append(
-            selfcheck.as_text(selfcheck.as_data(tmp_path, selfcheck.check_notebook(tmp_path / "mine.ipynb")))
-        )
-    assert "has the right form" in said[0] and "0 of 0" in said[0] and "right form" not in said[1]
+        result = selfcheck.as_data(tmp_path, selfcheck.check_notebook(tmp_path / "mine.ipynb"))
+        said.append(selfcheck.as_text(result))
+        assert all(said[-1].count(f" {item.name}") == 1 for item in key(course, 1).items)
+    assert said[0].count("has the right form") == len(key(course, 1).items) and "right form" not in said[1]
+    assert "0 of 0" not in said[0] and "for a marker" in said[0] and "for a marker" not in said[1]
+
+
+def run_cells(notebook, *options):
+    """What a notebook's code prints, in a Python of its own."""
+    code = ["".join(one["source"]) for one in notebook["cells"] if one["cell_type"] == "code"]
+    return subprocess.run([sys.executable, *options, "-c", "\n".join(code)], capture_output=True, text=True)
+
+
+def test_it_is_sat_with_numpy_alone_and_does_not_offer_mlcourse(course, tmp_path):
+    notebook = sat(course, 1)
+    for folder in Path(np.__file__).parents[1].glob("numpy*"):
+        shutil.copytree(folder, tmp_path / folder.name, ignore=shutil.ignore_patterns("tests", "*.pyi"))
+    alone = f"import sys, importlib.util\nsys.path.append({str(tmp_path)!r})"
+    alone += "\nassert not importlib.util.find_spec('mlcourse')"
+    done = run_cells({"cells": [{"cell_type": "code", "source": alone}, *notebook["cells"]]}, "-I", "-S")
+    assert done.stdout.count("has the right form") == len(key(course, 1).items), done.stderr
+    for line in ("import mlcourse", "from mlcourse import twist", "import mlcourse.algorithms.kmeans"):
+        done = run_cells({"cells": [*notebook["cells"][:2], {"cell_type": "code", "source": line}]})
+        assert "ModuleNotFoundError" in done.stderr
+
+
+def test_an_answer_that_uses_mlcourse_goes_to_a_person(course, graded):
+    first, second, *_ = (item.name for item in key(course, 8).items)
+    row = graded["asks_the_grader"]
+    assert (row["status"], row[first]) == ("needs_marking", "") and "uses mlcourse" in row["notes"]
+    assert float(row[second]) > 0
+    assert graded["used_it_aside"][first] == graded["used_it_aside"][second] == ""
+    assert graded["was_refused_it"]["total"] == graded["was_refused_it"]["out_of"]
 
 
 def test_each_student_is_marked_against_their_own_version(graded):
     for name in ("worked", "right", "stripped", "twice_a"):
         assert (graded[name]["status"], graded[name]["total"]) == ("graded", graded[name]["out_of"]), name
-    assert graded["neighbour"]["total"] == graded["blank"]["total"] == "0"
+    assert graded["blank"]["total"] == "0" and float(graded["neighbour"]["total"]) < 8
     assert graded["right"]["notes"] == "version 2"
-
-
-def test_the_grader_does_not_tell_a_notebook_whether_it_is_right(course, graded):
-    assert graded["asks_the_grader"][key(course, 8).items[0].name] == "0"
 
 
 def test_the_feedback_has_their_own_question_and_its_working(course, graded):
     item = key(course, 3).items[0]
     page = (course.results(EXAM) / "feedback" / "neighbour.html").read_text(encoding="utf-8")
+    assert "The automatic mark" in page and not re.search("not right yet|check again", page)
     assert "The working" in page and f"<code>{item.solution.partition(' = ')[2]}</code>" in page
     copy = json.loads((course.autograded(EXAM, "neighbour") / f"{EXAM}.ipynb").read_bytes())
     assert any(item.wording in one["source"] for one in copy["cells"])
@@ -189,6 +232,127 @@ def test_a_version_that_cannot_be_told_goes_to_a_person_until_they_say(course, g
     assert after["right"]["status"] == "needs_marking" and "says 3" in after["right"]["notes"]
 
 
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("student_id,version,seat\ns1,7,3\n", {"s1": 7}),
+        (
+            "Room 4\n\nSeat;Name;Version;Student ID;Note\n3;Sam;7.0;S1;left early\n4;Al;;s2;absent\n",
+            {"s1": 7},
+        ),
+        ("version,id\nv007,1234.0\n", {"1234": 7}),
+        ("s1,7\ns2,8\n", {"s1": 7, "s2": 8}),
+        ("s1,7,3\n", "headed version"),
+        ("student_id,seat\ns1,7\n", "headed version"),
+        ("student_id,version\ns1,seven\n", "Row 2 .* seven"),
+        ("student_id,version\ns1,99\n", "does not have"),
+        ("student_id,version\ns1,7\nS1,8\n", "Row 3 .* second version"),
+    ],
+)
+def test_who_sat_which_is_read_by_its_headings(course, tmp_path, text, expected):
+    shutil.copytree(course.exam(EXAM) / "keys", tmp_path / "keys")
+    (tmp_path / "versions.csv").write_text(text, encoding="utf-8")
+    if isinstance(expected, str):
+        with pytest.raises(UserError, match=expected):
+            Exam(tmp_path, None)
+    else:
+        assert Exam(tmp_path, None).allocated == expected
+
+
+def test_a_notebook_of_another_exam_is_unreadable_even_if_it_asks_the_same_kinds(copy_of_a_course):
+    course = copy_of_a_course()
+    for name, kinds in (
+        (EXAM, "kmeans_round,single_tree"),
+        ("final", "kmeans_round"),
+        ("resit", "kmeans_round,single_tree"),
+    ):
+        set_exam(course, name, 1, kinds=kinds)
+    final, resit, bare = (
+        read_notebook(course.exam(name) / "worked" / f"{name}_v001.ipynb")
+        for name in ("final", "resit", "resit")
+    )
+    del bare["cells"][:2]
+    for student, notebook in {"a": final, "b": resit, "c": bare, "d": paper(course, 1, "worked")}.items():
+        hand_in(course, EXAM, student, notebook)
+    (course.exam(EXAM) / "versions.csv").write_text("id,version\na,1\nb,1\nc,1\n", encoding="utf-8")
+    mlcourse(course.root, "grade", EXAM)
+    found = rows(course)
+    for student, other in zip("abc", ("final", "resit", "perhaps resit"), strict=True):
+        assert (found[student]["status"], found[student]["total"]) == ("unreadable", "")
+        assert f"another exam, {other}," in found[student]["notes"]
+    assert found["d"]["total"] == "5"
+
+
+def test_a_correction_in_the_source_reaches_every_paper(course, tmp_path):
+    copy = Course(shutil.copytree(course.root, tmp_path / "copy"))
+    path, name = copy.source(EXAM) / f"{EXAM}.ipynb", key(copy, 1).items[0].name
+    outline = answer(read_notebook(path), "written_1", "**Model answer.** Put right later.")
+    next(one for one in outline["cells"] if one["id"] == name)["metadata"]["nbgrader"]["points"] = 7
+    path.write_bytes(as_bytes(outline))
+    (tmp_path / "cover.md").write_text("**CS201**, 4 May. No calculators.", encoding="utf-8")
+    keys = key(copy, 1).as_json()
+    assert "corrected" in mlcourse(
+        copy.root, "exam", EXAM, "--versions", VERSIONS + 1, "--cover", tmp_path / "cover.md"
+    )
+    for number in (1, VERSIONS + 1):
+        scheme = (copy.exam(EXAM) / "print" / f"{EXAM}_v{number:03}-mark-scheme.html").read_text(
+            encoding="utf-8"
+        )
+        assert "Put right later" in scheme and "finitely many clusterings.</p>\n</div>" not in scheme
+        assert all(
+            words in text for words in ("7 marks", "CS201") for text in (scheme, str(paper(copy, number)))
+        )
+    with (copy.exam(EXAM) / "answers.csv").open(encoding="utf-8-sig") as file:
+        sheet = list(csv.reader(file))
+    assert len(sheet) == VERSIONS + 2 and sheet[3][2] == key(copy, 3).items[0].answer
+    assert key(copy, 1).as_json() == keys
+
+
+def test_a_draft_sets_nothing_and_is_what_will_be_set(copy_of_a_course):
+    course = copy_of_a_course()
+    said = mlcourse(course.root, "exam", EXAM, "--labs", "1-5")
+    assert not course.is_exam(EXAM) and not course.source(EXAM).exists()
+    draft = (course.root / "exams" / f"{EXAM}-draft-paper.html").read_bytes()
+    mlcourse(course.root, "exam", EXAM, "--versions", 1, *said.splitlines()[-1].split())
+    assert (course.exam(EXAM) / "print" / f"{EXAM}_v001-paper.html").read_bytes() == draft
+
+
+BEYOND = "manhattan|standardi|k-means\\+\\+|(complete|average)\\W+linkage|u-matrix|silhouette|decays|glider"
+
+
+@pytest.mark.parametrize("labs", ["1-5", "1-8", "3-4", "5-8", "3"])
+def test_a_paper_keeps_to_the_lectures_and_gives_a_quarter_to_understanding(labs):
+    for seed in range(20):
+        plan = new_plan(EXAM, Syllabus(labs), 50, [], seed)
+        share = sum(one.marks for one in plan.drawn if getattr(one, "understanding", False)) / plan.marks
+        assert 0.18 <= share <= 0.33 and plan.minutes_needed <= 50
+        assert not any(map(is_beyond, plan.drawn))
+    assert any(
+        is_beyond(one)
+        for seed in range(9)
+        for one in new_plan(EXAM, Syllabus("1-8", beyond=True), 50, [], seed).drawn
+    )
+    assert {one.name for one in new_plan(EXAM, Syllabus(labs, quiz=True), 20, [], 0).drawn} <= QUIZ.keys()
+
+
+def test_whatever_names_a_topic_beyond_the_lectures_is_marked_so():
+    for one in BANK.values():
+        question = one.draw(0).wording.partition("\n\n1. ")[0]
+        assert is_beyond(one) or not re.search(BEYOND, question, re.I), one.name
+
+
+@pytest.mark.parametrize(
+    "name", ["table_update", "nearest_first", "weighted_assign", "other_u_matrix", "why_kmeans"]
+)
+def test_every_version_asks_about_the_same_idea_and_another_paper_may_not(name):
+    def words(paper, version):
+        wording = BANK[name].draw(ExamSeed(paper, version, 0)).wording.partition("```")[0]
+        return frozenset(re.findall("[a-z]{3,}", wording.lower()))
+
+    assert len({words(1, version) for version in range(8)}) == 1
+    assert len({words(paper, 1) for paper in range(8)}) > 1
+
+
 def test_the_version_in_a_files_name_is_no_part_of_a_students_id(course, tmp_path):
     copy = Course(shutil.copytree(course.root, tmp_path / "copy"))
     (download := tmp_path / "download").mkdir()
@@ -201,7 +365,7 @@ def test_an_exam_once_set_is_only_added_to(course, tmp_path, monkeypatch):
     copy = Course(shutil.copytree(course.root, tmp_path / "copy"))
 
     def files():
-        return {path: path.read_bytes() for path in copy.exam(EXAM).glob("*/*")}
+        return {path: path.read_bytes() for path in copy.exam(EXAM).glob("[!l]*/*")}
 
     before = files()
     with pytest.raises(UserError, match="already set"):
@@ -259,9 +423,10 @@ def test_a_slip_is_explained_and_writes_nothing(course, tmp_path, name, settings
 
 def test_kinds_lists_all_that_can_be_asked(tmp_path):
     listed = re.findall(
-        r"(?m)^  (\w+) +(by hand|coding) +(\d marks?) ", run("mlcourse", "kinds", cwd=tmp_path).stdout
+        r"(?m)^  (\w+) +(by hand|understanding|coding)\*? +(\d marks?) ",
+        run("mlcourse", "kinds", cwd=tmp_path).stdout,
     )
-    assert {name for name, how, _ in listed if how == "by hand"} == KINDS.keys()
+    assert {name for name, how, _ in listed if how != "coding"} == KINDS.keys() | QUIZ.keys()
     assert {name for name, how, _ in listed if how == "coding"} == TWISTS.keys()
     assert {"1 mark", "2 marks"} <= {marks for *_, marks in listed} and "1 marks" not in str(listed)
 
