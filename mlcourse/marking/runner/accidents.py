@@ -13,7 +13,7 @@ _REACHING_OUT = re.compile(
 )
 # Audit events, and how many of their first arguments are paths that they change.
 _CHANGING = {f"os.{name}": 1 for name in ("remove", "rmdir", "mkdir", "truncate", "chmod", "chown", "utime")}
-_CHANGING |= {"os.rename": 2, "os.link": 2, "shutil.rmtree": 1, "sqlite3.connect": 1, "_winapi.CopyFile2": 2}
+_CHANGING |= {"os.rename": 2, "os.link": 2, "os.symlink": 2, "shutil.rmtree": 1, "sqlite3.connect": 1}
 _WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC
 
 
@@ -33,17 +33,13 @@ def guard(scratch: str, visible: list[str], hidden: list[str]) -> None:
                 is_refused = any(map(is_hidden, paths))
             else:
                 is_refused = not all(Path(path).is_relative_to(scratch) for path in paths)
-        else:
+        elif is_refused := bool(_REACHING_OUT.fullmatch(event)):
             # On Windows, asyncio connects to itself before anything can be awaited.
-            is_refused = bool(_REACHING_OUT.fullmatch(event)) and "socketpair" not in _caller()
+            is_refused = "socketpair" not in sys._getframe(1).f_code.co_name
         if is_refused:
             raise PermissionError("this is not allowed while a notebook is being marked")
 
     sys.addaudithook(audit)
-
-
-def _caller() -> str:
-    return sys._getframe(2).f_code.co_name
 
 
 def tame(shell: Any, *, guarded: bool) -> None:

@@ -25,7 +25,7 @@ class Kernel:
             self.manager.transport, self.manager.ip = "ipc", "../tmp/kernel"
 
         def confine() -> None:
-            landlock.restrict_files(places[0], places[1], places[2], landlock.abi())
+            landlock.restrict_files(*places)
             landlock.stop_connecting()
 
         self.manager.start_kernel(preexec_fn=confine if confined_by == "landlock" else None)

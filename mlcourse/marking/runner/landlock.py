@@ -54,7 +54,7 @@ def abi() -> int:
     return _call("syscall", CREATE_RULESET, None, 0, 1)
 
 
-def confine(scratch: str, visible: list[str], hidden: list[str], version: int, *, has_kernel: bool) -> None:
+def confine(scratch: str, visible: list[str], hidden: list[str], *, has_kernel: bool) -> None:
     """Confine this process and all that it starts. One that has a kernel must `stop_connecting` once it is up."""
     if len(list(Path("/proc/self/task").iterdir())) > 1:
         raise OSError("Landlock would leave this process's other threads free")
@@ -62,8 +62,8 @@ def confine(scratch: str, visible: list[str], hidden: list[str], version: int, *
         _call("prctl", option, value, 0, 0, 0)
     _call("capset", struct.pack("Ii", 0x20080522, 0), bytes(24))  # none, should we be root
     # It must measure its kernel, which in its turn may see only itself.
-    restrict_files(scratch, [*visible, "/proc"] if has_kernel else visible, hidden, version)
-    _load_filter(FAIL + errno.ENOSYS, _rules(version))
+    restrict_files(scratch, [*visible, "/proc"] if has_kernel else visible, hidden)
+    _load_filter(FAIL + errno.ENOSYS, _rules(abi()))
     if not has_kernel:
         stop_connecting()
         keep_locks_in_memory()
@@ -88,13 +88,14 @@ def stop_connecting() -> None:
     _load_filter(ALLOW, [(FAIL + errno.EPERM, "connect", [])])
 
 
-def restrict_files(scratch: str, visible: list[str], hidden: list[str], version: int) -> None:
+def restrict_files(scratch: str, visible: list[str], hidden: list[str]) -> None:
     """Allow writing in `scratch` alone, and reading what is `visible` and not `hidden`."""
+    version = abi()
     everything = 2 ** {1: 13, 2: 14, 3: 15, 4: 15}.get(version, 16) - 1
     handled = struct.pack("QQQ", everything, 0, 3 if version >= 6 else 0)  # the last keeps signals inside
     ruleset = _call("syscall", CREATE_RULESET, handled, len(handled), 0)
     grants = [(Path(scratch), everything), *((Path(device), READ | WRITE) for device in DEVICES)]
-    for path in {Path(name).resolve() for name in [*visible, *FACTS, "/proc/self"]}:
+    for path in map(Path, {*visible, *FACTS, "/proc/self"}):
         grants += _all_but(path, [Path(folder) for folder in hidden])
     grants.append((Path(__file__).resolve().parents[3], LIST))  # where Python looks for mlcourse
     for path, rights in grants:

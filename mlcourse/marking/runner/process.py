@@ -127,11 +127,8 @@ class StudentProcess:
         if self._process is None:
             return
         # These two end every process with the group, and listing a busy machine's processes is slow.
-        for member in (
-            () if self.back_end in ("bubblewrap", "landlock") else _paused_family(self._process.pid)
-        ):
-            with suppress(psutil.Error):
-                member.kill()
+        if self.back_end not in ("bubblewrap", "landlock"):
+            _kill_family(self._process.pid)
         if sys.platform != "win32":
             with suppress(OSError):
                 os.killpg(self._process.pid, signal.SIGKILL)
@@ -211,7 +208,7 @@ class StudentProcess:
         order = {
             "do": "confine",
             "limits": vars(self.limits),
-            "places": [str(scratch), sandbox.visible(), list(map(str, hidden))],
+            "places": [str(scratch), list(map(str, sandbox.visible().values())), list(map(str, hidden))],
             "by": "guard" if guarded else self.back_end,
             "has_kernel": bool(self.kernel),
         }
@@ -261,8 +258,8 @@ class StudentProcess:
             raise Stopped("output", f"It wrote more than {limits.file_mb} MB or {MAX_SCRATCH_FILES:,} files.")
 
 
-def _paused_family(pid: int) -> set[psutil.Process]:
-    """A process left running could start another after the list was made, and that one would survive."""
+def _kill_family(pid: int) -> None:
+    """Pause them all first, since one left running could start another after the list was made."""
     paused: set[psutil.Process] = set()
     for _ in range(MAX_LISTINGS):
         if not (running := set(family(pid)) - paused):
@@ -271,7 +268,9 @@ def _paused_family(pid: int) -> set[psutil.Process]:
             with suppress(psutil.Error):
                 member.suspend()
         paused |= running
-    return paused
+    for member in paused:
+        with suppress(psutil.Error):
+            member.kill()
 
 
 def _relay(

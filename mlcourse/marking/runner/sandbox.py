@@ -62,7 +62,7 @@ def _compile_the_worker() -> None:
 def _font_lists() -> list[Path]:
     """Without its list of fonts, matplotlib can take so long to load that an answer which plots runs out of time."""
     installed = Path(find_spec("matplotlib").origin).stat().st_ctime  # type: ignore[union-attr, arg-type]
-    usual = [Path(os.path.expanduser(folder)) for folder in ("~/.cache/matplotlib", "~/.matplotlib")]  # noqa: PTH111
+    usual = [Path.home() / ".cache/matplotlib", Path.home() / ".matplotlib"]
     found = [path for folder in usual for path in folder.glob("fontlist-*.json")]
     if any(path.stat().st_mtime > installed for path in found):
         return found  # Asking matplotlib takes longer than marking a notebook.
@@ -120,8 +120,8 @@ def _program(name: str) -> str:
 
 
 @cache
-def visible() -> list[str]:
-    """Return the files and folders that a student's process may read."""
+def visible() -> dict[str, Path]:
+    """Return the files and folders that a student's process may read, each with where it really is."""
     interpreter = Path(sys.executable)
     prefixes = [Path(sys.prefix), Path(sys.base_prefix), interpreter.resolve().parent.parent]
     if interpreter.is_symlink():  # perhaps by way of another installation's folder
@@ -129,12 +129,7 @@ def visible() -> list[str]:
     python = [prefix / part for prefix in prefixes for part in INSTALLATION]
     python = [path for path in python if not any(map(path.is_relative_to, SYSTEM))]
     paths = [*SYSTEM, *map(str, python), *site.getsitepackages(), *_user_packages(), str(PACKAGE)]
-    return [path for path in dict.fromkeys(paths) if os.access(path, os.F_OK)]
-
-
-@cache
-def _resolved() -> dict[str, Path]:
-    return {path: Path(path).resolve() for path in visible()}
+    return {path: Path(path).resolve() for path in paths if os.access(path, os.F_OK)}
 
 
 def _bubblewrap(scratch: Path, hidden: Sequence[Path]) -> list[str]:
@@ -143,7 +138,7 @@ def _bubblewrap(scratch: Path, hidden: Sequence[Path]) -> list[str]:
     for path in visible():
         arguments += ["--ro-bind", path, path]
     # A folder can be in sight under two names, as through lib and lib64.
-    for path, real in _resolved().items():
+    for path, real in visible().items():
         for folder in hidden:
             if folder.is_relative_to(real):
                 mask = str(path / folder.relative_to(real))
@@ -158,7 +153,7 @@ def _seatbelt(scratch: Path, hidden: Sequence[Path]) -> str:
     def quoted(path: Path) -> str:
         return json.dumps(str(path), ensure_ascii=False)
 
-    readable = _resolved().values()
+    readable = visible().values()
     profile = SEATBELT.format(
         visible=" ".join(f"(subpath {quoted(path)})" for path in readable),
         scratch=f"(subpath {quoted(scratch)})",

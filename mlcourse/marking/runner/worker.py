@@ -133,7 +133,7 @@ class Worker:
         if by == "landlock":
             from mlcourse.marking.runner import landlock
 
-            landlock.confine(places[0], places[1], places[2], landlock.abi(), has_kernel=has_kernel)
+            landlock.confine(*places, has_kernel=has_kernel)
         elif by == "guard" and not has_kernel:
             guard(*places)
         gc.freeze()

@@ -189,17 +189,22 @@ def test_one_submission_leaves_nothing_for_the_next(either_way):
     assert error_from(paths + "assert not any(map(os.path.exists, paths))") == ""
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="it starts its processes in POSIX's way")
 @pytest.mark.parametrize("still_starting_them", [False, True])
-def test_no_process_is_left_behind(confined, still_starting_them, monkeypatch):
+def test_no_process_is_left_behind(either_way, still_starting_them, monkeypatch):
     def slowly_listed(pid):
         members = family(pid)
         time.sleep(0.3)
         return members
 
     label = uuid.uuid4().hex
-    sleeper = f"[sys.executable, '-c', 'import time; time.sleep(60)', '{label}']"
-    source = f"import subprocess, sys, threading\nstart = lambda: subprocess.Popen({sleeper}, start_new_session=True)\n"
-    source += "start()\n"
+    sleeper = [sys.executable, "-c", "import os, time; os.setsid(); time.sleep(60)", label]
+    source = f"""
+import multiprocessing.util, os, threading, time
+start = lambda: multiprocessing.util.spawnv_passfds(os.fsencode({sys.executable!r}), {sleeper}, [])
+start()
+time.sleep(0.3)
+"""
     if still_starting_them:
         source += "for n in range(1, 9): threading.Timer(n / 5, start).start()"
         monkeypatch.setattr("mlcourse.marking.runner.process.family", slowly_listed)
