@@ -2,7 +2,7 @@
 // It holds a window of frames, so stepping, playing and scrubbing need no kernel. See page.py for the other half.
 
 const FINE = 4; // as in svg.py: a layer's places are in quarter pixels
-const GLIDE = 380, REST = 700, PATIENCE = 3000; // milliseconds
+const GLIDE = 380, SCRUB = 120, REST = 700, PATIENCE = 3000; // milliseconds
 const MAX_HELD = 600;
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const ICONS = {
@@ -244,7 +244,7 @@ class Player {
     Object.assign(this, { page, frames: new Map(), index: 0, reached: 0, timer: null });
     this.stage = new Stage(page.$(".stage"), page);
     this.slider = page.$(".player input");
-    page.on(this.slider, "input", () => this.go(+this.slider.value, 120));
+    page.on(this.slider, "input", () => this.go(+this.slider.value, SCRUB));
     this.pause();
   }
 
@@ -253,6 +253,7 @@ class Player {
     if (rerun && !Object.keys(state.frames).length) return this.pause();
     if (rerun) this.frames.clear();
     for (const [index, frame] of Object.entries(state.frames)) {
+      if (this.frames.get(+index)?.edition === state.edition) continue;
       for (const picture of frame.pictures) picture.parts = picture.parts.map((part) => state.parts[part]);
       this.frames.set(+index, { ...frame, edition: state.edition });
     }
@@ -266,7 +267,7 @@ class Player {
     setText(this.slider.previousSibling, state.counts);
     setText(this.page.$("[data-does=leap] span"), state.leap);
     this.page.$("[data-does=leap]").hidden = !state.leap;
-    this.show(!rerun ? 120 : asked?.do === "set" || asked?.do === "click" ? GLIDE / 2 : 0);
+    this.show(!rerun ? SCRUB : asked?.do === "set" || asked?.do === "click" ? GLIDE / 2 : 0);
     if (state.more) this.page.ask({ do: "seek" });
   }
 
@@ -283,10 +284,9 @@ class Player {
   go(index, duration = GLIDE, playing = false) {
     if (!playing) this.pause();
     index = clamp(index, 0, this.state.last);
-    if (this.page.gone || this.page.late) { // There is only what is held, so take the nearest that lies that way.
-      const way = Math.sign(index - this.index);
-      const held = [...this.frames.keys()].filter((one) => duration < GLIDE && !playing || Math.sign(one - this.index) === way);
-      index = this.closest(index, held) ?? this.index;
+    if (this.page.gone) { // There is only what is held. The slider takes the nearest, and a step the nearest that way.
+      const onward = (one) => duration === SCRUB || Math.sign(one - this.index) === Math.sign(index - this.index);
+      index = this.closest(index, [...this.frames.keys()].filter(onward)) ?? this.index;
     }
     this.index = index;
     this.reached = Math.max(this.reached, index);
@@ -300,20 +300,19 @@ class Player {
     this.slider.value = index;
     this.slider.setAttribute("aria-valuetext", count);
     setText(page.$(".count"), count);
-    const drawn = frame && JSON.stringify(frame.words) + frame.key + frame.edition + frame.next + index;
-    if (!frame || (drawn === this.drawn && frame.pictures.every((one, i) => one.title === this.stage.element.children[i].picture.title) && this.exact)) return;
-    Object.assign(this, { drawn, exact: this.frames.has(index) });
+    if (!frame || frame === this.frame) return;
+    this.frame = frame;
     this.stage.draw(frame.pictures, duration, steady);
     patch(page.$(".key"), frame.key);
     frame.words.forEach((text, i) => setText(page.$(".caption").children[i], text));
   }
 
   play() {
-    if (this.timer) return this.pause();
+    if (this.timer) return this.go(this.index);
     if (this.index === this.state.last) this.go(0, 0);
     const tick = () => {
-      const { page, state, index } = this, next = this.frames.get(index)?.next ?? index, alone = page.gone || page.late;
-      const ready = alone || (this.frames.has(next) && next !== index && !page.editing);
+      const { page, state, index } = this, next = this.frames.get(index)?.next ?? index;
+      const ready = page.gone || (this.frames.has(next) && next !== index && !page.editing);
       this.timer = setTimeout(tick, ready ? state.pace : 30);
       if (ready) this.go(Math.max(next, index + 1), state.pace < 300 ? state.pace + 20 : Math.min(0.85 * state.pace, 550), true);
       if (this.index === state.last || (ready && this.index === index)) this.pause();
@@ -349,6 +348,7 @@ class Page {
     this.on(root, "input", ({ target }) => target.type === "range" && this.set(target));
     this.on(root, "change", ({ target }) => /select|checkbox|number/.test(target.type) && this.set(target));
     this.on(root, "pointerdown", () => Object.assign(this, { byHand: true, clicker: false }));
+    this.on(root, "pointerenter", () => this.ask({ do: "seek" })); // This finds out whether the kernel is still there.
     this.on(root, "focusin", () => this.note());
     this.on(root, "focusout", () => this.note());
     this.on(window, "keydown", (event) => this.key(event), { capture: true });
@@ -369,13 +369,16 @@ class Page {
       this.queue.push(message);
     }
     clearTimeout(this.resting);
-    if (message.do !== "rest") this.unsaved = true;
     if (!this.asked) this.sendNext();
   }
 
   sendNext() {
     this.asked = { ...this.queue.shift(), ...this.player?.place(), id: Math.random() };
-    this.send(this.asked);
+    try {
+      this.send(this.asked);
+    } catch {
+      return this.lose(); // JupyterLab refuses to send to a kernel that has been restarted.
+    }
     this.waiting = setTimeout(() => {
       this.late = true;
       this.note();
@@ -399,11 +402,19 @@ class Page {
       clearTimeout(this.waiting);
       this.asked = this.late = null;
       if (this.queue.length) this.sendNext();
-      else if (this.unsaved && !this.player?.stage.held) { // Once all is quiet, Python brings the saved copy up to date.
-        this.resting = setTimeout(() => { this.unsaved = false; this.ask({ do: "rest" }); }, REST);
-      }
+      else this.restLater();
     }
     this.note();
+  }
+
+  // Once all is quiet, Python brings the saved copy up to date, if there is anything new for it.
+  restLater() {
+    const { player, state } = this, shown = player ? `${state.edition} ${player.index} ${player.frames.size}` : state.html;
+    if (shown === this.saved || player?.stage.held || player?.timer) return;
+    this.resting = setTimeout(() => {
+      this.saved = shown;
+      this.ask({ do: "rest" });
+    }, REST);
   }
 
   // After an answer, the keyboard goes to what comes next. A menu keeps it, so that its arrows go on working.
@@ -418,6 +429,8 @@ class Page {
     Object.assign(this, { gone: true, queue: [], asked: null });
     for (const control of this.root.querySelectorAll("[data-name]")) control.disabled = true;
     for (const cursor of this.root.querySelectorAll(".cursor")) cursor.style.display = "none";
+    clearTimeout(this.waiting);
+    if (this.player) this.player.go(this.player.index, SCRUB, true);
     this.note();
   }
 

@@ -1,8 +1,8 @@
-"""An explorer on a JupyterLab page, worked with the mouse."""
+"""An explorer on a page, worked with the mouse, a finger or the keys."""
 
 from playwright.sync_api import expect
 
-from tests.browser import NOTEBOOK, run_cell
+from tests.browser import run_cell
 
 
 def run(page, source):
@@ -19,19 +19,16 @@ class OnPage:
 
     def __init__(self, page):
         self.page = page
-        self.root = page.locator(f"{NOTEBOOK} .mlcourse-explorer")
-        self.caption = self.root.locator(".caption")
-        self.count = self.root.locator(".count")
-        self.banner = self.root.locator(".banner")
-        self.titles = self.root.locator(".title")
-        self.figures = self.root.locator(".svg-figure")
-        self.handles = self.root.locator(".dot:not([style*=transparent])")
-        self.points = self.root.locator(".dot[style*=transparent]")
+        self.root = page.locator(".mlcourse-explorer:visible").first
+        self.caption, self.count, self.banner, self.note = (
+            self.root.locator(f".{name}") for name in ("caption", "count", "banner", "note")
+        )
+        self.pictures = self.root.locator(".stage > svg")
+        self.handles = self.root.locator("[data-handle]")
         expect(self.caption).not_to_be_empty()
-        self.figures.last.locator("image").last.wait_for()
 
     def button(self, label):
-        return self.root.locator(f"button:text-is('{label}')")
+        return self.root.get_by_role("button", name=label, exact=True)
 
     def press(self, label):
         self.button(label).click()
@@ -39,39 +36,74 @@ class OnPage:
     def choose(self, menu, option):
         self.root.get_by_label(menu, exact=True).select_option(label=option)
 
-    def drawing(self, picture=0):
-        """The outlines of everything in a picture but its handles."""
-        return self.figures.nth(picture).evaluate(OUTLINES)
+    def expect_title(self, picture, text):
+        expect(self.pictures.nth(picture)).to_have_attribute("aria-label", text)
 
-    def wait_for_drawing(self, drawing, picture=0, *, same):
-        self.page.wait_for_function(
-            f"([figure, drawing, same]) => (({OUTLINES})(figure) === drawing) === same",
-            arg=[self.figures.nth(picture).element_handle(), drawing, same],
-        )
+    def drawing(self):
+        """The outlines of everything in the pictures, once they have stopped gliding."""
+        return self.root.evaluate(SETTLED)
 
     def place(self, across, down, picture=0):
         """Where this is in the window."""
-        self.figures.nth(picture).scroll_into_view_if_needed()
-        box = self.figures.nth(picture).locator(".plotarea_events").bounding_box()
-        return box["x"] + across * box["width"], box["y"] + down * box["height"]
+        self.pictures.nth(picture).scroll_into_view_if_needed()
+        return self.pictures.nth(picture).evaluate(PLACE, [across, down])
+
+    def points(self, picture):
+        """The places of the points that can be dragged."""
+        data = self.pictures.nth(picture).evaluate("svg => svg.picture")
+        numbers, (width, height) = [int(word) / 4 for word in data["points"].split()], data["size"]
+        return [(x / width, y / height) for x, y in zip(numbers[::2], numbers[1::2], strict=True)]
+
+    def middle(self, thing):
+        thing.scroll_into_view_if_needed()
+        box = thing.bounding_box()
+        return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
     def click(self, across, down, picture=0):
         self.page.mouse.click(*self.place(across, down, picture))
 
-    def drag(self, handle, across, down, picture=0):
-        handle.hover()
+    def by_mouse(self, *places):
+        """Press at the first place in the window, and let go at the last."""
+        self.page.mouse.move(*places[0])
         self.page.mouse.down()
-        self.page.mouse.move(*self.place(across, down, picture), steps=4)
+        for place in places[1:]:
+            self.page.mouse.move(*place, steps=4)
         self.page.mouse.up()
 
-    def wait_for_handle(self, handle, across, down, picture=0):
-        self.page.wait_for_function(
-            """([handle, x, y]) => {
-                const box = handle.getBoundingClientRect();
-                return Math.hypot(box.x + box.width / 2 - x, box.y + box.height / 2 - y) < 5;
-            }""",
-            arg=[handle.element_handle(), *self.place(across, down, picture)],
-        )
+    def by_touch(self, *places):
+        screen = self.page.context.new_cdp_session(self.page)
+        screen.send("Emulation.setTouchEmulationEnabled", {"enabled": True})
+        for index, (x, y) in enumerate(places):
+            touch = {"type": "touchMove" if index else "touchStart", "touchPoints": [{"x": x, "y": y}]}
+            screen.send("Input.dispatchTouchEvent", touch)
+        screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+        self.page.evaluate("() => new Promise(requestAnimationFrame)")
+        screen.detach()
+
+    def tab_to(self, thing):
+        """Reach this with the Tab key alone, from the top of the explorer."""
+        self.root.focus()
+        for _ in range(40):
+            self.page.keyboard.press("Tab")
+            if thing.evaluate("thing => thing === document.activeElement"):
+                return
+        raise AssertionError("The Tab key does not reach it.")
+
+    def drag(self, handle, across, down, picture=0):
+        self.by_mouse(self.middle(handle), self.place(across, down, picture))
 
 
-OUTLINES = "figure => [...figure.querySelectorAll('path.line')].map(path => path.getAttribute('d')).join()"
+PLACE = """(svg, [across, down]) => {
+    const [width, height] = svg.picture.size;
+    const {x, y} = new DOMPoint(across * width, down * height).matrixTransform(svg.getScreenCTM());
+    return [x, y];
+}"""
+SETTLED = """async root => {
+    const outlines = () => [...root.querySelectorAll('.stage g path')].map(path => path.getAttribute('d')).join();
+    let before;
+    while (before !== outlines()) {
+        before = outlines();
+        for (const _ of Array(5)) await new Promise(requestAnimationFrame);
+    }
+    return before;
+}"""

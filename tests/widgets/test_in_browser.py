@@ -1,17 +1,33 @@
-"""The explorers in a real JupyterLab, judged by what the page shows."""
+"""The explorers in a real JupyterLab, and as plain HTML, judged by what the page shows."""
 
 import re
-from pathlib import Path
 
 import nbformat
+import numpy as np
 import pytest
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from mlcourse import widgets
+from mlcourse.datasets import Dataset
 from tests import browser
 from tests.browser import chromium, jupyterlab, open_notebook, write_notebook
 from tests.widgets.on_page import OnPage, run
 
 pytestmark = pytest.mark.xdist_group("browser")
+
+# Each explorer's first two captions, and the picture that can be edited.
+EXPLORERS = {
+    "perceptron": ("Start at w", "Epoch 1, pattern 0", 0),
+    "error_surface": ("Start at (w₁, w₂)", "Epoch 1: a step down", 1),
+    "similarity": ("The 12 nearest", "The 13 nearest", 0),
+    "kmeans": ("Start with 3 centroids", "Assign: each point", 0),
+    "elbow": ("With k = 2", "With k = 3", 1),
+    "ahc": ("Start with 5 clusters", "Merge (1) with (2), at distance 3", 0),
+    "life": ("Start with 5 live cells", "Generation 1: 2 born, 2 died", 0),
+    "som": ("Start with 100 units", "wins sample", 0),
+    "comparison": ("told k = 4", "told k = 5", 0),
+}
 
 
 @pytest.fixture(scope="module")
@@ -26,7 +42,11 @@ def session(tmp_path_factory):
 
 @pytest.fixture
 def page(session):
-    return session[0]
+    page, errors = session[0], []
+    page.on("pageerror", listener := lambda error: errors.append(error.stack))
+    yield page
+    page.remove_listener("pageerror", listener)
+    assert not [error for error in errors if "blob:" in error]  # Our script is loaded as a blob.
 
 
 @pytest.fixture
@@ -38,145 +58,171 @@ def show(page):
     return shown
 
 
-@pytest.mark.parametrize(
-    ("name", "first", "second"),
-    [
-        ("perceptron", "Start at w", "Epoch 1, pattern 0"),
-        ("error_surface", "Start at (w₁, w₂)", "Epoch 1: a step down"),
-        ("similarity", "The 12 nearest", "The 13 nearest"),
-        ("kmeans", "Start with 3 centroids", "Assign: each point"),
-        ("elbow", "With k = 2", "With k = 3"),
-        ("ahc", "Start with 5 clusters", "Merge (1) with (2), at distance 3"),
-        ("life", "Start with 5 live cells", "Generation 1: 2 born, 2 died"),
-        ("som", "Start with 100 units", "wins sample"),
-        ("comparison", "told k = 4", "told k = 5"),
-    ],
-)
-def test_step_changes_the_words_and_the_picture_and_back_restores_them(show, name, first, second):
-    explorer = show(f"{name}_explorer()")
-    expect(explorer.caption).to_contain_text(first)
-    picture = 1 if name == "elbow" else 0  # The elbow's curve keeps what has been seen of it.
-    before = explorer.drawing(picture)
-    explorer.press("Step")
-    expect(explorer.caption).to_contain_text(second)
-    explorer.wait_for_drawing(before, picture, same=False)
-    explorer.press("Back")
-    expect(explorer.caption).to_contain_text(first)
-    explorer.wait_for_drawing(before, picture, same=True)
-    expect(explorer.banner).to_be_hidden()
+@pytest.fixture
+def plain_page(page, tmp_path):
+    """A function that shows an explorer's HTML form from a file, with no kernel and no network."""
+    other = page.context.browser.new_page(offline=True)
+
+    def shown(explorer):
+        (tmp_path / "a.html").write_text(f"<meta charset=utf-8>{explorer.to_html()}", encoding="utf-8")
+        other.goto((tmp_path / "a.html").as_uri())
+        return OnPage(other)
+
+    yield shown
+    other.close()
 
 
-def test_play_runs_until_it_is_paused(show):
+def serious_faults(page):
+    found = Axe().run(page, context=".mlcourse").response["violations"]
+    return [(one["id"], one["nodes"][0]["html"]) for one in found if one["impact"] in ("serious", "critical")]
+
+
+SLOW = {name: [] if name in ("kmeans", "life") else [pytest.mark.slow] for name in EXPLORERS}
+
+
+@pytest.mark.parametrize("name", [pytest.param(name, marks=marks) for name, marks in SLOW.items()])
+def test_each_explorer_is_stepped_and_edited_by_mouse_finger_and_keys(show, page, name):
+    explorer, (first, second, picture) = show(f"{name}_explorer()"), EXPLORERS[name]
+    undo = explorer.button("Undo")
+
+    def expect_an_edit_then_undo(before):
+        expect(undo).to_be_enabled()
+        assert explorer.drawing() != before
+        explorer.tab_to(undo)
+        page.keyboard.press("Enter")
+        expect(undo).to_be_disabled()
+
+    for gesture in explorer.by_mouse, explorer.by_touch:
+        before = explorer.drawing()
+        gesture(explorer.middle(explorer.button("Step")))
+        expect(explorer.caption).to_contain_text(second)
+        assert explorer.drawing() != before
+        gesture(explorer.middle(explorer.button("Back")))
+        expect(explorer.caption).to_contain_text(first)
+        before = explorer.drawing()
+        places = [
+            *sorted(explorer.points(picture))[-1:],
+            (0.55, 0.9),
+        ]  # Life has no points, so that is a tap.
+        gesture(*(explorer.place(*place, picture) for place in places))
+        expect_an_edit_then_undo(before)
+
+    for key, words in ("ArrowRight", second), ("PageUp", first):
+        page.keyboard.press(key)
+        expect(explorer.caption).to_contain_text(words)
+    before = explorer.drawing()
+    explorer.tab_to(explorer.pictures.nth(picture).locator(".cursor"))
+    expect(explorer.note).to_contain_text("The arrow keys move it")
+    for key in ["ArrowUp", "Enter"] if name == "life" else ["n", "Shift+ArrowRight"]:
+        page.keyboard.press(key)
+    expect_an_edit_then_undo(before)
+    expect(explorer.banner).to_be_empty()
+    assert serious_faults(page) == []
+
+
+@pytest.mark.slow
+def test_nothing_is_seriously_inaccessible_in_the_dark_or_in_full_window(page):
+    browser.set_theme(page, "Dark")
+    for call in "kmeans_explorer(assign=lambda X, m: [0] * len(X))", "quiz()", "practice(seed=0)":
+        run(page, f"widgets.{call}").get_by_role("button", name="Full window").click()
+        page.keyboard.press("PageDown")
+        assert serious_faults(page) == []
+        page.keyboard.press("Escape")
+    browser.set_theme(page, "Light")
+
+
+def test_play_runs_past_the_first_frames_until_it_is_paused_and_scrubbing_goes_anywhere(show, page):
     explorer = show("som_explorer()")
     explorer.press("Play")
     expect(explorer.count).not_to_have_text(re.compile("step [012] of"))
     explorer.press("Pause")
-    expect(explorer.button("Play")).to_be_visible()
-    paused_at, last = map(int, re.findall(r"\d+", explorer.count.inner_text().replace(",", "")))
-    assert 2 < paused_at < last
+    paused_at = int(re.findall(r"\d+", explorer.count.inner_text())[0])
     explorer.press("Back")
-    expect(explorer.count).to_contain_text(f"step {paused_at - 1:,} of")
-    explorer.press("Rewind")
-    expect(explorer.count).to_contain_text("step 0 of")
+    expect(explorer.count).to_have_text(f"step {paused_at - 1} of 1,500")
+    explorer.root.get_by_label("Step number").fill("901")
+    expect(explorer.caption).to_contain_text("Epoch 4")
 
 
-def test_play_stops_by_itself_at_the_end(show):
-    explorer = show("ahc_explorer()")
-    explorer.press("Play")
-    expect(explorer.caption).to_contain_text("Everything is now in one cluster")
-    expect(explorer.button("Play")).to_be_visible()
-
-
-def test_dragging_a_centroid_escapes_a_local_minimum(show):
+def test_dragging_a_centroid_escapes_a_local_minimum(show, page):
     explorer = show("kmeans_explorer([[0, 0], [0, 1], [4, 0], [4, 1]], centroids=[[2, 0], [2, 1]])")
-    scrubber = explorer.root.locator(".player .noUi-handle")
-    explorer.drag(scrubber, 1, 1, picture=1)
+    explorer.press("Play")
     expect(explorer.caption).to_contain_text("this is a local minimum")
+    expect(explorer.button("Play")).to_be_visible()
     explorer.drag(explorer.handles.first, 0.1, 0.5)
     expect(explorer.caption).to_contain_text("Assign: each point")
-    explorer.wait_for_handle(explorer.handles.first, 0.1, 0.5)
-    explorer.press("Step")
-    expect(explorer.titles.last).to_have_text("Inertia: 1")
-
-
-def test_a_perceptron_point_can_be_added_and_then_dragged_across_the_boundary(show):
-    explorer = show("perceptron_explorer('lecture step')")
-    expect(explorer.titles.last).to_have_text("Mistakes now: 1 of 1")
-    explorer.press("Add +1")
-    explorer.click(0.8, 0.2)
-    expect(explorer.titles.last).to_have_text("Mistakes now: 1 of 2")
-    expect(explorer.points).to_have_count(2)
-    explorer.drag(explorer.points.last, 0.2, 0.8)
-    expect(explorer.titles.last).to_have_text("Mistakes now: 2 of 2")
-    explorer.wait_for_handle(explorer.points.last, 0.2, 0.8)
-    explorer.press("Remove")
-    explorer.points.first.click()
-    expect(explorer.titles.last).to_have_text("Mistakes now: 1 of 1")
-    explorer.wait_for_handle(explorer.points.first, 0.2, 0.8)
-    for mistakes in ("2 of 2", "1 of 2"):
-        explorer.press("Undo")
-        expect(explorer.titles.last).to_have_text(f"Mistakes now: {mistakes}")
-    explorer.wait_for_handle(explorer.points.last, 0.8, 0.2)
-    explorer.press("Reset")
-    expect(explorer.points).to_have_count(1)
-
-
-def test_in_the_full_window_all_of_it_is_larger_and_in_view_and_still_takes_the_mouse(show, page):
-    explorer = show("ahc_explorer('a dozen points')")
-    area = explorer.figures.first.locator(".plotarea_events")
-    small = area.bounding_box()["height"]
-    explorer.press("Full window")
-    page.wait_for_function(
-        "least => document.querySelector('.plotarea_events')?.getBoundingClientRect().height > least",
-        arg=1.5 * small,
+    explorer.drawing()
+    assert explorer.middle(explorer.handles.first) == pytest.approx(explorer.place(0.1, 0.5), abs=2)
+    explorer.tab_to(explorer.handles.first)
+    for _ in range(5):
+        page.keyboard.press("ArrowRight")
+    explorer.drawing()
+    assert explorer.middle(explorer.handles.first) == pytest.approx(
+        explorer.place(0.1 + 40 / 460, 0.5), abs=2
     )
-    assert explorer.root.bounding_box() == {"x": 0, "y": 0, **page.viewport_size}
-    for part in (explorer.caption, explorer.figures.first, explorer.figures.last):
-        expect(part).to_be_in_viewport(ratio=1)
-    explorer.press("Add")
-    explorer.click(0.5, 0.04)
-    expect(explorer.titles.first).to_have_text("13 clusters")
-    explorer.wait_for_handle(explorer.points.last, 0.5, 0.04)
-    explorer.press("Back to the notebook")
-    expect(area).to_have_attribute("height", str(round(small)))
-
-
-def test_the_end_key_goes_to_the_end_of_new_data(show):
-    explorer = show("ahc_explorer('five students')")
-    explorer.choose("Data", "a dozen points")
-    handle = explorer.root.locator(".player .noUi-handle")
-    expect(handle).to_have_attribute("aria-valuemax", "11.0")
-    handle.press("End")
-    expect(explorer.count).to_have_text("step 11 of 11")
-
-
-def test_three_clicked_cells_make_a_blinker(show):
-    explorer = show("life_explorer([[0] * 5] * 5)")
-    empty = explorer.drawing()
-    for alive, across in enumerate([0.3, 0.5, 0.7], start=1):
-        explorer.click(across, 0.5)
-        expect(explorer.titles.last).to_have_text(f"{alive} alive")
-    explorer.wait_for_drawing(empty, same=False)
     explorer.press("Step")
-    expect(explorer.caption).to_contain_text("2 born, 2 died, 3 alive")
+    explorer.expect_title(1, "Inertia: 1")
 
 
-def test_dragging_the_cut_changes_the_clusters_and_the_table(show):
-    explorer = show("ahc_explorer('five students')")
+def test_a_drag_does_not_queue_up_behind_a_slow_kernel(page):
+    source = """import time
+class Slow(widgets.Explorer):
+    spot, runs = [[0, 0]], 0
+    def run(self):
+        time.sleep(0.3)
+        self.runs += 1
+        yield self.spot
+    def view(self, spot, index):
+        picture = widgets.Picture(widgets.Frame([-1, 1], [-1, 1]), [widgets.Handles("spot", spot)])
+        return widgets.Scene([picture], f"At {spot[0][0]:.1f} after {self.runs}")
+Slow()"""
+    run(page, source)
+    explorer = OnPage(page)
+    explorer.by_mouse(*(explorer.place(0.5 + 0.04 * step, 0.5) for step in range(11)))
+    expect(explorer.caption).to_contain_text("At 0.8")
+    assert int(explorer.caption.inner_text().split()[-1]) < 20  # of 40 moves
+
+
+def test_a_point_is_added_and_removed_and_the_controls_follow_the_data(show):
+    explorer = show("perceptron_explorer()")
+    explorer.choose("Data", "lecture step")
+    expect(explorer.root.get_by_label("w₁", exact=True)).to_have_value("1")
+    for tool, mistakes in ("Add +1", "1 of 2"), ("Remove", "1 of 1"):
+        explorer.press(tool)
+        explorer.click(0.8, 0.2)
+        explorer.expect_title(1, f"Mistakes now: {mistakes}")
+    explorer.root.get_by_label("η").fill("14")
+    explorer.press("Epoch")
+    expect(explorer.caption).to_contain_text("− 2 × (+1)")
+
+
+def test_in_full_window_all_is_larger_a_clicker_steps_and_no_key_reaches_the_notebook(show, page):
+    explorer = show("ahc_explorer('a dozen points')")
+    cell = explorer.pictures.last.get_by_text("0", exact=True).last
+    small = cell.bounding_box()["height"]
+    explorer.press("Full window")
+    assert explorer.root.bounding_box() == {"x": 0, "y": 0, **page.viewport_size}
+    assert cell.bounding_box()["height"] > 1.4 * small
+    for part in (explorer.caption, explorer.pictures.first, explorer.pictures.last):
+        expect(part).to_be_in_viewport(ratio=1)
+    for key in "x", "b", "d", "d", "Shift+Enter", "ArrowRight", "PageDown", "PageDown", "PageUp":
+        page.keyboard.press(key)
+    expect(explorer.count).to_have_text("step 2 of 11")
     explorer.drag(explorer.handles.first, 0.06, 0.2, picture=1)
-    expect(explorer.titles.first).to_have_text("2 clusters")
-    expect(explorer.figures.last).to_contain_text("3,4,5")
-    explorer.drag(explorer.handles.first, 0.06, 0.55, picture=1)
-    expect(explorer.titles.first).to_have_text("4 clusters")
-    explorer.wait_for_handle(explorer.handles.first, 0.06, 0.55, picture=1)
+    explorer.expect_title(0, "3 clusters")
+    page.keyboard.press("Escape")
+    assert cell.bounding_box()["height"] == pytest.approx(small, abs=1)
+    page.keyboard.press("x")  # The focus is still in the explorer.
+    expect(page.locator(f"{browser.NOTEBOOK} .jp-Cell .mlcourse-explorer")).to_have_count(1)
+    expect(page.locator(f"{browser.NOTEBOOK} .jp-Cell")).to_have_count(1)
 
 
-def test_clicking_the_distortion_curve_picks_k_for_points_and_for_a_photo(show):
+def test_clicking_the_distortion_curve_picks_k_and_a_photo_offers_no_tools(show):
     explorer = show("elbow_explorer()")
     explorer.click(0.45, 0.5)
-    expect(explorer.titles.last).to_have_text("5 clusters")
+    explorer.expect_title(1, "5 clusters")
     explorer.choose("Data", "cat")
-    expect(explorer.titles.last).to_have_text("5 colours")
+    explorer.expect_title(1, "5 colours")
+    expect(explorer.button("Add")).to_have_count(0)
 
 
 def test_show_me_goes_to_where_your_function_parts(show):
@@ -186,89 +232,109 @@ def test_show_me_goes_to_where_your_function_parts(show):
     expect(explorer.count).to_contain_text("step 2 of")
 
 
-def test_html_in_a_column_name_stays_text(page):
-    run(
-        page,
-        "import pandas\nwidgets.similarity_explorer(pandas.DataFrame({'<em>a</em>': [0, 9], 'b': [0, 1]}))",
+def test_with_pictures_only_each_step_is_an_image(page):
+    shown = run(
+        page, "widgets.pictures_only(); display(widgets.kmeans_explorer()); widgets.pictures_only(False)"
     )
-    explorer = OnPage(page)
-    expect(explorer.caption).to_contain_text("<em>a</em> makes up")
-    expect(explorer.root.locator(".axislabel").first).to_have_text("<em>a</em>")
-    expect(explorer.root.locator("em")).to_have_count(0)
+    before = shown.locator("img").get_attribute("src")
+    shown.get_by_role("button", name="Step").click()
+    expect(shown).to_contain_text("Assign: each point")
+    assert shown.locator("img").get_attribute("src") != before
+    shown.get_by_label("Data").select_option(label="rings")
+    expect(shown).to_contain_text("Start with 2 centroids")
+    expect(shown.locator(".mlcourse")).to_have_count(0)
 
 
-def test_a_quiz_question_can_be_answered(page):
-    quiz = run(page, "widgets.quiz('k-means')").locator(".mlcourse-quiz")
-    expect(quiz).to_contain_text("What is the centroid of (0, 0), (2, 0) and (10, 6)?")
-    quiz.get_by_role("button", name="(4, 2)").click()
+def test_the_html_form_keeps_text_as_text_and_plays_to_the_end(plain_page):
+    name = "</script><em>a</em>"
+    explorer = plain_page(
+        widgets.similarity_explorer(Dataset(np.array([[0.0, 0], [9, 1]]), [name, "b"]), neighbours=1)
+    )
+    expect(explorer.caption).to_contain_text(f"{name} makes up")
+    expect(explorer.pictures.first).to_contain_text(name)
+    expect(explorer.page.locator("em")).to_have_count(0)
+    explorer.press("Play")
+    expect(explorer.caption).to_contain_text("The 2 nearest")
+
+
+@pytest.mark.parametrize(("motion", "glides"), [("no-preference", True), ("reduce", False)])
+def test_a_centroid_glides_unless_motion_is_reduced(plain_page, motion, glides):
+    shown = widgets.kmeans_explorer()
+    shown.go(1)
+    explorer = plain_page(shown)
+    explorer.page.emulate_media(reduced_motion=motion)
+    before = explorer.handles.first.get_attribute("d")
+    at_once = explorer.button("Step").evaluate(
+        "button => (button.click(), document.querySelector('[data-handle]').getAttribute('d'))"
+    )
+    explorer.drawing()
+    after = explorer.handles.first.get_attribute("d")
+    assert before != at_once and (at_once != after) == glides
+
+
+def test_the_quiz_takes_a_letter_a_double_click_and_a_clicker(page):
+    run(page, "widgets.quiz('k-means')").get_by_role("button", name="Full window").click()
+    quiz = page.locator(".mlcourse-quiz")
+    page.keyboard.press(quiz.get_by_role("button", name="(4, 2)").inner_text()[0].lower())
     expect(quiz).to_contain_text("That's right.")
-    quiz.get_by_role("button", name="Next question").click()
-    expect(quiz).to_contain_text(re.compile(r"Question 2 of \d+ · 1 right so far"))
-
-
-def test_a_double_click_in_the_quiz_is_one_action(page):
-    quiz = run(page, "widgets.quiz('Self-organisation')").locator(".mlcourse-quiz")
-    quiz.locator(".option").first.click()
-    # Whatever the layout, put the next question's options where this button was.
-    style = page.add_style_tag(content=".mlcourse-quiz button { position: fixed; top: 300px; left: 500px }")
-    quiz.get_by_role("button", name="Next question").hover()
-    page.mouse.down()
-    page.mouse.up()
-    page.wait_for_function(
-        """() => {
-            const animations = document.querySelector('.mlcourse-quiz .option').getAnimations();
-            document.getAnimations().forEach(one => one.pause());  // A busy machine gets as long as it needs.
-            return animations.length;
-        }"""
-    )
-    page.mouse.down(click_count=2)
-    page.mouse.up(click_count=2)
-    page.evaluate("document.getAnimations().forEach(one => one.play())")
-    style.evaluate("style => style.remove()")
-    chosen = quiz.locator(".option").nth(1).inner_text()
-    quiz.locator(".option").nth(1).click()
-    expect(quiz).to_contain_text("Question 2 of 4")
-    expect(quiz).to_contain_text(f"{chosen} (your answer)")
-
-
-@pytest.mark.long
-def test_a_lab_that_is_saved_restarted_and_reopened_shows_pictures_and_takes_a_written_answer(session):
-    page, lab, folder = session
-    notebook = nbformat.read(Path(__file__).parents[2] / "notebooks" / "03_kmeans.ipynb", 4)
-    wanted = ("import numpy", "widgets.kmeans_explorer", "YOUR ANSWER HERE")
-    notebook.cells = [
-        cell for cell in notebook.cells if cell.source.startswith(wanted) and "=assign" not in cell.source
-    ]
-    notebook.cells.append(nbformat.v4.new_code_cell("widgets.quiz('k-means')"))
-    count = sum("_explorer" in cell.source for cell in notebook.cells)
-    nbformat.write(notebook, folder / "lab.ipynb")
-    pictures = page.locator(f"{browser.NOTEBOOK} .jp-OutputArea img:visible")
-
-    open_notebook(page, lab, "lab.ipynb")
-    browser.run_all(page)
-    expect(page.locator(".mlcourse-explorer")).to_have_count(count)
-    expect(page.locator(".mlcourse-still:visible")).to_have_count(0)
-    browser.save(page)
-    page.evaluate("() => window.jupyterapp.shell.currentWidget.sessionContext.shutdown()")
-    # A copy that came from someone else is not trusted, and JupyterLab shows it in another way.
-    (folder / "sent.ipynb").write_bytes(
-        (folder / "lab.ipynb").read_bytes().replace(b"import numpy", b"import  numpy")
-    )
-
-    for name, errors in (("lab.ipynb", count + 1), ("sent.ipynb", 0)):
-        open_notebook(page, lab, name)
-        expect(page.get_by_text("model not found")).to_have_count(errors)
-        expect(page.get_by_text("model not found").filter(visible=True)).to_have_count(0)
-        expect(pictures).to_have_count(count)
-        assert count and min(pictures.evaluate_all("all => all.map(one => one.naturalWidth)")) > 600
-        expect(page.get_by_text("What is the centroid of (0, 0)")).to_be_visible()
-
-    # JupyterLab opens a cell on a double click but gives it no cursor, so the labs say to click and press Enter.
-    page.locator(".jp-RenderedMarkdown").get_by_text("YOUR ANSWER HERE").first.click()
+    expect(quiz.get_by_role("button", name="Next question")).to_be_focused()
     page.keyboard.press("Enter")
-    expect(page.locator(".jp-MarkdownCell .cm-focused")).to_be_visible()
-    page.keyboard.type("a dd x ")
-    expect(page.locator(".jp-MarkdownCell .cm-focused")).to_contain_text("a dd x")
-    page.evaluate("() => window.jupyterapp.shell.currentWidget.context.save()")
+    expect(quiz).to_contain_text(re.compile(r"Question 2 of \d+ · 1 right so far"))
+    quiz.locator(".option").first.dispatch_event("click", {"detail": 2})  # the second half of a double click
+    page.keyboard.press("PageDown")
+    expect(quiz).to_contain_text("✓")
+    expect(quiz).not_to_contain_text("(your answer)")
+    page.keyboard.press("PageDown")
+    expect(quiz).to_contain_text("Question 3 of")
+    page.keyboard.press("Escape")
+
+
+def test_practice_is_worked_by_keyboard_alone(page):
+    answer = run(page, "widgets.practice(3, seed=0)").get_by_label("Your answer")
+    answer.fill(widgets.practice(3, seed=0).drawn.key)
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("button", name="Next question")).to_be_focused()
+    page.keyboard.press("Enter")
+    expect(page.locator(".mlcourse-practice")).to_contain_text("Question 2.")
+    expect(answer).to_be_focused()
+    expect(answer).to_have_value("")
+
+
+@pytest.mark.slow
+def test_what_was_last_on_screen_outlives_a_restart_and_reopening(session, show):
+    page, lab, folder = session
+    explorer = show("kmeans_explorer()")
+    explorer.choose("Data", "moons")
+    expect(explorer.caption).to_contain_text("Start with 2 centroids")
+    explorer.press("Step")
+    expect(page.locator(".mlcourse-still")).to_contain_text("Assign: each point")
+    expect(page.locator(".mlcourse-still")).to_be_hidden()
+    last_seen = explorer.drawing()
+
+    page.evaluate("() => window.jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
+    page.mouse.move(0, 0)
+    explorer.root.hover()
+    expect(explorer.note).to_contain_text("Run the cell again")
+    expect(explorer.root.get_by_label("Data")).to_be_disabled()
+    icon = explorer.root.evaluate("root => getComputedStyle(root.parentNode, '::before')")
+    assert "none" in (icon["display"], icon["content"])
+    explorer.press("Step")
+    expect(explorer.caption).to_contain_text("Move: each centroid")
+
+    browser.save(page)
+    # A copy that came from someone else is not trusted, so its scripts do not run.
+    notebook = nbformat.read(folder / "explorers.ipynb", 4)
+    notebook.cells.append(nbformat.v4.new_markdown_cell("Sent"))
+    nbformat.write(notebook, folder / "sent.ipynb")
+    open_notebook(page, lab, "sent.ipynb")
+    expect(page.locator(".jp-OutputArea").get_by_text("Assign: each point").last).to_be_visible()
+    assert page.locator(".jp-OutputArea img").evaluate("image => image.naturalWidth") > 0
+
     open_notebook(page, lab, "explorers.ipynb")
+    explorer = OnPage(page)
+    expect(explorer.note).to_contain_text("This is a saved copy")
+    expect(page.get_by_text("model not found").filter(visible=True)).to_have_count(0)
+    assert explorer.drawing() == last_seen
+    explorer.press("Step")
+    expect(explorer.caption).to_contain_text("Move: each centroid")
     run(page, "from mlcourse import kmeans, widgets")
