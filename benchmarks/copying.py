@@ -11,6 +11,7 @@ from pathlib import Path
 
 from mlcourse.grading.results.copying import Copying, Flag, as_csv
 from mlcourse.grading.store.course import Course
+from mlcourse.grading.store.create import create_course
 
 sys.path.append(str(Path(__file__).parents[1]))
 
@@ -51,7 +52,7 @@ def measure(course: Course, lab: str, size: int, classes: int) -> None:
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
-        made = Course.create(Path(folder, "course"))
+        made = create_course(Path(folder, "course"))
         for chosen in sys.argv[1:] or CODE:
             measure(made, chosen, 300, CLASSES)
             measure(made, chosen, 2000, 1)

@@ -19,6 +19,7 @@ import psutil
 
 from mlcourse.grading.autograde import batch
 from mlcourse.grading.store.course import Course
+from mlcourse.grading.store.create import create_course
 from tests.browser import chromium
 from tests.grading.desk.served import served
 from tests.grading.desk.written import LAB, add_class
@@ -84,7 +85,7 @@ def main(folder: Path | None) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         folder = folder or Path(scratch, "original")
         if not folder.exists():
-            add_class(Course.create(folder), SIZE)
+            add_class(create_course(folder), SIZE)
             batch.grade(Course(folder), LAB, show_progress=True)
         unread = shutil.ignore_patterns("results", "submitted")
         measure(Course(shutil.copytree(folder, Path(scratch, "course"), ignore=unread)))

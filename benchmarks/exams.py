@@ -27,6 +27,7 @@ from mlcourse.grading.demo.synthetic import answer, cell, finished, hand_in, rea
 from mlcourse.grading.exams.create import set_exam
 from mlcourse.grading.results.copying import Copying
 from mlcourse.grading.store.course import Course
+from mlcourse.grading.store.create import create_course
 from mlcourse.marking.exam_key import ExamQuestion, ExamVersion, key_path
 
 EXAM = "midterm"
@@ -87,7 +88,7 @@ def sit(course: Course, who: str, keys: list[ExamVersion]) -> None:
 
 def new_course(folder: str) -> Course:
     """A course whose secret is fixed, so that it draws the same papers each time."""
-    settings = Course.create(Path(folder, "course")).root / "mlcourse.json"
+    settings = create_course(Path(folder, "course")).root / "mlcourse.json"
     settings.write_text(json.dumps(json.loads(settings.read_bytes()) | {"secret_seed": 27}))
     return Course(settings.parent)
 

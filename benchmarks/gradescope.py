@@ -14,6 +14,7 @@ import sys
 import tempfile
 import time
 from contextlib import suppress
+from datetime import UTC
 from pathlib import Path
 
 import psutil
@@ -22,9 +23,10 @@ from mlcourse.grading.autograde import batch
 from mlcourse.grading.demo.demo import LAB, add_class
 from mlcourse.grading.demo.synthetic import answer, finished, hand_in
 from mlcourse.grading.gradescope.bundle import write_autograder
-from mlcourse.grading.intake.filing import stamped_time
 from mlcourse.grading.results.marks import ClassMarks
 from mlcourse.grading.store.course import Course
+from mlcourse.grading.store.create import create_course
+from mlcourse.grading.times import read_time
 from mlcourse.marking.record import RECEIPTS, TIMESTAMP
 from mlcourse.marking.runner.limits import family
 
@@ -78,7 +80,7 @@ class Image:
         shutil.copytree(work, self.folder / "submission", ignore=shutil.ignore_patterns(*RECEIPTS))
         (self.folder / "results").mkdir()
         when = (
-            stamped_time((work / TIMESTAMP).read_text())
+            read_time((work / TIMESTAMP).read_text(), UTC)
             if (work / TIMESTAMP).exists()
             else "2000-01-01 00:00"
         )
@@ -113,7 +115,7 @@ def compare(image: Image, course: Course, lab: str) -> None:
 
 def main(image: Image) -> None:
     with tempfile.TemporaryDirectory() as folder:
-        course = Course.create(Path(folder, "course"))
+        course = create_course(Path(folder, "course"))
         add_class(course)
         course = Course(course.root)  # now with the demonstration's late penalty
         for name, source in CENTROIDS.items():

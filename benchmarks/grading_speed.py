@@ -20,6 +20,7 @@ import psutil
 
 from mlcourse.grading.demo.synthetic import answer, cell, finished, hand_in
 from mlcourse.grading.store.course import CONFIG, Course
+from mlcourse.grading.store.create import create_course
 from mlcourse.marking.runner.limits import family
 
 LAB = "03_kmeans"
@@ -60,7 +61,7 @@ def measure(course: Course, *command: str) -> tuple[float, float]:
 
 def main(sizes: list[int]) -> None:
     with tempfile.TemporaryDirectory() as folder:
-        original = Course.create(Path(folder, "original"))
+        original = create_course(Path(folder, "original"))
 
         def class_of(size: int) -> Course:
             course = Course(shutil.copytree(original.root, Path(tempfile.mkdtemp(dir=folder), "course")))

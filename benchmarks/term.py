@@ -15,7 +15,6 @@ import subprocess
 import sys
 import tempfile
 import time
-from contextlib import closing
 from datetime import datetime, timedelta
 from pathlib import Path
 
@@ -24,8 +23,9 @@ from mlcourse.grading.deadlines import set_due_date
 from mlcourse.grading.demo.synthetic import answer, blank, finished, hand_in
 from mlcourse.grading.intake.enrol import enrol
 from mlcourse.grading.roster.names import Person
-from mlcourse.grading.store import history
 from mlcourse.grading.store.course import Course
+from mlcourse.grading.store.create import create_course
+from mlcourse.grading.store.database import Database
 
 ORIGINALS, OUTPUT_KB = 20, 100
 # Each table, with its columns that hold a row's own id or a student's.
@@ -40,7 +40,7 @@ TABLES = {
 
 
 def build(root: Path, students: int) -> None:
-    course, luck = Course.create(root), random.Random(0)
+    course, luck = create_course(root), random.Random(0)
     labs, originals = course.labs()[1:9], [f"s{n:02}" for n in range(ORIGINALS)]
     for week, lab in enumerate(labs):
         due = datetime(2026, 2, 2, 17) + timedelta(weeks=week)
@@ -48,8 +48,8 @@ def build(root: Path, students: int) -> None:
             time_in = due + timedelta(hours=luck.randint(-90, 10))
             hand_in(course, lab, student, work(course, lab, luck), time=str(time_in))
         batch.grade(course, lab)
-        set_due_date(course, lab, due)
-    with closing(history.connect(course)) as db:
+        set_due_date(course, lab, str(due))
+    with Database(course) as opened, opened.sql as db:
         db.execute("UPDATE grade SET manual_score = 1, needs_manual_grade = 0 WHERE auto_score IS NULL")
         db.execute(
             "UPDATE comment SET manual_comment = 'A fair start, but say why.' WHERE cell_id IN (SELECT answer.id FROM "

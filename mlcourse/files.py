@@ -1,9 +1,14 @@
-"""Replacing files safely, on Windows too, where a path ends at 259 characters and an open file is locked."""
+"""Listing, reading and replacing files safely. On Windows a path ends at 259 characters, and an open file is locked."""
 
+import json
 import os
 import sys
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path, PureWindowsPath
+from typing import TypeVar
+
+import msgspec
 
 from mlcourse.errors import UserError
 
@@ -11,6 +16,7 @@ IS_WINDOWS = sys.platform == "win32"
 LONGEST_COURSE = (
     150  # characters in its path, which leaves room for the files that nbgrader and Excel must open
 )
+Stored = TypeVar("Stored")
 UNLIMITED = "\\\\?\\"
 
 
@@ -32,6 +38,38 @@ def write_atomic(path: Path, content: str | bytes) -> None:
         draft.unlink()
         refuse_if_open([path])
         raise
+
+
+def load_json(path: Path, shape: type[Stored], remedy: str) -> Stored | None:
+    """Return what is stored there as a value of this type, or None if there is no such file."""
+    try:
+        return msgspec.convert(json.loads(path.read_bytes()), shape)
+    except FileNotFoundError:
+        return None
+    except (ValueError, msgspec.ValidationError) as error:
+        raise UserError(f"{path} is damaged ({error}): {remedy}.") from error
+
+
+def save_json(path: Path, value: object) -> None:
+    write_atomic(path, json.dumps(msgspec.to_builtins(value), indent=1, ensure_ascii=False) + "\n")
+
+
+def files_in(folder: Path) -> list[Path]:
+    return [Path(path) for path in files_by_name(folder).values()]
+
+
+def files_by_name(folder: Path | str) -> dict[str, str]:
+    """Return its files by their paths within it. A link is left out, as it could point at the instructor's."""
+    found: dict[str, str] = {}
+    with suppress(FileNotFoundError, NotADirectoryError, PermissionError):
+        for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
+            if entry.name.startswith(".") or entry.name in ("__MACOSX", "__pycache__"):
+                continue
+            if entry.is_dir(follow_symlinks=False):
+                found |= {f"{entry.name}/{name}": path for name, path in files_by_name(entry.path).items()}
+            elif entry.is_file(follow_symlinks=False):
+                found[entry.name] = entry.path
+    return found
 
 
 def any_length(path: Path) -> Path:

@@ -13,12 +13,13 @@ for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
 def copy_of_a_course(tmp_path_factory):
     """Makes copies of one newly initialised course, which all of xdist's workers share."""
     from mlcourse.grading.store.course import Course
+    from mlcourse.grading.store.create import create_course
 
     base = tmp_path_factory.getbasetemp()
     original = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "original-course"
     with FileLock(f"{original}.lock"):
         if not original.exists():
-            Course.create(original)
+            create_course(original)
 
     def copy(parent=None):
         parent = parent or tmp_path_factory.mktemp("course")

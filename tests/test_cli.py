@@ -8,7 +8,7 @@ import pytest
 from mlcourse import cli, exchange, labs
 from mlcourse.errors import UserError
 from mlcourse.grading.demo.synthetic import answer, as_bytes, blank, cell, finished, hand_in
-from mlcourse.grading.store.course import Course
+from mlcourse.grading.store.create import create_course
 from mlcourse.marking import selfcheck
 from tests.commands import run
 from tests.grading.damage import FARTHEST, FILE, LAB, strip
@@ -100,7 +100,7 @@ def test_an_interrupted_init_leaves_the_folder_as_it_was(tmp_path, monkeypatch):
     (tmp_path / ".git").mkdir()
     monkeypatch.setattr(labs, "notebooks", interrupt)
     with pytest.raises(KeyboardInterrupt):
-        Course.create(tmp_path)
+        create_course(tmp_path)
     assert [path.name for path in tmp_path.iterdir()] == [".git"]
 
 

@@ -106,7 +106,7 @@ def test_a_mark_given_in_formgrader_outlives_grading_again(course):
     assert automatic_marks(course, LAB)["s2"]["lloyd"] > 0
 
     hand_in(course, LAB, "s1", finished(course, LAB))
-    assert "Marked 1; 1 unchanged" in run("mlcourse", "grade", LAB, cwd=course.root).stdout
+    assert "Checked 1; 1 unchanged" in run("mlcourse", "grade", LAB, cwd=course.root).stdout
     with (course.results(LAB) / "marks.csv").open(encoding="utf-8-sig", newline="") as file:
         row = next(csv.DictReader(file))
     assert (row["status"], row["best_sizes"], row["total"]) == ("graded", "1.5", "19.5")

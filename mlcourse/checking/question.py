@@ -53,12 +53,10 @@ class Question:
             letters = _letters(value)
             return letters if letters and set(letters) <= set(self.options.upper()) else None
         values = _typed_numbers(value) if isinstance(value, str) else as_numbers(value)
-        if (
-            isinstance(value, str)
-            and value is not self.answer
-            and np.size(values) != np.size(self._read(self.answer))
-        ):
-            values = _typed_numbers(MIXED.sub(r"\1(\2+\3)", value[:1000]))  # "1 1/2", unless two are wanted
+        if isinstance(value, str) and value is not self.answer:
+            wanted = self._read(self.answer)
+            if values is None or values.size != np.asarray(wanted).size:
+                values = _typed_numbers(MIXED.sub(r"\1(\2+\3)", value[:1000]))  # as in "1 1/2"
         if values is None:
             return None
         values = values.squeeze()  # [3] for 3, or a column for a row

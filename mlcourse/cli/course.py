@@ -51,6 +51,7 @@ def init(
     """Make an nbgrader course with every lab in it."""
     from mlcourse.grading.results.assistants import write_assistants_pages
     from mlcourse.grading.store.course import Course
+    from mlcourse.grading.store.create import create_course
 
     if demo and last:
         raise UserError(
@@ -60,9 +61,9 @@ def init(
     if last:
         from mlcourse.grading.term.next_year import carry_over
 
-        course, news = carry_over(Course(last), folder)
+        course, news = carry_over(Course(last, read_only=True), folder)
     else:
-        course = Course.create(folder)
+        course = create_course(folder)
     write_assistants_pages(course)
     print(f"Made a course of {len(course.labs())} labs in {course.root}.", *news, sep="\n")
     print("The notebooks to give your students are in release/.")
@@ -84,7 +85,7 @@ def grade(
         typer.Argument(
             metavar="SUBMISSIONS",
             help="The zip from Canvas, Moodle, Blackboard or Brightspace, or a zip or folder of notebooks named after "
-            "their students. Without it, what is already in the course's submitted/ is marked.",
+            "their students; or a CSV or xlsx of marks given elsewhere. Without it, what is in submitted/ is marked.",
         ),
     ] = None,
     folder: CourseFolder = Path(),
@@ -96,13 +97,20 @@ def grade(
     extend: Extend = None,
     teams: TeamList = None,
     sandbox: Sandbox = None,
+    replace: Annotated[
+        bool, typer.Option("--replace", help="Mark this download even where later work is here.")
+    ] = False,
+    out_of: Annotated[
+        float | None,
+        option("--out-of", "N", "What a sheet's totals are out of. LAB may then be a new exam's name."),
+    ] = None,
 ) -> None:
     """Mark new and changed work. The marks, feedback and class report go in results/LAB/."""
     from mlcourse.grading.workflow import LabCommand, Options
 
     _remember(folder, sandbox)
-    options = Options(gradebook, column, class_list, due, extend or (), auto_only, teams)
-    LabCommand(folder, lab, options).grade(submissions)
+    options = Options(gradebook, column, class_list, due, extend or (), auto_only, teams, out_of)
+    LabCommand(folder, lab, options).grade(submissions, replace=replace)
 
 
 @commands.command()
@@ -239,6 +247,20 @@ def extend(
     from mlcourse.grading.store.course import Course
 
     print(allowances.extend(Course(folder), student, length, reason))
+
+
+@commands.command()
+def withdraw(
+    student: Student,
+    reason: Reason,
+    undo: Annotated[bool, typer.Option("--undo", help="Put them back.")] = False,
+    folder: CourseFolder = Path(),
+) -> None:
+    """Take a student who has left off the class. Their work and history are kept."""
+    from mlcourse.grading import allowances
+    from mlcourse.grading.store.course import Course
+
+    print(allowances.withdraw(Course(folder), student, reason, undo=undo))
 
 
 @commands.command()

@@ -1,17 +1,14 @@
-"""What `mlcourse excuse` and `mlcourse extend` do."""
+"""What `mlcourse excuse`, `mlcourse extend` and `mlcourse withdraw` do."""
 
 from collections.abc import Sequence
 from datetime import timedelta
 
 from mlcourse.errors import UserError
-from mlcourse.grading.autograde import batch
-from mlcourse.grading.deadlines import find_student
-from mlcourse.grading.results import late
+from mlcourse.grading.results.marks import ClassMarks
 from mlcourse.grading.roster.roster import Roster
-from mlcourse.grading.roster.teams import load_teams
 from mlcourse.grading.store import grants
 from mlcourse.grading.store.course import Course
-from mlcourse.grading.store.grants import Decision
+from mlcourse.grading.store.grants import Decision, Grant
 from mlcourse.grading.times import read_length
 from mlcourse.text import duration, listed, number, one_line
 
@@ -25,11 +22,22 @@ def excuse(course: Course, who: str, typed: Sequence[str], reason: str, *, undo:
     with course.lock():
         student, name = _student(course, who, reason)
         for lab in labs if undo else ():
-            if student not in grants.excused(course, lab):
+            if student not in grants.excused(grants.load(course), lab):
                 raise UserError(f"{name} is not excused from {lab}, so nothing was changed.")
-        what = "no longer excused" if undo else "excused"
-        grants.add(course, [Decision(student, what, reason.strip(), lab) for lab in labs])  # type: ignore[arg-type]
+        what: Decision = "no longer excused" if undo else "excused"
+        grants.add(course, [Grant(student, what, reason.strip(), lab) for lab in labs])
     return f"{name} is {what} from {listed(labs)}. Run mlcourse term for their total."
+
+
+def withdraw(course: Course, who: str, reason: str, *, undo: bool = False) -> str:
+    with course.lock():
+        student, name = _student(course, who, reason)
+        if undo and student not in grants.withdrawn(grants.load(course)):
+            raise UserError(f"{name} has not been withdrawn, so nothing was changed.")
+        grants.add(course, [Grant(student, "enrolled again" if undo else "withdrawn", reason.strip())])
+    if undo:
+        return f"{name} is back in the class."
+    return f"{name} is left out of every sheet and page from now on. Their work, marks and history are kept."
 
 
 def extend(course: Course, who: str, typed: str, reason: str) -> str:
@@ -40,43 +48,37 @@ def extend(course: Course, who: str, typed: str, reason: str) -> str:
         )
     with course.lock():
         student, name = _student(course, who, reason)
-        labs = [lab for lab in course.labs() if batch.has_been_marked(course, lab)]
-        before = {lab: _penalties(course, lab, student) for lab in labs}
-        hours = length / timedelta(hours=1)
-        grants.add(course, [Decision(student, "standing extension", reason.strip(), hours=hours)])
+        before = _penalties(course)
+        grants.add(
+            course, [Grant(student, "standing extension", reason.strip(), hours=length / timedelta(hours=1))]
+        )
         lines = [
-            f"{name} has an extra {duration(length.total_seconds())} for every lab, past and to come."
-            if length
-            else f"{name} has no standing extension now, for any lab."
+            f"  {lab}, {one_line(holder)}: late penalty {number(was)} → {number(now)}. Run mlcourse export {lab}."
+            for (lab, holder), now in _penalties(course).items()
+            if now != (was := before[lab, holder])
         ]
-        for lab in labs:
-            lines += [
-                f"  {lab}, {one_line(holder)}: late penalty {number(was)} → {number(now)}. Run mlcourse export {lab}."
-                for holder, now in _penalties(course, lab, student).items()
-                if now != (was := before[lab][holder])
-            ]
-    return "\n".join(lines)
+    extra = f"an extra {duration(length.total_seconds())} for every lab, past and to come"
+    return "\n".join([f"{name} has {extra if length else 'no standing extension now, for any lab'}.", *lines])
 
 
 def _student(course: Course, who: str, reason: str) -> tuple[str, str]:
-    """Their id, and what to call them."""
+    """Return their id, and what to call them."""
     if not reason.strip():
         raise UserError("Please give a --reason. It is kept for appeals, and students are not shown it.")
-    with course.gradebook() as gradebook:
-        roster = Roster(course, None, gradebook)
-        if (student := find_student(roster, who, must_be_clear=True)) is None:
-            raise UserError(
-                f"No student has the id, name or email address {who!r}. If they are new, give the class list "
-                "first: mlcourse term --class-list FILE."
-            )
-        return student, one_line(f"{name} ({student})" if (name := roster.name(student)) else student)
+    roster = Roster(course)
+    if (student := roster.find(who, must_be_clear=True)) is None:
+        raise UserError(
+            f"No student has the id, name or email address {who!r}. If they are new, give the class list "
+            "first: mlcourse term --class-list FILE."
+        )
+    return student, one_line(f"{name} ({student})" if (name := roster.name(student)) else student)
 
 
-def _penalties(course: Course, lab: str, student: str) -> dict[str, float]:
-    """Those of just this student, or of everyone where teams share their extensions."""
-    with course.gradebook() as gradebook:
-        sittings = late.settle(
-            course, lab, gradebook, None if load_teams(course, lab) else [student]
-        ).sittings
-    policy = late.policy(course)
-    return {who: sum(late.penalties(policy, who, sitting).values()) for who, sitting in sittings.items()}
+def _penalties(course: Course) -> dict[tuple[str, str], float]:
+    """Return every late penalty, by lab and by whose work it is: a team shares its members' extensions."""
+    classes = (ClassMarks(course, lab) for lab in course.labs() if course.records(lab).is_dir())
+    return {
+        (one.lab, who): sum(work.penalties.values())
+        for one in classes
+        for who, work in one.submissions.items()
+    }

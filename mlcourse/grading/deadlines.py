@@ -1,149 +1,113 @@
-"""Due dates and extensions.
+"""When each student's work is due, when it came in, and the dates and extensions that decide the first."""
 
-nbgrader keeps an extension on a submission, so it has nowhere for one granted in advance. Those wait in
-extensions.json, and are copied to the gradebook when the work arrives.
-"""
-
-import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from nbgrader.api import Assignment, Gradebook
-from sqlalchemy import update
-
 from mlcourse.errors import UserError
-from mlcourse.files import write_atomic
-from mlcourse.grading.intake.filing import stamped_time
-from mlcourse.grading.intake.submission import load_origins
-from mlcourse.grading.results.ledger import Ledger
-from mlcourse.grading.roster.names import Person, split_name
 from mlcourse.grading.roster.roster import Roster
-from mlcourse.grading.roster.teams import Teams, load_teams
+from mlcourse.grading.roster.teams import Teams
+from mlcourse.grading.store import grants
 from mlcourse.grading.store.course import Course
-from mlcourse.grading.store.grants import standing_extensions
-from mlcourse.grading.store.mark_writer import SUBMISSIONS
-from mlcourse.grading.times import Extension, course_zone, later_by, seconds_late, shown
+from mlcourse.grading.store.database import Database
+from mlcourse.grading.store.grants import Grant
+from mlcourse.grading.times import Extension, course_zone, later_by, read_time, seconds_late, shown
+from mlcourse.marking.record import TIMESTAMP
 
-FILE = "extensions.json"
+
+@dataclass(frozen=True)
+class Arrival:
+    """When one piece of work came in, and when it was due. Either may be unknown."""
+
+    time: datetime | None = None
+    due: datetime | None = None
+    seconds_late: float = 0
+    fault: str = ""  # why its timestamp.txt cannot be read
 
 
-def set_due_date(course: Course, lab: str, due: datetime | None) -> None:
-    with course.lock(), course.gradebook() as gradebook:
-        assignment = gradebook.update_or_create_assignment(lab)
-        assignment.duedate = due
-        if due is None:  # nbgrader fails on an extension with nothing to extend
-            theirs = SUBMISSIONS.c.assignment_id == assignment.id
-            gradebook.db.execute(update(SUBMISSIONS).where(theirs).values(extension=None))
-        gradebook.db.commit()
+class Deadlines:
+    """One lab's dates. A student has until the latest that they, or anyone in their team, has been given."""
+
+    def __init__(self, course: Course, lab: str, roster: Roster | None = None) -> None:
+        self.course, self.lab, self.zone = course, lab, course_zone(course)
+        self.roster = roster or Roster(course, lab)
+        self.teams, self.log = Teams(course, lab, self.roster), grants.load(course)
+        with Database(course) as db:
+            self.due, through_nbgrader = db.due(lab), db.extensions(lab)
+        typed = grants.latest(self.log, lab, "due date").get("")
+        if typed and typed.until and typed.utc == self.due:  # or else it has since been changed in formgrader
+            self.due = read_time(typed.until, self.zone)
+        extensions = grants.latest(self.log, lab, "extension")
+        students = {who: self.roster.find(who) for who in extensions}
+        self.unmatched = [
+            who for who, one in extensions.items() if not students[who] and (one.hours or one.until)
+        ]
+        given = [{students[who] or who: one for who, one in extensions.items()}]
+        given.append(grants.latest(self.log, lab, "date in the LMS"))
+        if not course.is_exam(lab):  # An exam is sat together.
+            given.append(grants.latest(self.log, "", "standing extension"))
+        self.later: dict[str, datetime] = {}  # for those who have longer than the class
+        if due := self.due:
+            dates = [(who, self._end(one, due)) for some in given for who, one in some.items()]
+            dates += [(who, due + length) for who, length in through_nbgrader.items() if length]
+            for who, date in dates:
+                for student in self.teams.with_mates(who) if date > due else ():
+                    self.later[student] = max(date, self.later.get(student, date))
+
+    def due_for(self, student: str) -> datetime | None:
+        return self.later.get(student, self.due)
+
+    def arrival(self, student: str) -> Arrival:
+        """Return the times of the work in this student's folder."""
+        path, due = self.course.submitted(self.lab, student) / TIMESTAMP, self.due_for(student)
+        text = path.read_text(encoding="utf-8-sig", errors="replace").strip() if path.is_file() else None
+        if text == "":
+            path.unlink()  # formgrader cannot list a submission that has an empty one
+        try:
+            time = read_time(text[:100], self.zone) if text else None
+        except UserError as fault:
+            return Arrival(due=due, fault=str(fault))
+        return Arrival(time, due, seconds_late(time, due, self.zone) if time and due else 0)
+
+    def _end(self, grant: Grant, due: datetime) -> datetime:
+        if grant.until:
+            return read_time(grant.until, self.zone)
+        return later_by(timedelta(hours=grant.hours), due, self.zone)
+
+
+def set_due_date(course: Course, lab: str, written: str) -> None:
+    """Make the lab due at this time, or with an empty one at no time."""
+    due = read_time(written, course_zone(course)) if written else None
+    with course.lock(), Database(course) as db:
+        last = grants.latest(grants.load(course), lab, "due date").get("")
+        if db.due(lab) != due or (last and last.until != written):
+            grants.add(course, [Grant("", "due date", "given with --due", lab, until=written, utc=due)])
+            db.set_due(lab, due)
 
 
 def extend(course: Course, lab: str, extensions: Sequence[Extension]) -> list[str]:
-    """Grant all of them or none, and say what was granted. A student is given by id, email address or name."""
+    """Grant all of them or none, and say what was granted. A date stays put if the class's own is moved."""
     if not extensions:
         return []
-    zone, said = course_zone(course), []
-    with course.lock(), course.gradebook() as gradebook:
-        assignment = gradebook.update_or_create_assignment(lab)
-        if (due := assignment.duedate) is None:
+    with course.lock():
+        dates, new = Deadlines(course, lab), []
+        if dates.due is None:
             raise UserError(f'{lab} has no due date to extend: set one with --due "2026-03-02 17:00".')
-        roster, labs = Roster(course, lab, gradebook), _load(course)
-        granted = {find_student(roster, who) or who: hours for who, hours in labs.get(lab, {}).items()}
-        standing = dict(_standing(course, lab, due))
         for who, when in extensions:
-            length = (later_by(when, due, zone) if isinstance(when, timedelta) else when) - due
-            if length < timedelta():
-                raise UserError(f"The extension for {who} ends before {lab} is due, on {shown(due, zone)}.")
-            student = find_student(roster, who, must_be_clear=True)
-            unknown = "" if student else " The course knows nobody by that name yet, so check the spelling."
-            date = max(due + length, standing.get(student or who, due))
-            said.append(f"The work of {who} is now due on {shown(date, zone)}.{unknown}")
-            granted[student or who] = length / timedelta(hours=1)
-            theirs = (SUBMISSIONS.c.assignment_id == assignment.id) & (SUBMISSIONS.c.student_id == student)
-            gradebook.db.execute(update(SUBMISSIONS).where(theirs).values(extension=length or None))
-        labs[lab] = {who: hours for who, hours in granted.items() if hours}
-        write_atomic(course.root / FILE, json.dumps(labs, indent=1, ensure_ascii=False) + "\n")
-        gradebook.db.commit()
-    return said
-
-
-def grant_waiting_extensions(course: Course, lab: str, gradebook: Gradebook) -> list[str]:
-    """Returns those granted to someone whom the course does not know."""
-    waiting = _load(course).get(lab)
-    assignment = waiting and gradebook.db.query(Assignment).filter_by(name=lab).one_or_none()
-    if not waiting or not assignment or assignment.duedate is None:
-        return []
-    roster = Roster(course, lab, gradebook)
-    students = {who: find_student(roster, who) for who in waiting}
-    unextended = (SUBMISSIONS.c.assignment_id == assignment.id) & SUBMISSIONS.c.extension.is_(None)
-    for who, student in students.items():
-        theirs = update(SUBMISSIONS).where(unextended & (SUBMISSIONS.c.student_id == student))
-        gradebook.db.execute(theirs.values(extension=timedelta(hours=waiting[who])))
-    return [who for who, student in students.items() if student is None]
-
-
-def extended_to(course: Course, lab: str, due: datetime, roster: Roster) -> dict[str, datetime]:
-    """When each extension ends, by the student's id, or by the name as typed if the course does not know them."""
-    granted = _load(course).get(lab, {})
-    dates = [
-        (find_student(roster, who) or who, due + timedelta(hours=hours)) for who, hours in granted.items()
+            if isinstance(when, str) and read_time(when, dates.zone) < dates.due:
+                raise UserError(
+                    f"The extension for {who} ends before {lab} is due, on {shown(dates.due, dates.zone)}."
+                )
+            hours, until = (0.0, when) if isinstance(when, str) else (when / timedelta(hours=1), "")
+            student = dates.roster.find(who, must_be_clear=True) or who
+            new.append(Grant(student, "extension", "given with --extend", lab, hours, until))
+        grants.add(course, new)
+        with Database(course) as db:
+            db.end_extensions(lab, [grant.student for grant in new])
+        dates = Deadlines(course, lab, dates.roster)
+    unknown = " The course knows nobody by that name yet, so check the spelling."
+    return [
+        f"The work of {who} is now due on {shown(date, dates.zone)}.{unknown if who in dates.unmatched else ''}"
+        for (who, _), grant in zip(extensions, new, strict=True)
+        if (date := dates.due_for(grant.student))
     ]
-    return _latest([*dates, *_standing(course, lab, due)])
-
-
-def own_dates(course: Course, lab: str, due: datetime, roster: Roster) -> dict[str, datetime]:
-    """For those with nothing handed in, who may have longer than the class. A team has as long as any member."""
-    dates = list(extended_to(course, lab, due, roster).items())
-    dates += [
-        (who, stamped_time(known.due[lab])) for who, known in roster.details.items() if lab in known.due
-    ]
-    team_of = load_teams(course, lab) or {}
-    teams = _latest((team_of[student], date) for student, date in dates if student in team_of)
-    return _latest([*dates, *((student, teams[team]) for student, team in team_of.items() if team in teams)])
-
-
-def allow_own_dates(course: Course, lab: str, gradebook: Gradebook, ledger: Ledger) -> None:
-    """Nobody is late within a standing extension or before the LMS's date, and no team before any member is."""
-    if ledger.due is None:
-        return
-    zone, origins = course_zone(course), load_origins(course, lab)
-    dates = [(student, stamped_time(origin.due)) for student, origin in origins.items() if origin.due]
-    dates += _standing(course, lab, ledger.due)
-    if load_teams(course, lab):
-        roster = Roster(course, lab, gradebook)
-        holders, extended = Teams(course, lab, roster).holders, extended_to(course, lab, ledger.due, roster)
-        dates += [(holders[student], date) for student, date in extended.items() if student in holders]
-    for student, due in dates:
-        sitting = ledger.sittings.get(student)
-        if sitting and due - ledger.due > (sitting.extension or timedelta()):
-            sitting.extension = due - ledger.due
-            sitting.seconds_late = seconds_late(sitting.time, due, zone) if sitting.time else 0.0
-
-
-def find_student(roster: Roster, who: str, *, must_be_clear: bool = False) -> str | None:
-    """By id, email address or name."""
-    person = Person((who.strip(),), *split_name(who))
-    student = who if who in roster.students else roster.match([person])[0]
-    if student is None and must_be_clear and roster.knows(person):
-        raise UserError(f"{who!r} could be more than one student, so please give their id.")
-    return student
-
-
-def _standing(course: Course, lab: str, due: datetime) -> list[tuple[str, datetime]]:
-    zone, lengths = course_zone(course), standing_extensions(course, lab)
-    return [(student, later_by(length, due, zone)) for student, length in lengths.items()]
-
-
-def _latest(dates: Iterable[tuple[str, datetime]]) -> dict[str, datetime]:
-    return dict(sorted(dates, key=lambda pair: pair[1]))
-
-
-def _load(course: Course) -> dict[str, dict[str, float]]:
-    """Hours, by lab and student."""
-    path = course.root / FILE
-    try:
-        labs = json.loads(path.read_bytes()) if path.exists() else {}
-        return {lab: {who: float(hours) for who, hours in labs[lab].items()} for lab in labs}
-    except (ValueError, TypeError, AttributeError) as error:
-        raise UserError(
-            f"{path} is damaged: restore it, or delete it and grant the extensions again."
-        ) from error

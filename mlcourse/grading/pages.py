@@ -1,15 +1,16 @@
 """The templates, and what they may do with text. Everything is escaped unless it says otherwise."""
 
-from functools import cache, lru_cache
+from functools import lru_cache
+from pathlib import Path
 
-from jinja2 import Environment, PackageLoader, StrictUndefined, Template
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 from markupsafe import Markup, escape
 from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
 from mlcourse.marking.notebook.markup import rendered, shortened
-from mlcourse.text import counted, number
+from mlcourse.text import counted, listed, number
 
 MAX_COLOURED = 4000
 
@@ -17,9 +18,9 @@ _LEXER, _FORMATTER = PythonLexer(), HtmlFormatter(nowrap=True)
 
 
 @lru_cache(maxsize=256)
-def prose(markdown: str) -> Markup:
-    """A question, or a comment, which many pages share."""
-    return rendered(markdown)
+def prose(markdown: str, pictures: tuple[tuple[str, str], ...] = ()) -> Markup:
+    """Return the HTML of a question or a comment, which many pages share."""
+    return rendered(markdown, dict(pictures))
 
 
 @lru_cache(maxsize=256)
@@ -29,22 +30,17 @@ def code(source: str) -> Markup:
     return Markup(highlight(source, _LEXER, _FORMATTER).rstrip())
 
 
-@cache
+_PAGES = Environment(
+    loader=FileSystemLoader([Path(__file__).parent / folder for folder in ("templates", "desk/page")]),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+FILTERS = _PAGES.filters
+FILTERS.update({one.__name__: one for one in (number, code, prose, rendered, shortened, counted, listed)})
+
+
 def template(name: str) -> Template:
-    pages = Environment(
-        loader=PackageLoader(__package__),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        auto_reload=False,
-    )
-    pages.filters |= {
-        "number": number,
-        "code": code,
-        "prose": prose,
-        "rendered": rendered,
-        "shortened": shortened,
-        "counted": counted,
-    }
-    return pages.get_template(name)
+    return _PAGES.get_template(name)

@@ -1,10 +1,15 @@
-"""Dates as people and their systems write them. The gradebook's are all UTC, with no zone attached."""
+"""Dates as people and their systems write them.
+
+A time is stored as it was written, so that one with no zone follows the course's. `read_time` turns it into UTC with
+no zone attached, as the gradebook has them.
+"""
 
 import re
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta, tzinfo
 from functools import cache
 
-from dateutil import parser, tz
+from dateutil import tz
 
 from mlcourse.errors import UserError
 from mlcourse.grading.store.course import Course
@@ -15,18 +20,20 @@ ENGLISH = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct",
 UNITS = {"m": "minutes", "h": "hours", "d": "days", "w": "weeks"}
 LENGTH = re.compile(r"(?i)\+?(\d{1,4}(?:\.\d+)?) ?(min(?:ute)?s?|h(?:(?:ou)?rs?)?|d(?:ays?)?|w(?:eeks?)?)")
 
-Extension = tuple[str, timedelta | datetime]  # who, and by how much or until when
-
-
-def zone_name(course: Course) -> str:
-    return str(course.config.Exchange.get("timezone", "UTC"))
+Extension = tuple[str, timedelta | str]  # who, and by how much or until when
 
 
 def course_zone(course: Course) -> tzinfo:
-    """The zone of every time that comes without one, whether typed or from the LMS."""
-    if (zone := tz.gettz(zone_name(course))) is None:
-        raise UserError(f"c.Exchange.timezone is {zone_name(course)!r}; it should be like 'Europe/London'.")
+    """Return the zone of every time that comes without one, whether typed or from the LMS."""
+    name = str(course.config.Exchange.get("timezone", "UTC"))
+    if (zone := tz.gettz(name)) is None:
+        raise UserError(f"c.Exchange.timezone is {name!r}; it should be like 'Europe/London'.")
     return zone
+
+
+def stamp(time: datetime) -> str:
+    """Return a time as it is stored: in UTC if it has a zone, and otherwise with none."""
+    return f"{to_utc(time, UTC).isoformat(' ')} UTC" if time.tzinfo else time.isoformat(" ")
 
 
 def to_utc(time: datetime, zone: tzinfo) -> datetime:
@@ -34,17 +41,17 @@ def to_utc(time: datetime, zone: tzinfo) -> datetime:
 
 
 def on_the_clock(time: datetime, zone: tzinfo) -> datetime:
-    """What the course's clocks read. When they change, a day by them is not 24 hours."""
+    """Return what the course's clocks read. When they change, a day by them is not 24 hours."""
     return time.replace(tzinfo=UTC).astimezone(zone).replace(tzinfo=None)
 
 
 def later_by(length: timedelta, time: datetime, zone: tzinfo) -> datetime:
-    """Whole days end at the same time on the clock."""
+    """Return the time that much later. Whole days end at the same time on the clock."""
     return time + length if length.seconds or not length else to_utc(on_the_clock(time, zone) + length, zone)
 
 
 def seconds_late(time: datetime, due: datetime, zone: tzinfo) -> float:
-    """By the clock, once it is near enough a day for a change of the clocks to alter the count of days."""
+    """Return how late it is: by the clock, once a change of the clocks could alter the count of days."""
     if time - due > timedelta(hours=22):
         time, due = on_the_clock(time, zone), on_the_clock(due, zone)
     return max(0.0, (time - due).total_seconds())
@@ -56,7 +63,21 @@ def shown(time: datetime, zone: tzinfo) -> str:
 
 
 def read_time(text: str, zone: tzinfo) -> datetime:
-    """A date with no time of day means the end of that day. One that could be two dates is refused."""
+    """Return the time in UTC. A date alone means the end of that day, and one that could be two is refused."""
+    return to_utc(_parsed(text, zone), zone)
+
+
+def as_written(text: str, zone: tzinfo) -> str:
+    """Return a time that `read_time` accepts, in the form in which it is stored."""
+    return stamp(_parsed(text, zone))
+
+
+def _parsed(text: str, zone: tzinfo) -> datetime:
+    if re.fullmatch(r"2\d{3}-\d\d-\d\d \d\d:[\d:.]+( UTC)?", text):  # as stored, and many times quicker
+        with suppress(ValueError):
+            return datetime.fromisoformat(text.replace(" UTC", "Z"))
+    from dateutil import parser
+
     example = "Write it like 2026-03-02 17:00."
     numbers = re.search(r"(?<![\d:./-])(\d\d?)([/.-])(\d\d?)\2(\d\d)?\d\d\b", text)
     if numbers and (not numbers[4] or _day_and_month_could_swap(int(numbers[1]), int(numbers[3]))):
@@ -67,7 +88,7 @@ def read_time(text: str, zone: tzinfo) -> datetime:
             return tz.tzoffset(name, offset)
         if name and name not in {datetime(2026, month, 1, tzinfo=zone).tzname() for month in (1, 7)}:
             raise UserError(f"{name} is not the course's time zone, which c.Exchange.timezone sets.")
-        return zone
+        return zone if name else None
 
     try:
         # Whatever the text leaves out comes from the default, so two defaults reveal it.
@@ -77,17 +98,19 @@ def read_time(text: str, zone: tzinfo) -> datetime:
         )
         if early.date() != late.date():
             raise UserError(f"{text!r} needs a day, a month and a year. {example}")
-        return to_utc(early if early == late else late.replace(minute=59, second=59), zone)
+        to_utc(late, zone)  # which overflows for a year such as 9999
+        return early if early == late else late.replace(minute=59, second=59)
     except (ValueError, OverflowError) as error:
         raise UserError(f"{text!r} is not a date. {example}") from error
 
 
-def read_due_date(text: str, zone: tzinfo) -> datetime | None:
-    return None if text.strip().lower() == "none" else read_time(text, zone)
+def read_due_date(text: str, zone: tzinfo) -> str:
+    """Return the date as it is stored, or nothing for "none"."""
+    return "" if text.strip().lower() == "none" else as_written(text, zone)
 
 
 def read_extension(text: str, zone: tzinfo) -> Extension:
-    """`WHO=2 days`, `WHO=2026-03-04 17:00` or `WHO=none`."""
+    """Read `WHO=2 days`, `WHO=2026-03-04 17:00` or `WHO=none`."""
     who, _, when = (part.strip() for part in text.rpartition("="))
     if not who or not when or when.isdecimal():
         raise UserError(f'Write the extension {text!r} like "s1234=2 days" or "s1234=2026-03-04 17:00".')

@@ -223,7 +223,7 @@ def choose_with_its_version(
                 )
     files = [path for path in files if path not in others]
     roughly = choose(files, [exam.outline], other_labs)
-    roughly.refused += others.values()
+    roughly.refused |= others
     if not roughly.chosen:
         return roughly, None
     try:

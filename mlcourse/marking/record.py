@@ -1,19 +1,18 @@
 """What marking found in one submission. Marks live in the gradebook; a record holds the reasons for them."""
 
-import json
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal, NotRequired, TypedDict
 
-from mlcourse.files import write_atomic
+from mlcourse.errors import UserError
+from mlcourse.files import load_json, save_json
 
 Kind = Literal["check", "test", "written"]
 
 # What nbgrader keeps beside a student's own files.
 RECEIPTS = TIMESTAMP, SECRET = "timestamp.txt", "submission_secret.txt"
 
-# Follows a cell's name in a record's `attention`. Whether it still holds is for the gradebook to say.
-SENT_BACK = "has changed since it was marked or commented on by hand"
+SUPERSEDED = "superseded"  # as a fingerprint: the marks are for work that has since been replaced
 
 
 @dataclass
@@ -32,6 +31,7 @@ class Answer:
     html: str = ""  # the card that a check shows, safe to put in a page
     question: str = ""  # Markdown, where each student has their own
     working: str = ""  # and how it is answered
+    title: str = ""  # as on an exam's paper
     line: int | None = None  # that the card points to, numbered as in its cell
 
 
@@ -57,6 +57,7 @@ class Record:
     setting: str = ""  # a digest of what the marked copy shows besides: the lab's prose, and the receipts
     held_back: str = ""  # why the work could not be marked as it now is, through no fault of the student's
     paper: Paper | None = None
+    imports: list[str] = field(default_factory=list)  # the packages that the work asks for
     unconfined: bool = False  # whether its code ran under --no-sandbox
 
     def in_outline(self) -> "Record":
@@ -65,13 +66,12 @@ class Record:
         return replace(self, answers=named)
 
     def save(self, path: Path) -> None:
-        write_atomic(path, json.dumps(asdict(self), indent=1))
+        save_json(path, self)
 
     @classmethod
     def load(cls, path: Path) -> "Record | None":
         """The record, or None where there is none to trust: grading again makes a new one."""
         try:
-            fields = json.loads(path.read_bytes())
-            return cls(**fields | {"answers": [Answer(**answer) for answer in fields["answers"]]})
-        except (FileNotFoundError, ValueError, KeyError, TypeError):
+            return load_json(path, cls, "grade again")
+        except UserError:
             return None

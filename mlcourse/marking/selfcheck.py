@@ -10,8 +10,8 @@ from mlcourse import labs
 from mlcourse.errors import UserError
 from mlcourse.exam_form import Form
 from mlcourse.manifest import LINES, Adaptation, Part
-from mlcourse.marking.notebook.cells import Cell, Unreadable, read_cells
-from mlcourse.marking.notebook.choose import MAX_FILES, landmarks, resemblance, shares_work
+from mlcourse.marking.notebook.cells import Cell, Unreadable, landmarks, read_cells, resemblance
+from mlcourse.marking.notebook.choose import MAX_FILES, shares_work
 from mlcourse.marking.notebook.template import Template, adaptation_in, find_checks, is_private
 from mlcourse.marking.record import Record
 from mlcourse.marking.runner.limits import Limits

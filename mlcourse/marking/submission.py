@@ -1,5 +1,6 @@
 """Marking one submission: from its files to a record and the marked notebooks. Nothing is stored here."""
 
+import re
 from collections.abc import Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
@@ -8,13 +9,14 @@ from typing import Any
 
 from mlcourse import content, labs
 from mlcourse.checking import Question, plain
+from mlcourse.files import files_in
 from mlcourse.marking import exam as exams
 from mlcourse.marking.assert_cells import run_cells
 from mlcourse.marking.checks import CheckMarker, Judged
 from mlcourse.marking.exam import Exam
 from mlcourse.marking.exam_key import ExamVersion
-from mlcourse.marking.notebook.cells import Cell
-from mlcourse.marking.notebook.choose import choose, files_in
+from mlcourse.marking.notebook.cells import Cell, joined
+from mlcourse.marking.notebook.choose import choose
 from mlcourse.marking.notebook.outputs import error_output, marked_notebook
 from mlcourse.marking.notebook.repair import Repaired, repair
 from mlcourse.marking.notebook.template import Template
@@ -60,6 +62,10 @@ class Marked:
 
 
 def mark(lab: MarkingJob, folder: Path, files: Sequence[Path]) -> Marked:
+    support = _supporting_files(lab, folder, files)
+    # What the instructor gave out beside the notebook is no attempt at it.
+    given = {Path(name).name for name in lab.files}
+    files = [path for path in files if path.name not in given]
     if lab.exam:
         choice, version = exams.choose_with_its_version(lab.exam, files, folder.parent.name, lab.other_labs)
     else:
@@ -68,10 +74,11 @@ def mark(lab: MarkingJob, folder: Path, files: Sequence[Path]) -> Marked:
     if not choice.chosen or (
         choice.refused and not any(one.amount_of_work() for one in choice.chosen.values())
     ):
-        return Marked(Record(unreadable="; ".join(choice.refused[:5]) or "no notebook was handed in"))
-    doubts = [cause for cause in choice.refused if ".ipynb " in cause.lower()]
+        return Marked(
+            Record(unreadable="; ".join(list(choice.refused.values())[:5]) or "no notebook was handed in")
+        )
+    doubts = [cause for path, cause in choice.refused.items() if path.suffix.lower() == ".ipynb"]
     marked = Marked(Record(notes=choice.notes, attention=choice.attention + doubts))
-    support = _supporting_files(lab, folder, files)
     for template in choice.chosen if version else lab.templates:
         if template in choice.chosen:
             _mark_notebook(lab, choice.chosen[template], support, marked, version)
@@ -94,7 +101,14 @@ def mark(lab: MarkingJob, folder: Path, files: Sequence[Path]) -> Marked:
 def failures(lab: MarkingJob, source: Path) -> list[Answer]:
     """The automatic marks that the instructor's own notebooks do not earn."""
     lab = replace(lab, conditions=lab.conditions.for_own_work())
-    answers = [] if lab.exam else mark(lab, source, files_in(source)).record.answers
+    others = [path for path in files_in(source) if path.suffix != ".ipynb"]
+    answers = (
+        []
+        if lab.exam
+        else mark(
+            lab, source, [source / f"{one.name}.ipynb" for one in lab.templates] + others
+        ).record.answers
+    )
     return [one for one in answers if one.kind != "written" and one.status != "passed"]
 
 
@@ -177,10 +191,14 @@ def _ordinary_answer(repaired: Repaired, cell: Cell, record: Record) -> Answer:
     code = "".join(repaired.stands_for[one].source for one in tested)
     answer = Answer(template.name, cell.grade_id, "test", None, cell.points, code, "needs_marking")
     try:
-        stored = {"cell_type": "code", "metadata": cell.metadata, "outputs": theirs.outputs}
+        stored = {
+            "cell_type": "code",
+            "metadata": cell.metadata,
+            "outputs": list(map(_as_a_number, theirs.outputs)),
+        }
         answer.score = float(determine_grade(from_dict(stored))[0])  # type: ignore[no-untyped-call]
     except ValueError:
-        record.attention.append(f"{cell.grade_id} gave more than its {cell.points:g} marks")
+        record.attention.append(f"{cell.grade_id} gave a mark outside 0 to {cell.points:g}")
         return answer
     # Only the error's name is passed on: its text could quote a hidden test.
     errors = [output["ename"] for output in theirs.outputs if output["output_type"] == "error"]
@@ -188,10 +206,28 @@ def _ordinary_answer(repaired: Repaired, cell: Cell, record: Record) -> Answer:
         answer.status = "passed"
     else:
         answer.status = "not_attempted" if "NotImplementedError" in errors else "failed"
+        causes = [one["evalue"] for one in theirs.outputs if one.get("ename") == "ModuleNotFoundError"]
+        stopped = ": ".join([*errors[:1], *causes[:1]])
         answer.message = (
-            f"The test stopped with {errors[0]}." if errors else "The test did not give full marks."
+            f"The test stopped with {stopped}." if errors else "The test did not give full marks."
         )
     return answer
+
+
+def _as_a_number(output: dict[str, Any]) -> dict[str, Any]:
+    """Unwrap a test's own mark, such as np.float64(0.0). nbgrader gives full marks for what it cannot read."""
+    text = (
+        joined(output.get("data", {}).get("text/plain")) if output["output_type"] == "execute_result" else ""
+    )
+    if not (
+        found := re.fullmatch(
+            r"(?:[\w.]+\(['\[]*)?(-?(?:[\d.]+(?:e[-+]?\d+)?|nan|inf))(?:['\]]*(?:, \w+=.*)?\))?", text
+        )
+    ):
+        return output
+    if not float(found[1]) >= 0:
+        raise ValueError(text)
+    return output | {"data": {"text/plain": found[1]}}
 
 
 def _mark_as_absent(template: Template, marked: Marked, *, unreadable: bool) -> None:

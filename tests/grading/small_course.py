@@ -11,6 +11,7 @@ from matplotlib.image import imsave
 from mlcourse import labs
 from mlcourse.grading.demo.synthetic import cell
 from mlcourse.grading.store.course import Course
+from mlcourse.grading.store.create import create_course
 from tests.grading.damage import FILE, LAB, WRITTEN
 
 QUESTION = "Why must the algorithm stpo in the end?"
@@ -21,7 +22,7 @@ MEDIAN = "def centroid(points):\n    return np.median(points, axis=0)"
 def create(folder):
     """It has `centroid` and `assign`, worth 2 and 3, and one written answer, worth 2."""
     with mock.patch.object(labs, "notebooks", return_value={}):
-        course = Course.create(folder)
+        course = create_course(folder)
     course.source(LAB).mkdir(parents=True)
     shutil.copy(labs.notebooks(solutions=True)[LAB], course.source(LAB))
 

@@ -14,7 +14,7 @@ from mlcourse.errors import UserError
 from mlcourse.files import write_atomic
 from mlcourse.grading.demo.synthetic import answer, as_bytes, finished, hand_in
 from mlcourse.grading.intake import take_in
-from mlcourse.grading.store.course import Course
+from mlcourse.grading.store.create import create_course
 from mlcourse.grading.workflow import LabCommand, Options
 from tests.grading.damage import FILE, LAB
 from tests.grading.small_course import MEDIAN, copied
@@ -89,7 +89,7 @@ def test_an_init_that_fails_with_the_gradebook_open_says_why_and_leaves_nothing(
     event.listen(Engine, "connect", remember)
     try:
         with pytest.raises(UserError, match="The course was not made.*alembic"):
-            Course.create(tmp_path / "new")
+            create_course(tmp_path / "new")
     finally:
         event.remove(Engine, "connect", remember)
     assert opened and not any(tmp_path.iterdir())
@@ -113,7 +113,7 @@ def test_the_form_of_a_path_that_has_no_limit(path, unlimited):
 def test_a_course_too_deep_for_windows_is_refused(tmp_path, monkeypatch):
     monkeypatch.setattr(files, "IS_WINDOWS", True)
     with pytest.raises(UserError, match="the limit for a course is 150"):
-        Course.create(tmp_path / ("x" * 150))
+        create_course(tmp_path / ("x" * 150))
     assert not any(tmp_path.iterdir())
 
 

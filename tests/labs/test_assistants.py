@@ -8,8 +8,8 @@ import pytest
 
 from mlcourse import content, labs
 from mlcourse.grading.results.assistants import write_assistants_pages
-from mlcourse.grading.results.write import write_results
 from mlcourse.grading.store.course import EXAM, Course
+from tests.commands import mlcourse
 from tests.labs.reading import LABS, MARKED, prose
 
 
@@ -57,7 +57,7 @@ def test_follows_the_instructors_edits_and_keeps_their_text_as_text(tmp_path):
 
 
 def test_is_written_afresh_with_the_results(course):
-    write_results(course, "03_kmeans")
+    mlcourse(course.root, "grade", "03_kmeans")
     assert "The core ends here" in words(course.root / "assistants" / "03_kmeans.html")
 
 

@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 from mlcourse import labs
-from mlcourse.marking.notebook.cells import cells_of, read_cells
-from mlcourse.marking.notebook.choose import choose, landmarks
+from mlcourse.marking.notebook.cells import cells_of, landmarks, read_cells
+from mlcourse.marking.notebook.choose import choose
 from mlcourse.marking.notebook.template import Template, find_checks
 from tests.labs.reading import LABS, MARKED
 

@@ -81,8 +81,8 @@ def realigned(raw: list[list[str]], delimiter: str) -> list[list[str]] | None:
         return None
     cells = [[word.strip('"') for word in re.findall(r'"[^"]*"|[^\t ]+', delimiter.join(row))] for row in raw]
     ends = [max((i + 1 for i, cell in enumerate(row) if published_numeral(cell)), default=0) for row in cells]
-    widths = [end for row, end in zip(cells, ends, strict=True) if _numbers_in(row) > 1]
-    if not widths or len(set(widths[widths.index(width := mode(widths)) :])) > 1:
+    lengths = [end for row, end in zip(cells, ends, strict=True) if _numbers_in(row) > 1]
+    if not lengths or len(set(lengths[lengths.index(width := mode(lengths)) :])) > 1:
         return None  # A row with a cell missing would put its numbers in the wrong columns.
     # The words after a row's last number are one name or remark, and a longer line above the table is its title.
     top, longest = (

@@ -6,14 +6,16 @@ from pathlib import Path
 
 import nbformat
 from nbgrader.converters import GenerateAssignment
+from nbgrader.nbgraderformat import SchemaTooOldError
 from nbgrader.preprocessors import SaveCells
 
 from mlcourse.errors import UserError
+from mlcourse.files import files_in
 from mlcourse.grading.store.course import QUIET, Course
 from mlcourse.marking.exam import Exam
+from mlcourse.marking.lab import Lab
 from mlcourse.marking.notebook.adapting import use_released_keys
-from mlcourse.marking.notebook.cells import Unreadable, cells_of, read_cells
-from mlcourse.marking.notebook.choose import files_in, landmarks
+from mlcourse.marking.notebook.cells import cells_of, landmarks
 from mlcourse.marking.notebook.release import ReleaseExporter
 from mlcourse.marking.notebook.template import Template, Unloaded, find_checks
 from mlcourse.marking.runner import gate
@@ -24,13 +26,14 @@ from mlcourse.marking.submission import MarkingJob
 PRIVATE = "private_*.py"
 
 
-def load(course: Course, name: str, *, as_released: bool = True) -> MarkingJob:
-    """Its questions have the keys that students were given, unless it is about to be released."""
-    source = course.source(name)
-    templates = [_template(course, name, path) for path in sorted(source.glob("[!.]*.ipynb"))]
-    exam = Exam(course.exam(name), templates[0]) if course.is_exam(name) else None
-    for template in templates if as_released and not exam else ():
-        use_released_keys(template, course.release(name) / f"{template.name}.ipynb")
+def load(course: Course, lab: Lab) -> MarkingJob:
+    """Return all that marking needs. A lab that has been released keeps the keys that its students were given."""
+    name, source = lab.name, lab.source
+    templates = [_template(course, name, lab.path(notebook)) for notebook in lab.notebooks]
+    exam = Exam(course.exam(name), templates[0]) if lab.is_exam else None
+    for template in templates:
+        if template.name in lab.released and not exam:
+            use_released_keys(template, lab.released[template.name])
     ignored = [PRIVATE, "*.ipynb", *course.directory.ignore]
     files = {path.relative_to(source).as_posix(): path for path in files_in(source)}
     limits = Limits.from_config(course.config)
@@ -44,13 +47,15 @@ def load(course: Course, name: str, *, as_released: bool = True) -> MarkingJob:
             if not any(fnmatch(part, pattern) for part in relative.split("/") for pattern in ignored)
         },
         editable=course.config.Autograde.get("exclude_overwriting", {}).get(name, ()),
-        other_labs={other: _landmarks(course, other) for other in course.labs() if other != name},
+        other_labs={
+            other: landmarks(course.read_lab(other).cells) for other in course.labs() if other != name
+        },
         exam=exam,
     )
 
 
 def _template(course: Course, lab: str, path: Path) -> Template:
-    """The notebook as nbgrader would store it in the gradebook: answers blanked, hidden tests still in."""
+    """Return the notebook as nbgrader would store it in the gradebook: answers blanked, hidden tests still in."""
     generator = GenerateAssignment(course.directory, config=course.config.copy(), log=QUIET)
     exporter = ReleaseExporter(parent=generator, config=generator.config)
     for step in generator.preprocessors:
@@ -66,7 +71,12 @@ def _template(course: Course, lab: str, path: Path) -> Template:
         blank = json.loads(exporter.from_notebook_node(source, resources)[0])
     except Exception as error:
         cause = str(error.__context__ or error).split("\n")[0]
-        raise UserError(f"nbgrader cannot use {path}: {cause}") from error
+        remedy = (
+            f" Run: nbgrader update {path}"
+            if isinstance(error.__context__ or error, SchemaTooOldError)
+            else ""
+        )
+        raise UserError(f"nbgrader cannot use {path}: {cause}{remedy}") from error
     template = Template(path.stem, cells_of(blank), blank["metadata"])
     by_id = {cell.grade_id: cell for cell in template.cells}
     if course.is_exam(lab):  # Each version has its own tasks under these names.
@@ -75,10 +85,3 @@ def _template(course: Course, lab: str, path: Path) -> Template:
         checks = find_checks(cells_of(source), path.parent)
     template.checks = {by_id[cell.grade_id]: check for cell, check in checks.items()}
     return template
-
-
-def _landmarks(course: Course, lab: str) -> set[str]:
-    try:
-        return landmarks(read_cells(min(course.source(lab).glob("*.ipynb"))))
-    except Unreadable:
-        return set()

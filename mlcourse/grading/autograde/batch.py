@@ -1,27 +1,15 @@
-"""Grading a class: many students' processes at once, and one writer."""
+"""Deciding whose work needs marking. nbgrader and the checker are loaded only if somebody's does."""
 
-import os
-import sys
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from itertools import islice
-
-from rich.console import Console
-from rich.progress import track
 
 from mlcourse.errors import UserError
-from mlcourse.grading.autograde import assignment
-from mlcourse.grading.autograde.description import describe
-from mlcourse.grading.autograde.fingerprint import digest, version
-from mlcourse.grading.autograde.result_store import Contents, ResultStore, hold_back
+from mlcourse.grading.autograde.fingerprint import Fingerprints
+from mlcourse.grading.store import grants
 from mlcourse.grading.store.course import Course
-from mlcourse.grading.store.mark_writer import MarkWriter, students_in
-from mlcourse.marking.notebook.choose import files_in
+from mlcourse.grading.store.database import Database, SubmissionGrades
+from mlcourse.marking.lab import Lab
 from mlcourse.marking.record import Record
-from mlcourse.marking.runner import gate
-from mlcourse.marking.runner.process import MachineTrouble
-from mlcourse.marking.submission import Marked, failures, mark
 
 
 @dataclass
@@ -31,56 +19,6 @@ class Batch:
     held_back: list[str] = field(default_factory=list)  # through no fault of the work
     warnings: list[str] = field(default_factory=list)
     outlines: dict[str, Record] = field(default_factory=dict)  # of the unchanged, to save reading them again
-
-
-class Grader:
-    """One lab of one course. Hold the course's lock while using it."""
-
-    def __init__(self, course: Course, name: str) -> None:
-        self.course, self.name = course, name
-        self.lab = assignment.load(course, name)
-        self.shelf = ResultStore(course, name, self.lab)
-        self.version = version(course, name, self.lab)
-        with course.gradebook() as gradebook:
-            describe(gradebook, name, self.lab)
-
-    def fingerprint(self, contents: Contents) -> str:
-        return f"{self.version}:{digest(contents.own)}"
-
-    def is_up_to_date(self, student: str, record: Record | None, contents: Contents) -> bool:
-        """Whether running the work again could change nothing."""
-        if record and record.unconfined and self.lab.conditions.are_confined():
-            return False
-        try:
-            is_same = record and not record.held_back and record.fingerprint == self.fingerprint(contents)
-        except OSError:
-            return False
-        return bool(record and is_same and (record.unreadable or self.shelf.has_copies(student)))
-
-    def mark(self, student: str) -> Marked:
-        folder = self.course.submitted(self.name, student)
-        try:
-            fingerprint = self.fingerprint(self.shelf.contents(student))
-            marked = mark(self.lab, folder, files_in(folder))
-        except UserError:
-            raise
-        except Exception as error:
-            # Whatever it was, it must not stop the class or turn into a mark. It is tried again next time.
-            cause = f"marking it failed with {type(error).__name__}: {error}"
-            return Marked(Record(held_back=cause[:300].removesuffix(".")))
-        marked.record.fingerprint = fingerprint
-        marked.record.unconfined = self.lab.conditions.policy == "off" and not marked.record.unreadable
-        return marked
-
-    def rehearse(self) -> list[str]:
-        """Warn if the instructor's own notebooks lose marks."""
-        source = self.course.source(self.name)
-        try:
-            failing = ", ".join(one.name for one in failures(self.lab, source))
-        except MachineTrouble:  # The students' work will say so.
-            return []
-        advice = "Questions are marked by the keys that were last released with nbgrader generate_assignment."
-        return [f"The answers in {source} do not themselves pass {failing}. {advice}"] if failing else []
 
 
 def grade(
@@ -98,29 +36,73 @@ def grade(
     Where that needs a sandbox and none works, it refuses, or else with `or_hold_back` leaves such work as not graded.
     """
     with course.lock():
-        grader = Grader(course, lab)
-        with course.gradebook() as gradebook:
-            writer, batch = MarkWriter(gradebook, lab), Batch()
-            entries = writer.in_gradebook()
-            for student in course.students(lab) if students is None else students:
-                record, contents = course.record(lab, student), grader.shelf.contents(student)
-                if record and not force and grader.is_up_to_date(student, record, contents):
-                    if not grader.shelf.is_in_step(student, record, entries.get(student), contents):
-                        grader.shelf.refresh(student, record, writer)
-                    batch.unchanged.append(student)
-                    batch.outlines[student] = record.in_outline()
-                else:
-                    batch.graded.append(student)
-            if batch.graded and not grader.lab.conditions.allow_running():
+        source, batch = course.read_lab(lab), Batch()
+        refuse_if_unsound(course, source)
+        prints, out_of_step = Fingerprints(course, source), []
+        with Database(course) as db:
+            stored, cells = db.submissions(lab), {cell[:2]: cell.out_of for cell in db.cells(lab)}
+        unconfined = []
+        for student in course.students(lab) if students is None else students:
+            record, contents = course.record(lab, student), prints.contents(student)
+            if record and not force and prints.are_current(student, record, contents):
+                batch.unchanged.append(student)
+                batch.outlines[student] = record.in_outline()
+                if record.setting != prints.of_copy(contents) or not _is_stored(record, stored.get(student)):
+                    out_of_step.append(student)
+                if record.unconfined:
+                    unconfined.append(student)
+            else:
+                batch.graded.append(student)
+        is_described = cells == {key: item.out_of for key, item in source.items.items()}
+        if source.notebooks and (batch.graded or out_of_step or unconfined or not is_described):
+            from mlcourse.grading.autograde.grader import Grader
+
+            grader = Grader(course, source)
+            if unconfined and grader.job.conditions.are_confined():
+                batch.graded += unconfined
+                batch.unchanged = [
+                    student for student in batch.unchanged if not batch.outlines[student].unconfined
+                ]
+            grader.refresh(out_of_step)
+            if batch.graded and (refusal := grader.refusal()):
                 if not or_hold_back:
-                    raise UserError(gate.REFUSAL)
-                batch.graded, batch.held_back, batch.warnings = [], batch.graded, [gate.REFUSAL]
-                hold_back(course, lab, batch.held_back, "it needs marking again, and no sandbox works here")
+                    raise UserError(refusal)
+                batch.graded, batch.held_back, batch.warnings = [], batch.graded, [refusal]
+                course.hold_back(lab, batch.held_back, "it needs marking again, and no sandbox works here")
             if batch.graded:
                 before_marking()
                 batch.warnings = grader.rehearse()
-                _mark_all(grader, batch, writer, show_progress)
+                batch.held_back = grader.mark_all(batch.graded, show_progress=show_progress)
+                batch.graded = [student for student in batch.graded if student not in batch.held_back]
+        batch.outlines = {student: batch.outlines[student] for student in batch.unchanged}
     return batch
+
+
+def refuse_if_unsound(course: Course, lab: Lab) -> None:
+    """Refuse a lab whose notebooks are not as released, or one that is another under a new name."""
+    if lab.fault:
+        raise UserError(lab.fault)
+    ours, granted = {name for _, name in lab.items}, {grant.lab for grant in grants.load(course)}
+    with Database(course) as db:
+        for gone in set(db.labs()) - set(course.assessments()):
+            shared = ours & {cell.name for cell in db.cells(gone)}
+            if (
+                2 * len(shared) > len(ours)
+                and (db.submitters(gone) or gone in granted)
+                and not db.submitters(lab.name)
+            ):
+                raise UserError(
+                    f"{lab.name} seems to be {gone} under a new name. Its marks, dates and excusals are kept under "
+                    f"the old one, so please rename it back in {lab.source.parent}."
+                )
+
+
+def _is_stored(record: Record, stored: SubmissionGrades | None) -> bool:
+    """Return whether the gradebook has the automatic marks that the record gives."""
+    automatic = {cell[:2]: mark.automatic for cell, mark in stored.marks.items()} if stored else {}
+    if record.unreadable:
+        return all(score is None for score in automatic.values())
+    return stored is not None and automatic == {(one.notebook, one.name): one.score for one in record.answers}
 
 
 def bring_up_to_date(
@@ -130,7 +112,7 @@ def bring_up_to_date(
     show_progress: bool = False,
     before_marking: Callable[[], object] = lambda: None,
 ) -> Batch:
-    """Before marks go anywhere: mark again what has been marked and has changed. New work waits for `grade`."""
+    """Mark again what has been marked and has changed, before any mark goes out. New work waits for `grade`."""
     with course.lock():
         if not (students := marked_before(course, lab)):
             return Batch()
@@ -145,64 +127,18 @@ def bring_up_to_date(
 
 
 def confirm(course: Course, lab: str, before_marking: Callable[[], object] = lambda: None) -> Batch:
-    """As `bring_up_to_date`, for one lab of many: if it cannot be marked, its marks wait and the others go on."""
+    """Bring one lab of many up to date. If it cannot be marked, its marks wait and the others go on."""
     try:
-        if lab not in course.labs():
+        if lab not in course.assessments():
             raise UserError(f"{lab} is not in source/, so its marks cannot be confirmed")
         return bring_up_to_date(course, lab, show_progress=True, before_marking=before_marking)
     except UserError as problem:
-        hold_back(course, lab, marked_before(course, lab), str(problem))
+        course.hold_back(lab, marked_before(course, lab), str(problem))
         return Batch(warnings=[str(problem)])
 
 
-def has_been_marked(course: Course, lab: str) -> bool:
-    with course.gradebook() as gradebook:
-        return bool(students_in(gradebook, lab)) or any(course.records(lab).glob("*.json"))
-
-
 def marked_before(course: Course, lab: str) -> list[str]:
-    """Of those whose work is in submitted/."""
-    with course.gradebook() as gradebook:
-        known = students_in(gradebook, lab)
+    """Return those whose work is in submitted/ and has been through marking, in this or an earlier form."""
+    with Database(course) as db:
+        known = db.submitters(lab)
     return [one for one in course.students(lab) if one in known or course.record_path(lab, one).exists()]
-
-
-def _mark_all(grader: Grader, batch: Batch, writer: MarkWriter, show_progress: bool) -> None:
-    console, waiting = Console(stderr=True), list(batch.graded)
-    with ThreadPoolExecutor(_cores()) as pool:
-        try:
-            finished = _as_finished(pool, grader.mark, waiting)
-            if show_progress and console.is_terminal:
-                finished = iter(track(finished, "Marking", len(waiting), console=console))
-            for student, marked in finished:
-                if marked.record.held_back:
-                    hold_back(grader.course, grader.name, [student], marked.record.held_back)
-                    batch.graded.remove(student)
-                    batch.held_back.append(student)
-                else:
-                    grader.shelf.store(student, marked, writer)
-        finally:
-            grader.lab.conditions.cancelled.set()
-            pool.shutdown(cancel_futures=True)
-
-
-def _cores() -> int:
-    usable = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
-    return min(usable + 1, 8)  # one more, to fill the pauses; past eight, the judging cannot keep up
-
-
-def _as_finished(
-    pool: ThreadPoolExecutor, work: Callable[[str], Marked], students: Sequence[str]
-) -> Iterator[tuple[str, Marked]]:
-    """Only a few results are held at a time, however large the class."""
-    waiting = iter(students)
-    running: dict[Future[Marked], str] = {}
-    while True:
-        running |= {
-            pool.submit(work, student): student for student in islice(waiting, 2 * _cores() - len(running))
-        }
-        if not running:
-            return
-        # The timeout lets Ctrl-C through on Windows.
-        for future in wait(running, timeout=1, return_when=FIRST_COMPLETED).done:
-            yield running.pop(future), future.result()

@@ -1,4 +1,4 @@
-"""Makes `nbgrader autograde` and formgrader's button mark as `mlcourse grade` does."""
+"""Makes nbgrader's autograde, generate_feedback and export, and formgrader's buttons, agree with `mlcourse grade`."""
 
 import secrets
 from collections.abc import Iterator
@@ -15,8 +15,8 @@ from mlcourse.errors import UserError
 from mlcourse.files import write_atomic
 from mlcourse.grading.autograde import batch
 from mlcourse.grading.results.feedback import FeedbackPage
-from mlcourse.grading.results.late import apply_late_penalties
 from mlcourse.grading.results.marks import ClassMarks, Result
+from mlcourse.grading.roster.roster import Roster
 from mlcourse.grading.store.course import Course
 from mlcourse.marking.record import SECRET, TIMESTAMP, Record
 from mlcourse.text import csv_safe, csv_text
@@ -55,11 +55,10 @@ class MarkingExporter(NotebookExporter):
         failures = []
         with course.lock():
             if not self.converter.create_student:
-                with course.gradebook() as gradebook:
-                    for student in sorted(notebooks.keys() - {one.id for one in gradebook.students}):
-                        raise UserError(f"No student with ID '{student}' exists in the database")
+                for student in sorted(notebooks.keys() - Roster(course).students.keys()):
+                    raise UserError(f"No student with ID '{student}' exists in the database")
             done = batch.grade(course, lab, students=list(notebooks), force=self.converter.force)
-            apply_late_penalties(course, lab, notebooks)
+            ClassMarks(course, lab)  # which stores the late penalties
             for warning in done.warnings:
                 self.log.warning("%s", warning)
             for student in (*done.graded, *done.held_back):
@@ -105,10 +104,9 @@ class FeedbackExporter(Exporter):
         course = Course(Path(self.parent.coursedir.root), Config(self.config))  # type: ignore[union-attr]
         with course.lock():
             batch.bring_up_to_date(course, lab)
-            with course.gradebook() as gradebook:
-                marks = ClassMarks(course, lab, gradebook)
-                results = [result for result, _ in marks.results()]
-                return marks, {key: one for one in results for key in (one.holder, one.student)}
+            marks = ClassMarks(course, lab)
+            results = [result for result, _ in marks.results()]
+            return marks, {key: one for one in results for key in (one.holder, one.student)}
 
 
 COLUMNS = [
@@ -120,14 +118,14 @@ COLUMNS = [
 class MarksExport(CsvExportPlugin):  # type: ignore[misc]
     def export(self, gradebook: Gradebook) -> None:
         labs = [each.name for each in gradebook.assignments]
+        gradebook.db.rollback()  # or its reading would hold up our writing
         try:
             course = Course(Path(self.parent.coursedir.root), self.config.copy())
             with course.lock():
                 chosen = [lab for lab in labs if not self.assignment or lab in map(str, self.assignment)]
                 for lab in chosen:
                     self._bring_up_to_date(course, lab)
-                gradebook.db.expire_all()
-                rows = [row for lab in chosen for row in self._rows(ClassMarks(course, lab, gradebook))]
+                rows = [row for lab in chosen for row in self._rows(ClassMarks(course, lab))]
         except UserError as problem:
             self.parent.fail("%s", problem)
         path = Path(self.to or "grades.csv")
@@ -151,8 +149,8 @@ class MarksExport(CsvExportPlugin):  # type: ignore[misc]
                 result.student,
                 *(getattr(student, key, "") for key in ("last_name", "first_name", "email")),
             ]
-            words = [marks.lab, marks.ledger.due, result.sitting and result.sitting.time, *who]
-            raw = None if result.total is None else sum(mark.score or 0 for mark in result.marks.values())
+            words = [marks.lab, marks.deadlines.due, result.arrival.time, *who]
+            raw = None if result.total is None else result.total + (result.penalty or 0)
             figures = [raw, result.penalty, result.total, marks.out_of]
             yield [
                 *(csv_safe(str(word or "")) for word in words),

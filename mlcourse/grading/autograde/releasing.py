@@ -11,8 +11,11 @@ from traitlets.config import Config
 from mlcourse import labs
 from mlcourse.errors import UserError
 from mlcourse.grading.autograde import assignment
-from mlcourse.grading.autograde.description import describe
+from mlcourse.grading.autograde.batch import refuse_if_unsound
 from mlcourse.grading.store.course import Course
+from mlcourse.grading.store.database import Database
+from mlcourse.grading.store.description import describe
+from mlcourse.marking.lab import Lab, notebooks_in
 from mlcourse.marking.notebook.adapting import adaptation_of
 from mlcourse.marking.notebook.release import ReleaseExporter
 from mlcourse.marking.runner.process import MachineTrouble
@@ -31,15 +34,14 @@ class RehearsingExporter(ReleaseExporter):
         try:
             course = Course(Path(converter.coursedir.root), Config(self.config))
             names = [Path(folder).name for folder in converter.assignments]
-            wanted = [name for name in names if converter.force or not _is_released(course, name)]
-            for name, lab in {
-                name: _rehearsed(course, name) for name in wanted if _is_edited(course, name)
-            }.items():
-                for template in lab.templates:
+            names = [name for name in names if converter.force or not _is_released(course, name)]
+            wanted = [_about_to_be_released(course, name) for name in names]
+            for lab in (lab for lab in wanted if _is_edited(course, lab.name)):
+                for template in _rehearsed(course, lab).templates:
                     if adaptation := adaptation_of(template):
-                        self._lines[name, template.name] = adaptation.lines
-            for name in () if converter.no_database else wanted:
-                _make_room_for_its_cells(course, name)
+                        self._lines[lab.name, template.name] = adaptation.lines
+            for lab in () if converter.no_database else wanted:
+                _make_room_for_its_cells(course, lab)
         except (UserError, MachineTrouble) as problem:
             refusal = f"{str(problem).removesuffix('.')}. Nothing was released, and release/ is as it was."
             converter.log.error("%s", refusal)
@@ -54,30 +56,40 @@ class RehearsingExporter(ReleaseExporter):
 
 
 def _is_released(course: Course, name: str) -> bool:
-    return all(
-        (course.release(name) / path.name).exists() for path in course.source(name).glob("[!.]*.ipynb")
-    )
+    return all((course.release(name) / path.name).exists() for path in notebooks_in(course.source(name)))
 
 
 def _is_edited(course: Course, name: str) -> bool:
     installed = [path for lab, path in labs.notebooks(solutions=True).items() if lab == name]
-    ours = list(course.source(name).glob("[!.]*.ipynb"))
-    return [path.read_bytes() for path in ours] != [path.read_bytes() for path in installed]
+    return [path.read_bytes() for path in notebooks_in(course.source(name))] != [
+        path.read_bytes() for path in installed
+    ]
 
 
-def _rehearsed(course: Course, name: str) -> MarkingJob:
+def _about_to_be_released(course: Course, name: str) -> Lab:
     if course.is_exam(name):
         raise UserError(f"{name} is an exam, so hand out the notebooks in {course.exam(name) / 'students'}.")
-    lab, source = assignment.load(course, name, as_released=False), course.source(name)
-    if failing := failures(lab, source):
-        reports = "\n\n".join(one.message for one in failing[:3])
-        names = ", ".join(one.name for one in failing)
-        raise UserError(f"{reports}\n\nThe answers in {source} do not themselves pass {names}.")
+    refuse_if_unsound(course, lab := Lab(course.source(name)))
+    for spare, original in lab.spares.items():
+        raise UserError(f"{lab.path(spare)} seems to be a copy of {original}.ipynb, so please move it out.")
     return lab
 
 
-def _make_room_for_its_cells(course: Course, name: str) -> None:
+def _rehearsed(course: Course, lab: Lab) -> MarkingJob:
+    job = assignment.load(course, lab)
+    if failing := failures(job, lab.source):
+        reports = "\n\n".join(one.message for one in failing[:3])
+        names = ", ".join(one.name for one in failing)
+        raise UserError(f"{reports}\n\nThe answers in {lab.source} do not themselves pass {names}.")
+    return job
+
+
+def _make_room_for_its_cells(course: Course, lab: Lab) -> None:
     """Once work has been handed in, nbgrader refuses a cell that the gradebook does not already have."""
-    with course.lock(), course.gradebook() as gradebook:
-        if any(one.name == name and one.num_submissions for one in gradebook.assignments):
-            describe(gradebook, name, assignment.load(course, name))
+    with course.lock(), Database(course) as db:
+        if db.submitters(lab.name):
+            describe(
+                db,
+                lab.name,
+                {one.name: (one.cells, one.metadata) for one in assignment.load(course, lab).templates},
+            )

@@ -90,7 +90,7 @@ def add_class(course: Course) -> None:
     worksheet = read_gradesheet(folder / "worksheet.csv")
     take_in(course, LAB, folder / "submissions.zip", worksheet)
     take_in_sheet(course, LAB, worksheet)
-    set_due_date(course, LAB, DUE)
+    set_due_date(course, LAB, str(DUE))
     extend(course, LAB, [(f"s{EXTENDED}", timedelta(days=2))])
     with (course.root / CONFIG).open("a", encoding="utf-8") as config:
         config.write("\n# For the demonstration class.\nc.LatePenalty.percent_per_day = 10\n")

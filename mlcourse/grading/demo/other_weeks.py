@@ -46,7 +46,7 @@ def add_term(course: Course) -> None:
     )
     set_exam(course, EXAM, len(students), labs="1-4")
     for lab, week in WEEKS.items():
-        set_due_date(course, lab, DUE + timedelta(weeks=week))
+        set_due_date(course, lab, str(DUE + timedelta(weeks=week)))
         work: Callable[[Course, str, int], Json] = _exam if lab == EXAM else _lab
         with zipfile.ZipFile(course.root / "demo" / f"{lab}.zip", "w", zipfile.ZIP_DEFLATED) as download:
             for number in students.keys() - ABSENT[lab]:

@@ -1,6 +1,5 @@
 """A lab's answers, in a pile for each question, kept in step with the gradebook and the records."""
 
-import json
 import os
 import sys
 import time
@@ -12,12 +11,11 @@ from typing import NamedTuple
 from mlcourse.errors import UserError
 from mlcourse.grading.desk.answer_order import alike_together
 from mlcourse.grading.desk.groups import Groups
-from mlcourse.grading.desk.questions import Question, questions_of
 from mlcourse.grading.store.course import Course
 from mlcourse.grading.store.desk_tables import DeskTables
 from mlcourse.grading.store.grades import Grade
 from mlcourse.grading.store.marked_copies import Work, words_digest, work_in
-from mlcourse.grading.store.provenance import AnswerHash, Key
+from mlcourse.marking.lab import Item, Key, notebooks_in
 from mlcourse.marking.notebook.cells import Cell, Unreadable, read_cells
 from mlcourse.marking.record import Record
 
@@ -45,11 +43,11 @@ class AnswerIndex:
     def __init__(self, course: Course, lab: str) -> None:
         self.course, self.lab = course, lab
         self.book = DeskTables(course, lab)
-        if not self.book.has_work():
+        if not (students := self.book.submitters(lab)):
             raise UserError(f"Nothing in {lab} has been graded yet: run mlcourse grade {lab} first.")
-        if any(course.submitted(lab, student).is_dir() for student in self.book.untied_students()):
+        if any(one in students and not course.record_path(lab, one).exists() for one in course.students(lab)):
             catch_up(course, lab)
-        self.questions: dict[str, Question] = {}
+        self.questions: dict[str, Item] = {}
         self._seen: object = None
         self._records: dict[str, tuple[int, dict[Key, AnswerPreview] | None]] = {}  # None for unreadable work
         self._quiet_since: float | None = None
@@ -62,25 +60,33 @@ class AnswerIndex:
 
     def refresh(self) -> None:
         """Forget whatever another program has changed."""
-        files = [*self.course.source(self.lab).glob("*.ipynb"), *self.course.root.glob("records/*.json")]
+        files = [*notebooks_in(self.course.source(self.lab)), *self.course.root.glob("records/*.json")]
         seen = self.book.edition(), [(path, path.stat().st_mtime_ns) for path in files]
         if self._read_records() or seen != self._seen:
-            self.questions = {question.key: question for question in questions_of(self.course, self.lab)}
+            if (lab := self.course.read_lab(self.lab)).fault:
+                raise UserError(lab.fault)
+            self.questions = {
+                one.key: one for one in sorted(lab.items.values(), key=lambda one: not one.by_hand)
+            }
             self._seen, self._piles = seen, {}
             self._calling = self._groups = self._sheets = None
 
     def forget(self) -> None:
         self._seen = None
 
-    def of(self, question: Question) -> dict[str, Grade]:
+    def of(self, question: Item) -> dict[str, Grade]:
         """By grade id, with like answers together and blank ones last."""
         if question.key not in self._piles:
-            rows = [row for row in self.book.rows(question) if self._is_readable(row.student)]
+            rows = [
+                row
+                for row in self.book.grades(self.lab, (question.notebook, question.name))
+                if self._is_readable(row.student)
+            ]
             places = self._order(question, rows)
             self._piles[question.key] = {row.id: row for row in sorted(rows, key=lambda row: places[row.id])}
         return self._piles[question.key]
 
-    def needing_people(self) -> list[Question]:
+    def needing_people(self) -> list[Item]:
         """The written questions, and any automatic one that has left a mark to a person."""
         if self._calling is None:
             calls = self.book.calling_for_a_person()
@@ -104,30 +110,30 @@ class AnswerIndex:
                     self._sheets[one.file][one.grade_id, one.basis] = one.marker
         return self._sheets
 
-    def read_again(self, question: Question, row: Grade) -> Grade:
-        (row,) = self.book.rows(question, row.id)
+    def read_again(self, question: Item, row: Grade) -> Grade:
+        (row,) = self.book.grades(self.lab, row.cell, row.student)
         self.of(question)[row.id] = row
         return row
 
-    def gist(self, question: Question, row: Grade) -> AnswerPreview:
+    def gist(self, question: Item, row: Grade) -> AnswerPreview:
         gists = self._records.get(row.student, (0, {}))[1] or {}
         return gists.get((question.notebook, question.name), AnswerPreview())
 
-    def sameness(self, question: Question, row: Grade) -> Hashable:
+    def sameness(self, question: Item, row: Grade) -> Hashable:
         """Equal only for answers that must deserve the same mark."""
         gist = self.gist(question, row)
         if not gist.text or (question.is_drawn and gist.version is None):
             return row.id
         return row.basis, row.automatic, gist.version if question.is_drawn else None
 
-    def copy(self, question: Question, row: Grade) -> FullAnswer:
+    def copy(self, question: Item, row: Grade) -> FullAnswer:
         path = self.course.autograded(self.lab, row.student) / f"{question.notebook}.ipynb"
         try:
             cells = read_cells(path, any_size=True)
         except (Unreadable, FileNotFoundError):
             cells = []
         work = work_in(question.notebook, cells).get((question.notebook, question.name))
-        basis = AnswerHash(*json.loads(row.basis))
+        basis = row.tie.shown
         is_current = work and words_digest(work.text) == basis.words and basis.out_of == question.out_of
         theirs = [cell for cell in cells if cell.grade_id == question.name and cell.is_answer]
         return FullAnswer(
@@ -166,7 +172,7 @@ class AnswerIndex:
             for one in record.answers
         }
 
-    def _order(self, question: Question, rows: list[Grade]) -> dict[str, int]:
+    def _order(self, question: Item, rows: list[Grade]) -> dict[str, int]:
         """It stays put while a marker works, unless answers come or change."""
         answers = {(row.id, row.basis) for row in rows}
         if question.key not in self._places or self._places[question.key][0] != answers:

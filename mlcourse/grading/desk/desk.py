@@ -10,11 +10,11 @@ from typing import Any
 from mlcourse.errors import UserError
 from mlcourse.grading.desk import rubrics
 from mlcourse.grading.desk.answer_index import AnswerIndex
-from mlcourse.grading.desk.questions import Question
-from mlcourse.grading.desk.rubrics import Rubric
+from mlcourse.grading.desk.rubrics import Rubric, rescored, worked_out
 from mlcourse.grading.store import history
 from mlcourse.grading.store.course import Course
-from mlcourse.grading.store.grades import Grade, ManualMark, read_mark, rescored, worked_out
+from mlcourse.grading.store.grades import Grade, ManualMark, paragraphs, read_mark
+from mlcourse.marking.lab import Item
 
 MAX_UNDONE = 200
 
@@ -40,7 +40,7 @@ class MarkerSession:
 class SeenAnswer:
     """The answer that a marker has before them, as it was when drawn."""
 
-    question: Question
+    question: Item
     id: str
     version: str
 
@@ -49,7 +49,7 @@ class SeenAnswer:
 class UndoStep:
     """Enough to undo one action."""
 
-    question: Question
+    question: Item
     place: str | None
     rows: list[tuple[Grade, str, dict[str, Any]]] = field(default_factory=list)  # before; the version after
     rubrics: tuple[Rubric, Rubric] | None = None  # before and after
@@ -64,12 +64,12 @@ class Desk:
         self._steps: dict[str, deque[UndoStep]] = defaultdict(lambda: deque(maxlen=MAX_UNDONE))
 
     def close(self) -> None:
-        self.book.db.close()
+        self.book.sql.close()
 
-    def rubric(self, question: Question) -> Rubric:
+    def rubric(self, question: Item) -> Rubric:
         return rubrics.rubric_of(self.course, question)
 
-    def pile(self, seat: MarkerSession, question: Question) -> list[Grade]:
+    def pile(self, seat: MarkerSession, question: Item) -> list[Grade]:
         rows, members = self.piles.of(question).values(), self.piles.groups().members.get(seat.group)
         return [row for row in rows if row.student in members] if members else list(rows)
 
@@ -80,7 +80,7 @@ class Desk:
             out |= rows if (self.course.root / file).exists() else {}
         return out
 
-    def free(self, seat: MarkerSession, question: Question, *, from_sheets: bool = False) -> list[bool]:
+    def free(self, seat: MarkerSession, question: Item, *, from_sheets: bool = False) -> list[bool]:
         """For each answer in the pile, whether it waits and nobody else has it."""
         held, out = dict(self.book.others(seat.id)), {} if from_sheets else self.on_sheets()
         return [
@@ -88,7 +88,7 @@ class Desk:
             for row in self.pile(seat, question)
         ]
 
-    def identical(self, seat: MarkerSession, question: Question, row: Grade) -> list[Grade]:
+    def identical(self, seat: MarkerSession, question: Item, row: Grade) -> list[Grade]:
         """The others that could be given this answer's mark: no person has marked them or has them open."""
         held, same = dict(self.book.others(seat.id)), self.piles.sameness(question, row)
         return [
@@ -98,7 +98,7 @@ class Desk:
             if not (other.marker or other.disputed) and self.piles.sameness(question, other) == same
         ]
 
-    def behind(self, question: Question) -> list[Grade]:
+    def behind(self, question: Item) -> list[Grade]:
         """Those marked under another version of the rubric, as after its file has been edited."""
         rubric = self.rubric(question)
         rows = self.piles.of(question).values() if rubric.items else ()
@@ -106,7 +106,7 @@ class Desk:
         return [row for row in rows if row.ticks and _is_behind(row, rubric, question.out_of, known)]
 
     def next(
-        self, seat: MarkerSession, question: Question, after: str | None, *, from_sheets: bool = False
+        self, seat: MarkerSession, question: Item, after: str | None, *, from_sheets: bool = False
     ) -> Grade | None:
         """Hand over an answer that waits and that nobody else has, if there is one."""
         with self._transaction():
@@ -123,7 +123,7 @@ class Desk:
             self.book.sit(seat.id, seat.marker, row.id if row else None)
         return row
 
-    def turn_to(self, seat: MarkerSession, question: Question, grade_id: str | None) -> Grade | None:
+    def turn_to(self, seat: MarkerSession, question: Item, grade_id: str | None) -> Grade | None:
         """Open any answer, marked or not. Whoever already has it keeps it."""
         with self._transaction():
             row = self.piles.of(question).get(grade_id or "")
@@ -145,7 +145,7 @@ class Desk:
             if not digit:
                 adjustment = -rubric.start or None
             else:  # a remark or a deduction goes with a typed mark, but an item that earns marks replaces it
-                adjustment = row.adjustment(rubric) if items[digit - 1].marks <= 0 else None
+                adjustment = rubric.adjustment(row) if items[digit - 1].marks <= 0 else None
             if digit and not ticked and adjustment is None:
                 self._change(seat, step, row, row.unmarked(), "the last rubric item was unticked", reason)
             else:
@@ -176,22 +176,34 @@ class Desk:
         """Let a mark stand that was sent back or disputed."""
         question = seen.question
         with self._marking(seat, seen) as (row, step):
-            score = row.automatic if row.hand.score is None else row.hand.score
+            score = row.automatic if row.manual.score is None else row.manual.score
             if not row.is_waiting or score is None:
                 raise UserError("There is no earlier mark here to keep.")
             read_mark(str(score), question.out_of)
-            working = row.hand.explained and replace(row.hand.explained, marker=seat.marker, on_a_sheet=False)
-            if row.hand.score is not None and not working:
+            working = row.manual.explained and replace(
+                row.manual.explained, marker=seat.marker, on_a_sheet=False
+            )
+            if row.manual.score is not None and not working:
                 working = worked_out(seat.marker, Rubric(), question.out_of, {}, score)
-                working = replace(working, said=row.hand.working.said if row.hand.working else ())
-            hand = replace(row.hand, waits=False, working=working)
+                working = replace(working, said=row.manual.working.said if row.manual.working else ())
+            hand = replace(row.manual, waits=False, working=working)
             self._write(seat, step, row, hand, "looked at again, and kept", settles=True)
 
-    def comment(self, seat: MarkerSession, seen: SeenAnswer, note: str) -> None:
+    def comment(self, seat: MarkerSession, seen: SeenAnswer, note: str, reason: str = "") -> None:
         with self._marking(seat, seen) as (row, step):
-            if row.comment_id is None:
+            if not row.tie.commented_in:
                 raise UserError("nbgrader keeps no comment for this cell. Comment on the question before it.")
-            self._write(seat, step, row, row.hand.with_note(note), "a comment at the desk")
+            gone = [part for part in paragraphs(row.manual.note) if part not in note]
+            if not (reason.strip() or row.outdated) and (author := self._author(row, gone, seat.marker)):
+                raise ReasonRequired(
+                    f"That comment is from {author}. Why are you changing it? This goes on the record."
+                )
+            why = (
+                f"{reason.strip()[:500]} (a comment at the desk)"
+                if reason.strip()
+                else "a comment at the desk"
+            )
+            self._write(seat, step, row, row.manual.with_note(note), why)
             step.is_a_comment, steps = True, self._steps[seat.id]
             if step.rows and steps and steps[-1].is_a_comment and steps[-1].rows[0][1] == row.version:
                 # It is saved as it is typed, and undone whole.
@@ -206,22 +218,22 @@ class Desk:
         with self._marking(seat, seen) as (row, step):
             if not row.marker or row.disputed:
                 raise UserError("Mark this answer first. Then S gives the identical ones the same.")
-            working = row.hand.explained or worked_out("", Rubric(), question.out_of, {}, row.hand.score)
+            working = row.manual.explained or worked_out("", Rubric(), question.out_of, {}, row.manual.score)
             working = replace(working, marker=seat.marker, on_a_sheet=False)
             if not (others := self.identical(seat, question, row)):
                 raise UserError("No other answer that is still to be marked is identical to this one.")
-            given = history.changes(self.book.db, row.student, self.lab, question.name)
+            given = self.book.changes(row)
             whys = [change.why for change in given if change.what == history.BY_HAND]
             for other in others:
                 hand = other.marked(working)
-                if row.hand.note not in hand.note:
-                    hand = hand.with_note(f"{hand.note}\n\n{row.hand.note}")
+                if row.manual.note not in hand.note:
+                    hand = hand.with_note(f"{hand.note}\n\n{row.manual.note}")
                 self._write(
                     seat, step, other, hand, "; ".join(["marked with an identical answer", *whys[-1:]])
                 )
         return len(others)
 
-    def change_rubric(self, seat: MarkerSession, question: Question, was: Rubric | None, new: Rubric) -> int:
+    def change_rubric(self, seat: MarkerSession, question: Item, was: Rubric | None, new: Rubric) -> int:
         """Save a rubric and re-score everyone marked with it. Returns how many marks or comments moved."""
         with self._undoable(seat, UndoStep(question, None)) as step:
             old = self.rubric(question)
@@ -250,11 +262,10 @@ class Desk:
             )
             if moved or (step.rubrics and self.rubric(step.question) != step.rubrics[1]):
                 raise EditConflict("That cannot be undone, because it has been changed again since.")
-            with history.signed(self.book.db, "undone", seat.marker):
+            with history.signed(self.book.sql, "undone", seat.marker):
                 for row, _, surroundings in step.rows:
-                    self.book.write(pile[row.id], row.hand)
-                    for statement, values in surroundings.items():
-                        self.book.db.executemany(statement, values)
+                    self.book.write(pile[row.id], row.manual)
+                    self.book.restore(surroundings)
                     self.piles.read_again(step.question, row)
             if step.rubrics:
                 rubrics.save(self.course, step.question, step.rubrics[0])
@@ -262,13 +273,13 @@ class Desk:
 
     @contextmanager
     def _transaction(self) -> Iterator[None]:
-        changes = self.book.db.total_changes
+        changes = self.book.sql.total_changes
         try:
-            with self.book.writing():
+            with self.book.transaction():
                 self.piles.refresh()
                 yield
         except BaseException:
-            if self.book.db.total_changes != changes:
+            if self.book.sql.total_changes != changes:
                 self.piles.forget()
             raise
 
@@ -284,9 +295,12 @@ class Desk:
         with self._undoable(seat, UndoStep(seen.question, seen.id)) as step:
             row = self.piles.of(seen.question).get(seen.id)
             if row is None or row.version != seen.version:
+                others = [
+                    one for one in (self.book.changes(row)[-1:] if row else ()) if one.who != seat.marker
+                ]
                 what = (
-                    f"{row.marker} has just marked this answer"
-                    if row and row.marker
+                    f"{others[0].who} has just changed this ({others[0].why})"
+                    if others
                     else "This has just changed"
                 )
                 raise EditConflict(f"{what}, so your change was not saved. Here it is as it stands.")
@@ -295,6 +309,17 @@ class Desk:
                     f"This cannot be marked until mlcourse grade {self.lab} has been run again."
                 )
             yield row, step
+
+    def _author(self, row: Grade, parts: list[str], marker: str) -> str:
+        """Return whoever else wrote one of these paragraphs of the comment, if anyone did."""
+        writers = {
+            part: change.who
+            for change in self.book.changes(row)
+            if change.what == history.COMMENT
+            for part in parts
+            if part in str(change.became or "") and part not in str(change.was or "")
+        }
+        return next((who for who in writers.values() if who != marker), "")
 
     def _tick(
         self,
@@ -314,7 +339,7 @@ class Desk:
     def _change(
         self, seat: MarkerSession, step: UndoStep, row: Grade, hand: ManualMark, how: str, reason: str
     ) -> None:
-        if not reason.strip() and hand != row.hand and not row.is_waiting and row.marker != seat.marker:
+        if not reason.strip() and hand != row.manual and not row.is_waiting and row.marker != seat.marker:
             whose = f"The mark from {row.marker}" if row.marker else "The automatic mark"
             raise ReasonRequired(
                 f"{whose} is {row.score:g}. Why are you changing it? This goes on the record."
@@ -332,24 +357,24 @@ class Desk:
         *,
         settles: bool = False,
     ) -> None:
-        if hand == row.hand and not (settles and row.disputed):
+        if hand == row.manual and not (settles and row.disputed):
             return
         surroundings = self.book.surroundings(row)
-        with history.signed(self.book.db, why, seat.marker):
+        with history.signed(self.book.sql, why, seat.marker):
             self.book.write(row, hand)
             if settles and row.disputed:
                 self.book.settle(row)
-                if hand.score == row.hand.score:
-                    history.remark(self.book.db, row.id, "disagreement settled")
+                if hand.score == row.manual.score:
+                    history.remark(self.book.sql, row.id, "disagreement settled")
         step.rows.append((row, self.piles.read_again(step.question, row).version, surroundings))
 
 
 def _is_behind(row: Grade, rubric: Rubric, out_of: float, known: dict[object, bool]) -> bool:
     """A class has few distinct workings, so each is tried once."""
-    working = row.hand.working
+    working = row.manual.working
     key = working and (tuple(working.ticks.items()), working.adjustment, working.score, working.said)
     if key not in known:
-        known[key] = rescored(row, rubric, out_of) != row.hand
+        known[key] = rescored(row, rubric, out_of) != row.manual
     return known[key]
 
 
@@ -370,5 +395,6 @@ def _how_it_changed(old: Rubric, new: Rubric) -> str:
         for item in old.items
         if now.get(item.id) != item
     ]
-    changes += [f"it now starts from {new.start:g}"] * (new.start != old.start)
+    if new.start != old.start:
+        changes.append(f"it now starts from {new.start:g}")
     return f"the rubric changed: {'; '.join(changes)}" if changes else "brought into line with the rubric"

@@ -1,11 +1,10 @@
 """Dividing the marking by the class list's group and tutor columns."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
 from mlcourse.errors import UserError
-from mlcourse.grading.roster.names import match_key
+from mlcourse.grading.roster.names import match_key, natural_order
 from mlcourse.grading.store.course import Course
 from mlcourse.grading.store.students import load_details
 from mlcourse.text import listed
@@ -24,7 +23,7 @@ class Groups:
             for name in {known.teaching_group, known.tutor} - {""} or {UNGROUPED}:
                 members[name].add(student)
         tutors = {known.tutor for known in self._details.values()}
-        names = sorted(members, key=lambda name: (name == UNGROUPED, name in tutors, _naturally(name)))
+        names = sorted(members, key=lambda name: (name == UNGROUPED, name in tutors, natural_order(name)))
         self.members = {} if names == [UNGROUPED] else {name: members[name] for name in names}
 
     def called(self, typed: str) -> str:
@@ -34,7 +33,7 @@ class Groups:
         return name
 
     def of(self, student: str) -> str:
-        return self._details[student].teaching_group or self._details[student].tutor
+        return self._details[student].group
 
     def divided(self, work: Counter[str], markers: Sequence[str]) -> dict[str, str]:
         """Each student's marker: their tutor if that is one, and otherwise one for their whole group."""
@@ -61,11 +60,6 @@ class Groups:
                 "Nobody who handed this in has a group or a tutor. Give mlcourse grade a --class-list "
                 "with a column headed group or tutor."
             )
-
-
-def _naturally(name: str) -> str:
-    """So that Group 2 comes before Group 10."""
-    return re.sub(r"\d+", lambda number: number[0].zfill(9), name.casefold())
 
 
 def _meant(typed: str, names: Sequence[str]) -> str:

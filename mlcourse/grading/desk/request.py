@@ -6,10 +6,10 @@ from typing import Any
 from mlcourse.errors import UserError
 from mlcourse.grading.desk import rubrics
 from mlcourse.grading.desk.desk import Desk, EditConflict, MarkerSession, ReasonRequired, SeenAnswer
-from mlcourse.grading.desk.questions import Question
-from mlcourse.grading.desk.view import DeskView, digest, figure
+from mlcourse.grading.desk.view import DeskView, digest
 from mlcourse.grading.store.grades import joined, paragraphs, read_number
-from mlcourse.text import counted
+from mlcourse.marking.lab import Item
+from mlcourse.text import counted, number
 
 Reply = dict[str, Any]
 
@@ -50,7 +50,7 @@ class DeskRequest:
         return {"taken": self.seat.marker in [marker for _, marker in self.desk.book.others(self.seat.id)]}
 
     def _leave(self) -> None:
-        with self.desk.book.writing():
+        with self.desk.book.transaction():
             self.desk.book.leave(self.seat.id)
 
     def _pulse(self) -> Reply:
@@ -101,13 +101,13 @@ class DeskRequest:
             case {"score": str(typed)}:
                 desk.give(*where, typed, reason)
             case {"note": str(note)}:
-                desk.comment(*where, note)
+                desk.comment(*where, note, reason)
             case _:
                 raise UserError("That request names no mark and no comment.")
         return {"saved": "Saved"}
 
     def _reuse(self) -> Reply:
-        seen, note = self._seen(), self.row.hand.note if self.row else ""
+        seen, note = self._seen(), self.row.manual.note if self.row else ""
         self.desk.comment(self.seat, seen, joined(dict.fromkeys([*paragraphs(note), self._text("text")])))
         return {"saved": "Saved"}
 
@@ -134,7 +134,13 @@ class DeskRequest:
         new = rubrics.written(fields, self.question.out_of, from_full_marks=bool(self.fields.get("full")))
         now = self.desk.rubric(self.question)
         was = now if self._text("was") == digest(now) else None
-        return _rescored(self.desk.change_rubric(self.seat, self.question, was, new))
+        reply = _rescored(self.desk.change_rubric(self.seat, self.question, was, new))
+        if (
+            new.items
+            and (most := new.total({one.id: one.marks > 0 for one in new.items})) < self.question.out_of
+        ):
+            reply["saved"] += f". Its items reach only {number(most)} of {number(self.question.out_of)}"
+        return reply
 
     def _rescore(self) -> Reply:
         if not (now := self.desk.rubric(self.question)).items:
@@ -155,8 +161,8 @@ class DeskRequest:
             "group": self.seat.group,
             "answer": row and row.id,
             "version": row and row.version,
-            "score": figure(row.score if row else None),
-            "note": row.hand.note if row else "",
+            "score": number(row.score if row else None),
+            "note": row.manual.note if row else "",
         }
         drawing = self._view()
         return {"view": view, "panels": {name: drawing.panel(name) for name in PANELS}}
@@ -164,7 +170,7 @@ class DeskRequest:
     def _view(self) -> DeskView:
         return DeskView(self.desk, self.seat, self.question, self.row, bool(self.fields.get("names")))
 
-    def _question_with_work(self, otherwise: Question) -> Question:
+    def _question_with_work(self, otherwise: Item) -> Item:
         return next(
             (one for one in self.piles.needing_people() if any(self.desk.free(self.seat, one))), otherwise
         )

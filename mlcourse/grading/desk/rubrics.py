@@ -1,25 +1,22 @@
 """Rubrics: those that ship with the labs, and a course's own in rubrics/LAB.json, which names no student."""
 
 import hashlib
-import json
 import math
 import re
 import tomllib
-from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from mlcourse import labs
 from mlcourse.errors import UserError
-from mlcourse.files import write_atomic
-from mlcourse.grading.desk.questions import Question
+from mlcourse.files import load_json, save_json
 from mlcourse.grading.store.course import Course
+from mlcourse.grading.store.grades import Grade, ManualMark, Ticks, Working, joined, paragraphs
+from mlcourse.marking.lab import Item
 
 MAX_ITEMS, MAX_CHARACTERS = 30, 2000
-
-Ticks = Mapping[str, bool]  # by item id. An item added after an answer was marked is not among them.
 
 
 @dataclass(frozen=True)
@@ -40,10 +37,17 @@ class Rubric:
     def total(self, ticks: Ticks) -> float:
         return self.start + sum(item.marks for item in self.items if ticks.get(item.id))
 
+    def adjustment(self, grade: Grade) -> float | None:
+        """Return what a typed mark adds to the ticked items, if a mark was typed."""
+        working = grade.manual.explained
+        if not grade.marker or (grade.ticks and working and working.adjustment is None):
+            return None
+        return (grade.score or 0) - self.total(grade.ticks)
+
     def sentences(self, ticks: Ticks, *, with_what_is_missing: bool) -> list[str]:
         earned = [item.sentence for item in self.items if ticks.get(item.id)]
         missing = [item.otherwise for item in self.items if ticks.get(item.id) is False]
-        return list(dict.fromkeys(filter(None, earned + missing * with_what_is_missing)))
+        return list(dict.fromkeys(filter(None, earned + missing if with_what_is_missing else earned)))
 
     def for_full_marks(self, out_of: float) -> set[str]:
         """The first items that add up to it, since later ones may be alternatives."""
@@ -55,7 +59,27 @@ class Rubric:
         return chosen
 
 
-def rubric_of(course: Course, question: Question) -> Rubric:
+def worked_out(marker: str, rubric: Rubric, out_of: float, ticks: Ticks, adjustment: float | None) -> Working:
+    score = round(min(max(rubric.total(ticks) + (adjustment or 0), 0.0), out_of), 4)
+    # Under a typed mark, an item that is not ticked may have been credited all the same.
+    said = rubric.sentences(ticks, with_what_is_missing=adjustment is None and score < out_of)
+    return Working(marker, score, dict(ticks), adjustment, tuple(said))
+
+
+def rescored(row: Grade, rubric: Rubric, out_of: float) -> ManualMark:
+    """Under the rubric as it is now. An outdated mark is left, since a change would pass for a person's look."""
+    old = row.manual.explained
+    if not (old and row.ticks):
+        return row.manual
+    new = worked_out(old.marker, rubric, out_of, old.ticks, old.adjustment)
+    if new == old:
+        return row.manual
+    struck_out = set(old.said) - set(paragraphs(row.manual.comment))  # in formgrader
+    comment = joined([*(one for one in new.said if one not in struck_out), row.manual.note])
+    return replace(row.manual, score=new.score, comment=comment, working=new)
+
+
+def rubric_of(course: Course, question: Item) -> Rubric:
     path = own_path(course, question.lab)
     stored = _own(path).get(question.key) or (_bundled().get(question.name) if question.by_hand else None)
     if not stored:
@@ -68,7 +92,7 @@ def rubric_of(course: Course, question: Question) -> Rubric:
         raise UserError(f"The rubric of {question.key} in {path} has a mistake in it: {error}") from error
 
 
-def save(course: Course, question: Question, rubric: Rubric) -> None:
+def save(course: Course, question: Item, rubric: Rubric) -> None:
     """Hold the gradebook's write lock, so that two markers' edits take turns."""
     path = own_path(course, question.lab)
     entry = {
@@ -76,14 +100,14 @@ def save(course: Course, question: Question, rubric: Rubric) -> None:
         "from_full_marks": bool(rubric.start),
         "items": [asdict(item) for item in rubric.withheld or rubric.items],
     }
-    write_atomic(path, json.dumps(_own(path) | {question.key: entry}, indent=1, ensure_ascii=False) + "\n")
+    save_json(path, _own(path) | {question.key: entry})
 
 
 def own_path(course: Course, lab: str) -> Path:
     return course.root / "rubrics" / f"{lab}.json"
 
 
-def fit(question: Question) -> str:
+def fit(question: Item) -> str:
     """Stands for what a rubric has to match: the marks, and the words of the guide."""
     words = re.findall(r"\w+", question.guide.casefold())
     return hashlib.sha256(f"{question.out_of:g} {' '.join(words)}".encode()).hexdigest()[:12]
@@ -127,12 +151,7 @@ def _item(fields: dict[str, Any], out_of: float) -> RubricItem:
 
 
 def _own(path: Path) -> dict[str, Any]:
-    try:
-        return dict(json.loads(path.read_bytes()))
-    except FileNotFoundError:
-        return {}
-    except (ValueError, TypeError) as error:
-        raise UserError(f"{path} has a mistake in it: {error}.") from error
+    return load_json(path, dict[str, Any], "correct it") or {}
 
 
 @cache

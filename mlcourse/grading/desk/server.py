@@ -20,7 +20,7 @@ from traitlets.config import Config, Configurable
 from mlcourse.errors import UserError
 from mlcourse.grading.desk.desk import Desk
 from mlcourse.grading.desk.request import ACTIONS, DeskRequest
-from mlcourse.grading.desk.view import templates
+from mlcourse.grading.pages import template
 from mlcourse.grading.store import history
 from mlcourse.grading.store.course import Course
 
@@ -93,7 +93,7 @@ class PageHandler(_Handler):
             self.set_header("Content-Type", "text/plain; charset=utf-8")
             self.write(str(problem))
             return
-        page = templates().get_template("desk.html")
+        page = template("desk.html")
         self.write(
             page.render(
                 lab=lab,

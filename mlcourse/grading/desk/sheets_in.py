@@ -8,7 +8,6 @@ from pathlib import Path
 
 from mlcourse.errors import UserError
 from mlcourse.grading.desk.answer_index import AnswerIndex
-from mlcourse.grading.desk.questions import Question
 from mlcourse.grading.desk.team import opinions_on, team_of
 from mlcourse.grading.store import history
 from mlcourse.grading.store.desk_tables import DeskTables, SheetRow
@@ -21,6 +20,7 @@ from mlcourse.grading.store.grades import (
     read_mark,
     read_number,
 )
+from mlcourse.marking.lab import Item
 from mlcourse.tables import read_sheet
 from mlcourse.text import counted
 
@@ -73,7 +73,7 @@ def _lines(path: Path, headings: list[str], rows: list[list[str]], start: int) -
 def take(piles: AnswerIndex, lines: Sequence[ReturnedRow]) -> str:
     """All that can be taken, in one transaction. Returns what was done, in words."""
     tally, refused = Counter[str](), []
-    with piles.book.writing():
+    with piles.book.transaction():
         piles.refresh()
         dealt = {one.code: one for one in piles.book.dealt()}
         rows = {id: (one, row) for one in piles.needing_people() for id, row in piles.of(one).items()}
@@ -102,8 +102,8 @@ def take(piles: AnswerIndex, lines: Sequence[ReturnedRow]) -> str:
     piles.forget()
     piles.refresh()
     done = [f"Took {counted(tally['taken'], 'mark')}"]
-    done += [f"{tally['again']:,} had been taken before"] * bool(tally["again"])
-    done += [f"{tally['blank']:,} not marked yet"] * bool(tally["blank"])
+    others = {"again": "had been taken before", "blank": "not marked yet"}
+    done += [f"{tally[kind]:,} {words}" for kind, words in others.items() if tally[kind]]
     waiting = sum(row.is_waiting for one in piles.needing_people() for row in piles.of(one).values())
     parts = [
         f"{'; '.join(done)}.",
@@ -120,7 +120,7 @@ def _checked(
     piles: AnswerIndex,
     line: ReturnedRow,
     dealt: SheetRow | None,
-    rows: dict[str, tuple[Question, Grade]],
+    rows: dict[str, tuple[Item, Grade]],
     answers: set[str],
 ) -> SheetRow:
     if dealt is None or not dealt.file.startswith(f"marking/{piles.lab}/"):
@@ -148,9 +148,9 @@ def _take(book: DeskTables, row: Grade, offer: SheetRow, file: str) -> None:
     book.deal(offer)
     opinions = opinions_on(row, book.dealt(row))
     agreed = len({one.score for one in opinions}) == 1
-    kept = [] if row.outdated else [part for part in paragraphs(row.hand.note) if part not in earlier]
+    kept = [] if row.outdated else [part for part in paragraphs(row.manual.note) if part not in earlier]
     theirs = [part for one in opinions if one.code and agreed for part in paragraphs(one.comment)]
-    hand = row.hand
+    hand = row.manual
     if not row.marker or row.is_from_a_sheet:
         working = Working(opinions[0].marker, opinions[0].score, {}, opinions[0].score, on_a_sheet=True)
         hand = row.marked(working) if agreed else replace(row.unmarked(), extra=row.marked(working).extra)
@@ -159,10 +159,10 @@ def _take(book: DeskTables, row: Grade, offer: SheetRow, file: str) -> None:
     why = f"from the sheet {file}" + (
         "" if agreed else f"; markers disagree: {', '.join(map(str, opinions))}"
     )
-    with history.signed(book.db, why, offer.marker):
+    with history.signed(book.sql, why, offer.marker):
         book.write(row, hand)
-        if hand.score == row.hand.score and len(opinions) > 1:
-            history.remark(book.db, row.id, "second marker agrees" if agreed else "second marker disagrees")
+        if hand.score == row.manual.score and len(opinions) > 1:
+            history.remark(book.sql, row.id, "second marker agrees" if agreed else "second marker disagrees")
     book.settle(row) if agreed else book.dispute(row, hand.score)
 
 

@@ -23,11 +23,10 @@ from mlcourse.errors import UserError
 from mlcourse.files import write_atomic
 from mlcourse.grading.desk.desk import Desk, MarkerSession
 from mlcourse.grading.desk.groups import UNGROUPED
-from mlcourse.grading.desk.questions import Question
 from mlcourse.grading.store.desk_tables import SheetRow
 from mlcourse.grading.store.grades import Grade
-from mlcourse.marking.notebook.cells import joined
-from mlcourse.marking.notebook.markup import PICTURE
+from mlcourse.marking.lab import Item
+from mlcourse.marking.notebook.cells import PICTURE, joined
 from mlcourse.text import counted, listed
 
 COLUMNS = {
@@ -51,7 +50,7 @@ INSTRUCTIONS = (
 class SheetAnswer:
     """An answer that can be dealt."""
 
-    question: Question
+    question: Item
     row: Grade
     text: str
     pictures: list[str]
@@ -97,7 +96,7 @@ def share(
         path = next(folder / name for name in names if not (desk.course.root / folder / name).exists())
         coded = {"".join(secrets.choice(LETTERS) for _ in range(9)): card for card in hand}
         content = _workbook(desk, coded)
-        with desk.book.writing():
+        with desk.book.transaction():
             desk.book.withdraw(path.as_posix())
             for code, card in coded.items():
                 desk.book.deal(SheetRow(code, card.row.id, card.row.basis, marker, path.as_posix()))
@@ -143,7 +142,7 @@ def _cards(desk: Desk, group: str) -> tuple[list[SheetAnswer], Counter[str]]:
     return cards, left
 
 
-def _card(question: Question, row: Grade, text: str, pictures: list[str], outputs: list[Any]) -> SheetAnswer:
+def _card(question: Item, row: Grade, text: str, pictures: list[str], outputs: list[Any]) -> SheetAnswer:
     pictures += PICTURE.findall(text)
     text = PICTURE.sub("picture", text)
     for output in outputs:
@@ -187,7 +186,7 @@ def _workbook(desk: Desk, cards: dict[str, SheetAnswer]) -> bytes:
     answers.title, answers.freeze_panes = "answers", "A2"
     _add(answers, list(COLUMNS), list(COLUMNS.values()), bold=True)
     _add(guide, ["How to mark", INSTRUCTIONS], [18, 120])
-    ranges: dict[Question, DataValidation] = {}
+    ranges: dict[Item, DataValidation] = {}
     for line, (code, card) in enumerate(cards.items(), 2):
         question = card.question
         if question not in ranges:
@@ -215,7 +214,7 @@ def _workbook(desk: Desk, cards: dict[str, SheetAnswer]) -> bytes:
     return content.getvalue()
 
 
-def _add_guide(tab: Any, desk: Desk, question: Question) -> None:
+def _add_guide(tab: Any, desk: Desk, question: Item) -> None:
     items = "\n".join(f"{item.marks:g}: {item.label}" for item in desk.rubric(question).items)
     _add(tab, [question.key, f"{question.title} ({question.out_of:g} marks)"], [18, 120], bold=True)
     parts = {

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from statistics import fmean
 
 from mlcourse.grading.desk.answer_index import AnswerIndex
-from mlcourse.grading.desk.questions import Question
 from mlcourse.grading.store.desk_tables import SheetRow
 from mlcourse.grading.store.grades import Grade
+from mlcourse.marking.lab import Item
 from mlcourse.text import counted
 
 
@@ -25,14 +25,14 @@ class Opinion:
 
 @dataclass
 class MarkerComparison:
-    scores: dict[Question, dict[str, list[float]]] = field(default_factory=dict)  # by marker
-    disagreements: list[tuple[Question, Grade, list[Opinion]]] = field(default_factory=list)
+    scores: dict[Item, dict[str, list[float]]] = field(default_factory=dict)  # by marker
+    disagreements: list[tuple[Item, Grade, list[Opinion]]] = field(default_factory=list)
     marked_twice: int = 0
 
     def markers(self) -> list[str]:
         return sorted({marker for by_marker in self.scores.values() for marker in by_marker})
 
-    def mean(self, marker: str, question: Question) -> str:
+    def mean(self, marker: str, question: Item) -> str:
         scores = self.scores[question].get(marker)
         return (
             f"{fmean(scores):.2f} of {question.out_of:g}, over {counted(len(scores), 'answer')}"
@@ -85,5 +85,5 @@ def opinions_on(row: Grade, dealt: Sequence[SheetRow]) -> list[Opinion]:
         Opinion(one.marker, one.score, one.comment, one.code) for one in dealt if one.score is not None
     ]
     if row.marker and row.score is not None and not row.is_from_a_sheet:
-        opinions.append(Opinion(row.marker, row.score, row.hand.note))
+        opinions.append(Opinion(row.marker, row.score, row.manual.note))
     return opinions

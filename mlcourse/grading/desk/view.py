@@ -4,28 +4,25 @@ import hashlib
 import re
 from collections import Counter
 from dataclasses import dataclass
-from functools import cache, cached_property, lru_cache
+from functools import cached_property
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
-from pygments import highlight
-from pygments.formatters import HtmlFormatter
-from pygments.lexers import PythonLexer
 
 from mlcourse.grading.desk.answer_index import FullAnswer
 from mlcourse.grading.desk.desk import Desk, MarkerSession
-from mlcourse.grading.desk.questions import Question
 from mlcourse.grading.desk.rubrics import Rubric
 from mlcourse.grading.desk.team import MarkerComparison, Opinion, opinions_on, team_of
+from mlcourse.grading.pages import FILTERS, template
 from mlcourse.grading.results import appeals
+from mlcourse.grading.roster.roster import Roster
 from mlcourse.grading.store import history
 from mlcourse.grading.store.grades import Grade, paragraphs
 from mlcourse.grading.store.marked_copies import pictures_of, text_of
 from mlcourse.grading.times import course_zone, shown
+from mlcourse.marking.lab import Item
 from mlcourse.marking.notebook.cells import Cell, joined
 from mlcourse.marking.notebook.markup import rendered, shortened
 from mlcourse.marking.record import Answer
-from mlcourse.text import counted, listed
 
 MAX_REUSED = 200
 
@@ -34,15 +31,15 @@ MAX_REUSED = 200
 class DeskView:
     desk: Desk
     seat: MarkerSession
-    question: Question
+    question: Item
     row: Grade | None
     shows_names: bool
 
     def panel(self, name: str) -> str:
-        return str(getattr(templates().get_template("panels.html").module, name)(self))
+        return str(getattr(template("panels.html").module, name)(self))
 
     def dialog(self, name: str) -> str:
-        return str(getattr(templates().get_template("dialogs.html").module, name)(self))
+        return str(getattr(template("dialogs.html").module, name)(self))
 
     @cached_property
     def pile(self) -> list[Grade]:
@@ -62,15 +59,18 @@ class DeskView:
 
     @cached_property
     def names(self) -> dict[str, str]:
-        return self.desk.book.names() if self.shows_names else {}
+        if not self.shows_names:
+            return {}
+        roster = Roster(self.desk.course)
+        return {id: f"{name} ({id})" if (name := roster.name(id)) else id for id in roster.students}
 
     @cached_property
-    def progress(self) -> dict[Question, tuple[int, int]]:
+    def progress(self) -> dict[Item, tuple[int, int]]:
         """How many are marked, and of how many, for each question that needs people."""
         piles = {one: self.desk.pile(self.seat, one) for one in self.desk.piles.needing_people()}
         return {one: (sum(not row.is_waiting for row in pile), len(pile)) for one, pile in piles.items()}
 
-    def to_go(self, questions: list[Question]) -> str:
+    def to_go(self, questions: list[Item]) -> str:
         left = sum(size - done for one, (done, size) in self.progress.items() if one in questions)
         return f" · {left:,} to go" if left else ""
 
@@ -98,7 +98,7 @@ class DeskView:
         held = Counter(self.held[row.id] for row in waiting if row.id in self.held)
         return held, Counter(filter(None, (self.on_sheets.get((row.id, row.basis)) for row in waiting)))
 
-    def more_to_do(self) -> Question | None:
+    def more_to_do(self) -> Item | None:
         return next((one for one in self.progress if any(self.desk.free(self.seat, one))), None)
 
     def copy(self, row: Grade) -> FullAnswer:
@@ -127,32 +127,19 @@ class DeskView:
     def comments(self) -> list[tuple[str, int]]:
         """Those that the team has written on this question, the commonest first."""
         rows = self.desk.piles.of(self.question).values()
-        notes = (part for row in rows if row.hand.comment for part in paragraphs(row.hand.note))
+        notes = (part for row in rows if row.manual.comment for part in paragraphs(row.manual.note))
         return Counter(filter(None, notes)).most_common(MAX_REUSED)
 
     def changes(self, row: Grade) -> list[tuple[str, history.HistoryEntry, str]]:
         zone = course_zone(self.desk.course)
-        changes = history.changes(self.desk.book.db, row.student, self.desk.lab, self.question.name)
-        ours = [one for one in changes if one.notebook == self.question.notebook]
-        return [(shown(one.time, zone), one, appeals.movement(one)) for one in reversed(ours)]
-
-
-def figure(value: float | None) -> str:
-    return "" if value is None else f"{round(value, 4):g}"
+        return [
+            (shown(one.time, zone), one, appeals.movement(one))
+            for one in reversed(self.desk.book.changes(row))
+        ]
 
 
 def digest(rubric: Rubric) -> str:
     return hashlib.sha256(ascii(rubric).encode()).hexdigest()[:16]
-
-
-@lru_cache(maxsize=256)
-def _prose(markdown: str, pictures: tuple[tuple[str, str], ...] = ()) -> Markup:
-    return rendered(markdown, dict(pictures))
-
-
-@lru_cache(maxsize=256)
-def _code(source: str) -> Markup:
-    return Markup(highlight(shortened(source), PythonLexer(), HtmlFormatter(nowrap=True)).rstrip())
 
 
 def _text_cell(cell: Cell) -> Markup:
@@ -163,28 +150,4 @@ def _printed(lines: object) -> str:
     return re.sub(r"\x1b\[[\d;]*m", "", shortened(joined(lines)))
 
 
-@cache
-def templates() -> Environment:
-    pages = Environment(
-        loader=PackageLoader(__package__, "page"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        auto_reload=False,
-    )
-    pages.filters |= {
-        "figure": figure,
-        "digest": digest,
-        "counted": counted,
-        "listed": listed,
-        "joined": joined,
-    }
-    pages.filters |= {
-        "prose": _prose,
-        "rendered": rendered,
-        "code": _code,
-        "text_cell": _text_cell,
-        "printed": _printed,
-    }
-    return pages
+FILTERS.update(digest=digest, text_cell=_text_cell, printed=_printed, joined=joined)

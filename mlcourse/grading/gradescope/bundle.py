@@ -15,16 +15,15 @@ from pathlib import Path
 
 from mlcourse import labs
 from mlcourse.errors import UserError
-from mlcourse.files import write_atomic
-from mlcourse.grading.autograde.batch import Grader
-from mlcourse.grading.deadlines import extended_to
+from mlcourse.files import files_in, write_atomic
+from mlcourse.grading.autograde.batch import refuse_if_unsound
+from mlcourse.grading.autograde.grader import Grader
 from mlcourse.grading.gradescope.run import SETTING, Setting
-from mlcourse.grading.results import late
-from mlcourse.grading.results.marks import ClassMarks, csv_text
+from mlcourse.grading.results.marks import ClassMarks
 from mlcourse.grading.store.course import STAMP, Course
-from mlcourse.marking.notebook.choose import files_in
+from mlcourse.marking.lab import notebooks_in
 from mlcourse.marking.runner.sandbox import PACKAGE
-from mlcourse.text import number
+from mlcourse.text import csv_text, number
 
 
 def write_autograder(course: Course, lab: str) -> str:
@@ -34,11 +33,11 @@ def write_autograder(course: Course, lab: str) -> str:
             f"{lab} is an exam, and an autograder would tell students which of their answers are right."
         )
     with course.lock():
-        grader = Grader(course, lab)
+        refuse_if_unsound(course, course.read_lab(lab))
+        grader = Grader(course, course.read_lab(lab))
         if failures := grader.rehearse():
             raise UserError(f"{' '.join(failures)} No autograder was written.")
-        with course.gradebook() as gradebook:
-            marks = ClassMarks(course, lab, gradebook)
+        marks = ClassMarks(course, lab)
         points = sum(cell.out_of for cell in marks.cells if not cell.by_hand)
         if not points:
             raise UserError(f"{lab} has no automatic marks, so an autograder would have nothing to do.")
@@ -52,8 +51,8 @@ def write_autograder(course: Course, lab: str) -> str:
     ]
     if by_hand := [f"{cell.name} ({number(cell.out_of)})" for cell in marks.cells if cell.by_hand]:
         lines.append(f"Turn on manual grading there for the written answers: {', '.join(by_hand)}.")
-    lines.append(late.described(marks.policy))
-    if grader.lab.conditions.limits.require_sandbox:
+    lines.append(marks.policy.described())
+    if grader.job.conditions.limits.require_sandbox:
         lines.append(
             "c.Limits.require_sandbox is set, so nothing is marked unless a full sandbox works there."
         )
@@ -65,10 +64,10 @@ def write_autograder(course: Course, lab: str) -> str:
 def _course_files(course: Course, lab: str) -> Iterator[tuple[str, bytes]]:
     """Yield the lab and the settings, with the Python files that they may import, and no marks or work."""
     own = [course.root / STAMP, *course.root.glob("*.py"), *files_in(course.source(lab))]
-    places = {path: path for path in [*own, *course.release(lab).glob("*.ipynb")]}
+    places = {path: path for path in [*own, *notebooks_in(course.release(lab))]}
     # The other labs, without their answers, let it say which was handed in by mistake.
     for other in set(course.labs()) - {lab}:
-        for notebook in course.source(other).glob("*.ipynb"):
+        for notebook in notebooks_in(course.source(other)):
             if (released := course.release(other) / notebook.name).is_file():
                 places[notebook] = released
     for place, path in sorted(places.items()):
@@ -76,12 +75,12 @@ def _course_files(course: Course, lab: str) -> Iterator[tuple[str, bytes]]:
 
 
 def _setting(marks: ClassMarks) -> Setting:
-    due, roster = marks.ledger.due, marks.roster
+    due, roster = marks.deadlines.due, marks.roster
     if due is None:
         return Setting(marks.lab)
     namesakes = Counter(map(roster.name, roster.students))
     extensions: dict[str, str] = {}
-    for who, date in extended_to(marks.course, marks.lab, due, roster).items():
+    for who, date in marks.deadlines.later.items():
         row, name = roster.students.get(who), roster.name(who)
         names = [who, *roster.other_ids(who), row and row.email, name if namesakes[name] == 1 else ""]
         extensions |= {name.casefold(): date.isoformat() for name in names if name}

@@ -31,8 +31,8 @@ from mlcourse.marking.runner.process import Cancelled, Conditions
 from mlcourse.text import listed
 
 if TYPE_CHECKING:
-    from mlcourse.grading.results.ledger import Cell
     from mlcourse.grading.results.marks import Result
+    from mlcourse.grading.store.database import GradedCell
 
 SETTING = "lab.json"
 DEFAULT_MB, DEFAULT_MINUTES = 768, 10  # Gradescope's own
@@ -160,13 +160,13 @@ def mark(source: Path, work: Path, hand_in: HandIn, memory_mb: int) -> Results:
         notes = _file(course, setting.lab, work, hand_in)
         if warnings := batch.grade(course, setting.lab).warnings:
             raise UserError(" ".join(warnings))
-        set_due_date(course, setting.lab, setting.due_for(hand_in))
-        with course.lock(), course.gradebook() as gradebook:
-            marks = ClassMarks(course, setting.lab, gradebook, auto_only=True)
+        set_due_date(course, setting.lab, f"{due} UTC" if (due := setting.due_for(hand_in)) else "")
+        with course.lock():
+            marks = ClassMarks(course, setting.lab, auto_only=True)
             ((result, record),) = marks.results()
     print(*result.attention, sep="\n")
     if memory_mb < usual and (starved := _starved(result, record)):
-        result.status = "needs_marking"
+        result.doubt("it may have run out of memory")
         result.marks |= {cell: result.marks[cell]._replace(score=None) for cell in starved}
         notes.append(
             f"{listed([cell.name for cell in starved])} may have run out of memory: there is {memory_mb} MB here, "
@@ -175,7 +175,7 @@ def mark(source: Path, work: Path, hand_in: HandIn, memory_mb: int) -> Results:
     return verdict_on(marks, result, record, notes)
 
 
-def _starved(result: "Result", record: Record) -> list["Cell"]:
+def _starved(result: "Result", record: Record) -> list["GradedCell"]:
     """Return what failed here and might pass with more memory. A skipped cell may have held any answer."""
     skipped = any(map(OUT_OF_MEMORY.search, record.notes))
     failed = {
@@ -190,7 +190,7 @@ def _file(course: Course, lab: str, work: Path, hand_in: HandIn) -> list[str]:
     """File the work in the course, and return notes on what was left out."""
     ids = (safe_id(student["sid"] or student["email"]) for student in hand_in.students)
     with download.opened(work) as entries:
-        submission = Submission(Person(), entries, time=hand_in.time)
+        submission = Submission(Person(), entries, time=f"{hand_in.time} UTC" if hand_in.time else "")
         survey = filing.survey(submission)
         filing.store(course, lab, next(ids, "") or "student", submission, survey.digest, None)
     return survey.notes

@@ -57,7 +57,7 @@ def verdict_on(marks: "ClassMarks", result: "Result", record: "Record", notes: l
                 test["name"] += f" ({number(test.pop('score'))}/{number(test.pop('max_score'))})"
     lines = [f"{number(result.total)} out of {number(marks.out_of)} from the automatic checks"]
     lines[0] += "" if final else " so far. That is not your mark yet, as a person needs to look at the rest"
-    if any(cell.by_hand for cell in marks.ledger.cells):
+    if any(cell.by_hand for cell in marks.all_cells):
         lines.append("Your written answers are marked by hand")
     verdict = {"output": _sentences([*lines, *record.notes, *notes]), "output_format": "text", "tests": tests}
     return (

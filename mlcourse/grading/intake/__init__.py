@@ -1,26 +1,39 @@
 """From a download of any shape to submitted/STUDENT/LAB/."""
 
-import re
+import json
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 
 from mlcourse.errors import UserError
-from mlcourse.files import any_length, write_atomic
+from mlcourse.files import any_length, files_in, write_atomic
 from mlcourse.grading.intake import download, filing
 from mlcourse.grading.intake.download import Entry
 from mlcourse.grading.intake.enrol import add_to, enrol, in_order_of_claim
 from mlcourse.grading.intake.folders import MACHINE_MADE, PlainLayout
-from mlcourse.grading.intake.submission import Origin, Submission, save_origins
+from mlcourse.grading.intake.submission import Submission
 from mlcourse.grading.lms import downloads
 from mlcourse.grading.lms.gradesheet import GradeSheet
-from mlcourse.grading.roster.names import BRIGHTSPACE, CANVAS, MOODLE, PLAIN, Person, match_key, spellings
+from mlcourse.grading.roster.names import Person, match_key, spellings
 from mlcourse.grading.roster.roster import Roster
-from mlcourse.grading.roster.teams import ASK, Teams, load_teams
+from mlcourse.grading.roster.teams import ASK, Teams
 from mlcourse.grading.store.course import Course
+from mlcourse.grading.store.students import (
+    BRIGHTSPACE,
+    CANVAS,
+    MOODLE,
+    PLAIN,
+    Origin,
+    load_teams,
+    save_origins,
+)
 from mlcourse.grading.times import course_zone
+from mlcourse.marking.notebook.cells import Cell, Unreadable, cells_of
 from mlcourse.marking.record import TIMESTAMP
+
+SAMPLE = 20  # notebooks that are looked at, to tell which lab a download is of
 
 
 @dataclass
@@ -38,8 +51,10 @@ def take_in(
     worksheet: GradeSheet | None = None,
     class_list: Sequence[Person] = (),
     team_names: Iterable[str] = (),
+    *,
+    force: bool = False,
 ) -> Intake:
-    """File everyone's work. The LMS's sheet, if given, has student numbers and tells namesakes apart."""
+    """File everyone's work, with `force` even in place of later work. An LMS's sheet tells namesakes apart."""
     path = path.resolve()
     if any_length(path) == any_length(course.submitted("", "").resolve()):
         enrol(course, lab, class_list)
@@ -50,9 +65,10 @@ def take_in(
         )
     with download.opened(path) as entries:
         recognised = downloads.recognise(entries, course_zone(course))
-        _refuse_another_lab(course, lab, entries, path.name)
-        with course.lock(), course.gradebook() as gradebook:
-            roster = Roster(course, lab, gradebook)
+        labs = LabRecogniser(course, lab)
+        labs.refuse_another(entries, path.name)
+        with course.lock():
+            roster = Roster(course, lab)
             add_to(roster, class_list, roster.match(class_list))
             name = path.name if path.is_dir() else path.stem
             system, submissions, strays = recognised or (
@@ -78,7 +94,9 @@ def take_in(
                 ]
             try:
                 for student, submission, survey in zip(students, submissions, surveys, strict=True):
-                    intake.outcomes[student] = _file(course, lab, student, submission, survey, roster.origins)
+                    intake.outcomes[student] = _file(
+                        course, lab, student, submission, survey, roster.origins, labs, force
+                    )
                 Teams(course, lab, roster).mark_stand_ins()
             finally:
                 save_origins(course, lab, roster.origins)
@@ -88,24 +106,47 @@ def take_in(
     return intake
 
 
-def _refuse_another_lab(course: Course, lab: str, entries: list[Entry], name: str) -> None:
-    """Taken in by a slip of the finger, it would supersede the whole class's real work."""
+class LabRecogniser:
+    """Tells when notebooks are those of another lab or exam than the one being graded."""
 
-    def cells(notebook: bytes) -> set[bytes]:
-        return set(re.findall(rb'"grade_id": *"([^"]+)"', notebook))
+    def __init__(self, course: Course, lab: str) -> None:
+        self.lab = lab
+        self.signs = {name: _signs(course.read_lab(name).cells) for name in (lab, *course.labs())}
 
-    def texts_of(lab: str) -> set[bytes]:
-        return cells(b"".join(path.read_bytes() for path in course.source(lab).glob("*.ipynb")))
+    def refuse_another(self, entries: list[Entry], name: str) -> None:
+        """Taken in by a slip of the finger, such a download would supersede the whole class's real work."""
+        notebooks = [
+            one for one in entries if one.suffix == ".ipynb" and one.size < 20 * download.MB and not one.link
+        ]
+        if any(self.lab in one.parts[:-1] for one in notebooks):  # nbgrader's layout holds every lab
+            notebooks = [one for one in notebooks if self.lab in one.parts[:-1]]
+        sample = notebooks[:: len(notebooks) // SAMPLE + 1]
+        for other, count in Counter(self._lab_of(one.read()) for one in sample).most_common(1):
+            if other != self.lab and count > max(1, len(sample) / 2):
+                raise UserError(
+                    f"The notebooks in {name} are {other}, not {self.lab}, so nothing was changed."
+                )
 
-    ours, seen = texts_of(lab), []
-    for entry in [e for e in entries if e.suffix == ".ipynb" and e.size < 20 * download.MB and not e.link]:
-        seen.append(cells(entry.read()))
-        if seen[-1] & ours or (not seen[-1] and lab in entry.path):
-            return
-    for other in course.labs():
-        theirs = texts_of(other)
-        if sum(bool(found & theirs) for found in seen) > max(1, len(seen) / 2):
-            raise UserError(f"The notebooks in {name} are {other}, not {lab}, so nothing was changed.")
+    def holds_another(self, folder: Path) -> bool:
+        found = {self._lab_of(path.read_bytes()) for path in files_in(folder) if path.suffix == ".ipynb"}
+        return bool(found) and self.lab not in found
+
+    def _lab_of(self, notebook: bytes) -> str:
+        """Return the lab that it is most like, which in doubt is ours."""
+        try:
+            found = _signs(cells_of(json.loads(notebook)))
+        except (Unreadable, ValueError, RecursionError):
+            return self.lab
+        likeness = {lab: len(found & signs) / max(len(found | signs), 1) for lab, signs in self.signs.items()}
+        return max(likeness, key=lambda lab: likeness[lab] if likeness[lab] > 0.3 else 0)
+
+
+def _signs(cells: list[Cell]) -> set[str]:
+    """Return the cells' names and headings. Unlike the rest, they are the same in every version of an exam."""
+    headings = (cell.source.strip().partition("\n")[0] for cell in cells if cell.kind == "markdown")
+    return {cell.grade_id for cell in cells if cell.grade_id} | {
+        one for one in headings if one.startswith("#")
+    }
 
 
 def _refuse_strangers(strangers: list[Person], out_of: int, name: str, *, listed: bool) -> None:
@@ -192,9 +233,13 @@ def _file(
     submission: Submission,
     survey: filing.Inventory,
     origins: dict[str, Origin],
+    labs: "LabRecogniser",
+    force: bool,
 ) -> str:
     before, person = origins.get(student), submission.person
-    outcome = filing.store(course, lab, student, submission, survey.digest, before)
+    store = partial(filing.store, course, lab, student, submission, survey.digest, before)
+    if (outcome := store(replace=force)) == "older" and labs.holds_another(course.submitted(lab, student)):
+        outcome = store(replace=True)
     for attempt in submission.earlier:
         if (digest := filing.survey(attempt).digest) != survey.digest:
             filing.shelve(course, lab, student, attempt, digest)
@@ -207,20 +252,18 @@ def _file(
         submission.address,
         submission.title,
         submission.attempt,
-        filing.stamp(submission.time),
+        submission.time,
         submission.late,
         submission.anonymous or bool(before and before.one_off),
         survey.digest,
         submission.notes + survey.notes,
     )
     if before and (before.key, before.name) == (origin.key, origin.name):
-        origin = replace(
-            origin, due=before.due, is_team=before.is_team, number_is_shared=before.number_is_shared
-        )
+        origin = replace(origin, is_team=before.is_team, number_is_shared=before.number_is_shared)
     if before and outcome == "unchanged":
         # The same work was in on the earlier of its two dates, and a plain copy says less than the LMS did.
         origin = before if person.system == PLAIN != before.system else origin
-        origin = replace(origin, time=min(filter(None, (before.time, origin.time)), default=""))
+        origin = replace(origin, time=filing.earliest(course, before.time, origin.time))
         origin = replace(
             origin,
             late=before.late and (origin.late or person.system == MOODLE),

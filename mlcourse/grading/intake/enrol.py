@@ -8,10 +8,11 @@ from mlcourse.errors import UserError
 from mlcourse.grading.intake.worksheet import note_shared_numbers, note_times, teams_in
 from mlcourse.grading.lms.gradesheet import GradeSheet, as_gradesheet
 from mlcourse.grading.roster.class_list import TEACHING, columns_in, listed_in, open_sheet, with_teaching
-from mlcourse.grading.roster.names import CANVAS, MOODLE, Person, match_key, safe_id, spellings
+from mlcourse.grading.roster.names import Person, match_key, safe_id, spellings
 from mlcourse.grading.roster.roster import Roster
-from mlcourse.grading.roster.teams import ASK, TeamList, Teams, save_teams
+from mlcourse.grading.roster.teams import ASK, TeamList, Teams
 from mlcourse.grading.store.course import Course
+from mlcourse.grading.store.students import CANVAS, MOODLE, save_teams
 
 
 def read_class_list(path: Path) -> list[Person]:
@@ -40,16 +41,16 @@ def read_gradesheet(path: Path) -> GradeSheet:
 
 def enrol(course: Course, lab: str | None, people: Sequence[Person]) -> None:
     """Add names to the students we know, and add those we do not. Nobody is removed."""
-    with course.lock(), course.gradebook() as gradebook:
-        roster = Roster(course, lab, gradebook)
+    with course.lock():
+        roster = Roster(course, lab)
         add_to(roster, people, roster.match(people))
         roster.save()
 
 
 def take_in_teams(course: Course, lab: str, teams: TeamList) -> None:
     """They replace any that the lab had."""
-    with course.lock(), course.gradebook() as gradebook:
-        roster = Roster(course, lab, gradebook)
+    with course.lock():
+        roster = Roster(course, lab)
         _add_teams(course, lab, roster, teams)
         Teams(course, lab, roster).mark_stand_ins()
         roster.save()
@@ -59,8 +60,8 @@ def take_in_sheet(
     course: Course, lab: str, sheet: GradeSheet, teams: TeamList | None = None
 ) -> dict[int, str]:
     """Enrol the sheet's students and note when they handed in. Returns whose mark belongs in each row."""
-    with course.lock(), course.gradebook() as gradebook:
-        roster = Roster(course, lab, gradebook)
+    with course.lock():
+        roster = Roster(course, lab)
         matched = dict(zip(sheet.people, roster.match(list(sheet.people.values())), strict=True))
         in_teams, so_far = teams_in(sheet, roster), Teams(course, lab, roster)
         named = {row: person for row, person in sheet.people.items() if person.name or person.ids}
@@ -91,7 +92,7 @@ def take_in_sheet(
             roster.origins[student].one_off = True
         if sheet.system == MOODLE:
             holders = {row: settled.holders.get(student, student) for row, student in owners.items()}
-            note_times(course, lab, gradebook, roster, sheet, holders)
+            note_times(course, lab, roster, sheet, holders)
             note_shared_numbers(roster, sheet, holders)
         elif sheet.system == CANVAS:
             _note_canvass_groups(roster, sheet, owners)
@@ -101,8 +102,7 @@ def take_in_sheet(
 
 def students_in(course: Course, sheet: GradeSheet) -> dict[int, str]:
     """The student in each row of a sheet that belongs to no one lab. Nobody is enrolled."""
-    with course.gradebook() as gradebook:
-        matched = Roster(course, None, gradebook).match(list(sheet.people.values()))
+    matched = Roster(course).match(list(sheet.people.values()))
     if not any(matched):
         raise UserError(f"Nobody in {sheet.file_name} is a student of this course. Is it from another?")
     return {row: student for row, student in zip(sheet.people, matched, strict=True) if student}

@@ -5,19 +5,20 @@ import secrets
 import shutil
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
-from datetime import datetime
 from itertools import count
 from pathlib import Path, PurePosixPath
 
+from mlcourse.errors import UserError
 from mlcourse.files import any_length, refuse_if_open, write_atomic
 from mlcourse.grading.intake.download import Entry, unpacked
-from mlcourse.grading.intake.submission import Origin, Submission
+from mlcourse.grading.intake.submission import Submission
 from mlcourse.grading.roster.names import safe_file_name
 from mlcourse.grading.store.course import Course
-from mlcourse.marking.record import RECEIPTS, SECRET, TIMESTAMP
-
-SUPERSEDED = "superseded"  # as a record's fingerprint: its marks are for work that has since been replaced
+from mlcourse.grading.store.students import Origin
+from mlcourse.grading.times import course_zone, read_time
+from mlcourse.marking.record import RECEIPTS, SECRET, SUPERSEDED, TIMESTAMP
 
 
 @dataclass(frozen=True)
@@ -36,9 +37,16 @@ def survey(submission: Submission) -> Inventory:
 
 
 def store(
-    course: Course, lab: str, student: str, submission: Submission, digest: str, before: Origin | None
+    course: Course,
+    lab: str,
+    student: str,
+    submission: Submission,
+    digest: str,
+    before: Origin | None,
+    *,
+    replace: bool = False,
 ) -> str:
-    """Returns what happened: `new`, `replaced`, `unchanged`, or `older` than what is there and so only kept."""
+    """File the work, and return `new`, `replaced`, `unchanged`, or `older` if it is only kept in superseded/."""
     folder, shelf = course.submitted(lab, student), any_length(course.root / SUPERSEDED / lab / student)
     if not folder.exists():
         _write(course, submission, folder)
@@ -50,7 +58,7 @@ def store(
     there = _digest_of(folder)
     if there == digest:
         return "unchanged"
-    if _is_older(submission, before, seen=(shelf / digest).exists()):
+    if not replace and _is_older(course, submission, before, seen=(shelf / digest).exists()):
         shelve(course, lab, student, submission, digest)
         return "older"
     refuse_if_open(folder.rglob("*"))  # or Windows would move only some of the files
@@ -78,18 +86,17 @@ def keep_unplaced(course: Course, lab: str, entries: list[Entry]) -> None:
             write_atomic(place, data)
 
 
-def stamp(time: datetime | None) -> str:
-    """As nbgrader writes it in timestamp.txt."""
-    return f"{time:%Y-%m-%d %H:%M:%S.%f} UTC" if time else ""
+def earliest(course: Course, *times: str) -> str:
+    """Return the earliest time, or the first that is not empty if they cannot all be read."""
+    zone, known = course_zone(course), [time for time in times if time]
+    with suppress(UserError):
+        return min(known, key=lambda time: read_time(time, zone), default="")
+    return known[0]
 
 
-def stamped_time(stamp: str) -> datetime:
-    return datetime.fromisoformat(stamp.removesuffix(" UTC"))
-
-
-def _is_older(submission: Submission, before: Origin | None, *, seen: bool) -> bool:
-    if before and submission.time and before.time and stamp(submission.time) != before.time:
-        return stamp(submission.time) < before.time
+def _is_older(course: Course, submission: Submission, before: Origin | None, *, seen: bool) -> bool:
+    if before and submission.time and before.time and submission.time != before.time:
+        return earliest(course, before.time, submission.time) == submission.time
     if before and before.system == submission.person.system and submission.attempt and before.attempt:
         return submission.attempt < before.attempt
     return seen
@@ -104,7 +111,7 @@ def _write(course: Course, submission: Submission, folder: Path, retire_to: Path
             (draft / path).parent.mkdir(parents=True, exist_ok=True)
             (draft / path).write_bytes(entry.read())
     if submission.time:  # formgrader fails on an empty one
-        (draft / TIMESTAMP).write_text(stamp(submission.time), encoding="utf-8")
+        (draft / TIMESTAMP).write_text(submission.time, encoding="utf-8")
     (draft / SECRET).write_bytes(submission.secret or secrets.token_hex(64).encode())
     if retire_to:
         retire_to.parent.mkdir(parents=True, exist_ok=True)

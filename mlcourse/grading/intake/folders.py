@@ -5,14 +5,11 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from pathlib import PurePosixPath
 
-from dateutil.tz import UTC
-
-from mlcourse.errors import UserError
 from mlcourse.grading.intake.download import Entry
 from mlcourse.grading.intake.submission import Submission
-from mlcourse.grading.roster.names import PLAIN, Person, folded, match_key, safe_id, split_name
+from mlcourse.grading.roster.names import Person, folded, match_key, safe_id, split_name
 from mlcourse.grading.store.course import Course
-from mlcourse.grading.times import read_time
+from mlcourse.grading.store.students import PLAIN
 from mlcourse.marking.record import SECRET, TIMESTAMP
 from mlcourse.text import listed
 
@@ -40,7 +37,7 @@ class PlainLayout:
     def __init__(self, course: Course, lab: str, knows: Callable[[Person], bool]) -> None:
         self.lab, self.knows = lab, knows
         self.other_labs = set(course.labs()) - {lab}
-        names = {lab, *self.other_labs, *(path.stem for path in course.source(lab).glob("*.ipynb"))}
+        names = {lab, *self.other_labs, *course.read_lab(lab).notebooks}
         spelt = [_loosely(name) for name in sorted(names, key=len, reverse=True)]
         if numbered := re.fullmatch(r"0*(\d+)_(.+)", lab):
             number, topic = numbered[1], _loosely(numbered[2])
@@ -146,11 +143,7 @@ def _add(submission: Submission, entry: Entry) -> None:
     if small and entry.parts == (SECRET,):
         submission.secret = entry.read()
     elif small and entry.parts == (TIMESTAMP,):
-        text = entry.read().decode("utf-8-sig", errors="replace").strip()
-        try:
-            submission.time = read_time(text, UTC) if text else None
-        except UserError:
-            submission.notes.append(f"their timestamp.txt says {text!r}, which is not a time")
+        submission.time = entry.read().decode("utf-8-sig", errors="replace").strip()
     else:
         submission.files.append(entry)
 

@@ -2,22 +2,19 @@
 
 import re
 from collections import defaultdict
-from contextlib import suppress
-from datetime import datetime, tzinfo
-from typing import TYPE_CHECKING
+from datetime import tzinfo
 
 from mlcourse.errors import UserError
 from mlcourse.files import write_atomic
-from mlcourse.grading.intake.filing import stamp
 from mlcourse.grading.lms.gradesheet import DATE, GradeSheet
-from mlcourse.grading.roster.names import MOODLE, match_key
+from mlcourse.grading.roster.names import match_key
 from mlcourse.grading.roster.roster import Roster
+from mlcourse.grading.store import grants
 from mlcourse.grading.store.course import Course
-from mlcourse.grading.times import course_zone, read_time
+from mlcourse.grading.store.grants import Grant
+from mlcourse.grading.store.students import MOODLE
+from mlcourse.grading.times import as_written, course_zone
 from mlcourse.marking.record import TIMESTAMP
-
-if TYPE_CHECKING:
-    from nbgrader.api import Gradebook
 
 
 def teams_in(sheet: GradeSheet, roster: Roster) -> dict[int, str]:
@@ -45,53 +42,36 @@ def note_shared_numbers(roster: Roster, sheet: GradeSheet, holders: dict[int, st
             origin.number_is_shared = origin.key in numbered and holders.get(numbered[origin.key]) != student
 
 
-def note_times(
-    course: Course,
-    lab: str,
-    gradebook: "Gradebook",
-    roster: Roster,
-    sheet: GradeSheet,
-    holders: dict[int, str],
-) -> None:
-    from nbgrader.api import Assignment, SubmittedAssignment
-
-    zone = course_zone(course)
-    graded = gradebook.db.query(SubmittedAssignment).join(Assignment).filter(Assignment.name == lab)
-    submissions = {submission.student_id: submission for submission in graded}
-    rows = defaultdict(list)
+def note_times(course: Course, lab: str, roster: Roster, sheet: GradeSheet, holders: dict[int, str]) -> None:
+    """Store when each piece of work came in, and any date of their own that a student was shown."""
+    zone, rows, new = course_zone(course), defaultdict(list), []
+    before = grants.latest(grants.load(course), lab, "date in the LMS")
     for row, student in holders.items():
         rows[student].append(row)
     for student, theirs in rows.items():
         origin = roster.origins.get(student)
         if origin is None or origin.system != MOODLE or not course.submitted(lab, student).is_dir():
-            with suppress(UserError):  # Their work is not missing before the date that they were shown.
-                if dates := [due for row in theirs for due in _own_dates(sheet, row, zone)]:
-                    roster.details[student].due[lab] = stamp(max(dates))
-            continue
+            origin = None
         status, written = (sheet.cell(theirs[0], sheet.columns.get(name)) for name in ("status", "submitted"))
-        origin.late = bool(re.search(r"\blate\b", status))
         unsettled = re.search("(?i)draft", status) or "xtension" in status and not DATE.search(status)
-        origin.sheet_note = f"Moodle says: {status}" if unsettled else ""
+        note = f"Moodle says: {status}" if unsettled else ""
         try:
-            origin.due = stamp(
-                max((due for row in theirs for due in _own_dates(sheet, row, zone)), default=None)
-            )
-            if written in ("", "-"):
-                continue
-            time = _certain_time(written, zone)
+            due = max((due for row in theirs for due in _own_dates(sheet, row, zone)), default="")
+            if due != (before[student].until if student in before else ""):
+                new.append(Grant(student, "date in the LMS", f"from {sheet.file_name}", lab, until=due))
+            if origin and written not in ("", "-") and (time := _certain_time(written, zone)) != origin.time:
+                origin.time = time
+                write_atomic(course.submitted(lab, student) / TIMESTAMP, time)
         except (
             UserError
         ) as problem:  # without the date that it was due, a time could only bring a wrong penalty
-            origin.sheet_note = str(problem)
-            continue
-        if stamp(time) != origin.time:
-            origin.time = stamp(time)
-            write_atomic(course.submitted(lab, student) / TIMESTAMP, origin.time)
-            if student in submissions:
-                submissions[student].timestamp = time
+            note = str(problem)
+        if origin:
+            origin.late, origin.sheet_note = bool(re.search(r"\blate\b", status)), note
+    grants.add(course, new)
 
 
-def _own_dates(sheet: GradeSheet, row: int, zone: tzinfo) -> list[datetime]:
+def _own_dates(sheet: GradeSheet, row: int, zone: tzinfo) -> list[str]:
     """An override has a column. An extension is in the status, after a colon in every language."""
     phrases = [part for at in range(sheet.columns["grade"]) for part in sheet.cell(row, at).split(" - ")]
     extensions = [date for phrase in phrases if DATE.search(date := phrase.partition(": ")[2])]
@@ -99,8 +79,8 @@ def _own_dates(sheet: GradeSheet, row: int, zone: tzinfo) -> list[datetime]:
     return [_certain_time(date, zone) for date in dates if date not in ("", "-")]
 
 
-def _certain_time(written: str, zone: tzinfo) -> datetime:
+def _certain_time(written: str, zone: tzinfo) -> str:
     try:
-        return read_time(written, zone)
+        return as_written(written, zone)
     except UserError:
         raise UserError(f"the worksheet's time, {written!r}, could not be read with certainty") from None

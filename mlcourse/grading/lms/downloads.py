@@ -8,8 +8,9 @@ from os.path import commonprefix
 from mlcourse.errors import UserError
 from mlcourse.grading.intake.download import Entry
 from mlcourse.grading.intake.submission import Submission
-from mlcourse.grading.roster.names import BLACKBOARD, BRIGHTSPACE, CANVAS, MOODLE, NO_TEAM, Person, split_name
-from mlcourse.grading.times import read_time, to_utc
+from mlcourse.grading.roster.names import NO_TEAM, Person, split_name
+from mlcourse.grading.store.students import BLACKBOARD, BRIGHTSPACE, CANVAS, MOODLE
+from mlcourse.grading.times import as_written
 
 # name_[LATE_]user_attachment_file, where a text or link entry has no attachment
 CANVAS_NAME = re.compile(
@@ -118,7 +119,7 @@ def _moodle(found: Found) -> list[Submission]:
 
 def _brightspace(found: Found, zone: tzinfo) -> list[Submission]:
     """A folder for each attempt. What its two numbers mean is not documented, so they serve for one lab only."""
-    attempts: dict[str, dict[datetime | None, Submission]] = defaultdict(dict)
+    attempts: dict[str, dict[str, Submission]] = defaultdict(dict)
     for match, entry in found:
         # A group's name comes before that of the member who handed in. Some sites start with a student number.
         name = match["name"].replace("_", " ").split(" - ")[0]
@@ -129,12 +130,12 @@ def _brightspace(found: Found, zone: tzinfo) -> list[Submission]:
             "_", " "
         ).strip()
         try:
-            time, notes = read_time(written, zone), []
+            time, notes = as_written(written, zone), []
         except UserError:
-            time, notes = None, [f"the time on their folder, {written!r}, could not be read with certainty"]
+            time, notes = "", [f"the time on their folder, {written!r}, could not be read with certainty"]
         address = match[0][: match.start("file")].rstrip(" _-") if match["file"] else match[0]
         attempt = Submission(person, address=address, time=time, notes=notes)
-        attempt.attempt = int(f"{time:%Y%m%d%H%M}") if time else 0
+        attempt.attempt = int(re.sub(r"\D", "", time[:16]) or 0)
         attempts[match["key"]].setdefault(time, attempt).files.append(entry)
     return [_to_mark(list(by_time.values())) for by_time in attempts.values()]
 
@@ -156,16 +157,16 @@ def _blackboard(found: Found, zone: tzinfo) -> list[Submission]:
         username = who.removeprefix(f"{title}_") if who.startswith(f"{title}_") else who.rpartition("_")[2]
         name, username = receipts[who].groups() if who in receipts else ("", username)
         person = Person((username,), *split_name(name), system=BLACKBOARD, key=username)
-        submissions.append(_to_mark([_attempt(person, title, *pair, zone) for pair in by_time.items()]))
+        submissions.append(_to_mark([_attempt(person, title, *pair) for pair in by_time.items()]))
     return submissions
 
 
-def _attempt(person: Person, title: str, stamp: str, found: Found, zone: tzinfo) -> Submission:
+def _attempt(person: Person, title: str, stamp: str, found: Found) -> Submission:
     files = [entry.at(RECEIPT) if match["receipt"] else entry for match, entry in found]
     try:
-        time = to_utc(datetime.strptime(stamp, "%Y-%m-%d-%H-%M-%S"), zone)
-    except (ValueError, OverflowError):
-        time = None
+        time = str(datetime.strptime(stamp, "%Y-%m-%d-%H-%M-%S"))
+    except ValueError:
+        time = ""
     return Submission(person, files, title=title, attempt=int(stamp.replace("-", "")), time=time)
 
 

@@ -4,15 +4,8 @@ import re
 from dataclasses import dataclass, field, replace
 
 from mlcourse.grading.roster.class_list import cell_at, columns_in, is_a_remark, person_in
-from mlcourse.grading.roster.names import (
-    BLACKBOARD,
-    BRIGHTSPACE,
-    CANVAS,
-    MOODLE,
-    Person,
-    match_key,
-    split_name,
-)
+from mlcourse.grading.roster.names import Person, match_key, split_name
+from mlcourse.grading.store.students import BLACKBOARD, BRIGHTSPACE, CANVAS, MOODLE
 from mlcourse.tables import Sheet
 
 CANVAS_COLUMN = re.compile(r"(?P<title>.*) \(\d+\)")

@@ -1,6 +1,7 @@
 """Filling in the sheet that the LMS handed out, so that uploading it changes one column of marks and no more."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -8,7 +9,6 @@ from pathlib import Path
 from mlcourse.errors import UserError
 from mlcourse.files import write_atomic
 from mlcourse.grading.intake.enrol import students_in
-from mlcourse.grading.intake.submission import load_origins
 from mlcourse.grading.lms.gradesheet import (
     BLACKBOARD_COLUMN,
     BRIGHTSPACE_COLUMN,
@@ -17,10 +17,10 @@ from mlcourse.grading.lms.gradesheet import (
     NUMBER,
     GradeSheet,
 )
-from mlcourse.grading.results.marks import Result
 from mlcourse.grading.roster.class_list import columns_in
-from mlcourse.grading.roster.names import BLACKBOARD, BRIGHTSPACE, CANVAS, MOODLE, match_key
+from mlcourse.grading.roster.names import match_key
 from mlcourse.grading.store.course import Course
+from mlcourse.grading.store.students import BLACKBOARD, BRIGHTSPACE, CANVAS, MOODLE, load_origins
 from mlcourse.text import counted, is_formula, listed, number
 
 MARK_COLUMNS = {CANVAS: CANVAS_COLUMN, BLACKBOARD: BLACKBOARD_COLUMN, BRIGHTSPACE: BRIGHTSPACE_COLUMN}
@@ -39,6 +39,10 @@ class Target:
     kept: list[int]  # the columns of the sheet to upload
     preamble: list[int]  # its rows above the students
     owners: dict[int, str] = field(default_factory=dict)  # whose mark belongs in each row
+
+    @property
+    def has_no_row(self) -> str:
+        return f"has no row in {self.sheet.file_name}, so their mark is not in the upload"
 
 
 @dataclass
@@ -66,11 +70,7 @@ def send_back(
     tests: list[Test] = [lambda i: match_key(titles[i]) == match_key(title)]
     target = _target(sheet, title, _named(sheet, column) if column else tests)
     target.owners = students_in(course, sheet)
-    return fill_in(target, marks, out_of, folder / _file_name(sheet))
-
-
-def upload_path(course: Course, lab: str, sheet: GradeSheet) -> Path:
-    return course.results(lab) / _file_name(sheet)
+    return fill_in(target, marks, out_of, folder)
 
 
 def find_target(course: Course, lab: str, sheet: GradeSheet, column: str | None = None) -> Target:
@@ -126,6 +126,14 @@ def _target(sheet: GradeSheet, what: str, tests: Sequence[Test]) -> Target:
     if "id" not in map(match_key, sheet.headings[: min(columns)]):
         raise UserError(
             f"Canvas needs the columns of {sheet.file_name} in its own order: please export it again."
+        )
+    shown = {sheet.cell(row, chosen).lower() for row in sheet.people}
+    if words := sorted(
+        one for one in shown - {"ex", "n/a"} if re.fullmatch(r"(in)?complete|pass|fail|[a-f][+-]?", one)
+    ):
+        raise UserError(
+            f"The column {columns[chosen]['title']!r} holds grades such as {words[0]!r}, and takes no marks: "
+            "set it to display points in Canvas, and export it again."
         )
     above = range(sheet.header + 1, min(sheet.people))
     possible = [row for row in above if NUMBER.fullmatch(sheet.cell(row, chosen))]
@@ -194,25 +202,24 @@ def _about(title: str, lab: str) -> bool:
     return bool(re.search(rf"(?i)(?<![^\W_]){topic}(?![^\W_])", title))
 
 
-def fill(target: Target, results: list[Result], out_of: float, path: Path) -> Upload:
-    """With a lab's finished marks, and no others."""
-    if not out_of:
-        raise UserError("This lab carries no marks, so there is nothing to fill in.")
-    final = {one.student: one.total for one in results if one.status == "graded" and one.total is not None}
-    upload, placed = fill_in(target, final, out_of, path), set(target.owners.values())
-    for result in results:
-        if result.student in upload.flags:
-            result.flag(upload.flags[result.student])
-        elif result.student not in placed and result.status != "missing":
-            result.flag(_has_no_row(target.sheet))
-    return upload
-
-
-def fill_in(target: Target, marks: Mapping[str, float], out_of: float, path: Path) -> Upload:
+def fill_in(
+    target: Target,
+    marks: Mapping[str, float],
+    out_of: float,
+    folder: Path,
+    team_of: Mapping[str, str] | None = None,
+) -> Upload:
     """An empty cell may wipe a mark, so other students' rows are left out, except in Moodle, which skips it."""
     sheet, width = target.sheet, len(target.sheet.headings)
+    path = folder / _file_name(sheet)
     upload = Upload(path, sheet.system, sheet.headings[target.column])
-    upload.flags = dict.fromkeys(marks.keys() - set(target.owners.values()), _has_no_row(sheet))
+    upload.flags = dict.fromkeys(marks.keys() - set(target.owners.values()), target.has_no_row)
+    if sheet.system == CANVAS and team_of:  # which gives each row's mark to the whole group
+        pairs = {(team, marks.get(student)) for student, team in team_of.items()}
+        split = {team for team, count in Counter(team for team, _ in pairs).items() if count > 1}
+        flag = "their team's marks differ, and Canvas would give them all one: enter it there, grading individually"
+        upload.flags |= {student: flag for student in marks if team_of.get(student) in split}
+        marks = {student: mark for student, mark in marks.items() if team_of.get(student) not in split}
     scale = (target.maximum or out_of) / out_of
     commas = any(re.fullmatch(r"\d+,\d\d?", sheet.cell(index, target.column)) for index in sheet.people)
     # No LMS takes these from an upload, so making them safe for a spreadsheet changes nothing there.
@@ -243,10 +250,6 @@ def fill_in(target: Target, marks: Mapping[str, float], out_of: float, path: Pat
     quoted = sheet.sheet.quote_all or sheet.system == BLACKBOARD
     write_atomic(path, replace(sheet.sheet, rows=narrowed, quote_all=quoted).to_bytes())
     return upload
-
-
-def _has_no_row(sheet: GradeSheet) -> str:
-    return f"has no row in {sheet.file_name}, so their mark is not in the upload"
 
 
 def _as_taken(target: Target, row: int, mark: float) -> tuple[float | None, str]:

@@ -1,29 +1,66 @@
-"""One student's history, in words."""
+"""A student's history in words: every change to their marks and their team's, and every decision about them."""
 
-from contextlib import closing
+from collections import defaultdict
+from collections.abc import Sequence
+from datetime import UTC
 from itertools import groupby
 
 from mlcourse.errors import UserError
-from mlcourse.grading.roster.names import match_key
+from mlcourse.grading.roster.roster import Roster
+from mlcourse.grading.roster.teams import Teams
 from mlcourse.grading.store import grants, history
 from mlcourse.grading.store.course import Course
+from mlcourse.grading.store.database import Database
 from mlcourse.grading.store.grades import paragraphs
+from mlcourse.grading.store.grants import Grant
 from mlcourse.grading.store.history import HistoryEntry
+from mlcourse.grading.store.students import load_teams
 from mlcourse.grading.times import course_zone, shown
-from mlcourse.text import listed
+from mlcourse.text import number
+
+EVERY_LAB = "Every lab"
+
+
+def histories(
+    course: Course, students: Sequence[str], *, in_brief: bool = False
+) -> dict[str, list[HistoryEntry]]:
+    """Return each student's history, by lab and then in order of time."""
+    holders = {
+        lab: Teams(course, lab, Roster(course, lab)).holders
+        for lab in course.labs()
+        if load_teams(course, lab)
+    }
+    others = {some[student] for some in holders.values() for student in students if student in some}
+    with Database(course) as db:
+        changes = history.changes(db.sql, {*students, *others}, in_brief=in_brief)
+    decided, roster = defaultdict(list), Roster(course)
+    for grant in grants.load(course):
+        what, time = _in_words(grant), grant.at.astimezone(UTC)
+        entry = HistoryEntry(
+            time, grant.lab or EVERY_LAB, "", "", history.DECIDED, None, what, grant.who, grant.why
+        )
+        decided[grant.student and (roster.find(grant.student) or grant.student)].append(entry)
+    found = {}
+    for student in students:
+        theirs = [*decided[student], *changes.get(student, [])]
+        for lab, some in holders.items():
+            if some.get(student, student) != student:
+                theirs += [one for one in changes.get(some[student], []) if one.lab == lab]
+        labs = {one.lab for one in theirs}
+        theirs = [one for one in decided[""] if one.lab in labs] + theirs
+        found[student] = sorted(theirs, key=lambda one: (one.lab, one.time))
+    return found
 
 
 def history_in_words(course: Course, who: str, lab: str | None = None) -> str:
-    student, name = _find(course, who)
-    lab = lab and course.lab(lab)
-    decided = [
-        one
-        for one in grants.decisions(course)
-        if one.student == student and (not lab or one.lab in ("", lab))
-    ]
-    changes = history.history_of(course, student, lab) + [change for _, change in grants.as_changes(decided)]
-    changes.sort(key=lambda one: (one.lab, one.time))
-    zone, lines = course_zone(course), [f"{name} ({student})" if name else student]
+    """Return what `mlcourse history` prints. One who has left the gradebook can still be found by their id."""
+    roster, lab = Roster(course), lab and course.lab(lab)
+    student = roster.find(who, must_be_clear=True) or who
+    changes = histories(course, [student])[student]
+    if not changes and student not in roster.students:
+        raise UserError(f"No student has the id, name or email address {who!r}.")
+    changes = [one for one in changes if not lab or one.lab in (lab, EVERY_LAB)]
+    zone, lines = course_zone(course), [f"{name} ({student})" if (name := roster.name(student)) else student]
     for title, in_lab in groupby(changes, lambda one: one.lab):
         lines += ["", title]
         for (time, by, why), together in groupby(
@@ -33,6 +70,16 @@ def history_in_words(course: Course, who: str, lab: str | None = None) -> str:
             lines += [f"      {f'{one.cell}, ' if one.cell else ''}{movement(one)}" for one in together]
     lines += [] if changes else ["No marks have been recorded."]
     return "\n".join("".join(c if c.isprintable() else " " for c in line) for line in lines)
+
+
+def _in_words(grant: Grant) -> str:
+    if grant.what == "marks entered":
+        marks = (f"{name or 'total'} {_value(mark)}" for name, mark in grant.marks.items())
+        return f"marks from elsewhere: {', '.join(marks) or 'none'}"
+    if grant.until or grant.hours:
+        return f"{grant.what}: {grant.until}" if grant.until else f"{grant.what} of {grant.hours:g} hours"
+    has_a_date = grant.what in ("due date", "date in the LMS", "extension", "standing extension")
+    return f"{grant.what} ended" if has_a_date else grant.what
 
 
 def movement(change: HistoryEntry) -> str:
@@ -51,28 +98,4 @@ def movement(change: HistoryEntry) -> str:
 def _value(value: float | str | None) -> str:
     if value is None or value == "":
         return "none"
-    return f"“{' '.join(value.split())}”" if isinstance(value, str) else f"{round(value, 4):g}"
-
-
-def _find(course: Course, who: str) -> tuple[str, str]:
-    """By id, or else by email address or name. One who has left the gradebook still has a history."""
-    with closing(history.connect(course)) as db:
-        everyone = db.execute(
-            """SELECT id, coalesce(first_name, ''), coalesce(last_name, ''), coalesce(email, '') FROM student
-               UNION SELECT student, '', '', '' FROM mlcourse_history WHERE student NOT IN (SELECT id FROM student)"""
-        ).fetchall()
-    typed = who.strip().casefold()
-    found = (
-        [row for row in everyone if row[0] == who]
-        or [row for row in everyone if typed and typed in (row[0].casefold(), row[3].casefold())]
-        or [
-            row
-            for row in everyone
-            if match_key(who) in {match_key(row[1] + row[2]), match_key(row[2] + row[1])} - {""}
-        ]
-    )
-    if len(found) > 1:
-        raise UserError(f"{who!r} could be {listed([row[0] for row in found], 'or')}, so please give the id.")
-    if not found:
-        raise UserError(f"No student has the id, name or email address {who!r}.")
-    return found[0][0], f"{found[0][1]} {found[0][2]}".strip()
+    return f"“{' '.join(value.split())}”" if isinstance(value, str) else number(value)

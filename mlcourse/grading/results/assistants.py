@@ -12,8 +12,7 @@ from mlcourse.checking import Exercise, Question
 from mlcourse.files import write_atomic
 from mlcourse.grading.pages import prose, template
 from mlcourse.grading.store.course import Course
-from mlcourse.marking.lab import title
-from mlcourse.marking.notebook.cells import Cell, Unreadable, read_cells
+from mlcourse.marking.notebook.cells import Cell
 
 FOLDER = "assistants"
 
@@ -48,16 +47,12 @@ def write_assistants_pages(course: Course, labs: Sequence[str] | None = None) ->
     for lab in course.labs() if labs is None else labs:
         if course.is_exam(lab):  # Nobody helps in one.
             continue
-        try:
-            cells = [
-                cell for path in sorted(course.source(lab).glob("[!.]*.ipynb")) for cell in read_cells(path)
-            ]
-        except Unreadable:  # Releasing or grading the lab says what is wrong with it.
-            continue
+        source = course.read_lab(lab)
+        cells = source.cells
         text = "\n\n".join(cell.source for cell in cells if cell.kind == "markdown")
         plan, time = _PLAN.search(text), _TIME.search(text)
         page = template("assistants.html").render(
-            title=title(course, lab),
+            title=source.title,
             plan=plan[0] if plan else time[0].rstrip("*") if time else "",
             sections=_sections(cells),
             inline=_inline,

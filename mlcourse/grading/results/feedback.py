@@ -11,12 +11,13 @@ from textwrap import fill
 
 from mlcourse.files import write_atomic
 from mlcourse.grading.pages import template
-from mlcourse.grading.results.ledger import Cell, Mark
 from mlcourse.grading.results.marks import ClassMarks, Result
-from mlcourse.grading.roster.names import BRIGHTSPACE, CANVAS, MOODLE
+from mlcourse.grading.store.database import GradedCell
+from mlcourse.grading.store.grades import Mark
 from mlcourse.grading.store.marked_copies import stored_work
-from mlcourse.marking.lab import Item
-from mlcourse.marking.notebook.markup import PICTURE, addresses_of_pictures, shortened
+from mlcourse.grading.store.students import BRIGHTSPACE, CANVAS, MOODLE
+from mlcourse.marking.notebook.cells import PICTURE
+from mlcourse.marking.notebook.markup import addresses_of_pictures, shortened
 from mlcourse.marking.notebook.pictures import as_attachments
 from mlcourse.marking.record import Answer, Record
 from mlcourse.text import number
@@ -24,7 +25,7 @@ from mlcourse.text import number
 
 @dataclass
 class FeedbackSection:
-    cell: Cell
+    cell: GradedCell
     title: str
     mark: Mark
     question: str
@@ -35,7 +36,7 @@ class FeedbackSection:
 
     @property
     def standing(self) -> str:
-        if self.mark.score is None or self.mark.outdated:
+        if self.mark.score is None or self.mark.outdated or self.mark.disputed:
             return "waiting"
         if not self.cell.out_of and self.answer:
             return "full" if self.answer.status == "passed" else "none"
@@ -52,11 +53,11 @@ class FeedbackSection:
         """Why the mark is not simply what the check gave, or what a written answer can earn."""
         if self.standing == "waiting":
             again = f", because its {self.mark.outdated} changed after it was looked at"
-            return f"This is still to be marked by hand{again * bool(self.mark.outdated)}."
+            return f"This is still to be marked by hand{again if self.mark.outdated else ''}."
         sentences, given = [], (self.mark.score or 0) - self.mark.extra
-        if self.mark.given_by_hand and not self.cell.by_hand:
-            differs = self.mark.automatic not in (None, given)
-            instead = f", in place of the {number(self.mark.automatic)} that the check gave" * differs
+        if self.mark.given_by_hand and self.answer and not self.cell.by_hand:
+            instead = f", in place of the {number(self.mark.automatic)} that the check gave"
+            instead = "" if self.mark.automatic in (None, given) else instead
             sentences.append(f"Your marker set this mark by hand: {number(given)}{instead}.")
         if self.mark.extra:
             sentences.append(f"It includes {number(self.mark.extra)} of extra credit from your marker.")
@@ -78,30 +79,30 @@ class FeedbackPage:
     @classmethod
     def of(cls, marks: ClassMarks, result: Result, record: Record) -> "FeedbackPage":
         if result.total is None:
-            return cls(marks, result, Record(unreadable=record.unreadable * (result.status == "unreadable")))
+            return cls(marks, result, Record(unreadable=record.unreadable))
         page = cls(marks, result, record)
         answers = {(answer.notebook, answer.name): answer for answer in record.answers}
         has_pictures = any(
             one.kind == "written" and addresses_of_pictures(one.source) for one in record.answers
         )
         work = stored_work(marks.course, marks.lab, result.holder) if has_pictures else {}
-        comments = dict(result.sitting.comments) if result.sitting else {}
+        comments = dict(result.comments)
         for cell, mark in result.marks.items():
             key = cell.notebook, cell.name
-            item = marks.outline.get(key, Item(answer_cells=(cell.name,)))
-            places = [(cell.notebook, name) for name in item.answer_cells]
+            item = marks.source.items.get(key)
+            places = [(cell.notebook, name) for name in (item.answer_cells if item else [cell.name])]
             said = [comments.pop(place) for place in places if place in comments]
             pictures = work[key].pictures if key in work else {}
             page.sections.append(
                 FeedbackSection(
                     cell,
-                    marks.headings[cell],
+                    (key in answers and answers[key].title) or marks.headings[cell],
                     mark,
-                    (key in answers and answers[key].question) or item.question,
+                    (key in answers and answers[key].question) or (item.reminder if item else ""),
                     answers.get(key),
                     said,
                     pictures,
-                    item.is_code,
+                    bool(item and item.is_code),
                 )
             )
         page.other_comments = {name: text for (_, name), text in comments.items()}
@@ -114,8 +115,8 @@ class FeedbackPage:
 class Feedback:
     """Writes results/LAB/feedback/, and a zip for each LMS. Use it in a `with` block."""
 
-    def __init__(self, marks: ClassMarks, folder: Path) -> None:
-        self.marks, self.folder = marks, folder
+    def __init__(self, marks: ClassMarks, folder: Path, *, for_students: bool = True) -> None:
+        self.marks, self.folder, self.for_students = marks, folder, for_students
         self.packaged: Counter[Path] = Counter()
         self._pages: set[Path] = set()
         self._sent: set[str] = set()
@@ -137,7 +138,8 @@ class Feedback:
     def add(self, result: Result, record: Record) -> None:
         told = FeedbackPage.of(self.marks, result, record)
         page = told.html()
-        for generated in self.marks.course.feedback(self.marks.lab, result.holder).glob("*.html"):
+        returned = self.marks.course.feedback(self.marks.lab, result.holder).glob("*.html")
+        for generated in returned if self.for_students else ():
             write_atomic(generated, page)  # or the exchange could release an earlier mark
         if result.total is None and not record.unreadable:
             return
@@ -145,7 +147,9 @@ class Feedback:
         write_atomic(path, page)
         self._pages.add(path)
         origin = result.origin
-        if result.holder in self._sent:  # the LMS gives a team's file to every member
+        if (
+            result.holder in self._sent or not self.for_students
+        ):  # the LMS gives a team's file to every member
             return
         self._sent.add(result.holder)
         if origin and origin.system in (MOODLE, BRIGHTSPACE) and origin.address:
@@ -187,7 +191,7 @@ def as_notebook(page: FeedbackPage) -> str:
         if result.penalty:
             opening += f" This is after a penalty of {number(result.penalty)} for being {result.lateness}."
             opening += f" {marks.timing(result)}"
-    texts = [f"# Feedback on {marks.title}\n\n{opening}"]
+    texts = [f"# Feedback on {marks.source.title}\n\n{opening}"]
     pictures: dict[int, dict[str, str]] = {}
     for section in page.sections:
         parts, answer = [f"## `{section.title}`: {section.score}", section.question], section.answer

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 
 from mlcourse.grading.pages import template
 from mlcourse.grading.results.copying import Flag
-from mlcourse.grading.results.ledger import Cell
 from mlcourse.grading.results.marks import ClassMarks, Result
+from mlcourse.grading.store.database import GradedCell
 from mlcourse.marking.record import Answer, Record
 from mlcourse.text import number
 
@@ -16,7 +16,7 @@ STRUGGLING = 0.3  # of the marks given so far
 
 @dataclass
 class Misconception:
-    cell: Cell
+    cell: GradedCell
     name: str | None  # None gathers the failures that match no known mistake
     example: Answer
     students: list[Result] = field(default_factory=list)
@@ -25,9 +25,9 @@ class Misconception:
 class ClassReport:
     def __init__(self, marks: ClassMarks) -> None:
         self.marks = marks
-        self.outcomes: dict[Cell, Counter[str]] = {cell: Counter() for cell in marks.cells}
-        self.scores: dict[Cell, list[float]] = {cell: [] for cell in marks.cells}
-        self.misconceptions: dict[tuple[Cell, str | None], Misconception] = {}
+        self.outcomes: dict[GradedCell, Counter[str]] = {cell: Counter() for cell in marks.cells}
+        self.scores: dict[GradedCell, list[float]] = {cell: [] for cell in marks.cells}
+        self.misconceptions: dict[tuple[GradedCell, str | None], Misconception] = {}
 
     def add(self, result: Result, record: Record) -> None:
         answers = {(answer.notebook, answer.name): answer for answer in record.answers}

@@ -7,15 +7,15 @@ from pathlib import Path
 from mlcourse.grading.intake import Intake
 from mlcourse.grading.lms.upload import Upload
 from mlcourse.grading.results.mark_changes import MarkChange
-from mlcourse.grading.results.marks import Result
-from mlcourse.grading.roster.names import PLAIN
+from mlcourse.grading.results.marks import BY_HAND, Result
+from mlcourse.grading.store.students import PLAIN
 from mlcourse.text import counted, one_line, some
 
 MAX_LINES = 12
 MAX_MOVES = 30
 STATUSES = {
     "graded": "graded",
-    "needs_marking": "still to mark",
+    "needs_marking": "not final yet",
     "unreadable": "unreadable",
     "missing": "missing",
     "excused": "excused",
@@ -53,7 +53,7 @@ class Summary:
             f"In {self.folder}:",
             *self._files(),
         ]
-        if any(result.status == "needs_marking" and result.marks for result in self.results):
+        if any(BY_HAND in result.doubts for result in self.results):
             sheet = " --gradebook FILE" if self.upload else ""
             lines += [
                 "",
@@ -118,9 +118,10 @@ def arrivals(intake: Intake) -> str:
     outcomes = Counter(intake.outcomes.values())
     source = "" if intake.system == PLAIN else f" from {intake.system}"
     counts = ", ".join(f"{outcomes[key]} {words}" for key, words in OUTCOMES.items() if outcomes[key])
-    lines = [f"Found {counted(len(intake.outcomes), 'submission')}{source}{': ' * bool(counts)}{counts}."]
+    lines = [f"Found {counted(len(intake.outcomes), 'submission')}{source}{': ' if counts else ''}{counts}."]
     if older := [student for student, outcome in intake.outcomes.items() if outcome == "older"]:
         lines.append(f"Later work from {some(older)} is already here, so this went to superseded/.")
+        lines.append("To mark this in its place, add --replace.")
     if intake.strangers:
         lines.append(
             "This is no LMS's download that mlcourse knows, so the files' names are the students' ids. "

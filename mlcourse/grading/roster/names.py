@@ -5,8 +5,6 @@ import unicodedata
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
-CANVAS, MOODLE, BLACKBOARD, BRIGHTSPACE, PLAIN = "Canvas", "Moodle", "Blackboard", "Brightspace", "plain"
-
 NO_TEAM = "0"  # as the key of the one submission that Moodle has for everyone who is in no group
 
 RESERVED = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)  # by Windows
@@ -45,6 +43,11 @@ def split_name(name: str) -> tuple[str, str]:
 def match_key(text: str) -> str:
     """Without the case, accents, spaces and punctuation that systems treat differently."""
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text).casefold()))
+
+
+def natural_order(name: str) -> str:
+    """Return a key by which Group 2 sorts before Group 10."""
+    return re.sub(r"\d+", lambda number: number[0].zfill(9), name.casefold())
 
 
 def spellings(first_name: str, last_name: str) -> set[str]:

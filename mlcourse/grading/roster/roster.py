@@ -2,27 +2,23 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import count
-from typing import TYPE_CHECKING
 
-from mlcourse.grading.intake.submission import load_origins, save_origins
-from mlcourse.grading.roster.names import (
+from mlcourse.errors import UserError
+from mlcourse.grading.roster.names import Person, folded, match_key, safe_id, spellings, split_name
+from mlcourse.grading.store.course import Course
+from mlcourse.grading.store.database import Database, Student
+from mlcourse.grading.store.students import (
     BLACKBOARD,
     CANVAS,
     MOODLE,
     PLAIN,
-    Person,
-    folded,
-    match_key,
-    safe_id,
-    spellings,
+    load_details,
+    load_origins,
+    save_details,
+    save_origins,
 )
-from mlcourse.grading.store.course import Course
-from mlcourse.grading.store.students import load_details, save_details
-
-if TYPE_CHECKING:
-    from nbgrader.api import Gradebook
 
 LASTING_KEYS = (CANVAS, BLACKBOARD)  # the systems that call a student the same in every assignment
 
@@ -30,12 +26,10 @@ LASTING_KEYS = (CANVAS, BLACKBOARD)  # the systems that call a student the same 
 class Roster:
     """The gradebook's students. An id, once given, never changes. `lab` is None for the course as a whole."""
 
-    def __init__(self, course: Course, lab: str | None, gradebook: "Gradebook") -> None:
-        from nbgrader.api import Student
-
+    def __init__(self, course: Course, lab: str | None = None) -> None:
         self._course, self._lab = course, lab
-        self._db, self._new_student = gradebook.db, Student
-        self.students = {student.id: student for student in gradebook.db.query(Student)}
+        with Database(course) as db:
+            self.students = db.students()
         self.details = load_details(course)
         self._folders = set(course.students(lab) if lab else ())
         self._by_spelling: dict[str, set[str]] = defaultdict(set)
@@ -61,16 +55,25 @@ class Roster:
             self._index(student)
 
     def save(self) -> None:
-        self._db.commit()
+        with Database(self._course) as db:
+            db.save_students(self.students.values())
         save_details(self._course, self.details)
         if self._lab and self.origins:
             save_origins(self._course, self._lab, self.origins)
+
+    def find(self, who: str, *, must_be_clear: bool = False) -> str | None:
+        """Return the one student who has this id, email address or name, as someone has typed it."""
+        person = Person((who.strip(),), *split_name(who), system=PLAIN)
+        student = who if who in self.students else self.match([person])[0]
+        if student is None and must_be_clear and self.knows(person):
+            raise UserError(f"{who!r} could be more than one student, so please give their id.")
+        return student
 
     def knows(self, person: Person) -> bool:
         return any(self._by_id.get(key) for key in _identifiers(person)) or bool(self._called(person))
 
     def match(self, people: Sequence[Person]) -> list[str | None]:
-        """Who each person is, by the surest sign that leaves no doubt. No two get the same student."""
+        """Return who each person is, by the surest sign that leaves no doubt. No two get the same student."""
         found: list[str | None] = [None] * len(people)
         claimed: set[str] = set()
         namesakes = Counter(
@@ -81,17 +84,36 @@ class Roster:
             if all(namesakes[name] == 1 for name in spellings(person.first_name, person.last_name)):
                 yield {student for student in self._called(person) if self._emails_agree(person, student)}
 
-        for sign in (self._with_key, self._with_spelling, self._with_id, self._with_other_id, by_name):
+        def by_name_without_an_id(person: Person) -> Iterator[set[str]]:
+            has_id = person.system != PLAIN and set(person.ids) - {
+                person.key if person.system == CANVAS else ""
+            }
+            return (some for some in by_name(person) if not (has_id and any(map(self._has_id, some))))
+
+        def claim(sign: Callable[[Person], Iterable[set[str]]]) -> None:
             for index, person in enumerate(people):
                 for students in () if found[index] else sign(person):
                     if (
                         len(students) == 1
-                        and (student := min(students)) not in claimed
-                        and self._could_be(person, student)
+                        and (one := min(students)) not in claimed
+                        and self._could_be(person, one)
                     ):
-                        found[index] = student
-                        claimed.add(student)
+                        found[index] = one
+                        claimed.add(one)
                         break
+
+        for sign in (
+            self._with_key,
+            self._with_spelling,
+            self._with_id,
+            self._with_other_id,
+            by_name_without_an_id,
+        ):
+            claim(sign)
+        # Two ids are two people, unless most of these people are known by name under another sort of id.
+        known = [one for one, student in zip(people, found, strict=True) if not student and any(by_name(one))]
+        if len(known) > max(1, len(people) / 2):
+            claim(by_name)
         return found
 
     def add(self, person: Person, *, namesake: bool = False) -> str:
@@ -113,8 +135,7 @@ class Roster:
     def describe(self, student: str, person: Person, *, trusted: bool) -> None:
         """Record what is known of a student. A table is trusted to correct a name; a file name is not."""
         if new := student not in self.students:
-            self.students[student] = self._new_student(id=student)
-            self._db.add(self.students[student])
+            self.students[student] = Student(student)
         row = self.students[student]
         only_an_id = person.system == PLAIN and not person.first_name
         same = match_key(person.name) == match_key(f"{row.first_name or ''}{row.last_name or ''}")
@@ -134,12 +155,14 @@ class Roster:
             self.details[student].ids = [own for own in person.ids[:1] if own != student]
         self._index(student)
 
-    def teaching_group(self, student: str) -> str:
-        """Their group in the class list, or else their tutor, or else nothing."""
-        return self.details[student].teaching_group or self.details[student].tutor
+    def namesakes(self, student: str) -> list[str]:
+        """Return those of the same name who may be the same person, as no one sort of list has had them both."""
+        row, sources = self.students.get(student, Student(student)), set(self.details[student].sources)
+        others = self._called(Person((), row.first_name or "", row.last_name or "")) - {student}
+        return sorted(other for other in others if sources.isdisjoint(self.details[other].sources))
 
     def look_alikes(self, student: str) -> list[str]:
-        """Those whose id differs from theirs only in case or punctuation, unless a list has both."""
+        """Return those whose id differs from theirs only in case or punctuation, unless a list has both."""
         others = self._alike[folded(safe_id(self._spelling(student)))] - {student}
         return sorted(other for other in others if not (self.is_listed(student) and self.is_listed(other)))
 
@@ -148,18 +171,18 @@ class Roster:
         return f"{row.first_name or ''} {row.last_name or ''}".strip() if row else ""
 
     def expected(self) -> set[str]:
-        """Those who ought to hand a lab in. A namesake who has an email address will be known next time."""
+        """Return those who ought to hand a lab in. A namesake who has an email address will be known next time."""
         return {key for key, row in self.students.items() if key not in self.one_offs or row.email}
 
     def is_listed(self, student: str) -> bool:
-        """Known from a table, and not only from a file's name."""
+        """Return whether they are known from a table, and not only from a file's name."""
         row = self.students.get(student)
         return self.details[student].listed or bool(row and (row.email or row.lms_user_id))
 
     def _add_details(self, student: str, person: Person) -> None:
         known = self.details[student]
         known.ids = [own for own in dict.fromkeys([*known.ids, *person.ids]) if own != student]
-        known.listed = True
+        known.listed, known.sources = True, sorted({*known.sources, person.system})
         if person.system in LASTING_KEYS:
             known.keys[person.system] = self._keys[person.system, student] = person.key
             self._by_key[person.system, person.key] = student
@@ -170,10 +193,19 @@ class Roster:
 
     def other_ids(self, student: str) -> tuple[str, ...]:
         row = self.students.get(student)
-        return tuple(filter(None, [row and row.lms_user_id, *self.details[student].ids]))
+        return tuple(filter(None, [row.lms_user_id if row else None, *self.details[student].ids]))
+
+    def _has_id(self, student: str) -> bool:
+        """Return whether they go by an id that is neither made from their name nor Canvas's own number."""
+        row = self.students[student]
+        ours = spellings(row.first_name or "", row.last_name or "") | {
+            match_key((row.email or "").partition("@")[0])
+        }
+        ids = {student, *self.other_ids(student)} - {self._keys.get((CANVAS, student))}
+        return any(not match_key(own).startswith(tuple(ours - {""})) for own in ids)
 
     def _spelling(self, student: str) -> str:
-        """Their id as it was given: o'neil, where the folder has to be o-neil."""
+        """Return their id as it was given: o'neil, where the folder has to be o-neil."""
         return next((own for own in self.other_ids(student) if _is_made_from(student, own)), student)
 
     def _index(self, student: str) -> None:
@@ -228,7 +260,7 @@ class Roster:
         return not (email and person.email) or email.casefold() == person.email.casefold()
 
     def _could_be(self, person: Person, student: str) -> bool:
-        """Not if the LMS has already told us that this student is someone else."""
+        """Return False if the LMS has already told us that this student is someone else."""
         key = self._keys.get((person.system, student))
         if person.system == MOODLE and key:
             return key == person.key and self._same_participant(person, student)

@@ -3,18 +3,16 @@
 An LMS calls them a group. Here they are a team, because a class list's group is who is taught together.
 """
 
-import json
 import re
 from collections import Counter, defaultdict
 from pathlib import Path
 
 from mlcourse.errors import UserError
-from mlcourse.files import write_atomic
-from mlcourse.grading.intake.submission import Origin
 from mlcourse.grading.roster.class_list import cell_at, header_of, open_sheet, rows_of_people
-from mlcourse.grading.roster.names import CANVAS, MOODLE, NO_TEAM, PLAIN, Person, folded, match_key
+from mlcourse.grading.roster.names import NO_TEAM, Person, folded, match_key
 from mlcourse.grading.roster.roster import Roster
 from mlcourse.grading.store.course import Course
+from mlcourse.grading.store.students import CANVAS, MOODLE, PLAIN, Origin, load_teams
 from mlcourse.text import listed
 
 TEAM_WORD = re.compile(r"(?i)^(team|group|grupp|grupo|[eé]quip)|\b(team|group)\b|(team|group)\d*$")
@@ -54,25 +52,6 @@ def _team_column(header: list[str], file_name: str) -> int:
     raise UserError(f"{file_name} needs a column called Team or Group, beside the students' ids or names.")
 
 
-def load_teams(course: Course, lab: str) -> dict[str, str] | None:
-    """Each member's team, or None if nobody has said whether this lab has any."""
-    path = _path(course, lab)
-    try:
-        return {student: str(team) for student, team in json.loads(path.read_bytes()).items()}
-    except FileNotFoundError:
-        return None
-    except (ValueError, AttributeError) as error:
-        raise UserError(f"{path} is damaged: delete it, and give the teams again.") from error
-
-
-def save_teams(course: Course, lab: str, team_of: dict[str, str]) -> None:
-    write_atomic(_path(course, lab), json.dumps(team_of, sort_keys=True))
-
-
-def _path(course: Course, lab: str) -> Path:
-    return course.root / "records" / f"{lab}.teams.json"
-
-
 class Teams:
     """Whose folder in submitted/ holds each member's work: a team mate's, or one under the team's name."""
 
@@ -86,7 +65,7 @@ class Teams:
         for student in self._handed_in:
             for name in self._names(student):
                 self._called[match_key(name)].add(student)
-        members = defaultdict(list)
+        members = self._members = defaultdict[str, list[str]](list)
         for student, team in sorted(self.team_of.items()):
             members[team].append(student)
         work = {team: self._work_of(team, members[team]) for team in members}
@@ -102,6 +81,12 @@ class Teams:
         """The submissions that came under a team's name. File names lose punctuation, and often case."""
         alike = sorted(self._called.get(match_key(team), ())) if match_key(team) else []
         return [student for student in alike if folded(team) in map(folded, self._names(student))] or alike
+
+    def with_mates(self, student: str) -> set[str]:
+        """Return the student, the rest of their team, and the id that the team's work is under."""
+        mates = self._members.get(self.team_of.get(student, ""), [])
+        mates = mates or [one for one in self.holders if self.holders[one] == student]
+        return {student, *mates, *(self.holders[one] for one in mates if one in self.holders)}
 
     def mark_stand_ins(self) -> None:
         """A team is not a student who is missing from other labs."""

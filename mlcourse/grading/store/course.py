@@ -1,28 +1,23 @@
 """A course folder: an ordinary nbgrader course, with a secret seed and a format version beside it."""
 
 import glob
-import json
 import logging
 import os
-import re
 import secrets
-import shutil
-import sqlite3
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from filelock import FileLock, Timeout
 from traitlets.config import Config, PyFileConfigLoader
 
 from mlcourse import labs
 from mlcourse.errors import UserError
-from mlcourse.files import any_length, refuse_if_deep, write_atomic
-from mlcourse.grading.store import history
-from mlcourse.grading.store.create import FIRST_RELEASE, all_or_nothing, edition
+from mlcourse.files import any_length, load_json, refuse_if_deep
+from mlcourse.marking.lab import Lab, notebooks_in
 from mlcourse.marking.record import Record
 
 # nbgrader is imported late throughout, so that a mistyped name is refused at once.
@@ -30,10 +25,11 @@ if TYPE_CHECKING:
     from nbgrader.api import Gradebook
     from nbgrader.coursedir import CourseDirectory
 
-FORMAT = 1
+FORMAT = 3
 CONFIG = "nbgrader_config.py"
 STAMP = "mlcourse.json"
 EXAM = "exam.json"  # in an exam's folder: what all of its versions ask
+OUTSIDE = "outside.json"  # in its place, for an exam that was set elsewhere: what it is out of
 
 # nbgrader reports every step; we say what matters ourselves.
 QUIET = logging.getLogger("mlcourse.nbgrader")
@@ -41,9 +37,28 @@ QUIET.addHandler(logging.NullHandler())
 QUIET.propagate = False
 
 
+@dataclass(frozen=True)
+class Stamp:
+    """What mlcourse.json holds."""
+
+    format: int
+    secret_seed: int  # of the cases that students cannot see, and of the exams
+    editions: dict[str, str] | None = None  # of the installed labs, as they came into source/
+
+
+@dataclass(frozen=True)
+class Resit:
+    """What an exam's settings say of the exam that it counts in place of."""
+
+    resit_of: str | None = None
+    cap: float | None = None  # a percentage
+
+
 class Course:
-    def __init__(self, root: Path, config: Config | None = None) -> None:
-        self.root = root.resolve()
+    """Opening a course brings it up to today's format, unless it is `read_only`."""
+
+    def __init__(self, root: Path, config: Config | None = None, *, read_only: bool = False) -> None:
+        self.root, self.read_only = root.resolve(), read_only
         self._steps: dict[str, Path] = {}
         refuse_if_deep(self.root)
         if not any((self.root / name).is_file() for name in (STAMP, CONFIG, "gradebook.db")):
@@ -53,36 +68,15 @@ class Course:
         labs.put_programs_on_the_path()  # nbgrader runs `alembic` to make a gradebook
         self.config = self._read_config() if config is None else config
         self.config.CourseDirectory.root = str(self.root)
-        if (self.root / STAMP).exists() and self._read_stamp()["format"] > FORMAT:
+        stamp = load_json(self.root / STAMP, Stamp, "restore it, or delete it for a new seed")
+        self.stamp = stamp or Stamp(0, secrets.randbits(63))
+        self.secret = self.stamp.secret_seed
+        if self.stamp.format > FORMAT:
             raise UserError(f"{self.root} was made by a newer mlcourse, so please upgrade this one.")
+        if self.stamp.format < FORMAT and not read_only:
+            from mlcourse.grading.store.migrate import migrate
 
-    @classmethod
-    def create(cls, root: Path, furnish: Callable[[Path], "Course"] | None = None) -> "Course":
-        """With the installed labs and settings, unless `furnish` puts others in the folder."""
-        if root.exists() and (
-            root.is_file() or any(not path.name.startswith(".") for path in root.iterdir())
-        ):
-            raise UserError(f"{root} already exists and is not empty, so nothing was changed.")
-        if re.search(r"\[.*\]", str(root.resolve())):
-            raise UserError(
-                f"nbgrader cannot work under a name with square brackets, as in {root.resolve()}."
-            )
-        refuse_if_deep(root.resolve())
-        with all_or_nothing(root, QUIET):
-            (root / "exchange").mkdir()
-            (root / "submitted").mkdir()
-            shutil.copyfile(Path(__file__).with_name(f"{CONFIG}.txt"), root / CONFIG)
-            return (furnish or cls._fill)(root)
-
-    @classmethod
-    def _fill(cls, root: Path) -> "Course":
-        course, installed = cls(root), labs.notebooks(solutions=True)
-        course.write_stamp({lab: edition(notebook) for lab, notebook in installed.items()})
-        for lab, notebook in installed.items():
-            course.source(lab).mkdir(parents=True)
-            shutil.copyfile(notebook, course.source(lab) / notebook.name)
-            course.generate(lab)
-        return course
+            migrate(self)
 
     def generate(self, lab: str) -> None:
         """What `nbgrader generate_assignment LAB` does: write the students' version into release/."""
@@ -92,28 +86,20 @@ class Course:
         directory = CourseDirectory(config=self.config, assignment_id=glob.escape(lab))
         GenerateAssignment(directory, config=self.config.copy(), log=QUIET, force=True).start()
 
-    @cached_property
-    def secret(self) -> int:
-        """The seed of the cases that students cannot see."""
-        if not (self.root / STAMP).exists():
-            self.write_stamp(FIRST_RELEASE)
-        return int(self._read_stamp()["secret_seed"])
-
-    def editions(self) -> dict[str, str]:
-        """Of the installed labs, as they were when they came into source/."""
-        return dict(self._read_stamp()["editions"] if (self.root / STAMP).exists() else FIRST_RELEASE)
-
-    def write_stamp(self, editions: dict[str, str]) -> None:
-        """With a new secret."""
-        stamp = {"format": FORMAT, "secret_seed": secrets.randbits(63), "editions": editions}
-        write_atomic(self.root / STAMP, json.dumps(stamp, indent=1) + "\n")
-
     def labs(self) -> list[str]:
-        notebooks = self._step("source").glob("[!.]*/*.ipynb")
-        return sorted({notebook.parent.name for notebook in notebooks})
+        """Return the names of the labs and exams in source/."""
+        return sorted(folder.name for folder in self._step("source").glob("[!.]*") if notebooks_in(folder))
+
+    def assessments(self) -> list[str]:
+        """Return the labs and exams, with those exams that were set elsewhere and have only marks."""
+        return sorted({*self.labs(), *(path.parent.name for path in self.root.glob(f"exams/*/{OUTSIDE}"))})
 
     def lab(self, typed: str) -> str:
-        return labs.lab_called(typed, self.labs())
+        """Return the name of the lab or exam that someone means."""
+        return labs.lab_called(typed, self.assessments())
+
+    def read_lab(self, lab: str) -> Lab:
+        return Lab(self.source(lab), self.release(lab), is_exam=self.is_exam(lab))
 
     def students(self, lab: str) -> list[str]:
         """Everyone who has handed this lab in."""
@@ -142,8 +128,14 @@ class Course:
         return self.root / "exams" / name
 
     def is_exam(self, lab: str) -> bool:
-        """An exam has an outline in source/, and so counts among the labs."""
-        return (self.exam(lab) / EXAM).is_file()
+        return any((self.exam(lab) / name).is_file() for name in (EXAM, OUTSIDE))
+
+    def outside_maximum(self, exam: str) -> float | None:
+        """Return what an exam that was set elsewhere is out of, or None for any other."""
+        return (load_json(self.exam(exam) / OUTSIDE, dict[str, float], "correct it") or {}).get("out_of")
+
+    def resit(self, exam: str) -> Resit:
+        return load_json(self.exam(exam) / EXAM, Resit, "restore it") or Resit()
 
     def results(self, lab: str) -> Path:
         return self.root / "results" / lab
@@ -158,28 +150,30 @@ class Course:
     def record(self, lab: str, student: str) -> Record | None:
         return Record.load(self.record_path(lab, student))
 
+    def hold_back(self, lab: str, students: Iterable[str], cause: str) -> None:
+        """Let nothing of theirs count as graded until it has been marked again."""
+        for student in students:
+            replace(self.record(lab, student) or Record(), held_back=cause).save(
+                self.record_path(lab, student)
+            )
+
     @cached_property
     def directory(self) -> "CourseDirectory":
         from nbgrader.coursedir import CourseDirectory
 
         return CourseDirectory(config=self.config)
 
-    @contextmanager
-    def gradebook(self) -> Iterator["Gradebook"]:
+    def gradebook(self) -> "Gradebook":
+        """Return nbgrader's own view of the gradebook, making one if need be. It is slow: see database.py."""
         from nbgrader.api import Gradebook
-        from sqlalchemy.exc import DatabaseError
 
-        try:
-            with Gradebook(self.directory.db_url, self.directory.course_id or "default_course") as gradebook:
-                history.keep(gradebook.db)
-                yield gradebook
-        except (DatabaseError, sqlite3.DatabaseError) as error:
-            cause = getattr(error, "orig", error)
-            raise UserError(f"The gradebook of {self.root} cannot be used: {cause}.") from error
+        return Gradebook(self.directory.db_url, self.directory.course_id or "default_course")
 
     @contextmanager
     def lock(self) -> Iterator[None]:
         """One writer at a time. The system releases the lock even if its holder is killed."""
+        from filelock import FileLock, Timeout
+
         lock = FileLock(self.root / ".mlcourse.lock", is_singleton=True)
         try:
             lock.acquire(timeout=0)
@@ -203,13 +197,3 @@ class Course:
             return PyFileConfigLoader(CONFIG, path=str(self.root)).load_config()  # type: ignore[no-any-return]
         except Exception as error:
             raise UserError(f"{self.root / CONFIG} has a mistake in it: {error}.") from error
-
-    def _read_stamp(self) -> dict[str, Any]:
-        try:
-            stamp = json.loads((self.root / STAMP).read_bytes())
-            numbers = {name: int(stamp[name]) for name in ("format", "secret_seed")}
-            return numbers | {"editions": dict(stamp.get("editions", FIRST_RELEASE))}
-        except (ValueError, KeyError, TypeError) as error:
-            raise UserError(
-                f"{self.root / STAMP} is damaged: restore it, or delete it for a new seed."
-            ) from error

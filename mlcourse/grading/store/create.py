@@ -1,99 +1,72 @@
-"""If making a course fails, half of one would stand in the way of the next try. So it is undone, and explained."""
+"""Making a course folder. It is built aside and moved in whole, so that a failure leaves nothing in the way."""
 
 import hashlib
 import json
-import logging
-import sys
-import traceback
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+import re
+import secrets
+import shutil
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
+from mlcourse import labs
 from mlcourse.errors import UserError
+from mlcourse.files import refuse_if_deep, save_json, write_atomic
+from mlcourse.grading.store.course import CONFIG, FORMAT, STAMP, Course, Stamp
+from mlcourse.grading.store.database import Database
+from mlcourse.grading.store.description import describe
+from mlcourse.marking.notebook.cells import cells_of
+
+DRAFT = ".new"
 
 
-@contextmanager
-def all_or_nothing(root: Path, log: logging.Logger) -> Iterator[None]:
-    """Make the folder, and put it back as it was after any failure, Ctrl-C too. nbgrader reports to `log`."""
-    from nbgrader.utils import remove, rmtree  # These can delete read-only files on Windows.
+def create_course(root: Path, furnish: Callable[[Path], None] | None = None) -> Course:
+    """Make a course with the installed labs and settings, unless `furnish` puts others in its folder."""
+    if root.exists() and (root.is_file() or any(not path.name.startswith(".") for path in root.iterdir())):
+        raise UserError(f"{root} already exists and is not empty, so nothing was changed.")
+    is_new, draft = not root.exists(), (root := root.resolve()) / DRAFT
+    if re.search(r"\[.*\]", str(root)):
+        raise UserError(f"nbgrader cannot work under a name with square brackets, as in {root}.")
+    refuse_if_deep(draft)
+    from nbgrader.utils import rmtree  # It can delete read-only files on Windows.
 
-    is_new = not root.exists()
-    root.mkdir(parents=True, exist_ok=True)
-    before = set(root.iterdir())
+    if (draft / STAMP).exists():  # from a run that was killed
+        rmtree(str(draft))
     try:
-        with _naming_the_cause(log), _closing_databases():
-            yield
-    except BaseException:
-        for path in [root] if is_new else set(root.iterdir()) - before:
-            with suppress(OSError):  # which would hide the cause
-                rmtree(str(path)) if path.is_dir() else remove(str(path))
-        raise
-
-
-@contextmanager
-def _closing_databases() -> Iterator[None]:
-    """nbgrader leaves a gradebook open if it fails while making it, and Windows cannot delete an open file."""
-    from sqlalchemy import Connection, Engine, event
-
-    with ExitStack() as opened:
-
-        def remember(connection: Connection) -> None:
-            opened.callback(connection.engine.dispose)
-            opened.callback(connection.close)
-
-        event.listen(Engine, "engine_connect", remember)
-        opened.callback(event.remove, Engine, "engine_connect", remember)
-        yield
-
-
-@contextmanager
-def _naming_the_cause(log: logging.Logger) -> Iterator[None]:
-    """nbgrader logs an error as it handles it, and then raises one that only says to read the log."""
-    from nbgrader.converters import NbGraderException
-
-    causes: list[BaseException] = []
-
-    def remember(record: logging.LogRecord) -> bool:
-        if record.levelno >= logging.ERROR and (cause := sys.exception()):
-            causes.append(cause)
-        return True
-
-    log.addFilter(remember)
-    try:
-        yield
-    except (
-        NbGraderException,
-        FileNotFoundError,
-    ) as error:  # Windows does not say which program it cannot find.
-        cause = causes[-1] if causes else error
-        steps = [step for step in traceback.extract_tb(cause.__traceback__) if "nbgrader" in step.filename]
-        if not steps:
-            raise
-        said = str(getattr(cause, "orig", cause)).rstrip(".")  # SQLAlchemy's own message is a page long.
-        raise UserError(
-            f"The course was not made, as nbgrader failed in {steps[-1].name}: {said}."
-        ) from cause
+        write_stamp(draft, {})
+        for folder in ("exchange", "submitted"):
+            (draft / folder).mkdir()
+        shutil.copyfile(Path(__file__).with_name(f"{CONFIG}.txt"), draft / CONFIG)
+        (furnish or _add_installed_labs)(draft)
+        write_atomic(draft / CONFIG, (draft / CONFIG).read_bytes().replace(bytes(draft), bytes(root)))
+        for path in list(draft.glob("[!.]*")):
+            path.rename(root / path.name)
+        is_new = False
     finally:
-        log.removeFilter(remember)
+        with suppress(OSError):  # which would hide the cause
+            rmtree(str(root if is_new else draft))
+    return Course(root)
 
 
-# A course of the first release did not note the editions that it began with.
-FIRST_RELEASE = {
-    "00_start_here": "898a15724136d9cc",
-    "01_perceptron": "f35851360700f658",
-    "02_similarity": "ecf20c2a501310c1",
-    "03_kmeans": "32dc20d9cc6834f6",
-    "04_choosing_k": "cc05d034c8ee5e60",
-    "05_hierarchical": "1527f7414cfd398c",
-    "06_self_organisation": "ebf345348c574116",
-    "07_som": "6ca9c19299c15d0b",
-    "08_evaluation": "927518ff62b105fc",
-    "09_revision": "e71d65312456311a",
-}
+def write_stamp(root: Path, editions: dict[str, str]) -> None:
+    """Give the course in this folder a new secret, and note the editions of the labs that it begins with."""
+    save_json(root / STAMP, Stamp(FORMAT, secrets.randbits(63), editions))
+
+
+def _add_installed_labs(root: Path) -> None:
+    """Copy in both forms of each lab. The students' is just what nbgrader would release, and far quicker."""
+    worked = labs.notebooks(solutions=True)
+    write_stamp(root, {lab: edition(notebook) for lab, notebook in worked.items()})
+    with Database(course := Course(root)) as db:
+        for lab, blank in labs.notebooks().items():
+            write_atomic(course.source(lab) / blank.name, worked[lab].read_bytes())
+            write_atomic(course.release(lab) / blank.name, blank.read_bytes())
+            notebook = json.loads(blank.read_bytes())
+            describe(db, lab, {lab: (cells_of(notebook), notebook["metadata"])})
 
 
 def edition(notebook: Path) -> str:
-    """Running it and saving it leaves this as it was. A damaged notebook is nobody's edition."""
+    """Return a digest that tells an edit from a notebook that was only run and saved, or "" if it is damaged."""
     try:
         cells = [
             (

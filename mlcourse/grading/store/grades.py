@@ -1,12 +1,16 @@
-"""One answer's mark, and how a rubric, a typed mark and a comment change it. Nothing is stored here."""
+"""One answer's mark, and which of the marks that it has been given counts."""
 
 import hashlib
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import NamedTuple
 
-from mlcourse.datasets.spreadsheet.numerals import numeral
 from mlcourse.errors import UserError
-from mlcourse.grading.desk.rubrics import Rubric, Ticks
+from mlcourse.grading.store.provenance import MarkProvenance
+from mlcourse.marking.lab import Key
+
+Ticks = dict[str, bool]  # by rubric item. One that was added after an answer was marked is not among them.
 
 ELSEWHERE = "formgrader"  # the marker of a mark that was given neither at the desk nor on a sheet
 MAX_IN_A_COMMENT = 10_000
@@ -53,24 +57,47 @@ class ManualMark:
         return replace(self, comment=joined([*sentences, note.strip()]))
 
 
+class Mark(NamedTuple):
+    """What one answer counts for."""
+
+    score: float | None  # with any extra credit; None where nobody has given one
+    given_by_hand: bool = False
+    outdated: str = ""  # "answer" or "maximum", if that changed after a person marked or commented
+    extra: float = 0
+    automatic: float | None = None
+    disputed: bool = False
+
+
 @dataclass(frozen=True)
 class Grade:
     """One student's answer to one question, as the gradebook has it."""
 
-    id: str  # of its grade
+    id: str
     student: str
+    cell: Key
     automatic: float | None
-    comment_id: str | None
-    basis: str  # stands for the answer and its maximum; see store/ties.py
-    outdated: str  # "answer" or "maximum", if that changed after a person marked it
-    hand: ManualMark
+    manual: ManualMark
+    tie: MarkProvenance
+    basis: str  # stands for the answer and its maximum; empty if mlcourse has not marked it
     disputed: bool
 
     @property
+    def mark(self) -> Mark:
+        """A person's mark counts in place of the machine's, unless it was for another answer or maximum."""
+        given, extra = (None, 0) if self.tie.mark_is_outdated else (self.manual.score, self.manual.extra or 0)
+        score = self.automatic if given is None else given
+        total = None if score is None else score + extra
+        return Mark(total, given is not None, self.outdated, extra, self.automatic, self.disputed)
+
+    @cached_property
+    def outdated(self) -> str:
+        return self.tie.change
+
+    @cached_property
     def score(self) -> float | None:
-        if self.outdated:
-            return None
-        return self.automatic if self.hand.score is None else self.hand.score
+        """The mark without its extra credit, or None while a person has yet to give it or to look again."""
+        mark = self.mark
+        return None if mark.outdated or mark.score is None else round(mark.score - mark.extra, 9)
 
     @property
     def is_waiting(self) -> bool:
@@ -79,59 +106,35 @@ class Grade:
     @property
     def marker(self) -> str:
         """Whose mark stands, if a person's does."""
-        if self.outdated or self.hand.score is None:
+        if self.outdated or self.manual.score is None:
             return ""
-        return self.hand.explained.marker if self.hand.explained else ELSEWHERE
+        return self.manual.explained.marker if self.manual.explained else ELSEWHERE
 
     @property
     def ticks(self) -> Ticks:
-        return self.hand.explained.ticks if self.marker and self.hand.explained else {}
+        return self.manual.explained.ticks if self.marker and self.manual.explained else {}
 
     @property
     def is_from_a_sheet(self) -> bool:
-        return bool(self.marker and self.hand.explained and self.hand.explained.on_a_sheet)
+        return bool(self.marker and self.manual.explained and self.manual.explained.on_a_sheet)
 
     @property
     def version(self) -> str:
         """A change is accepted only from someone who has seen this."""
-        return hashlib.sha256(ascii((self.basis, self.automatic, self.hand)).encode()).hexdigest()[:16]
-
-    def adjustment(self, rubric: Rubric) -> float | None:
-        """What a typed mark adds to the ticked items, if a mark was typed."""
-        if not self.marker or (self.ticks and self.hand.explained and self.hand.explained.adjustment is None):
-            return None
-        return (self.score or 0) - rubric.total(self.ticks)
+        return hashlib.sha256(ascii((self.basis, self.automatic, self.manual)).encode()).hexdigest()[:16]
 
     def marked(self, working: Working) -> ManualMark:
-        extra = None if self.outdated else self.hand.extra  # it was for another answer
-        return ManualMark(working.score, extra, False, joined([*working.said, self.hand.note]), working)
+        extra = None if self.outdated else self.manual.extra  # it was for another answer
+        return ManualMark(working.score, extra, False, joined([*working.said, self.manual.note]), working)
 
     def unmarked(self) -> ManualMark:
-        return ManualMark(None, None, self.automatic is None, self.hand.note, None)
-
-
-def worked_out(marker: str, rubric: Rubric, out_of: float, ticks: Ticks, adjustment: float | None) -> Working:
-    score = round(min(max(rubric.total(ticks) + (adjustment or 0), 0.0), out_of), 4)
-    # Under a typed mark, an item that is not ticked may have been credited all the same.
-    said = rubric.sentences(ticks, with_what_is_missing=adjustment is None and score < out_of)
-    return Working(marker, score, dict(ticks), adjustment, tuple(said))
-
-
-def rescored(row: Grade, rubric: Rubric, out_of: float) -> ManualMark:
-    """Under the rubric as it is now. An outdated mark is left, since a change would pass for a person's look."""
-    old = row.hand.explained
-    if not (old and row.ticks):
-        return row.hand
-    new = worked_out(old.marker, rubric, out_of, old.ticks, old.adjustment)
-    if new == old:
-        return row.hand
-    struck_out = set(old.said) - set(paragraphs(row.hand.comment))  # in formgrader
-    comment = joined([*(one for one in new.said if one not in struck_out), row.hand.note])
-    return replace(row.hand, score=new.score, comment=comment, working=new)
+        return ManualMark(None, None, self.automatic is None, self.manual.note, None)
 
 
 def read_number(typed: str) -> float | None:
-    """With a decimal point or a decimal comma. No mark is in the thousands."""
+    """Return a mark typed with a decimal point or comma, or None. No mark is in the thousands."""
+    from mlcourse.datasets.spreadsheet.numerals import numeral
+
     found = numeral(typed.strip())
     return min(found.value("."), found.value(","), key=abs) if found and not found.unit else None
 

@@ -1,75 +1,77 @@
-"""Excusals and standing extensions. Each decision is added to allowances.json, and none is ever taken out."""
+"""The log of an instructor's decisions: dates, extensions, excusals, withdrawals and marks from elsewhere.
 
-import json
-from collections.abc import Iterable, Iterator
-from dataclasses import asdict, dataclass, field
-from datetime import UTC, datetime, timedelta
+Each is added to allowances.json with who made it, when and why. None is ever taken out, and the latest holds.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from typing import Literal
 
-from mlcourse.errors import UserError
-from mlcourse.files import write_atomic
+from mlcourse.files import load_json, save_json
 from mlcourse.grading.store import history
 from mlcourse.grading.store.course import Course
-from mlcourse.grading.store.history import HistoryEntry
 
 FILE = "allowances.json"
-EVERY_LAB = "Every lab"
+TOTAL = ""  # in place of a question's name, for marks that were given only as a total
+
+Decision = Literal[
+    "due date",
+    "date in the LMS",
+    "extension",
+    "standing extension",
+    "excused",
+    "no longer excused",
+    "withdrawn",
+    "enrolled again",
+    "marks entered",
+]
 
 
 @dataclass(frozen=True)
-class Decision:
-    student: str
-    what: Literal["excused", "no longer excused", "standing extension"]
+class Grant:
+    student: str  # empty for the whole class; as it was typed, for someone whom the course did not yet know
+    what: Decision
     why: str
-    lab: str = ""  # for an excusal
-    hours: float = 0  # for an extension; 0 ends one
+    lab: str = ""  # empty for every lab
+    hours: float = 0  # An extension with neither a length nor a date ends the one before.
+    until: str = ""  # as it was written, so that it follows the course's time zone
+    utc: datetime | None = None  # a due date, as it went into the gradebook
+    marks: dict[str, float | None] = field(default_factory=dict)  # by question, or under TOTAL
     who: str = field(default_factory=history.account)
-    at: str = field(default_factory=lambda: datetime.now(UTC).isoformat(timespec="seconds"))
+    at: datetime = field(default_factory=lambda: datetime.now(UTC).replace(microsecond=0))
 
 
-def as_changes(found: Iterable[Decision]) -> Iterator[tuple[str, HistoryEntry]]:
-    """With whose they are, to stand in a history beside the changes of marks."""
-    for one in found:
-        what = (
-            one.what
-            if one.lab
-            else f"{one.what} of {one.hours:g} hours"
-            if one.hours
-            else f"{one.what} ended"
-        )
-        time = datetime.fromisoformat(one.at).astimezone(UTC)
-        yield (
-            one.student,
-            HistoryEntry(time, one.lab or EVERY_LAB, "", "", history.DECIDED, None, what, one.who, one.why),
-        )
+def load(course: Course) -> list[Grant]:
+    """Return the log, oldest first."""
+    return (
+        load_json(course.root / FILE, list[Grant], "restore it, or delete it and grant them all again") or []
+    )
 
 
-def decisions(course: Course) -> list[Decision]:
-    """Oldest first."""
-    path = course.root / FILE
-    try:
-        found = [Decision(**fields) for fields in json.loads(path.read_bytes())] if path.exists() else []
-        for one in found:
-            datetime.fromisoformat(one.at), timedelta(hours=one.hours)
-    except (ValueError, TypeError, OverflowError) as error:
-        raise UserError(f"{path} is damaged: restore it, or delete it and grant them all again.") from error
+def add(course: Course, new: list[Grant]) -> None:
+    if new:
+        with course.lock():
+            save_json(course.root / FILE, [*load(course), *new])
+
+
+def latest(log: Iterable[Grant], lab: str, *kinds: Decision) -> dict[str, Grant]:
+    """Return each student's last decision of these kinds about the lab, the earliest of them first."""
+    found: dict[str, Grant] = {}
+    for grant in log:
+        if grant.lab == lab and grant.what in kinds:
+            found.pop(grant.student, None)
+            found[grant.student] = grant
     return found
 
 
-def add(course: Course, new: list[Decision]) -> None:
-    with course.lock():
-        everything = [asdict(one) for one in (*decisions(course), *new)]
-        write_atomic(course.root / FILE, json.dumps(everything, indent=1, ensure_ascii=False) + "\n")
+def excused(log: Iterable[Grant], lab: str) -> set[str]:
+    return {
+        who for who, one in latest(log, lab, "excused", "no longer excused").items() if one.what == "excused"
+    }
 
 
-def excused(course: Course, lab: str) -> set[str]:
-    latest = {one.student: one.what for one in decisions(course) if one.lab == lab}
-    return {student for student, what in latest.items() if what == "excused"}
-
-
-def standing_extensions(course: Course, lab: str) -> dict[str, timedelta]:
-    """An exam is sat together, so they do not reach it."""
-    latest = {one.student: one.hours for one in decisions(course) if one.what == "standing extension"}
-    return (
-        {} if course.is_exam(lab) else {key: timedelta(hours=hours) for key, hours in latest.items() if hours}
-    )
+def withdrawn(log: Iterable[Grant]) -> set[str]:
+    return {
+        who for who, one in latest(log, "", "withdrawn", "enrolled again").items() if one.what == "withdrawn"
+    }

@@ -8,19 +8,13 @@ import getpass
 import json
 import sqlite3
 from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cache
 from itertools import groupby
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from mlcourse.errors import UserError
-
-if TYPE_CHECKING:
-    from mlcourse.grading.store.course import Course
-
-PATIENCE = 30  # seconds to wait for another writer
 AUTOMATIC, BY_HAND, EXTRA, SENT_BACK = (
     "automatic mark",
     "mark by hand",
@@ -35,6 +29,12 @@ _TABLE = """CREATE TABLE IF NOT EXISTS mlcourse_history (
     student TEXT, lab TEXT, notebook TEXT, cell TEXT, what TEXT, was, became, who TEXT, why TEXT)"""
 _INDEX = "CREATE INDEX IF NOT EXISTS mlcourse_history_of ON mlcourse_history (student, lab, cell)"
 
+# A trigger that named nbgrader's other tables would stop nbgrader from migrating them, so it looks here instead.
+_NAMES = "CREATE TABLE IF NOT EXISTS mlcourse_names (id TEXT PRIMARY KEY, name TEXT, student TEXT, lab TEXT)"
+_UNNAMED = """SELECT id, name, NULL, NULL FROM base_cell WHERE id NOT IN (SELECT id FROM mlcourse_names)
+    UNION ALL SELECT copy.id, notebook.name, student_id, assignment.name FROM submitted_notebook AS copy
+    JOIN submitted_assignment AS work ON work.id = copy.assignment_id JOIN notebook ON notebook.id = copy.notebook_id
+    JOIN assignment ON assignment.id = work.assignment_id WHERE copy.id NOT IN (SELECT id FROM mlcourse_names)"""
 _SIGNATURE = "coalesce(who, 'not recorded'), coalesce(why, 'changed in the gradebook by another program')"
 _SCORE = "coalesce({0}.manual_score, {0}.auto_score)"
 _WAITS = "({0}.manual_score IS NOT NULL AND {0}.needs_manual_grade)"
@@ -61,31 +61,20 @@ class HistoryEntry:
     why: str
 
 
-def history_of(course: "Course", student: str, lab: str | None = None) -> list[HistoryEntry]:
-    """One student's changes, oldest first, in one lab or in all."""
-    with closing(connect(course)) as db:
-        return changes(db, student, lab)
-
-
 def changes(
-    db: sqlite3.Connection, student: str, lab: str | None, cell: str | None = None
-) -> list[HistoryEntry]:
-    chosen = "student = ? AND lab = coalesce(?, lab) AND cell = coalesce(?, cell)"
-    query = f"SELECT at, lab, notebook, cell, what, was, became, {_SIGNATURE} FROM mlcourse_history WHERE {chosen}"
-    return _as_changes(db.execute(f"{query} ORDER BY id", (student, lab, cell)))
-
-
-def histories_of(course: "Course", students: Iterable[str]) -> dict[str, list[HistoryEntry]]:
-    """By student. The automatic marks that a submission was first given are added up into one change."""
-    first = f"what = '{AUTOMATIC}' AND was IS NULL"
+    db: sqlite3.Connection, students: Iterable[str], *, in_brief: bool = False
+) -> dict[str, list[HistoryEntry]]:
+    """Return each student's changes, oldest first. In brief, a submission's first automatic marks are added up."""
+    first = f"what = '{AUTOMATIC}' AND was IS NULL AND :in_brief"
     theirs = "mlcourse_history WHERE student IN (SELECT value FROM json_each(:students))"
     query = f"""SELECT student, id, at, lab, notebook, cell, what, was, became, {_SIGNATURE}
         FROM {theirs} AND NOT ({first})
         UNION ALL SELECT student, min(id), at, lab, '', '', 'automatic marks', NULL, sum(became), {_SIGNATURE}
         FROM {theirs} AND {first} GROUP BY student, lab, why ORDER BY 1, 2"""
-    with closing(connect(course)) as db:
-        rows = groupby(db.execute(query, {"students": json.dumps(list(students))}), key=lambda row: row[0])
-        return {student: _as_changes(row[2:] for row in own) for student, own in rows}
+    rows = db.execute(query, {"students": json.dumps(list(students)), "in_brief": in_brief})
+    return {
+        student: _as_changes(row[2:] for row in own) for student, own in groupby(rows, lambda row: row[0])
+    }
 
 
 def _as_changes(rows: Iterable[tuple[Any, ...]]) -> list[HistoryEntry]:
@@ -104,63 +93,39 @@ def _is_still_typing(last: HistoryEntry, change: HistoryEntry) -> bool:
     return same and (change.time - last.time).total_seconds() < 60
 
 
-def connect(course: "Course") -> sqlite3.Connection:
-    """The gradebook without nbgrader, which is slow to load. Each statement commits, unless after a BEGIN."""
-    url = course.config.CourseDirectory.get("db_url") or f"sqlite:///{course.root / 'gradebook.db'}"
-    if not url.startswith("sqlite:///"):
-        raise UserError(
-            "The marking desk and the history need the gradebook to be SQLite, as it is by default."
-        )
-    path = course.root / url.removeprefix("sqlite:///")
-    if not path.is_file():
-        raise UserError(f"{course.root} has no gradebook yet: run mlcourse grade first.")
-    db = sqlite3.connect(path, timeout=PATIENCE, isolation_level=None, check_same_thread=False)
-    try:
-        keep(db)
-    except sqlite3.DatabaseError as error:
-        db.close()
-        raise UserError(f"The gradebook of {course.root} cannot be used: {error}.") from error
-    return db
-
-
-def keep(session: Any) -> None:
-    """Start the record in this gradebook, unless it has one. Takes a sqlite3 connection or a SQLAlchemy session."""
-    if (db := _sqlite(session)) is None:
+def keep(db: sqlite3.Connection) -> None:
+    """Start the record in this gradebook unless it has one, and let it know the names of any new rows."""
+    present = dict(db.execute("SELECT name, sql FROM sqlite_master"))
+    if present.items() >= _triggers().items() and not db.execute(f"{_UNNAMED} LIMIT 1").fetchone():
         return
-    triggers = _triggers()
-    if _names(db) >= triggers.keys():
-        return
-    alone = not db.in_transaction
-    if alone:
+    if alone := not db.in_transaction:
         db.execute("BEGIN IMMEDIATE")
-    is_new = "mlcourse_history" not in _names(db)
-    for statement in (_TABLE, _INDEX, *triggers.values()):
+    is_new = not db.execute("SELECT 1 FROM sqlite_master WHERE name = 'mlcourse_history'").fetchone()
+    for statement in (_TABLE, _INDEX, _NAMES, f"INSERT INTO mlcourse_names {_UNNAMED}"):
         db.execute(statement)
-    if is_new:
-        with signed(db, "as it stood when this record began", "not recorded"):
-            for table, what, column, value in _WATCHED:
-                db.execute(
-                    _entry(table, what, "old", "NULL", value.format("old"), f"old.{column} IS NOT NULL", True)
-                )
+    for name, trigger in _triggers().items():
+        db.execute(f"DROP TRIGGER IF EXISTS {name}")
+        db.execute(trigger)
+    with signed(db, "as it stood when this record began", "not recorded"):
+        for table, what, column, value in _WATCHED if is_new else ():
+            db.execute(
+                _entry(table, what, "old", "NULL", value.format("old"), f"old.{column} IS NOT NULL", True)
+            )
     if alone:
         db.commit()
 
 
+def name_copy(db: sqlite3.Connection, copy_id: str, student: str, lab: str, notebook: str) -> None:
+    """Let the record know whose notebook a new row is, before any mark is written in it."""
+    db.execute("REPLACE INTO mlcourse_names VALUES (?, ?, ?, ?)", (copy_id, notebook, student, lab))
+
+
 @contextmanager
-def signed(session: Any, why: str, who: str | None = None) -> Iterator[None]:
-    """Say who makes the changes in this block, and why. Commit after the block, not inside it."""
-    if (db := _sqlite(session)) is None:
-        yield
-        return
-    if not db.in_transaction:
-        db.execute("BEGIN IMMEDIATE")  # so that nobody else's change can fall in between
-    keep(db)
+def signed(db: sqlite3.Connection, why: str, who: str | None = None) -> Iterator[None]:
+    """Say who makes the changes in this block, and why. Use it inside a transaction."""
     (last,) = db.execute("SELECT coalesce(max(id), 0) FROM mlcourse_history").fetchone()
     yield
-    db.execute(
-        "UPDATE mlcourse_history SET who = ?, why = ? WHERE id > ? AND (why IS NULL OR why = ?)",
-        (who or account(), why, last, THROUGH_NBGRADER),
-    )
+    db.execute("UPDATE mlcourse_history SET who = ?, why = ? WHERE id > ?", (who or account(), why, last))
 
 
 def remark(db: sqlite3.Connection, grade_id: str, what: str) -> None:
@@ -180,7 +145,13 @@ def sign_for_nbgrader() -> None:
     def before(session: Session, *_: object) -> None:
         rows = (*session.dirty, *session.deleted)
         if any(isinstance(row, Grade | Comment | SubmittedNotebook) for row in rows):
-            session.info["signature"] = signed(session, THROUGH_NBGRADER)
+            db: Any = session.connection().connection.driver_connection
+            if not isinstance(db, sqlite3.Connection):
+                return
+            if not db.in_transaction:
+                db.execute("BEGIN IMMEDIATE")  # so that nobody else's change can fall in between
+            keep(db)
+            session.info["signature"] = signed(db, THROUGH_NBGRADER)
             session.info["signature"].__enter__()
 
     @event.listens_for(Session, "after_flush")
@@ -190,24 +161,11 @@ def sign_for_nbgrader() -> None:
 
 
 def account() -> str:
-    """Whoever is logged in."""
+    """Return the name of whoever is logged in."""
     try:
         return getpass.getuser()
     except (OSError, KeyError, ImportError):  # a container may run as a user with no name
         return "not recorded"
-
-
-def _sqlite(session: Any) -> sqlite3.Connection | None:
-    db = (
-        session
-        if isinstance(session, sqlite3.Connection)
-        else session.connection().connection.driver_connection
-    )
-    return db if isinstance(db, sqlite3.Connection) else None
-
-
-def _names(db: sqlite3.Connection) -> set[str]:
-    return {name for (name,) in db.execute("SELECT name FROM sqlite_master")}
 
 
 @cache
@@ -227,7 +185,7 @@ def _triggers() -> dict[str, str]:
     sent_back = f"{_WAITS.format('new')} AND NOT old.needs_manual_grade"
     bodies["grade", "UPDATE"].append(_entry("grade", SENT_BACK, "new", "old.manual_score", "NULL", sent_back))
     return {
-        (name := f"mlcourse_history_{table}_{event.lower()}"): f"CREATE TRIGGER IF NOT EXISTS {name} "
+        (name := f"mlcourse_history_{table}_{event.lower()}"): f"CREATE TRIGGER {name} "
         f"{'BEFORE' if event == 'DELETE' else 'AFTER'} {event} ON {table} BEGIN {'; '.join(entries)}; END"
         for (table, event), entries in bodies.items()
     }
@@ -236,10 +194,8 @@ def _triggers() -> dict[str, str]:
 def _entry(table: str, what: str, row: str, was: str, became: str, when: str, every_row: bool = False) -> str:
     """The statement that records one change. Names are stored, not ids, so the record outlives what it is about."""
     in_a_cell = table != "submitted_notebook"
-    cell = f"(SELECT name FROM base_cell WHERE id = {row}.cell_id)" if in_a_cell else "''"
+    cell = f"(SELECT name FROM mlcourse_names WHERE id = {row}.cell_id)" if in_a_cell else "''"
     return f"""INSERT INTO mlcourse_history (student, lab, notebook, cell, what, was, became)
-        SELECT work.student_id, assignment.name, notebook.name, {cell}, '{what}', {was}, {became}
-        FROM {f"{table} AS {row}," if every_row else ""} submitted_notebook AS copy
-        JOIN submitted_assignment AS work ON work.id = copy.assignment_id
-        JOIN assignment ON assignment.id = work.assignment_id JOIN notebook ON notebook.id = copy.notebook_id
+        SELECT copy.student, copy.lab, copy.name, {cell}, '{what}', {was}, {became}
+        FROM {f"{table} AS {row}," if every_row else ""} mlcourse_names AS copy
         WHERE copy.id = {row}.{"notebook_id" if in_a_cell else "id"} AND ({when})"""

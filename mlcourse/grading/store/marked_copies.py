@@ -13,12 +13,10 @@ from html import unescape
 
 from mlcourse.checking.parsing import parse
 from mlcourse.grading.store.course import Course
-from mlcourse.grading.store.provenance import AnswerHash, Key
-from mlcourse.marking.notebook.cells import Cell, Unreadable, read_cells
+from mlcourse.grading.store.provenance import AnswerHash
+from mlcourse.marking.lab import Key, notebooks_in
+from mlcourse.marking.notebook.cells import OURS, Cell, Unreadable, pasted, read_cells
 from mlcourse.marking.notebook.markup import MAX_SHOWN
-from mlcourse.marking.notebook.pictures import pasted
-
-OURS = "mlcourse"  # the part of a cell's metadata that the marked copy adds
 
 
 @dataclass(frozen=True)
@@ -51,7 +49,7 @@ def _digest(parts: Iterable[str]) -> str:
 def stored_work(course: Course, lab: str, student: str) -> dict[Key, Work]:
     """Each answer as it was last graded, by notebook and graded cell. Empty for work that was unreadable."""
     work: dict[Key, Work] = {}
-    for path in sorted(course.autograded(lab, student).glob("[!.]*.ipynb")):
+    for path in notebooks_in(course.autograded(lab, student)):
         try:
             work |= work_in(path.stem, read_cells(path, any_size=True))
         except Unreadable:

@@ -7,9 +7,10 @@ resolved since then was for what is shown. So formgrader and nbgrader's API need
 
 import json
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Any, NamedTuple
 
-Key = tuple[str, str]  # a notebook, and a cell of it
+import msgspec
 
 
 class AnswerHash(NamedTuple):
@@ -62,15 +63,24 @@ class MarkProvenance:
             else "answer"
         )
 
-    def noticing(self, grade: Any, comments: dict[str, str]) -> "MarkProvenance":
-        """Take in what people have done since. `grade` is nbgrader's row, and `comments` are by cell."""
-        mark = grade.manual_score, grade.extra_credit or None
+    def noticing(
+        self, score: float | None, extra: float | None, waits: bool, comments: dict[str, str]
+    ) -> "MarkProvenance":
+        """Return this with what people have since done to the grade, and to the comments by cell, taken in."""
+        mark = score, extra or None
         said = tuple(comments[name] for name in self.commented_in if comments.get(name))
-        looked = mark != self.mark or (self.asked and not grade.needs_manual_grade)
+        looked = mark != self.mark or (self.asked and not waits)
         mark_for = None if mark == (None, None) else self.shown if looked else self.mark_for
         comments_for = (
             None if not said else self.shown if looked or said != self.comments else self.comments_for
         )
+        if (mark, mark_for, said, comments_for) == (
+            self.mark,
+            self.mark_for,
+            self.comments,
+            self.comments_for,
+        ):
+            return self
         return replace(self, mark=mark, mark_for=mark_for, comments=said, comments_for=comments_for)
 
     def showing(self, basis: AnswerHash) -> "MarkProvenance":
@@ -79,20 +89,11 @@ class MarkProvenance:
         )
         return replace(self, shown=basis, mark_for=mark_for, comments_for=comments_for)
 
-    def as_row(self) -> dict[str, Any]:
-        return {name: value if name == "asked" else json.dumps(value) for name, value in vars(self).items()}
+    def as_row(self) -> list[object]:
+        return [value if name == "asked" else json.dumps(value) for name, value in vars(self).items()]
 
-    @classmethod
-    def from_row(cls, row: Any) -> "MarkProvenance":
-        def basis(text: str) -> Any:
-            return None if text == "null" else AnswerHash(*json.loads(text))
-
-        return cls(
-            basis(row.shown),
-            tuple(json.loads(row.commented_in)),
-            tuple(json.loads(row.mark)),
-            basis(row.mark_for),
-            tuple(json.loads(row.comments)),
-            basis(row.comments_for),
-            row.asked,
-        )
+    @staticmethod
+    @lru_cache(maxsize=4096)  # most of a class's answers are shared
+    def from_row(*row: Any) -> "MarkProvenance":
+        values = [*json.loads(f"[{','.join(row[:-1])}]"), bool(row[-1])]
+        return msgspec.convert(dict(zip(MarkProvenance.__annotations__, values, strict=True)), MarkProvenance)

@@ -4,7 +4,6 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from statistics import fmean, median
 
-from mlcourse import content
 from mlcourse.grading.term.totals import Term, TermRow
 from mlcourse.text import counted
 
@@ -61,7 +60,7 @@ def concerns(term: Term) -> dict[str, list[Concern]]:
 
 def _due(row: TermRow) -> dict[str, bool]:
     """Whether each that was due from them was handed in."""
-    due = {lab: one for lab, one in row.entries.items() if one.state not in ("excused", "not_due")}
+    due = {lab: one for lab, one in row.entries.items() if one.state not in ("excused", "not_due", "not_sat")}
     return {lab: entry.state != "missing" for lab, entry in due.items()}
 
 
@@ -126,6 +125,8 @@ def lasting_ideas(term: Term) -> list[Idea]:
 
 def _advice(exercise: str, name: str) -> str:
     """Nothing for a name such as wrong_shape, which describes a result and claims no idea."""
+    from mlcourse import content
+
     try:
         return next((one.advice for one in content.find(exercise).mistakes if one.name == name), "")
     except content.UnknownName:

@@ -7,7 +7,7 @@ from mlcourse.errors import UserError
 from mlcourse.files import refuse_if_open, write_atomic
 from mlcourse.grading.intake.enrol import enrol, read_class_list, read_gradesheet
 from mlcourse.grading.lms.upload import Upload, send_back
-from mlcourse.grading.results import late
+from mlcourse.grading.results.late import LatePenalty
 from mlcourse.grading.store.course import Course
 from mlcourse.grading.term.at_risk import Concern
 from mlcourse.grading.term.pages import write_pages
@@ -30,7 +30,7 @@ def add_up(
     if column and not gradebook:
         raise UserError("--column names a column of the LMS's sheet, so please give --gradebook too.")
     sheet, folder, upload = gradebook and read_gradesheet(gradebook), course.root / "results", None
-    late.policy(course)
+    LatePenalty(course)
     with course.lock():
         refuse_if_open(folder.glob("[!.]*"))
         if class_list:

@@ -12,7 +12,8 @@ from mlcourse.errors import UserError
 from mlcourse.files import any_length, write_atomic
 from mlcourse.grading.desk.rubrics import own_path
 from mlcourse.grading.store.course import CONFIG, EXAM, Course
-from mlcourse.grading.store.create import edition
+from mlcourse.grading.store.create import create_course, edition, write_stamp
+from mlcourse.grading.store.migrate import editions_of
 from mlcourse.grading.term.redact import Redactor
 from mlcourse.text import listed
 
@@ -36,18 +37,18 @@ def carry_over(last: Course, root: Path) -> tuple[Course, list[str]]:
     """The new course, and what the instructor should know of it."""
     if root.resolve().is_relative_to(last.source("")):
         raise UserError(f"The new course cannot be inside {last.source('')}.")
-    move = _Move(last)
-    course = Course.create(root, move.furnish)
+    move = _Handover(last)
+    course = create_course(root, move.furnish)
     news = [NEWS[kind].format(listed(names)) for kind, names in move.told.items() if names]
     return course, [*news, *(_to_set_again(last, exam) for exam in last.labs() if last.is_exam(exam))]
 
 
-class _Move:
+class _Handover:
     def __init__(self, last: Course) -> None:
         self.last, self.mentions = last, Redactor(last)
         self.told: dict[str, list[str]] = {kind: [] for kind in NEWS}
 
-    def furnish(self, root: Path) -> Course:
+    def furnish(self, root: Path) -> None:
         self._copy_settings(root)
         course = Course(root)
         _refuse_shared_places(course, self.last)
@@ -57,7 +58,7 @@ class _Move:
         ):  # nbgrader allows a header notebook here too
             if not self.last.is_exam(folder.name):
                 self._copy_source(folder, course.source(folder.name))
-        course.write_stamp(self._bring_up_to_date(course, kept))
+        write_stamp(root, self._bring_up_to_date(course, kept))
         for lab in self.last.labs():
             if (rubric := own_path(self.last, lab)).exists():
                 self._copy_words(rubric, own_path(course, lab))
@@ -66,11 +67,10 @@ class _Move:
                 course.generate(lab)
             except NbGraderException:
                 self.told["failing"].append(lab)
-        return course
 
     def _bring_up_to_date(self, course: Course, kept: list[str]) -> dict[str, str]:
         """Returns the edition that each installed lab now rests on."""
-        installed, editions = labs.notebooks(solutions=True), self.last.editions()
+        installed, editions = labs.notebooks(solutions=True), editions_of(self.last.stamp)
         self.told["own"] += [lab for lab in kept if lab not in installed]
         for lab, newest in installed.items():
             then, now, theirs = (
@@ -82,7 +82,8 @@ class _Move:
                 self.told["deleted"].append(lab)
             elif lab not in kept or theirs in (then, now):
                 write_atomic(course.source(lab) / newest.name, newest.read_bytes())
-                self.told["improved" if then else "new"] += [lab] * (theirs != now)
+                if theirs != now:
+                    self.told["improved" if then else "new"].append(lab)
                 editions[lab] = now
             else:
                 self.told["edited"].append(lab)
@@ -145,7 +146,11 @@ class _Move:
 
     def _copy_words(self, path: Path, copy: Path) -> None:
         text = path.read_bytes().decode(errors="surrogateescape")
-        cleaned = self.mentions.removed_from(text)
+        cleaned = (self.mentions.removed_from if path.suffix == ".md" else self.mentions.removed_from_code)(
+            text
+        )
+        if self.mentions.are_in(cleaned):
+            self._tell("look", path)
         write_atomic(copy, cleaned.encode(errors="surrogateescape"))
         if cleaned != text:
             self._tell("cleaned", path)
@@ -154,7 +159,7 @@ class _Move:
         name = path.relative_to(
             self.last.root if path.is_relative_to(self.last.root) else path.parent
         ).as_posix()
-        self.told[kind] += [name] * (name not in self.told[kind])
+        self.told[kind] = list(dict.fromkeys([*self.told[kind], name]))
 
 
 def _printed(output: dict[str, Any]) -> str:
@@ -176,7 +181,7 @@ def _refuse_shared_places(course: Course, last: Course) -> None:
 
 def _to_set_again(last: Course, exam: str) -> str:
     settings = json.loads((last.exam(exam) / EXAM).read_bytes())
-    written = " --written FILE" * bool(settings["written"])
+    written = " --written FILE" if settings["written"] else ""
     return (
         f"{exam} came from the old secret. To ask the same with new numbers: mlcourse exam {exam} --versions N "
         f"--minutes {settings['minutes']} --kinds {','.join(settings['drawn'])}{written}"

@@ -1,6 +1,6 @@
 """results/term.html, and a page for each student in results/term/."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from datetime import UTC, datetime
 from functools import cache, partial
 from itertools import groupby
@@ -10,9 +10,10 @@ from urllib.parse import quote
 
 from mlcourse.files import write_atomic
 from mlcourse.grading.pages import template
-from mlcourse.grading.results.appeals import movement
+from mlcourse.grading.results.appeals import histories, movement
 from mlcourse.grading.results.report import bands
-from mlcourse.grading.store import grants, history
+from mlcourse.grading.roster.names import natural_order
+from mlcourse.grading.store import history
 from mlcourse.grading.store.course import Course
 from mlcourse.grading.term import at_risk
 from mlcourse.grading.term.totals import Term, TermRow, in_words, percentage
@@ -22,15 +23,18 @@ MAX_GROUPS = 200  # past this the column holds something else, such as project t
 
 
 def write_pages(course: Course, term: Term, folder: Path) -> dict[str, list[at_risk.Concern]]:
-    """Returns the concerns that the page leads with."""
-    concerns, groups = at_risk.concerns(term), sorted({row.group for row in term.rows} - {""}, key=_naturally)
+    """Write the pages, and return the concerns that the main one leads with."""
+    concerns, groups = (
+        at_risk.concerns(term),
+        sorted({row.group for row in term.rows} - {""}, key=natural_order),
+    )
     shared = {
         "waiting": term.waiting,
-        "feedback": {
-            column.lab: _pages_in(course.results(column.lab) / "feedback") for column in term.columns
-        },
+        "feedback": {column.lab: _pages_in(column.feedback) for column in term.columns},
         "written": shown(datetime.now(UTC), course_zone(course)),
-        "links": {column.lab: quote(column.lab) for column in term.columns},
+        "links": {
+            column.lab: quote(column.feedback.relative_to(folder).as_posix()) for column in term.columns
+        },
         "rules": term.described(),
         "remarks": _remarks,
         "in_words": in_words,
@@ -55,32 +59,19 @@ def write_pages(course: Course, term: Term, folder: Path) -> dict[str, list[at_r
         ideas=at_risk.lasting_ideas(term),
     )
     write_atomic(folder / "term.html", page)
-    _write_students(course.root, shared, folder / "term", term.rows)
+    _write_students(course, shared, folder / "term", term.rows)
     for gone in _pages_in(folder / "term") - {row.student for row in term.rows}:
         (folder / "term" / f"{gone}.html").unlink()
     return concerns
 
 
-def _write_students(root: Path, shared: dict[str, object], folder: Path, rows: list[TermRow]) -> None:
-    course, holders = Course(root), {one.holder for row in rows for one in row.entries.values()}
-    changes = defaultdict(list, history.histories_of(course, holders | {row.student for row in rows}))
-    for student, change in grants.as_changes(grants.decisions(course)):
-        changes[student].append(change)
+def _write_students(course: Course, shared: dict[str, object], folder: Path, rows: list[TermRow]) -> None:
+    changes = histories(course, [row.student for row in rows], in_brief=True)
     when = cache(partial(shown, zone=course_zone(course)))
     for row in rows:
-        of_teams = [
-            (lab, one.holder) for lab, one in row.entries.items() if one.holder not in ("", row.student)
-        ]
-        theirs = [
-            one
-            for lab, holder in of_teams
-            for one in changes[holder]
-            if one.lab == lab and one.what != history.DECIDED
-        ]
-        theirs = sorted(changes[row.student] + theirs, key=lambda one: (one.lab, one.time))
         lines = [
             (lab, [(when(one.time), _what(one), f"{one.who}: {one.why}") for one in in_lab])
-            for lab, in_lab in groupby(theirs, lambda one: one.lab)
+            for lab, in_lab in groupby(changes[row.student], lambda one: one.lab)
         ]
         page = template("term_student.html").render(shared, row=row, history=lines, page=quote(row.student))
         write_atomic(folder / f"{row.student}.html", page)
@@ -93,16 +84,11 @@ def _what(change: history.HistoryEntry) -> str:
 def _remarks(row: TermRow, lab: str) -> str:
     entry = row.entries[lab]
     remarks = [
-        "nothing handed in" * (entry.state == "missing" and "handed in" not in entry.doubt),
+        "nothing handed in" if entry.state == "missing" and not entry.doubt else entry.doubt,
         entry.lateness,
     ]
-    return "; ".join(filter(None, [*remarks, entry.doubt, "dropped" * (lab in row.dropped)]))
+    return "; ".join(filter(None, [*remarks, "dropped" if lab in row.dropped else ""]))
 
 
 def _pages_in(folder: Path) -> set[str]:
     return {path.stem for path in folder.glob("*.html")}
-
-
-def _naturally(group: str) -> tuple[str, int, str]:
-    """Group 2 before Group 10."""
-    return group.rstrip("0123456789").casefold(), len(group), group

@@ -17,13 +17,12 @@ Phrase = tuple[str, ...]
 
 class Redactor:
     def __init__(self, course: Course) -> None:
-        with course.gradebook() as gradebook:
-            roster = Roster(course, None, gradebook)
-            known = {student for lab in course.labs() for student in course.students(lab)}
-            for student, row in roster.students.items():
-                first, last = row.first_name or "", row.last_name or ""
-                known |= {student, *roster.other_ids(student), row.email or ""}
-                known |= {f"{first} {last}", f"{last} {first}"} if first and last else set()
+        roster = Roster(course)
+        known = {student for lab in course.labs() for student in course.students(lab)}
+        for student, row in roster.students.items():
+            first, last = row.first_name or "", row.last_name or ""
+            known |= {student, *roster.other_ids(student), row.email or ""}
+            known |= {f"{first} {last}", f"{last} {first}"} if first and last else set()
         known = {one for one in known if not (one.isdecimal() and len(one) < FEWEST_DIGITS)}
         self.phrases: set[Phrase] = {tuple(WORD.findall(one.casefold())) for one in known} - {()}
         self.lengths = sorted({len(phrase) for phrase in self.phrases}, reverse=True)
@@ -41,8 +40,22 @@ class Redactor:
                 return any(self._are_in_bytes(archive.read(name)) for name in archive.namelist())
         return self._are_in_bytes(path.read_bytes())
 
+    def removed_from_code(self, code: str) -> str:
+        """Return Python or JSON with them taken out of its comments and sentences, and wherever one is a whole value.
+
+        Nothing else is changed, since an id such as grace or s2 may also be part of a setting's or variable's name.
+        """
+
+        def cleaned(token: re.Match[str]) -> str:
+            words = self.removed_from(token[0])
+            is_prose = " " in token[0] and not re.match(
+                r"#\s*c\.\w+\.", token[0]
+            )  # unlike a setting turned off
+            return words if is_prose or words.strip("\"'") in ("student", "0") else token[0]
+
+        return re.sub(r"""#.*|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|(?<![\w.])\d+\b""", cleaned, code)
+
     def removed_from(self, text: str) -> str:
-        """What takes their place is still valid in Python and in JSON."""
         parts, done = [], 0
         for _, start, end in self._find(text):
             if start >= done:

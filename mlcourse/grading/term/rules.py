@@ -2,13 +2,13 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from mlcourse.errors import UserError
 from mlcourse.grading.store.course import CONFIG, Course
 
 LABS = "labs"  # in the weights: one share, for all the labs that have none of their own
-SETTINGS = ("weights", "drop_lowest")
+SETTINGS = ("weights", "drop_lowest", "compulsory")
 
 
 @dataclass(frozen=True)
@@ -17,6 +17,9 @@ class Rules:
     drop_lowest: int
     exams: frozenset[str]
     unknown: tuple[str, ...]  # given a weight, but not in the course, or not yet
+    resits: Mapping[str, tuple[str, float | None]] = field(
+        default_factory=dict
+    )  # the exam replaced, and the cap
 
     @classmethod
     def of(cls, course: Course) -> "Rules":
@@ -38,20 +41,22 @@ class Rules:
             if name in weights:
                 raise UserError(f"c.Term.weights in {CONFIG} gives {name} two weights.")
             weights[name] = weight
-        return cls(weights, drop, frozenset(filter(course.is_exam, course.labs())), tuple(unknown))
+        exams = {exam: course.resit(exam) for exam in course.assessments() if course.is_exam(exam)}
+        resits = {exam: (one.resit_of, one.cap) for exam, one in exams.items() if one.resit_of}
+        return cls(weights, drop, frozenset(exams), tuple(unknown), resits)
 
     def counts(self, lab: str) -> bool:
         return bool(self.shares([lab]))
 
     def shares(self, labs: list[str]) -> dict[str, float]:
-        """The weight of each, for a student who is counted on just these."""
+        """Return the weight of each, for a student who is counted on just these."""
         sharing = [lab for lab in labs if lab not in self.weights and lab not in self.exams]
         each = self.weights[LABS] / len(sharing) if LABS in self.weights and sharing else 1
         shares = {lab: each if lab in sharing else self.weights.get(lab, 1) for lab in labs}
         return {lab: share for lab, share in shares.items() if share}
 
     def total(self, percents: Mapping[str, float]) -> tuple[float | None, list[str]]:
-        """The weighted mean, and the labs that were dropped from it."""
+        """Return the weighted mean, and the labs that were dropped from it."""
         kept = {lab: percents[lab] for lab in self.shares(list(percents))}
         dropped: list[str] = []
         while (

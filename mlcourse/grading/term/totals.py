@@ -1,27 +1,25 @@
-"""Every student's term: a row of entries, and the total that they make."""
+"""Every student's term: their result in each lab and exam, as `export` would give it, and the total of those."""
 
+import csv
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
+from datetime import datetime
+from pathlib import Path
 from typing import Literal
 
-from nbgrader.api import Assignment, MissingEntry
-
 from mlcourse.errors import UserError
-from mlcourse.files import write_atomic
 from mlcourse.grading.autograde import batch
-from mlcourse.grading.deadlines import own_dates
-from mlcourse.grading.results.mark_changes import MarkChanges, as_csv
-from mlcourse.grading.results.marks import ClassMarks, Result
+from mlcourse.grading.results.mark_changes import MarkChanges
+from mlcourse.grading.results.marks import COLUMNS, ClassMarks, Result
 from mlcourse.grading.results.summary import moves_in_words
-from mlcourse.grading.results.write import loose_ends
 from mlcourse.grading.roster.roster import Roster
+from mlcourse.grading.store import grants
 from mlcourse.grading.store.course import CONFIG, Course
+from mlcourse.grading.store.database import Database
 from mlcourse.grading.term.rules import Rules
-from mlcourse.grading.times import shown
 from mlcourse.marking.record import Record
 from mlcourse.text import csv_safe, csv_text, listed, number
 
-State = Literal["graded", "needs_marking", "unreadable", "missing", "not_due", "excused"]
+State = Literal["graded", "needs_marking", "unreadable", "missing", "not_due", "not_sat", "excused"]
 
 
 @dataclass(slots=True)
@@ -31,7 +29,6 @@ class LabResult:
     doubt: str = ""  # why that may yet change
     earned: float | None = None  # the percentage of what has been marked, before any penalty
     lateness: str = ""
-    holder: str = ""  # whose id the work is under
     mistakes: tuple[tuple[str, str], ...] = ()  # the exercise, and the name of the mistake
 
 
@@ -42,74 +39,94 @@ class LabColumn:
     due: datetime | None
     entries: dict[str, LabResult] = field(default_factory=dict)
     news: list[str] = field(default_factory=list)  # for the instructor
-
-
-def column_for(course: Course, lab: str, *, auto_only: bool) -> LabColumn | None:
-    """None for a lab that carries no marks. Hold the course's lock."""
-    moves: list[MarkChanges] = []
-    done = batch.confirm(course, lab, before_marking=lambda: moves.append(MarkChanges(course, lab)))
-    with course.gradebook() as gradebook:
-        marks = ClassMarks(course, lab, gradebook, auto_only=auto_only and not course.is_exam(lab))
-        if not marks.out_of:
-            return None
-        column = LabColumn(lab, marks.title, marks.ledger.due, news=[*done.warnings, *loose_ends(marks)])
-        absences, results = Absences(marks), []
-        for result, record in marks.results(done.outlines):
-            column.entries[result.student] = _entry(marks, result, record, absences)
-            results.append(result)
-    if moves and (moved := moves[0].since(marks, results)):
-        write_atomic(course.results(lab) / "moved.csv", as_csv(moved))
-        column.news += [*moves_in_words(moved), f"run mlcourse export {lab} to bring its feedback up to date"]
-    return column
-
-
-class Absences:
-    """Nothing handed in counts as 0, but only once it is due, and only finally if nothing else could explain it."""
-
-    def __init__(self, marks: ClassMarks) -> None:
-        self.marks, self.now = marks, datetime.now(UTC).replace(tzinfo=None)
-        due = marks.ledger.due
-        self.dates = own_dates(marks.course, marks.lab, due, marks.roster) if due else {}
-        self.has_strays = any(
-            path.is_file() for path in (marks.course.root / "unplaced" / marks.lab).rglob("*")
-        )
-
-    def entry(self, result: Result) -> LabResult:
-        due = self.dates.get(result.student, self.marks.ledger.due)
-        if due and self.now < due:
-            return LabResult("not_due", doubt=f"not due until {shown(due, self.marks.zone)}")
-        doubts = [*result.notes]
-        doubts += ["one of the files with no owner may be theirs"] * self.has_strays
-        doubts += ["nothing handed in, but it has no due date"] * (due is None)
-        return LabResult("missing", 0.0, ", ".join(doubts))
-
-
-def _entry(marks: ClassMarks, result: Result, record: Record, absences: Absences) -> LabResult:
-    if result.excused:
-        return LabResult("excused", holder=result.holder)
-    if result.status == "missing":
-        return absences.entry(result)
-    if result.total is None:
-        doubt = (
-            "unreadable" if result.status == "unreadable" else next(iter(result.attention), "not graded yet")
-        )
-        return LabResult(result.status, doubt=doubt, holder=result.holder)
-    marked = [(mark.score, cell.out_of) for cell, mark in result.marks.items() if mark.score is not None]
-    possible = sum(out_of for _, out_of in marked)
-    return LabResult(
-        result.status,
-        100 * result.total / marks.out_of,
-        "still to be marked by hand" * (result.status == "needs_marking"),
-        100 * sum(score for score, _ in marked) / possible if possible else None,
-        result.lateness,
-        result.holder,
-        tuple((answer.name, answer.mistake) for answer in record.answers if answer.mistake),
-    )
+    feedback: Path = Path()  # the folder of the pages that give these marks
 
 
 NAMELESS = LabResult(
     "missing", 0.0, "this id is known only from one download, so their other work may be under another"
 )
+NOT_SAT = LabResult("not_sat")
+
+
+def column_for(course: Course, lab: str, *, auto_only: bool) -> LabColumn | None:
+    """Return the lab's results, or None if it carries no marks. Hold the course's lock."""
+    changes: list[MarkChanges] = []
+    done = batch.confirm(course, lab, before_marking=lambda: changes.append(MarkChanges(course, lab)))
+    marks = ClassMarks(course, lab, auto_only=auto_only and not course.is_exam(lab))
+    if marks.auto_only and marks.entered:
+        marks = ClassMarks(course, lab)
+    if not marks.out_of:
+        return None
+    column = LabColumn(
+        lab, marks.source.title, marks.deadlines.due, news=[*done.warnings, *marks.loose_ends()]
+    )
+    results = list(marks.results(done.outlines))
+    column.entries = {result.student: _entry(marks, result, record) for result, record in results}
+    for moved in changes:
+        column.news += moves_in_words(moved.since(marks, [result for result, _ in results]))
+    column.feedback = _refresh_pages(marks, [result for result, _ in results], done) / "feedback"
+    return column
+
+
+def _refresh_pages(marks: ClassMarks, results: list[Result], done: batch.Batch) -> Path:
+    """Bring the lab's own results up to date, and return the folder whose feedback gives the term's marks.
+
+    That is another folder if the lab was exported with --auto-only and the term is without it, or the reverse.
+    """
+    course, lab = marks.course, marks.lab
+    own, other = course.results(lab), course.root / "results" / "term" / lab
+    headings = next(iter(_rows_in(own)), [])
+    by_hand = {cell.name for cell in marks.all_cells if cell.by_hand}
+    was_auto_only = bool(headings and by_hand) and by_hand.isdisjoint(
+        one.rpartition("/")[2] for one in headings
+    )
+    sheets = [(marks, results, own)]
+    if headings and by_hand and was_auto_only != marks.auto_only:
+        as_exported = ClassMarks(course, lab, auto_only=was_auto_only)
+        sheets = [
+            (as_exported, [one for one, _ in as_exported.results(done.outlines)], own),
+            (marks, results, other),
+        ]
+    for some, theirs, folder in sheets:
+        rows = some.as_rows(theirs)
+        if not done.graded and _without_notes(rows) == _without_notes(_rows_in(folder)):
+            continue
+        from mlcourse.grading.results.write import write_feedback_only, write_results
+
+        write_results(some) if folder == own else write_feedback_only(some, folder)
+    return sheets[-1][2]
+
+
+def _rows_in(folder: Path) -> list[list[str]]:
+    if not (path := folder / "marks.csv").is_file():
+        return []
+    return list(csv.reader(path.read_text(encoding="utf-8-sig", errors="replace").splitlines()))
+
+
+def _without_notes(rows: list[list[str]]) -> list[list[str]]:
+    """Return all but the column to which an upload adds its own remarks."""
+    return [[cell for at, cell in enumerate(row) if at != COLUMNS.index("notes")] for row in rows]
+
+
+def _entry(marks: ClassMarks, result: Result, record: Record) -> LabResult:
+    doubt = ", ".join(result.doubts)
+    if result.excused:
+        return LabResult("excused")
+    if result.status == "missing" and not result.is_zero:
+        return LabResult("not_due" if result.arrival.due else "not_sat", doubt=doubt)
+    if result.total is None:
+        return LabResult(result.status, 0.0 if result.is_zero else None, doubt)
+    marked = [(mark.score, cell.out_of) for cell, mark in result.marks.items() if mark.score is not None]
+    marked = marked if result.marks else [(result.total, marks.out_of)]
+    possible = sum(out_of for _, out_of in marked)
+    return LabResult(
+        result.status,
+        100 * result.total / marks.out_of,
+        doubt,
+        100 * sum(score for score, _ in marked) / possible if possible else None,
+        result.lateness,
+        tuple((answer.name, answer.mistake) for answer in record.answers if answer.mistake),
+    )
 
 
 @dataclass
@@ -121,6 +138,7 @@ class TermRow:
     total: float | None = None
     dropped: list[str] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
 
     @property
     def status(self) -> str:
@@ -137,56 +155,74 @@ class Term:
 
     @classmethod
     def of(cls, course: Course, *, auto_only: bool = False) -> "Term":
-        """Hold the course's lock."""
+        """Add up the course, marking again whatever has changed. Hold the course's lock."""
         rules, graded, ungraded = Rules.of(course), *_labs_with_work(course)
         columns = [one for lab in graded if (one := column_for(course, lab, auto_only=auto_only))]
+        gone = [one.lab for one in columns if one.lab not in course.assessments() and rules.counts(one.lab)]
         if not columns:
             raise UserError(
-                "Nothing has been graded yet, so there is no term to add up: run mlcourse grade first."
+                "Nothing with marks has been graded yet, so there is no term to add up: run mlcourse grade first."
             )
         if all(column.due for column in columns):
             columns.sort(key=lambda column: column.due or datetime.max)
-        ungraded |= {lab for lab in course.labs() if lab in rules.weights} - set(graded)
-        waiting = [f"{lab} is not graded yet" for lab in sorted(ungraded) if rules.counts(lab)]
+        ungraded |= {lab for lab in course.assessments() if lab in rules.weights} - set(graded)
+        waiting = [
+            f"{lab} is not graded yet" for lab in sorted(ungraded - rules.resits.keys()) if rules.counts(lab)
+        ]
         waiting += [f"{CONFIG} gives a weight to {name!r}, which the course lacks" for name in rules.unknown]
-        term = cls(rules, columns, waiting, auto_only)
-        with course.gradebook() as gradebook:
-            roster = Roster(course, None, gradebook)
-            students = {student for column in columns for student in column.entries}
-            term.rows = [
-                term._row(roster, one) for one in sorted(students, key=lambda id: (id.casefold(), id))
-            ]
+        waiting += [f"{lab} has marks but is not in source/" for lab in gone]
+        term, roster = cls(rules, columns, waiting, auto_only), Roster(course)
+        students = {student for column in columns for student in column.entries}
+        term.rows = [term._row(roster, one) for one in sorted(students, key=lambda id: (id.casefold(), id))]
+        for resit in ungraded & rules.resits.keys():
+            sat = set(course.students(resit))
+            for row in (row for row in term.rows if row.student in sat):
+                row.doubts.append(f"{resit} is not graded yet")
         return term
 
     def _row(self, roster: Roster, student: str) -> TermRow:
-        entries = {column.lab: column.entries.get(student, NAMELESS) for column in self.columns}
-        row = TermRow(student, roster.name(student), roster.teaching_group(student), entries)
-        percents = {lab: entry.percent for lab, entry in entries.items() if entry.percent is not None}
-        row.total, row.dropped = self.rules.total(percents)
+        resits = self.rules.resits
+        entries = {
+            one.lab: one.entries.get(student, NOT_SAT if one.lab in resits else NAMELESS)
+            for one in self.columns
+        }
+        row = TermRow(student, roster.name(student), roster.details[student].group, entries)
+        counting = {lab: entry for lab, entry in entries.items() if lab not in resits}
+        for lab, entry in entries.items():
+            if lab in resits and (entry.doubt or entry.percent is not None):
+                exam, cap = resits[lab]
+                percent = entry.percent if entry.percent is None or cap is None else min(entry.percent, cap)
+                counting[exam] = LabResult(entry.state, percent, entry.doubt and f"in {lab}, {entry.doubt}")
+                capped = f", capped at {number(cap)}" if percent != entry.percent else ""
+                row.notes.append(f"{lab} counts in place of {exam}{capped}")
+        row.total, row.dropped = self.rules.total(
+            {lab: one.percent for lab, one in counting.items() if one.percent is not None}
+        )
         row.doubts = [
-            f"{lab}: {one.doubt}" for lab, one in entries.items() if one.doubt and self.rules.counts(lab)
+            f"{lab}: {one.doubt}" for lab, one in counting.items() if one.doubt and self.rules.counts(lab)
         ]
         row.doubts += self.waiting
         return row
 
     def described(self) -> str:
-        """The rules, as they fall on a student who has every mark."""
-        shares = self.rules.shares([column.lab for column in self.columns])
-        parts = [
-            f"{lab} {number(round(100 * share / sum(shares.values()), 1))}%" for lab, share in shares.items()
-        ]
-        is_even = len(shares) == len(self.columns) and len(set(shares.values())) == 1
+        """Return the rules in words, as they fall on a student who has every mark."""
+        labs = [column.lab for column in self.columns if column.lab not in self.rules.resits]
+        shares = self.rules.shares(labs)
+        parts = [f"{lab} {number(100 * share / sum(shares.values()), 1)}%" for lab, share in shares.items()]
+        is_even = len(shares) == len(labs) and len(set(shares.values())) == 1
         sentences = ["All count equally." if is_even else f"The weights are {listed(parts) or 'all 0'}."]
         if drop := self.rules.drop_lowest:
             which = "lowest lab is" if drop == 1 else f"{drop} lowest labs are"
             sentences.append(f"Each student's {which} dropped, unless that would lower their total.")
-        return " ".join(sentences + ["Only the labs' automatic marks are counted."] * self.auto_only)
+        if self.auto_only:
+            sentences.append("Only the labs' automatic marks are counted.")
+        return " ".join(sentences)
 
     def as_csv(self) -> str:
         labs = [csv_safe(column.lab) for column in self.columns]
         table = [["student_id", "name", "group", *labs, "total", "status", "notes"]]
         for row in self.rows:
-            notes = row.doubts + [f"{lab}: dropped" for lab in row.dropped]
+            notes = row.doubts + row.notes + [f"{lab}: dropped" for lab in row.dropped]
             who = map(csv_safe, (row.student, row.name, row.group))
             marks = map(in_words, row.entries.values())
             table.append([*who, *marks, percentage(row.total), row.status, csv_safe("; ".join(notes))])
@@ -196,29 +232,21 @@ class Term:
 def in_words(entry: LabResult) -> str:
     if entry.percent is None:
         return entry.state.replace("_", " ")
-    return percentage(entry.percent) + " so far" * (entry.state == "needs_marking")
+    return percentage(entry.percent) + (" so far" if entry.state == "needs_marking" else "")
 
 
 def percentage(value: float | None) -> str:
-    return number(None if value is None else round(value + 1e-9, 2))  # so that a half goes up
+    return number(value, 2)
 
 
 def _labs_with_work(course: Course) -> tuple[list[str], set[str]]:
-    """Those that have been graded, and those with marks to give that have only been handed in."""
+    """Return those that have been graded, and those with marks to give that have only been handed in."""
     graded, ungraded = [], set()
-    with course.gradebook() as gradebook:
-        names = sorted({*course.labs(), *(name for (name,) in gradebook.db.query(Assignment.name))})
-    for lab in names:
-        if batch.has_been_marked(course, lab):
-            graded.append(lab)
-        elif course.students(lab) and _carries_marks(course, lab):
-            ungraded.add(lab)
+    entered = {grant.lab for grant in grants.load(course) if grant.marks}
+    with Database(course) as db:
+        for lab in sorted({*course.assessments(), *db.labs()}):
+            if lab in entered or db.submitters(lab) or any(course.records(lab).glob("*.json")):
+                graded.append(lab)
+            elif course.students(lab) and any(item.out_of for item in course.read_lab(lab).items.values()):
+                ungraded.add(lab)
     return graded, ungraded
-
-
-def _carries_marks(course: Course, lab: str) -> bool:
-    with course.gradebook() as gradebook:
-        try:
-            return bool(gradebook.find_assignment(lab).max_score)
-        except MissingEntry:
-            return True

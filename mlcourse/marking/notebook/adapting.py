@@ -2,12 +2,11 @@
 
 from dataclasses import replace
 from functools import cache
-from pathlib import Path
 
 from mlcourse import labs
 from mlcourse.checking import Question, plain
 from mlcourse.manifest import Adaptation, Part
-from mlcourse.marking.notebook.cells import Cell, Unreadable, read_cells
+from mlcourse.marking.notebook.cells import Cell, read_cells
 from mlcourse.marking.notebook.template import Check, Template, adaptation_in, find_checks, is_private
 
 
@@ -25,12 +24,9 @@ def adaptation_of(template: Template) -> Adaptation | None:
     return Adaptation(template.name, _parts(template), keys)
 
 
-def use_released_keys(template: Template, release: Path) -> None:
+def use_released_keys(template: Template, cells: list[Cell]) -> None:
     """An edit that has not been released must not cost a student the mark that their card gave them."""
-    try:
-        released = Template(template.name, read_cells(release))
-    except (OSError, Unreadable):
-        return
+    released = Template(template.name, cells)
     adaptation, installed = adaptation_in(released.cells), _installed(template.name)
     for cell, check in template.checks.items():
         name = check.exercise.name

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 from pathlib import Path
@@ -10,6 +11,10 @@ from typing import Any, TypeVar
 MAX_NOTEBOOK_MB = 100
 MAX_CELLS = 5000
 MAX_SOURCE_CHARACTERS = 5_000_000
+
+MAX_PICTURE_BYTES = 15 * 2**20
+PICTURE = re.compile(r"data:image/(?:png|jpeg|gif|webp|svg\+xml);base64,[A-Za-z0-9+/=]+")
+OURS = "mlcourse"  # the part of a cell's metadata that a marked copy adds
 
 T = TypeVar("T")
 _DEFINITION = re.compile(r"^ ?(?:def\s+(\w+)|class\s+(\w+)|(\w+)\s*(?::[^=\n]*)?=(?!=))", re.MULTILINE)
@@ -105,6 +110,17 @@ def joined(lines: Any) -> str:
     return lines if isinstance(lines, str) else ""
 
 
+def pasted(attachments: Mapping[str, Any]) -> dict[str, str]:
+    """Return a `data:` address for each attachment that is a picture, by its address in the text."""
+    pictures = {}
+    for name, bundle in attachments.items():
+        for kind, lines in bundle.items() if isinstance(bundle, dict) else ():
+            data = f"data:{kind};base64,{''.join(joined(lines).split())}"
+            if len(data) <= MAX_PICTURE_BYTES * 4 / 3 and PICTURE.fullmatch(data):
+                pictures[f"attachment:{name}"] = data
+    return pictures
+
+
 def cells_of(notebook: Any, *, any_size: bool = False) -> list[Cell]:
     if not isinstance(notebook, dict) or not isinstance(notebook.get("cells"), list):
         raise Unreadable("is not a Jupyter notebook")
@@ -162,3 +178,13 @@ def _what_it_is(text: str, path: Path) -> str:
     kind = next((kind for start, kind in starts.items() if text.startswith(start)), None)
     kind = kind or ("a Python script" if path.suffix.lower() == ".py" else None)
     return f"is {kind}, not a notebook" if kind else "is not a Jupyter notebook"
+
+
+def landmarks(cells: Sequence[Cell]) -> set[str]:
+    """Return the openings of a notebook's cells, by which it can be recognised."""
+    return {cell.gist[:200] for cell in cells if cell.gist and not cell.is_optional}
+
+
+def resemblance(found: Collection[str], expected: set[str]) -> float:
+    """Return the share of the expected landmarks that were found."""
+    return len(expected.intersection(found)) / max(len(expected), 1)

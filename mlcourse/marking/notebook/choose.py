@@ -1,12 +1,10 @@
 """Which of the files that a student handed in is the one to mark."""
 
-import os
-from collections.abc import Collection, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from mlcourse.marking.notebook.cells import Cell, Unreadable, read_cells
+from mlcourse.marking.notebook.cells import Cell, Unreadable, landmarks, read_cells, resemblance
 from mlcourse.marking.notebook.repair import Repaired, repair
 from mlcourse.marking.notebook.template import Template
 from mlcourse.marking.record import RECEIPTS
@@ -20,35 +18,11 @@ DOCUMENTS = (".ipynb", ".pdf", ".html", ".htm", ".doc", ".docx", ".zip", ".rar",
 @dataclass
 class Choice:
     chosen: dict[Template, Repaired] = field(default_factory=dict)
-    refused: list[str] = field(default_factory=list)  # why each file that might be the work cannot be marked
+    refused: dict[Path, str] = field(
+        default_factory=dict
+    )  # why each file that might be the work cannot be marked
     notes: list[str] = field(default_factory=list)
     attention: list[str] = field(default_factory=list)
-
-
-def files_in(folder: Path) -> list[Path]:
-    return [Path(path) for path in files_by_name(folder).values()]
-
-
-def files_by_name(folder: Path | str) -> dict[str, str]:
-    """By their paths within it, in order. Links are left out, because one could point at the instructor's files."""
-    found: dict[str, str] = {}
-    with suppress(FileNotFoundError, NotADirectoryError, PermissionError):
-        for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
-            if entry.name.startswith(".") or entry.name in ("__MACOSX", "__pycache__"):
-                continue
-            if entry.is_dir(follow_symlinks=False):
-                found |= {f"{entry.name}/{name}": path for name, path in files_by_name(entry.path).items()}
-            elif entry.is_file(follow_symlinks=False):
-                found[entry.name] = entry.path
-    return found
-
-
-def landmarks(cells: Sequence[Cell]) -> set[str]:
-    return {cell.gist[:200] for cell in cells if cell.gist and not cell.is_optional}
-
-
-def resemblance(found: Collection[str], expected: set[str]) -> float:
-    return len(expected.intersection(found)) / max(len(expected), 1)
 
 
 def shares_work(cells: Sequence[Cell], template: Template) -> bool:
@@ -62,7 +36,7 @@ def choose(files: Sequence[Path], templates: Sequence[Template], other_labs: dic
     choice = Choice()
     files = [path for path in files if path.name not in RECEIPTS]
     if len(files) > MAX_FILES or sum(map(_is_named_as_a_notebook, files)) > MAX_NOTEBOOKS:
-        choice.refused.append(f"more than {MAX_FILES:,} files or {MAX_NOTEBOOKS} notebooks were handed in")
+        choice.refused[Path()] = f"more than {MAX_FILES:,} files or {MAX_NOTEBOOKS} notebooks were handed in"
         return choice
     candidates: dict[Template, list[tuple[Path, Repaired]]] = {}
     for path in files:
@@ -73,7 +47,7 @@ def choose(files: Sequence[Path], templates: Sequence[Template], other_labs: dic
                 candidates.setdefault(template, []).append((path, repair(template, cells)))
         except Unreadable as cause:
             if len(files) == 1 or path.suffix.lower() in DOCUMENTS:
-                choice.refused.append(f"{path.name} {cause}")
+                choice.refused[path] = f"{path.name} {cause}"
     for template in templates:
         if template in candidates:
             _pick(choice, template, candidates[template])

@@ -11,12 +11,12 @@ import nh3
 from markupsafe import Markup
 
 from mlcourse.formulae import as_mathml
+from mlcourse.marking.notebook.cells import PICTURE
 
 MAX_SHOWN = 20_000  # characters of one answer
 MAX_IN_PICTURES = 40_000_000  # characters of base64 in one answer
 MAX_IN_A_FORMULA = 2000
 
-PICTURE = re.compile(r"data:image/(?:png|jpeg|gif|webp|svg\+xml);base64,[A-Za-z0-9+/=]+")
 _TAG = re.compile(
     r"""<img\b[^<>]*?\bsrc\s*=\s*(?:"([^"<>]*)"|'([^'<>]*)'|([^\s<>]+))[^<>]*>|<[^<>]*>""", re.I
 )
@@ -70,6 +70,7 @@ def _rendered(markdown: str, pictures: Mapping[str, str], as_tex: bool = False) 
     renderer = _Renderer({**pictures, **embedded}, as_tex)
     reader = mistune.create_markdown(renderer=renderer, plugins=["table", "strikethrough"])
     reader.inline.register("formula", _FORMULA, _read_formula, before="escape")
+    reader.inline.register("product", _PRODUCT, _read_as_text, before="emphasis")
     try:
         html = _CLEANER.clean(str(reader(_on_one_line(text))))
     except RecursionError:
@@ -82,6 +83,13 @@ _FORMULA = (
     r"\$\$(?P<displayed>[^$]+)\$\$|\$(?P<in_line>(?:\\.|[^$\\])+)\$(?!\d)"
     r"|(?P<environment>\\begin\{(?P<kind>[a-z]+\*?)\}[\s\S]{1,2000}?\\end\{(?P=kind)\})"
 )
+
+_PRODUCT = r"(?<=[\w)\]])\*{1,2}(?=[\w(\[])"  # as in 2*3*4 or x**2, which is no emphasis
+
+
+def _read_as_text(_: object, found: re.Match[str], state: mistune.InlineState) -> int:
+    state.append_token({"type": "text", "raw": found[0]})
+    return found.end()
 
 
 def _on_one_line(text: str) -> str:

@@ -8,10 +8,9 @@ from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
-from mlcourse.grading.store.marked_copies import OURS
-from mlcourse.marking.notebook.cells import Cell, joined, lines_added
+from mlcourse.marking.notebook.cells import OURS, Cell, joined, lines_added, pasted
 from mlcourse.marking.notebook.markup import rendered
-from mlcourse.marking.notebook.pictures import as_attachments, pasted, saved
+from mlcourse.marking.notebook.pictures import as_attachments, saved
 from mlcourse.marking.notebook.repair import Repaired
 from mlcourse.marking.notebook.template import Template
 

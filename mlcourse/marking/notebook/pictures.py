@@ -3,12 +3,10 @@
 import base64
 from collections.abc import Mapping
 from pathlib import Path, PurePosixPath
-from typing import Any
 
-from mlcourse.marking.notebook.cells import joined
-from mlcourse.marking.notebook.markup import PICTURE, addresses_of_pictures
+from mlcourse.marking.notebook.cells import MAX_PICTURE_BYTES
+from mlcourse.marking.notebook.markup import addresses_of_pictures
 
-MAX_BYTES = 15 * 2**20  # of one picture
 KINDS = {
     ".png": "image/png",
     ".jpg": "image/jpeg",
@@ -19,26 +17,15 @@ KINDS = {
 }
 
 
-def pasted(attachments: Mapping[str, Any]) -> dict[str, str]:
-    """A `data:` address for each attachment that is a picture, by its address in the text."""
-    pictures = {}
-    for name, bundle in attachments.items():
-        for kind, lines in bundle.items() if isinstance(bundle, dict) else ():
-            data = f"data:{kind};base64,{''.join(joined(lines).split())}"
-            if len(data) <= MAX_BYTES * 4 / 3 and PICTURE.fullmatch(data):
-                pictures[f"attachment:{name}"] = data
-    return pictures
-
-
 def as_attachments(pictures: Mapping[str, str]) -> dict[str, dict[str, str]]:
-    """The reverse of `pasted`."""
+    """Return a cell's attachments for these `data:` addresses."""
     parts = {address: data.removeprefix("data:").split(";base64,") for address, data in pictures.items()}
     return {address.removeprefix("attachment:"): {kind: text} for address, (kind, text) in parts.items()}
 
 
 def saved(markdown: str, files: Mapping[str, Path]) -> dict[str, str]:
-    """The same for files, by their paths within a submission. An LMS may have flattened its folders."""
-    pictures, room = {}, 2 * MAX_BYTES
+    """Return a `data:` address for each of the files that the text shows. An LMS may have flattened its folders."""
+    pictures, room = {}, 2 * MAX_PICTURE_BYTES
     for address in dict.fromkeys(addresses_of_pictures(markdown)):
         wanted = PurePosixPath(address.replace("\\", "/").casefold())
         named = [name for name in files if PurePosixPath(name.casefold()).name == wanted.name]
@@ -46,7 +33,7 @@ def saved(markdown: str, files: Mapping[str, Path]) -> dict[str, str]:
         if wanted.suffix not in KINDS or not (exact or len(named) == 1):
             continue
         path = files[min(exact or named, key=len)]
-        if (size := path.stat().st_size) <= min(room, MAX_BYTES):
+        if (size := path.stat().st_size) <= min(room, MAX_PICTURE_BYTES):
             room -= size
             pictures[address] = (
                 f"data:{KINDS[wanted.suffix]};base64,{base64.b64encode(path.read_bytes()).decode()}"

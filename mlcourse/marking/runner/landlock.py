@@ -120,7 +120,8 @@ def _all_but(path: Path, hidden: list[Path]) -> Iterator[tuple[Path, int]]:
 
 
 def _rules(version: int) -> Iterator[Rule]:
-    yield from ((ALLOW, name, []) for name in [*ALLOWED.split(), CREATE_RULESET, ADD_RULE, RESTRICT_SELF])
+    yield from ((ALLOW, name, []) for name in ALLOWED.split())
+    yield from ((ALLOW, number, []) for number in (CREATE_RULESET, ADD_RULE, RESTRICT_SELF))
     yield from ((FAIL, name, []) for name in IGNORED.split())
     yield from ((ALLOW, "ioctl", [(1, WHOLE, request)]) for request in IOCTLS)
     yield from ((ALLOW, "fcntl", [(1, WHOLE, command)]) for command in FCNTLS)

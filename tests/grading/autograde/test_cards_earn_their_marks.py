@@ -36,7 +36,7 @@ def course(copy_of_a_course):
 
 @pytest.fixture(scope="module")
 def marked(course):
-    lab = assignment.load(course, LAB)
+    lab = assignment.load(course, course.read_lab(LAB))
 
     def record_of(notebook):
         path = hand_in(course, LAB, "s1", notebook)

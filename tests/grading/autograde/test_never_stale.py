@@ -9,7 +9,7 @@ import shutil
 import pytest
 from nbgrader.apps import ExportApp
 
-from mlcourse.grading.autograde import batch, fingerprint
+from mlcourse.grading.autograde import batch, fingerprint, grader
 from mlcourse.grading.autograde.nbgrader_plugins import MarksExport
 from mlcourse.grading.demo.synthetic import answer, cell, finished, hand_in, insert
 from mlcourse.grading.store.course import STAMP
@@ -52,9 +52,9 @@ def course(exported_once, tmp_path):
 @pytest.fixture
 def runs(monkeypatch):
     """The folders whose notebooks are run."""
-    folders, real = [], batch.mark
+    folders, real = [], grader.mark
     monkeypatch.setattr(
-        batch, "mark", lambda lab, folder, *rest: folders.append(folder) or real(lab, folder, *rest)
+        grader, "mark", lambda lab, folder, *rest: folders.append(folder) or real(lab, folder, *rest)
     )
     return folders
 
@@ -213,7 +213,7 @@ def test_a_new_time_or_late_policy_runs_nothing_and_the_move_is_told(course, run
 
 def test_limits_the_secret_data_files_and_software_each_call_for_marking_again(course, monkeypatch):
     def version():
-        return batch.Grader(type(course)(course.root), LAB).version
+        return fingerprint.Fingerprints(type(course)(course.root), course.read_lab(LAB)).version
 
     seen = [version()]
     for change in (
@@ -245,7 +245,7 @@ def test_work_that_is_taken_away_or_not_yet_graded_has_no_mark(course):
 
 
 def test_trouble_on_the_machine_is_not_the_students_and_is_tried_again(course, monkeypatch):
-    real = batch.mark
+    real = grader.mark
 
     def full(lab, folder, *rest):
         if folder == course.submitted(LAB, "s1"):
@@ -254,7 +254,7 @@ def test_trouble_on_the_machine_is_not_the_students_and_is_tried_again(course, m
 
     resubmit(course, centroid=MEDIAN)
     with monkeypatch.context() as patch:
-        patch.setattr(batch, "mark", full)
+        patch.setattr(grader, "mark", full)
         assert exported(course) == ("needs_marking", "")
     assert "No space left" in marks(course)["s1"]["notes"]
     assert exported(course) == ("graded", "4.5")

@@ -16,7 +16,6 @@ from mlcourse.grading.demo.synthetic import answer, blank, hand_in
 from mlcourse.grading.desk import commands, rubrics
 from mlcourse.grading.desk.answer_order import alike_together
 from mlcourse.grading.desk.desk import Desk
-from mlcourse.grading.desk.questions import questions_of
 from mlcourse.grading.desk.view import digest
 from tests.commands import run
 from tests.grading.desk.served import Marker
@@ -48,7 +47,9 @@ def edit(marker, desk, items, **fields):
 
 def test_every_written_question_has_a_rubric_that_fits_its_guide(graded_once):
     """After changing a guide, check its items in solutions/rubrics.toml, and put in the `fits` shown here."""
-    written = [one for lab in graded_once.labs() for one in questions_of(graded_once, lab) if one.by_hand]
+    written = [
+        one for lab in graded_once.labs() for one in graded_once.read_lab(lab).items.values() if one.by_hand
+    ]
     assert len(written) >= 13
     for question in written:
         rubric = rubrics.rubric_of(graded_once, question)
@@ -264,7 +265,7 @@ def test_a_rubric_is_withheld_from_a_question_whose_marks_have_changed(course):
         if cell["metadata"].get("nbgrader", {}).get("grade_id") == FIRST:
             cell["metadata"]["nbgrader"]["points"] = 5
     path.write_text(json.dumps(notebook), encoding="utf-8")
-    rubric = rubrics.rubric_of(course, questions_of(course, LAB)[0])
+    rubric = rubrics.rubric_of(course, course.read_lab(LAB).items[LAB, FIRST])
     assert rubric.withheld and not rubric.items
 
 

@@ -16,6 +16,7 @@ import pytest
 
 from mlcourse.grading.demo.synthetic import answer, hand_in
 from mlcourse.grading.desk.request import ACTIONS
+from mlcourse.grading.results.appeals import histories
 from mlcourse.grading.store import history
 from tests.commands import command
 from tests.grading.desk.served import DIRECT, Marker, served
@@ -75,7 +76,7 @@ def test_marks_given_while_grade_runs_are_kept(course):
     by_hand = [
         change.who
         for student in ids
-        for change in history.history_of(course, student, LAB)
+        for change in histories(course, [student])[student]
         if change.what == history.BY_HAND
     ]
     assert Counter(by_hand) == {"Ada": saves}
@@ -98,7 +99,7 @@ def test_a_killed_server_has_kept_every_mark_that_it_called_saved(course):
         assert turn >= 4 and scores(course) in (expected, expected | under_way)
         expected = scores(course)
     for student, one in stored(course).items():
-        recorded = [change.became for change in history.history_of(course, student) if change.cell == FIRST]
+        recorded = [change.became for change in histories(course, [student])[student] if change.cell == FIRST]
         assert [None, *recorded][-1] == one.score
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from mlcourse.grading.autograde import batch
+from mlcourse.grading.autograde import grader
 from mlcourse.grading.demo.synthetic import answer, as_bytes, finished, hand_in
 from mlcourse.grading.gradescope import run
 from mlcourse.grading.gradescope.bundle import write_autograder
@@ -152,7 +152,7 @@ def test_unreadable_work_and_trouble_have_no_score(graded, root, monkeypatch):
 
     right = as_bytes(finished(graded, LAB))
     assert "cut short" in results(right[:900])["output"]
-    monkeypatch.setattr(batch, "mark", full_disk)
+    monkeypatch.setattr(grader, "mark", full_disk)
     assert results(right)["extra_data"] == {"status": "needs_marking"}
     (root / "submission_metadata.json").write_text("{", encoding="utf-8")
     assert "could not finish" in results(right)["output"]

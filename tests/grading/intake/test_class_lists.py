@@ -4,7 +4,7 @@ from openpyxl import Workbook
 from mlcourse.errors import UserError
 from mlcourse.grading.intake.enrol import enrol, read_class_list
 from mlcourse.grading.roster.names import Person
-from mlcourse.grading.store.students import teaching_groups
+from mlcourse.grading.store.students import load_details
 from tests.grading.damage import LAB
 from tests.grading.downloads import CANVAS_SHEET, saved
 
@@ -53,7 +53,7 @@ def test_a_doubtful_list_is_refused_with_its_cause(tmp_path, content, said):
 def test_the_teaching_group_is_kept_until_a_list_says_otherwise(course, tmp_path):
     def after(text):
         enrol(course, LAB, read_class_list(saved(tmp_path, "class.csv", text)))
-        return teaching_groups(course)
+        return {student: one.group for student, one in load_details(course).items() if one.group}
 
     first = {"s1": "Mon 9", "s2": "Tutor B"}
     assert after("ID,Lab group,Tutor\ns1,Mon 9,Tutor A\ns2,,Tutor B\ns3,,\ns1,Tue 2,Tutor A") == first

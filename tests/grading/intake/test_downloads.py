@@ -9,10 +9,10 @@ from mlcourse.errors import UserError
 from mlcourse.grading.demo.synthetic import as_bytes, blank
 from mlcourse.grading.intake import download, take_in
 from mlcourse.grading.intake.enrol import read_class_list, read_gradesheet, take_in_sheet
-from mlcourse.grading.intake.submission import load_origins
 from mlcourse.grading.results.summary import arrivals
 from mlcourse.grading.roster.names import Person
 from mlcourse.grading.roster.roster import Roster
+from mlcourse.grading.store.students import load_origins
 from tests.grading.damage import FILE, LAB
 from tests.grading.downloads import saved, zipped
 
@@ -163,11 +163,10 @@ def test_ids_that_differ_only_in_punctuation_stay_apart(course, tmp_path, order,
     files = [("o'neil.ipynb", A), ("o-neil.ipynb", B)][::order]
     for some in [files] if together else [files[:1], files[1:]]:
         take_in(course, LAB, saved(tmp_path, "d.zip", dict(some)), class_list=people)
-    with course.gradebook() as gradebook:
-        roster = Roster(course, LAB, gradebook)
-        work = {roster.name(student): found for student, found in notebooks(course).items()}
-        assert work == {"Synthetic Adder": [A], "Synthetic Badger": [B]}
-        assert roster.look_alikes("o-neil") == []
+    roster = Roster(course, LAB)
+    work = {roster.name(student): found for student, found in notebooks(course).items()}
+    assert work == {"Synthetic Adder": [A], "Synthetic Badger": [B]}
+    assert roster.look_alikes("o-neil") == []
 
 
 def test_look_alikes_with_no_class_list_are_remarked_on(course, tmp_path):
@@ -179,8 +178,7 @@ def test_look_alikes_with_no_class_list_are_remarked_on(course, tmp_path):
         "Zed": [B, A],
     }
     assert load_origins(course, LAB)["Zed"].notes == ["Zed and zed were taken for one student"]
-    with course.gradebook() as gradebook:
-        assert Roster(course, LAB, gradebook).look_alikes("o-neil") == ["o-neil-2"]
+    assert Roster(course, LAB).look_alikes("o-neil") == ["o-neil-2"]
 
 
 @pytest.mark.parametrize(

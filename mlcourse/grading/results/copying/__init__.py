@@ -45,7 +45,7 @@ class Copying:
             self.works[student] = work
 
     def flags(self) -> list[Flag]:
-        worked = Worked(self.course, self.lab)
+        worked = Worked(self.course.read_lab(self.lab))
         flags = [flag for student, work in self.works.items() if (flag := worked.flag(student, work))]
         explained = {flag.students[0] for flag in flags}
         distinct = dict(self.works)

@@ -8,11 +8,11 @@ from functools import cache
 from itertools import islice
 from pathlib import Path
 
+from mlcourse.files import files_in
 from mlcourse.grading.results.copying.flag import Exhibit, Flag
 from mlcourse.grading.results.copying.overlap import Holders, crowd, few
 from mlcourse.grading.results.copying.pairs import Work
 from mlcourse.grading.results.copying.worked import SOURCE
-from mlcourse.marking.notebook.choose import files_in
 from mlcourse.marking.record import Paper
 from mlcourse.text import listed
 

@@ -1,12 +1,11 @@
 """What a student's work has that only the worked notebook should: its markers, model answers and guides."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 
 from mlcourse.grading.results.copying.flag import Exhibit, Flag
 from mlcourse.grading.results.copying.overlap import Phrase, phrases
-from mlcourse.grading.store.course import Course
-from mlcourse.marking.notebook.cells import Unreadable, read_cells
+from mlcourse.marking.lab import Lab
 from mlcourse.marking.record import Answer
 from mlcourse.text import listed
 
@@ -18,17 +17,17 @@ ENOUGH = 18  # runs of three words. An honest answer may well hit on a clause of
 
 
 class Worked:
-    def __init__(self, course: Course, lab: str) -> None:
+    def __init__(self, lab: Lab) -> None:
         self.cells: dict[tuple[str, str], str] = {}
         self.markers_given: set[str] = set()
         self.given: set[Phrase] = set()  # in the students' own version, which anyone may quote
         self.anywhere: set[Phrase] = set()  # in either version
-        for _, _, text in _cells(course, lab, worked=False):
+        for text in (cell.source for cells in lab.released.values() for cell in cells):
             self.markers_given.update(MARKER.findall(text))
             self.given.update(phrases(text))
-        for notebook, name, text in _cells(course, lab, worked=True):
-            self.cells[notebook, name] = text
-            self.anywhere.update(phrases(text))
+        for notebook, cells in lab.notebooks.items():
+            self.cells |= {(notebook, cell.grade_id): cell.source for cell in cells}
+            self.anywhere.update(phrase for cell in cells for phrase in phrases(cell.source))
         self.anywhere |= self.given
         self._paragraphs: dict[tuple[str, str], list[tuple[str, set[Phrase]]]] = {}
 
@@ -68,11 +67,3 @@ class Worked:
                 for text in re.split(r"\n\s*\n", self.cells.get((notebook, name), ""))
             ]
         return self._paragraphs[notebook, name]
-
-
-def _cells(course: Course, lab: str, *, worked: bool) -> Iterator[tuple[str, str, str]]:
-    for path in sorted((course.source(lab) if worked else course.release(lab)).glob("[!.]*.ipynb")):
-        try:
-            yield from ((path.stem, cell.grade_id, cell.source) for cell in read_cells(path))
-        except (OSError, Unreadable):
-            continue  # The marks can be reported without it.

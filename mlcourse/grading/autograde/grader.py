@@ -1,0 +1,193 @@
+"""Marking many students' work at once, and storing each one's marked copies, marks and record, in that order."""
+
+import json
+import os
+import re
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from itertools import islice
+from pathlib import Path
+
+from rich.console import Console
+from rich.progress import track
+
+from mlcourse.errors import UserError
+from mlcourse.files import files_in, write_atomic
+from mlcourse.grading.autograde import assignment
+from mlcourse.grading.autograde.fingerprint import Contents, Fingerprints, digest
+from mlcourse.grading.store.course import Course
+from mlcourse.grading.store.database import Database
+from mlcourse.grading.store.description import describe
+from mlcourse.grading.store.mark_writer import MarkWriter
+from mlcourse.grading.store.marked_copies import Work, work_in
+from mlcourse.grading.store.provenance import Shown
+from mlcourse.marking.lab import Key, Lab
+from mlcourse.marking.notebook.cells import cells_of
+from mlcourse.marking.notebook.outputs import brought_up_to_date, notice
+from mlcourse.marking.record import Record
+from mlcourse.marking.runner import gate
+from mlcourse.marking.runner.process import MachineTrouble
+from mlcourse.marking.submission import Marked, failures, mark
+
+_IMPORTS = re.compile(r"(?m)^[ \t]*(?:from +(\w+)|import +([\w., ]+))|No module named '(\w+)")
+
+
+class Grader:
+    """One lab of one course. Making it describes the lab in the gradebook, so hold the course's lock."""
+
+    def __init__(self, course: Course, lab: Lab) -> None:
+        self.course, self.lab, self.name = course, lab, lab.name
+        self.prints, self.job = Fingerprints(course, lab), assignment.load(course, lab)
+        with Database(course) as db:
+            describe(db, lab.name, {one.name: (one.cells, one.metadata) for one in self.job.templates})
+
+    def refusal(self) -> str:
+        """Return why no student's code may be run here, if that is so."""
+        return "" if self.job.conditions.allow_running() else gate.REFUSAL
+
+    def rehearse(self) -> list[str]:
+        """Return a warning if the instructor's own notebooks lose marks."""
+        try:
+            failing = ", ".join(one.name for one in failures(self.job, self.lab.source))
+        except MachineTrouble:  # The students' work will say so.
+            return []
+        advice = "Questions are marked by the keys that were last released with nbgrader generate_assignment."
+        return (
+            [f"The answers in {self.lab.source} do not themselves pass {failing}. {advice}"]
+            if failing
+            else []
+        )
+
+    def mark_all(self, students: Sequence[str], *, show_progress: bool = False) -> list[str]:
+        """Mark and store their work, and return those held back through no fault of their own."""
+        console, held_back = Console(stderr=True), []
+        with Database(self.course) as db, ThreadPoolExecutor(_cores()) as pool:
+            try:
+                writer, finished = MarkWriter(db, self.name), _as_finished(pool, self._mark, students)
+                if show_progress and console.is_terminal:
+                    finished = iter(track(finished, "Marking", len(students), console=console))
+                for student, marked in finished:
+                    if marked.record.held_back:
+                        self.course.hold_back(self.name, [student], marked.record.held_back)
+                        held_back.append(student)
+                    else:
+                        self._store(student, marked, writer)
+            finally:
+                self.job.conditions.cancelled.set()
+                pool.shutdown(cancel_futures=True)
+        return held_back
+
+    def refresh(self, students: Sequence[str]) -> None:
+        """Put the marked copies and the gradebook back in step with work that need not be run again."""
+        with Database(self.course) as db:
+            writer = MarkWriter(db, self.name)
+            for student in students:
+                if record := self.course.record(self.name, student):
+                    names = [] if record.unreadable else self.lab.notebooks
+                    copies = {name: self._copy(student, name).read_text(encoding="utf-8") for name in names}
+                    self._store(
+                        student,
+                        Marked(record, copies),
+                        writer,
+                        "put back in step with the work as it was marked",
+                    )
+
+    def _mark(self, student: str) -> Marked:
+        folder = self.course.submitted(self.name, student)
+        try:
+            work = digest((contents := self.prints.contents(student)).own)
+            marked = mark(self.job, folder, files_in(folder))
+            marked.record.imports = _imports(marked, contents)
+        except UserError:
+            raise
+        except Exception as error:
+            # Whatever it was, it must not stop the class or turn into a mark. It is tried again next time.
+            cause = f"marking it failed with {type(error).__name__}: {error}"
+            return Marked(Record(held_back=cause[:300].removesuffix(".")))
+        marked.record.fingerprint = self.prints.of_marks(work, marked.record.imports)
+        marked.record.unconfined = self.job.conditions.policy == "off" and not marked.record.unreadable
+        return marked
+
+    def _store(self, student: str, marked: Marked, writer: MarkWriter, why: str = "") -> None:
+        """The record goes last, and is spoilt first: until it is there, the next run does this student again."""
+        record, before, contents = (
+            marked.record,
+            self.course.record(self.name, student),
+            self.prints.contents(student),
+        )
+        if before:
+            self.course.hold_back(self.name, [student], "marking it was interrupted")
+        is_new = before is None and not self.prints.has_copies(student)
+        work = {} if record.unreadable and is_new else self._write_copies(student, marked, contents)
+        modules = digest({name: path for name, path in contents.own.items() if name.endswith(".py")})
+        shown = {key: Shown(one.basis(modules), one.commented_in) for key, one in work.items()}
+        writer.write(student, record, shown, why or _why(record, before))
+        record.setting = self.prints.of_copy(contents)
+        record.save(self.course.record_path(self.name, student))
+
+    def _write_copies(self, student: str, marked: Marked, contents: Contents) -> dict[Key, Work]:
+        files, work = {name: Path(path) for name, path in contents.own.items()}, dict[Key, Work]()
+        for template in self.job.templates_for(marked.record):
+            if cause := marked.record.unreadable:
+                copy = notice(
+                    f"The latest submission could not be read, so it has no mark: {cause}.", template
+                )
+            else:
+                copy = brought_up_to_date(marked.notebooks[template.name], template, files)
+                work |= work_in(template.name, cells_of(json.loads(copy), any_size=True))
+            write_atomic(self._copy(student, template.name), copy)
+        for receipt in map(Path, contents.receipts.values()):  # The exchange needs them to return feedback.
+            write_atomic(self.course.autograded(self.name, student) / receipt.name, receipt.read_bytes())
+        return work
+
+    def _copy(self, student: str, notebook: str) -> Path:
+        return self.course.autograded(self.name, student) / f"{notebook}.ipynb"
+
+
+def _imports(marked: Marked, contents: Contents) -> list[str]:
+    """Return the packages that the work asks for, so that it is marked again when one is installed or upgraded."""
+    cells = [cell for copy in marked.notebooks.values() for cell in cells_of(json.loads(copy), any_size=True)]
+    texts = [cell.source for cell in cells if cell.kind == "code"] + [
+        one.message for one in marked.record.answers
+    ]
+    texts += [
+        Path(path).read_text("utf-8", "replace")
+        for name, path in contents.own.items()
+        if name.endswith(".py")
+    ]
+    found = (
+        part for text in texts for groups in _IMPORTS.findall(text) for part in "".join(groups).split(",")
+    )
+    names = {re.split(r"\W", part.strip())[0] for part in found} - sys.stdlib_module_names - {"", "mlcourse"}
+    return sorted(names)[:100]
+
+
+def _why(record: Record, before: Record | None) -> str:
+    if before is None or not before.fingerprint:
+        return "graded"
+    if before.fingerprint.partition(":")[2] == record.fingerprint.partition(":")[2]:
+        return "graded again: the same work, with the lab, its settings or the software as they now are"
+    return "graded again: the work changed" if ":" in before.fingerprint else "graded again"
+
+
+def _cores() -> int:
+    usable = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    return min(usable + 1, 8)  # one more, to fill the pauses; past eight, the judging cannot keep up
+
+
+def _as_finished(
+    pool: ThreadPoolExecutor, work: Callable[[str], Marked], students: Sequence[str]
+) -> Iterator[tuple[str, Marked]]:
+    """Only a few results are held at a time, however large the class."""
+    waiting = iter(students)
+    running: dict[Future[Marked], str] = {}
+    while True:
+        running |= {
+            pool.submit(work, student): student for student in islice(waiting, 2 * _cores() - len(running))
+        }
+        if not running:
+            return
+        # The timeout lets Ctrl-C through on Windows.
+        for future in wait(running, timeout=1, return_when=FIRST_COMPLETED).done:
+            yield running.pop(future), future.result()
