@@ -11,7 +11,7 @@ from mlcourse.grading.store import grants
 from mlcourse.grading.store.course import Course
 from mlcourse.grading.store.database import Database
 from mlcourse.grading.store.grants import Grant
-from mlcourse.grading.times import Extension, course_zone, later_by, read_time, seconds_late, shown
+from mlcourse.grading.times import Extension, later_by, read_time, seconds_late, shown
 from mlcourse.marking.record import TIMESTAMP
 
 
@@ -29,7 +29,7 @@ class Deadlines:
     """One lab's dates. A student has until the latest that they, or anyone in their team, has been given."""
 
     def __init__(self, course: Course, lab: str, roster: Roster | None = None) -> None:
-        self.course, self.lab, self.zone = course, lab, course_zone(course)
+        self.course, self.lab, self.zone = course, lab, course.zone
         self.roster = roster or Roster(course, lab)
         self.teams, self.log = Teams(course, lab, self.roster), grants.load(course)
         with Database(course) as db:
@@ -77,7 +77,7 @@ class Deadlines:
 
 def set_due_date(course: Course, lab: str, written: str) -> None:
     """Make the lab due at this time, or with an empty one at no time."""
-    due = read_time(written, course_zone(course)) if written else None
+    due = read_time(written, course.zone) if written else None
     with course.lock(), Database(course) as db:
         last = grants.latest(grants.load(course), lab, "due date").get("")
         if db.due(lab) != due or (last and last.until != written):

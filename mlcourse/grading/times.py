@@ -12,7 +12,6 @@ from functools import cache
 from dateutil import tz
 
 from mlcourse.errors import UserError
-from mlcourse.grading.store.course import Course
 
 # No month's name means two different months in these languages.
 LANGUAGES = ["ca", "cy", "da", "de", "es", "fi", "fr", "it", "nb", "nl", "pl", "pt", "ru", "sv", "tr"]
@@ -21,14 +20,6 @@ UNITS = {"m": "minutes", "h": "hours", "d": "days", "w": "weeks"}
 LENGTH = re.compile(r"(?i)\+?(\d{1,4}(?:\.\d+)?) ?(min(?:ute)?s?|h(?:(?:ou)?rs?)?|d(?:ays?)?|w(?:eeks?)?)")
 
 Extension = tuple[str, timedelta | str]  # who, and by how much or until when
-
-
-def course_zone(course: Course) -> tzinfo:
-    """Return the zone of every time that comes without one, whether typed or from the LMS."""
-    name = str(course.config.Exchange.get("timezone", "UTC"))
-    if (zone := tz.gettz(name)) is None:
-        raise UserError(f"c.Exchange.timezone is {name!r}; it should be like 'Europe/London'.")
-    return zone
 
 
 def stamp(time: datetime) -> str:

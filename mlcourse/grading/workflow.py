@@ -24,7 +24,7 @@ from mlcourse.grading.results.marks import ClassMarks
 from mlcourse.grading.results.write import write_results
 from mlcourse.grading.roster.teams import read_teams
 from mlcourse.grading.store.course import Course
-from mlcourse.grading.times import course_zone, read_due_date, read_extension
+from mlcourse.grading.times import read_due_date, read_extension
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ class LabCommand:
         self.course, self.options = Course(folder), options
         self.lab = entered_marks.exam_called(self.course, lab) if options.out_of else self.course.lab(lab)
         LatePenalty(self.course)  # a mistake in it should not come to light only after the marking
-        zone = course_zone(self.course)
+        zone = self.course.zone
         self.due = None if options.due is None else read_due_date(options.due, zone)
         self.extensions = [read_extension(typed, zone) for typed in options.extensions]
         self.people = read_class_list(options.class_list) if options.class_list else []

@@ -18,7 +18,7 @@ from mlcourse.grading.roster.roster import Roster
 from mlcourse.grading.store import history
 from mlcourse.grading.store.grades import Grade, paragraphs
 from mlcourse.grading.store.marked_copies import pictures_of, text_of
-from mlcourse.grading.times import course_zone, shown
+from mlcourse.grading.times import shown
 from mlcourse.marking.lab import Item
 from mlcourse.marking.notebook.cells import Cell, joined
 from mlcourse.marking.notebook.markup import rendered, shortened
@@ -131,7 +131,7 @@ class DeskView:
         return Counter(filter(None, notes)).most_common(MAX_REUSED)
 
     def changes(self, row: Grade) -> list[tuple[str, history.HistoryEntry, str]]:
-        zone = course_zone(self.desk.course)
+        zone = self.desk.course.zone
         return [
             (shown(one.time, zone), one, appeals.movement(one))
             for one in reversed(self.desk.book.changes(row))

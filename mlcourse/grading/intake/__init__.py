@@ -29,7 +29,6 @@ from mlcourse.grading.store.students import (
     load_teams,
     save_origins,
 )
-from mlcourse.grading.times import course_zone
 from mlcourse.marking.notebook.cells import Cell, Unreadable, cells_of
 from mlcourse.marking.record import TIMESTAMP
 
@@ -64,7 +63,7 @@ def take_in(
             f"{path} holds the course itself, so please name the download or a folder of submissions."
         )
     with download.opened(path) as entries:
-        recognised = downloads.recognise(entries, course_zone(course))
+        recognised = downloads.recognise(entries, course.zone)
         labs = LabRecogniser(course, lab)
         labs.refuse_another(entries, path.name)
         with course.lock():

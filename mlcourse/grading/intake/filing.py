@@ -17,7 +17,7 @@ from mlcourse.grading.intake.submission import Submission
 from mlcourse.grading.roster.names import safe_file_name
 from mlcourse.grading.store.course import Course
 from mlcourse.grading.store.students import Origin
-from mlcourse.grading.times import course_zone, read_time
+from mlcourse.grading.times import read_time
 from mlcourse.marking.record import RECEIPTS, SECRET, SUPERSEDED, TIMESTAMP
 
 
@@ -88,7 +88,7 @@ def keep_unplaced(course: Course, lab: str, entries: list[Entry]) -> None:
 
 def earliest(course: Course, *times: str) -> str:
     """Return the earliest time, or the first that is not empty if they cannot all be read."""
-    zone, known = course_zone(course), [time for time in times if time]
+    zone, known = course.zone, [time for time in times if time]
     with suppress(UserError):
         return min(known, key=lambda time: read_time(time, zone), default="")
     return known[0]

@@ -13,7 +13,7 @@ from mlcourse.grading.store import grants
 from mlcourse.grading.store.course import Course
 from mlcourse.grading.store.grants import Grant
 from mlcourse.grading.store.students import MOODLE
-from mlcourse.grading.times import as_written, course_zone
+from mlcourse.grading.times import as_written
 from mlcourse.marking.record import TIMESTAMP
 
 
@@ -44,7 +44,7 @@ def note_shared_numbers(roster: Roster, sheet: GradeSheet, holders: dict[int, st
 
 def note_times(course: Course, lab: str, roster: Roster, sheet: GradeSheet, holders: dict[int, str]) -> None:
     """Store when each piece of work came in, and any date of their own that a student was shown."""
-    zone, rows, new = course_zone(course), defaultdict(list), []
+    zone, rows, new = course.zone, defaultdict(list), []
     before = grants.latest(grants.load(course), lab, "date in the LMS")
     for row, student in holders.items():
         rows[student].append(row)

@@ -15,7 +15,7 @@ from mlcourse.grading.store.grades import paragraphs
 from mlcourse.grading.store.grants import Grant
 from mlcourse.grading.store.history import HistoryEntry
 from mlcourse.grading.store.students import load_teams
-from mlcourse.grading.times import course_zone, shown
+from mlcourse.grading.times import shown
 from mlcourse.text import number
 
 EVERY_LAB = "Every lab"
@@ -60,7 +60,7 @@ def history_in_words(course: Course, who: str, lab: str | None = None) -> str:
     if not changes and student not in roster.students:
         raise UserError(f"No student has the id, name or email address {who!r}.")
     changes = [one for one in changes if not lab or one.lab in (lab, EVERY_LAB)]
-    zone, lines = course_zone(course), [f"{name} ({student})" if (name := roster.name(student)) else student]
+    zone, lines = course.zone, [f"{name} ({student})" if (name := roster.name(student)) else student]
     for title, in_lab in groupby(changes, lambda one: one.lab):
         lines += ["", title]
         for (time, by, why), together in groupby(

@@ -8,10 +8,12 @@ import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from datetime import tzinfo
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from dateutil import tz
 from traitlets.config import Config, PyFileConfigLoader
 
 from mlcourse import labs
@@ -156,6 +158,14 @@ class Course:
             replace(self.record(lab, student) or Record(), held_back=cause).save(
                 self.record_path(lab, student)
             )
+
+    @property
+    def zone(self) -> tzinfo:
+        """This is the zone of every time that comes without one, whether typed or from the LMS."""
+        name = str(self.config.Exchange.get("timezone", "UTC"))
+        if (zone := tz.gettz(name)) is None:
+            raise UserError(f"c.Exchange.timezone is {name!r}; it should be like 'Europe/London'.")
+        return zone
 
     @cached_property
     def directory(self) -> "CourseDirectory":

@@ -16,7 +16,7 @@ from mlcourse.grading.store.mark_writer import MarkWriter
 from mlcourse.grading.store.marked_copies import Work, stored_work
 from mlcourse.grading.store.provenance import Shown
 from mlcourse.grading.store.students import PLAIN, load_origins, save_origins
-from mlcourse.grading.times import course_zone, later_by, on_the_clock, read_time, stamp
+from mlcourse.grading.times import later_by, on_the_clock, read_time, stamp
 from mlcourse.marking.lab import Key
 from mlcourse.marking.record import TIMESTAMP, Record
 
@@ -83,7 +83,7 @@ def _log_dates(course: Course, db: Database, lab: str) -> None:
     def stored(name: str) -> dict[str, dict]:
         return load_json(course.root / name, dict[str, dict], "restore it, or delete it") or {}
 
-    zone, due, new = course_zone(course), db.due(lab), []
+    zone, due, new = course.zone, db.due(lab), []
     if due and not grants.latest(grants.load(course), lab, "due date"):
         new.append(Grant("", "due date", lab=lab, until=stamp(on_the_clock(due, zone)), utc=due, **EARLIER))
     copied = db.extensions(lab)
@@ -106,7 +106,7 @@ def _log_dates(course: Course, db: Database, lab: str) -> None:
 
 def _keep_times_as_written(course: Course, lab: str) -> None:
     """An LMS's times were stored in UTC, and so could not follow a change of the course's time zone."""
-    zone, origins = course_zone(course), load_origins(course, lab)
+    zone, origins = course.zone, load_origins(course, lab)
     for student, origin in origins.items():
         if origin.system != PLAIN and origin.time.endswith("UTC"):
             path, old = course.submitted(lab, student) / TIMESTAMP, origin.time

@@ -17,7 +17,7 @@ from mlcourse.grading.store import history
 from mlcourse.grading.store.course import Course
 from mlcourse.grading.term import at_risk
 from mlcourse.grading.term.totals import Term, TermRow, in_words, percentage
-from mlcourse.grading.times import course_zone, shown
+from mlcourse.grading.times import shown
 
 MAX_GROUPS = 200  # past this the column holds something else, such as project teams
 
@@ -31,7 +31,7 @@ def write_pages(course: Course, term: Term, folder: Path) -> dict[str, list[at_r
     shared = {
         "waiting": term.waiting,
         "feedback": {column.lab: _pages_in(column.feedback) for column in term.columns},
-        "written": shown(datetime.now(UTC), course_zone(course)),
+        "written": shown(datetime.now(UTC), course.zone),
         "links": {
             column.lab: quote(column.feedback.relative_to(folder).as_posix()) for column in term.columns
         },
@@ -67,7 +67,7 @@ def write_pages(course: Course, term: Term, folder: Path) -> dict[str, list[at_r
 
 def _write_students(course: Course, shared: dict[str, object], folder: Path, rows: list[TermRow]) -> None:
     changes = histories(course, [row.student for row in rows], in_brief=True)
-    when = cache(partial(shown, zone=course_zone(course)))
+    when = cache(partial(shown, zone=course.zone))
     for row in rows:
         lines = [
             (lab, [(when(one.time), _what(one), f"{one.who}: {one.why}") for one in in_lab])
