@@ -24,16 +24,16 @@ Drawable = TypeVar("Drawable", Kind, Twist)
 REVISION = "09_revision"
 
 
-def _defined_in(module: str, kind: type[Drawable]) -> dict[str, Drawable]:
-    """Return the kinds or twists in each lab's module of this name, in the order of the labs."""
-    names = [f"mlcourse.content.lab{lab}.{module}" for lab in LABS if lab != REVISION]
+def _defined_in(kind: type[Drawable]) -> dict[str, Drawable]:
+    """Return the kinds or twists in each lab's `drawn` module, in the order of the labs."""
+    names = [f"mlcourse.content.lab{lab}.drawn" for lab in LABS if lab != REVISION]
     things = [thing for name in names if find_spec(name) for thing in vars(import_module(name)).values()]
     found = sorted((thing for thing in things if isinstance(thing, kind)), key=lambda thing: thing.lab)
     return {thing.name: thing for thing in found}
 
 
-KINDS = _defined_in("kinds", Kind) | {kind.name: kind for kind in matching_kinds()}
-TWISTS = _defined_in("twists", Twist)
+KINDS = _defined_in(Kind) | {kind.name: kind for kind in matching_kinds()}
+TWISTS = _defined_in(Twist)
 QUIZ = {kind.name: kind for kind in quiz_kinds()}
 # All that an exam can ask, in the order that it would.
 BANK: dict[str, Any] = {**dict(sorted(KINDS.items(), key=lambda pair: pair[1].lab)), **QUIZ, **TWISTS}

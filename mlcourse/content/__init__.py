@@ -65,7 +65,7 @@ def _assemble() -> tuple[_Tasks, _Tasks]:
     extras: _Tasks = {}
     taught: list[str] = []
     for stem in _STEMS:
-        core, optional = (import_module(f"{__name__}.lab{stem}.{part}") for part in ("exercises", "extras"))
+        core, optional = (import_module(f"{__name__}.lab{stem}{part}") for part in ("", ".extras"))
         marked = _in_order(core.EXERCISES, (), taught)
         labs[stem] = (*marked, *core.QUESTIONS)
         extras[stem] = tuple(_in_order(optional.EXTRAS, marked, taught))

@@ -1,1 +1,78 @@
-"""Lab 00: start here."""
+"""Lab 00: two warm-ups, for learning how checks and hints work."""
+
+import numpy as np
+
+from mlcourse.checking import Exercise, Mistake
+from mlcourse.content.inputs import Draw, floats, root_slack
+
+
+def column_means(X: np.ndarray) -> np.ndarray:
+    return X.mean(axis=0)
+
+
+def row_lengths(X: np.ndarray) -> np.ndarray:
+    return np.sqrt((X**2).sum(axis=1))
+
+
+def _table(rng: np.random.Generator, size: int) -> tuple:
+    draw = Draw(rng, size)
+    return (draw.array(draw.count(most=30), draw.features()),)
+
+
+EXERCISES = (
+    Exercise(
+        "column_means",
+        column_means,
+        examples=[(floats([1, 10], [3, 20]),), (floats([1, 4], [2, 4], [9, 1]),)],
+        random_case=_table,
+        slack=root_slack,
+        mistakes=[
+            Mistake(
+                "no_axis",
+                lambda X: X.mean(),
+                "You have one mean for the whole table. NumPy uses every number unless it is given an `axis`.",
+            ),
+            Mistake(
+                "wrong_axis",
+                lambda X: X.mean(axis=1),
+                "You have a mean for each row. The `axis` that you name is the one that disappears.",
+            ),
+            Mistake(
+                "sums", lambda X: X.sum(axis=0), "These are the columns' totals. A mean needs one more step."
+            ),
+        ],
+        hints=[
+            "`X` has shape (n, d), and the result has shape (d,). Which axis has gone?",
+            "Arrays have a `mean` method, which takes an `axis`.",
+        ],
+    ),
+    Exercise(
+        "row_lengths",
+        row_lengths,
+        examples=[(floats([3, 4], [0, -2]),), (floats([1, 2, 2]),)],
+        random_case=_table,
+        mistakes=[
+            Mistake(
+                "no_root",
+                lambda X: (X**2).sum(axis=1),
+                "These are the squares of the lengths. Pythagoras has one more step.",
+            ),
+            Mistake(
+                "wrong_axis",
+                lambda X: np.sqrt((X**2).sum(axis=0)),
+                "You have a length for each column. The `axis` that you name is the one that disappears.",
+            ),
+            Mistake(
+                "no_axis",
+                lambda X: np.sqrt((X**2).sum()),
+                "You have one length for the whole table. NumPy uses every number unless it is given an `axis`.",
+            ),
+        ],
+        hints=[
+            "The row (3, 4) has length 5. Which three steps took you there?",
+            "`X ** 2` and `np.sqrt` work on every number at once, and `sum` takes an `axis`.",
+            "Or loop: `for row in X` gives one row at a time, however many numbers it has. Collect the lengths.",
+        ],
+    ),
+)
+QUESTIONS = ()

@@ -8,7 +8,7 @@ import numpy as np
 from mlcourse.algorithms import ahc
 from mlcourse.checking import Exercise, Mistake
 from mlcourse.content.inputs import floats, ints, root_slack, squared_table
-from mlcourse.content.lab05_hierarchical.exercises import LINKAGES
+from mlcourse.content.lab05_hierarchical import LINKAGES
 
 Clusters = list[list[int]]
 
