@@ -75,7 +75,6 @@ def read_sheet(path: str | PathLike[str], tab: str | None = None) -> Sheet:
 
 def _delimited(data: bytes, name: str) -> Sheet:
     from charset_normalizer import from_bytes
-    from clevercsv import Detector
 
     # A table may be nothing but symbols, so none is too messy. Any bytes pass for cp1252, so it comes last.
     matches = from_bytes(data, cp_isolation=ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
@@ -91,10 +90,9 @@ def _delimited(data: bytes, name: str) -> Sheet:
     sample = "\n".join(line.rstrip("\r\n") for line in lines[:200] if line.strip())[:50_000]
     # People type commas in their cells, but not a tab in every row.
     is_tabbed = all(re.search(r'[^,;|"\s] *\t+\S', line) for line in sample.split("\n"))
-    dialect = Detector().detect(sample.replace("\0", ""), delimiters=list("\t" if is_tabbed else DELIMITERS))
-    if dialect is None:
+    delimiter = _delimiter(sample.replace("\0", ""), "\t" if is_tabbed else DELIMITERS)
+    if delimiter is None:
         raise ValueError(f"I cannot tell which mark separates the columns of {name}. Save it as .xlsx.")
-    delimiter = dialect.delimiter or ","
     return Sheet(
         rows=_split(lines, delimiter, name, spaced=text.count(delimiter + " ") == text.count(delimiter) > 0),
         encoding={b"\xff\xfe": "utf_16_le", b"\xfe\xff": "utf_16_be"}.get(data[:2], match.encoding),
@@ -103,6 +101,20 @@ def _delimited(data: bytes, name: str) -> Sheet:
         line_end=lines[0][len(lines[0].rstrip("\r\n")) :] or "\r\n",
         quote_all=all(re.fullmatch(r'("[^"]*"[,;\t|]?)+\s*', line) for line in lines[:2]),
     )
+
+
+def _delimiter(sample: str, marks: str) -> str | None:
+    try:
+        from clevercsv import Detector
+    except ModuleNotFoundError:  # It has no build for the browser.
+        # The mark that gives the most rows one width. A comma loses a tie, since it may be a decimal point.
+        def evenness(mark: str) -> tuple[int, bool]:
+            widths = [len(row) for row in csv.reader(sample.split("\n"), delimiter=mark) if len(row) > 1]
+            return max(map(widths.count, widths), default=0), bool(widths) and mark != ","
+
+        return max(marks, key=evenness)
+    dialect = Detector().detect(sample, delimiters=list(marks))
+    return None if dialect is None else dialect.delimiter or ","
 
 
 def _split(lines: list[str], delimiter: str, name: str, *, spaced: bool) -> list[list[str]]:

@@ -34,18 +34,24 @@ def imported(paths):
 def not_provided(paths, requirements):
     declared, owners = set(map(name_of, requirements)), packages_distributions()
     outside = set(imported(paths)) - sys.stdlib_module_names - {"mlcourse"}
-    return {module for module in outside if not declared & set(map(name_of, owners[module]))}
+    return {module for module in outside if not declared & set(map(name_of, owners.get(module, ())))}
 
 
 def test_everything_imported_is_declared():
-    assert not_provided(ROOT.glob("mlcourse/**/*.py"), PROJECT["dependencies"]) == set()
+    site = set(ROOT.glob("mlcourse/site/*.py"))
+    assert not_provided(set(ROOT.glob("mlcourse/**/*.py")) - site, PROJECT["dependencies"]) == set()
+    with_extra = [*PROJECT["dependencies"], *PROJECT["optional-dependencies"]["site"]]
+    assert not_provided(site, with_extra) == {"pyodide_js"}  # which is part of the browser's Python
 
 
 def test_colab_or_its_install_line_has_all_that_a_lab_imports():
     colabs = re.findall(r"(?m)^\w.*", (ROOT / "scripts" / "colab-packages.txt").read_text(encoding="utf-8"))
     manual = (ROOT / "docs" / "platforms.md").read_text(encoding="utf-8")
     added = re.search(r"%pip install --no-deps (.*) SOURCE", manual)[1].split()
-    students = set(ROOT.glob("mlcourse/**/*.py")) - set(ROOT.glob("mlcourse/grading/**/*.py"))
+    students = set(ROOT.glob("mlcourse/**/*.py")) - {
+        *ROOT.glob("mlcourse/grading/**/*.py"),
+        *ROOT.glob("mlcourse/site/*.py"),
+    }
     assert not_provided([*students, *ROOT.glob("solutions/*.py")], [*colabs, *added]) == set()
     assert set(map(name_of, colabs)).isdisjoint(added)
 

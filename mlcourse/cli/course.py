@@ -274,3 +274,19 @@ def history(
     from mlcourse.grading.store.course import Course
 
     print(history_in_words(Course(folder), student, lab))
+
+
+@commands.command()
+def site(
+    folder: Annotated[Path, typer.Argument(metavar="FOLDER", help="Where to write it.")],
+    course: Annotated[Path | None, option("--course", "DIR", "Publish this course's released labs.")] = None,
+    exam: Annotated[str | None, option("--exam", "NAME", "Publish only this exam's blank versions.")] = None,
+    solutions: Annotated[bool, typer.Option("--solutions", help="Add the worked notebooks.")] = False,
+    pyodide: Annotated[
+        Path | None, option("--pyodide", "FOLDER", "Carry this copy of Pyodide, and need no other host.")
+    ] = None,
+) -> None:
+    """Write a static site, in which the labs run in the browser with nothing to install."""
+    from mlcourse.site import write_site
+
+    print(write_site(folder, course=course, exam=exam, solutions=solutions, pyodide=pyodide))

@@ -31,7 +31,9 @@ def code(source: str) -> Markup:
 
 
 _PAGES = Environment(
-    loader=FileSystemLoader([Path(__file__).parent / folder for folder in ("templates", "desk/page")]),
+    loader=FileSystemLoader(
+        [Path(__file__).parent / folder for folder in ("templates", "desk/page", "../site/templates")]
+    ),
     autoescape=True,
     undefined=StrictUndefined,
     trim_blocks=True,

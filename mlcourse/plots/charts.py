@@ -5,9 +5,9 @@ matplotlib is imported only to draw: it is slow to load, and a kernel in the bro
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -16,7 +16,7 @@ from mlcourse.algorithms.ahc import Hierarchy
 from mlcourse.algorithms.inputs import as_classes, as_count, as_numbers, as_points
 from mlcourse.algorithms.perceptron_training import as_problem
 
-from . import layers
+from . import layers, svg
 from .picture import (
     BLUE,
     GREY,
@@ -42,11 +42,40 @@ MAX_POINTS = 20_000
 MAX_IN_A_KEY = 12
 
 
+class _NoAxes:
+    """Stands for axes in a notebook that has no matplotlib. It ignores every call, so the cell runs to its end."""
+
+    noted_in = None  # the last cell to have said so
+
+    def __getattr__(self, name: str) -> Any:
+        return self
+
+    def __call__(self, *_: Any, **__: Any) -> Any:
+        return self
+
+    __getitem__ = __call__
+
+    def __iter__(self) -> Iterator[float]:
+        return iter((0.0, 1.0))  # as the limits of an axis
+
+    def _ipython_display_(self) -> None:
+        pass
+
+
 def row(n: int) -> list[Axes]:
     """n axes side by side, to pass as `ax`."""
-    from matplotlib import pyplot
-
     n = as_count(n, "n")
+    try:
+        from matplotlib import pyplot
+    except ModuleNotFoundError:
+        from IPython import get_ipython
+
+        if not (shell := get_ipython()):
+            raise
+        if _NoAxes.noted_in != shell.execution_count:
+            _NoAxes.noted_in = shell.execution_count
+            print("matplotlib is missing here, so this cell's pictures are plainer or left out.")
+        return [cast("Axes", _NoAxes())] * n
     size = (5.4, 4.1) if n == 1 else (min(4.6 * n, 11), min(3.7, 11 / n + 0.4))
     return list(
         pyplot.subplots(1, n, figsize=size, layout="constrained", facecolor="white", squeeze=False)[1][0]
@@ -216,9 +245,15 @@ def _name(label: Any) -> str:
 
 
 def _show(picture: Picture, ax: Axes | None, plane: Plane | None = None) -> Axes:
+    ax = ax or row(1)[0]
+    if isinstance(ax, _NoAxes):
+        from IPython.display import HTML, display
+
+        display(HTML(svg.image([svg.drawing(picture)], picture.title)))
+        return ax
     from . import still
 
-    ax = still.draw(picture, ax or row(1)[0])
+    still.draw(picture, ax)
     if 0 < len(picture.key) <= MAX_IN_A_KEY:
         still.draw_key(picture, ax)
     if plane and plane.notes:
