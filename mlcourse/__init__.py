@@ -6,10 +6,13 @@ from typing import Any
 # Each name is imported on first use, so that `check` does not wait for the plotting libraries.
 _ALGORITHMS = ("distances", "perceptron", "kmeans", "ahc", "life", "som", "evaluation")
 _PACKAGES = ("datasets", "plots", "widgets")
-_FOR_STUDENTS = ("check", "assess", "hint", "progress", "ready", "set_lab", "twist")
-_FOR_AUTHORS = ("Exercise", "Mistake", "Question", "Kind", "Drawn")
+_HOMES = {
+    **dict.fromkeys(("check", "assess", "hint", "progress", "ready", "set_lab", "twist"), "student"),
+    **dict.fromkeys(("Exercise", "Mistake", "Question", "Kind", "Drawn"), "checking"),
+    **dict.fromkeys(("Twist", "Variation", "Slip", "quiz_question", "vary"), "catalogue"),
+}
 
-__all__ = [*_ALGORITHMS, *_PACKAGES, *_FOR_STUDENTS, *_FOR_AUTHORS]
+__all__ = [*_ALGORITHMS, *_PACKAGES, *_HOMES]
 
 
 def __getattr__(name: str) -> Any:
@@ -17,10 +20,8 @@ def __getattr__(name: str) -> Any:
         return import_module(f"mlcourse.algorithms.{name}")
     if name in _PACKAGES:
         return import_module(f"mlcourse.{name}")
-    if name in _FOR_STUDENTS:
-        return getattr(import_module("mlcourse.student"), name)
-    if name in _FOR_AUTHORS:
-        return getattr(import_module("mlcourse.checking"), name)
+    if name in _HOMES:
+        return getattr(import_module(f"mlcourse.{_HOMES[name]}"), name)
     raise AttributeError(f"module 'mlcourse' has no attribute {name!r}")
 
 

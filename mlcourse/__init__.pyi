@@ -9,6 +9,11 @@ from mlcourse.algorithms import kmeans as kmeans
 from mlcourse.algorithms import life as life
 from mlcourse.algorithms import perceptron as perceptron
 from mlcourse.algorithms import som as som
+from mlcourse.catalogue import Slip as Slip
+from mlcourse.catalogue import Twist as Twist
+from mlcourse.catalogue import Variation as Variation
+from mlcourse.catalogue import quiz_question as quiz_question
+from mlcourse.catalogue import vary as vary
 from mlcourse.checking import Drawn as Drawn
 from mlcourse.checking import Exercise as Exercise
 from mlcourse.checking import Kind as Kind

@@ -18,6 +18,10 @@ class InputError(ValueError):
         return [str(self)]
 
 
+class UnknownName(InputError, UserError):
+    """There is no exercise, question or lab of that name."""
+
+
 def plain_errors(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
     @functools.wraps(function)
     def checked(*arguments: Arguments.args, **options: Arguments.kwargs) -> Result:

@@ -23,7 +23,7 @@ def running_notebook() -> Saved:
     return read_saved(Path(os.environ.get("JPY_SESSION_NAME", "")).name)
 
 
-def read_saved(file: str) -> Saved:
+def read_saved(file: str | Path) -> Saved:
     """Empty if there is no such notebook."""
     try:
         cells = json.loads(Path(file).read_bytes())["cells"]

@@ -2,21 +2,24 @@
 
 import sys
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
+from mlcourse import catalogue
 from mlcourse.cell_transformer import CellTransformer
 from mlcourse.checking import Exercise, Question, Report
 from mlcourse.checking.calling import perform
 from mlcourse.checking.dice import generator_for
 from mlcourse.checking.judging import judge
 from mlcourse.checking.report import LOOKS, card, marked_up, paragraphs
-from mlcourse.content import EXTRAS, LABS, UnknownName, find_lab
+from mlcourse.content import EXTRAS, LABS
 from mlcourse.content.twist import DrawnTwist
-from mlcourse.errors import InputError, plain_errors
+from mlcourse.errors import InputError, UnknownName, plain_errors
 from mlcourse.exam_form import WORDS, Form
-from mlcourse.manifest import Adaptation, with_key
+from mlcourse.labs import lab_called
+from mlcourse.manifest import Adaptation, has_its_answer, with_key
 from mlcourse.saved_notebook import Saved, read_saved, running_notebook
 from mlcourse.text import counted, listed
 
@@ -78,19 +81,19 @@ def progress(lab: str | int | None = None) -> None:
         title, text = "Nothing checked yet", "Run the check cells, then run this again."
         _show(f"{title}. {text}", card("○", title, paragraphs([text]), BLUE))
         return
-    saved = running if running.checks.intersection(names) else read_saved(f"{stem}.ipynb")
+    saved = (
+        running
+        if running.checks.intersection(names)
+        else read_saved((catalogue.labs_here().get(stem) or Path()) / f"{stem}.ipynb")
+    )
     statuses = saved.statuses | _statuses
     optional = [task.name for task in EXTRAS.get(stem, ()) if statuses.get(task.name) in ("passed", "failed")]
 
     def row(name: str, remark: str = "") -> tuple[str, str, str, str]:
         sign, words, colour = LOOKS.get(statuses.get(name, ""), ("–", "not checked yet", GREY))
         words = WORDS.get(statuses.get(name, ""), words) if name in _adaptation.forms else words
-        return (
-            name,
-            sign,
-            words + " when last saved" * (name in saved.statuses.keys() - _statuses) + remark,
-            colour,
-        )
+        when = " when last saved" if name in saved.statuses and name not in _statuses else ""
+        return name, sign, words + when + remark, colour
 
     looks = [row(name) for name in names]
     private = [part.name for part in _adaptation.parts if part.kind == "private" and stem == _adaptation.lab]
@@ -102,14 +105,10 @@ def progress(lab: str | int | None = None) -> None:
         for name, done in saved.written.items()
     ]
     looks += [row(name, " (optional)") for name in optional]
-    passed, blank = (
-        sum(statuses.get(name) == "passed" for name in names),
-        [*saved.written.values()].count(False),
-    )
-    title = (
-        f"{stem}: {passed} of {len(names)} {'in the right form' if _adaptation.forms else 'passed'}"
-        + f", {counted(blank, 'written answer')} to do" * bool(blank)
-    )
+    passed = sum(statuses.get(name) == "passed" for name in names)
+    title = f"{stem}: {passed} of {len(names)} {'in the right form' if _adaptation.forms else 'passed'}"
+    if blank := [*saved.written.values()].count(False):
+        title += f", {counted(blank, 'written answer')} to do"
     rows = "".join(
         f'<div style="margin-top:3px"><span style="color:{colour};display:inline-block;width:22px">{sign}</span>'
         f"{marked_up(f'`{name}` {words}')}</div>"
@@ -121,23 +120,30 @@ def progress(lab: str | int | None = None) -> None:
 
 
 def _lab_and_checks(lab: str | int | None, running: Saved) -> tuple[str, list[str]]:
-    if lab is None:
-        seen = [*running.checks, *_statuses]
-        stems = [stem for name in seen for stem in LABS if any(task.name == name for task in LABS[stem])]
-        stem = _adaptation.lab or "".join(stems[-1:])
-    else:
-        stem = _adaptation.lab if lab == _adaptation.lab else _without_traceback(find_lab, lab)
+    course = catalogue.labs_here()
+
+    def checks_of(lab: str) -> list[str]:
+        installed = catalogue.installed_labs_in(lab, course[lab])
+        names = [task.name for one in installed for task in LABS.get(one, ())]
+        return list(dict.fromkeys([*names, *catalogue.tasks_in(catalogue.lab_files(course[lab]))]))
+
+    if lab is not None:
+        stem = _without_traceback(lab_called, lab, list(filter(None, course | {_adaptation.lab: None})))
+    elif not (stem := _adaptation.lab):
+        checks = {one: checks_of(one) for one in course}
+        stems = [one for name in [*running.checks, *_statuses] for one in course if name in checks[one]]
+        stem = "".join(stems[-1:])
     if not stem:
         return "Your checks", list(_statuses)
-    if stem == _adaptation.lab:
-        return stem, _adaptation.checks
-    return stem, [task.name for task in LABS[stem]]
+    return stem, _adaptation.checks if stem == _adaptation.lab else checks_of(stem)
 
 
 def set_lab(packed: str) -> None:
     """Follow the lab as its instructor released it. The call is written into the notebook for you."""
     global _adaptation
-    _adaptation = Adaptation.unpack(packed)
+    _adaptation = replace(Adaptation.unpack(packed), folder=Path.cwd())
+    if _adaptation.own_tasks or _adaptation.files:  # Asking for them says at once if a file is missing.
+        catalogue.running = {_adaptation.lab: Path.cwd()}
 
 
 def ready(**answers: Any) -> bool:
@@ -161,9 +167,11 @@ def twist(labs: Any = None, seed: int | None = None) -> DrawnTwist:
 
     `labs` is a number, a name, a list or a range such as "1-5"; or the name of one twist.
     """
-    from mlcourse.bank import TWISTS, choose  # Loading the bank would slow every first check.
+    from mlcourse.bank import Bank  # Loading it would slow every first check.
 
-    options = [TWISTS[labs]] if isinstance(labs, str) and labs in TWISTS else choose(TWISTS, labs)
+    bank = Bank()
+    is_named = isinstance(labs, str) and labs in bank.twists
+    options = [bank.twists[labs]] if is_named else bank.choose(bank.twists, labs)
     rng = generator_for("twist", seed)
     return options[rng.integers(len(options))].draw(int(rng.integers(10_000)) if seed is None else seed)
 
@@ -174,21 +182,23 @@ def _task(exercise: Any, answer: Any = ...) -> Exercise | Question | Form:
     if isinstance(exercise, Exercise | Question):
         return exercise
     name = getattr(exercise, "__name__", exercise)  # `hint(assign)` is clear enough.
-    task = _without_traceback(_adaptation.task, name)
-    if isinstance(task, Question) and _is_in_a_courses_source():
+    here = Path.cwd()
+    if here.parent.name != "source" or not (here.parents[1] / "nbgrader_config.py").is_file():
+        return _without_traceback(_adaptation.task, name)  # type: ignore[no-any-return]
+    # In a course's source/, the instructor's solution is the key.
+    keys = Adaptation(files=[path.name for path in catalogue.lab_files(here)], folder=here)
+    task = _without_traceback(keys.task_as_written, name)
+    if isinstance(task, Question):
         with suppress(ValueError):
             return with_key(task, answer)
+    elif callable(answer) and not has_its_answer(task):
+        return replace(task, reference=answer, builds_on=())
     return task  # type: ignore[no-any-return]
 
 
-def _is_in_a_courses_source() -> bool:
-    """There the instructor's solution to a question is its key."""
-    return Path.cwd().parent.name == "source" and Path("../../nbgrader_config.py").is_file()
-
-
-def _without_traceback(look_up: Any, name: Any) -> Any:
+def _without_traceback(look_up: Any, *arguments: Any) -> Any:
     try:
-        return look_up(name)
+        return look_up(*arguments)
     except UnknownName:
         _spare_the_traceback()
         raise

@@ -6,6 +6,8 @@ from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
 from typing import Any
 
+from mlcourse.errors import InputError
+
 
 @dataclass(frozen=True, eq=False)
 class Mistake:
@@ -19,12 +21,19 @@ class Mistake:
     advice: str
 
 
+def as_in_the_notebook(*_: Any) -> Any:
+    """Stand for the reference of an exercise whose solution is written in its lab's notebook."""
+    raise InputError(
+        "This exercise takes its answer from its lab. Run the lab's first cell, and check it there by its name."
+    )
+
+
 @dataclass(frozen=True, eq=False)
 class Exercise:
-    """A function to write. docs/writing-exercises.md describes each field."""
+    """A function to write. docs/api/checking.md describes each field."""
 
     name: str
-    reference: Callable
+    reference: Callable = as_in_the_notebook
     _: KW_ONLY
     examples: Sequence[tuple] = ()
     random_case: Callable[[Any, int], tuple | None] | None = None  # (rng, size) -> arguments
@@ -35,9 +44,7 @@ class Exercise:
     situations: Mapping[str, Callable[..., bool]] = field(default_factory=dict)
     picture: Callable[..., str | None] | None = None  # (result, *arguments) -> SVG
     stops_early_on: tuple | None = None  # arguments with a cap of 2,000 rounds, where two or three will do
-    cautions: Mapping[str, tuple] = field(
-        default_factory=dict
-    )  # arguments on which a fair answer may go wrong
+    cautions: Mapping[str, tuple] = field(default_factory=dict)  # where a fair answer may go wrong
     builds_on: Sequence["Exercise"] = ()
     forbidden: Sequence[str] = ()  # patterns such as "sklearn.cluster.*"
     allowed: Sequence[str] = ()  # exceptions to `forbidden`

@@ -18,7 +18,7 @@ ATTEMPTS = 5000  # at one fair draw
 
 @dataclass(frozen=True, eq=False)
 class Drawn:
-    """One question with its key. docs/practice.md describes each field."""
+    """One question with its key. docs/api/checking.md describes each field."""
 
     wording: str  # Markdown, with $LaTeX$
     answer: Any
@@ -66,9 +66,7 @@ class Kind:
     lab: str = ""
     marks: int = 2
     minutes: float = 3
-    credit: Mapping[str, float] = field(
-        default_factory=dict
-    )  # a share of an exam's marks, by mistake or slip
+    credit: Mapping[str, float] = field(default_factory=dict)  # a share of the marks, by mistake or slip
     understanding: bool = False  # whether it asks why or which, rather than for a procedure
     beyond: bool = False  # whether it needs more than the lectures teach
 

@@ -20,10 +20,10 @@ SIGNS = str.maketrans("−–—‐‑;÷⁄", "-----,//")
 
 @dataclass(frozen=True, eq=False)
 class Question:
-    """A value to work out. docs/writing-exercises.md describes each field."""
+    """A value to work out. docs/api/checking.md describes each field."""
 
     name: str
-    answer: Any
+    answer: Any = None  # None where the solution in the notebook is the answer
     _: KW_ONLY
     options: str = ""  # the letters of a multiple choice, such as "ABCD"
     mistakes: Sequence[Mistake] = ()
@@ -35,6 +35,8 @@ class Question:
     def __post_init__(self) -> None:
         if isinstance(self.hints, str):
             raise TypeError(f"`hints` of {self.name} must be a list of strings, not one string.")
+        if self.answer is None:
+            return
         for value in (self.answer, *(mistake.wrong for mistake in self.mistakes)):
             if self._read(value) is None:
                 form = (

@@ -78,6 +78,22 @@ def init(
 
 
 @commands.command()
+def new(
+    name: Annotated[
+        str, typer.Argument(metavar="NAME", help="The new lab's name, such as 10_preprocessing.")
+    ],
+    folder: CourseFolder = Path(),
+) -> None:
+    """Write a small lab in source/NAME/, with one of each thing to copy."""
+    from mlcourse.grading.store.course import Course
+    from mlcourse.grading.store.create import create_lab
+
+    notebook, file = create_lab(Course(folder), name)
+    print(f"Write the lab and its solutions in {notebook}\nIts inputs, mistakes and hints go in {file}")
+    print(f"Then release it: nbgrader generate_assignment {name} --force")
+
+
+@commands.command()
 def grade(
     lab: LabName,
     submissions: Annotated[

@@ -44,15 +44,17 @@ def exam(
 
 
 @commands.command()
-def kinds() -> None:
+def kinds(folder: CourseFolder = Path()) -> None:
     """List the drawn questions and coding twists that an exam can ask."""
-    from mlcourse.bank import BANK, QUIZ, what_it_tests
+    from mlcourse.bank import Bank, what_it_tests
+    from mlcourse.grading.store.course import CONFIG, Course
     from mlcourse.text import counted
 
-    for lab in sorted({one.lab for one in BANK.values()}):
+    bank = Bank(Course(folder).taught() if folder != Path() or Path(CONFIG).exists() else None)
+    for lab in sorted({one.lab for one in bank.all.values()}):
         print(lab)
-        for one in (one for one in BANK.values() if one.lab == lab):
-            title = one.draw(0).wording.partition("\n")[0] if one.name in QUIZ else one.title
+        for one in (one for one in bank.all.values() if one.lab == lab):
+            title = one.draw(0).wording.partition("\n")[0] if one.name in bank.quiz else one.title
             print(
                 f"  {one.name:<26}{what_it_tests(one):<16}{counted(one.marks, 'mark'):<8}{one.minutes:>3g} min  {title}"
             )

@@ -6,10 +6,8 @@ from typing import Annotated
 
 import typer
 
-from mlcourse import labs
-from mlcourse.cli.options import (
-    option,
-)
+from mlcourse.cli.options import option
+from mlcourse.errors import UserError
 
 commands = typer.Typer()
 
@@ -23,22 +21,25 @@ def start(
         bool, typer.Option("--solutions", help="Add the worked notebooks, in solutions/.")
     ] = False,
     no_launch: Annotated[bool, typer.Option("--no-launch", help="Only copy the labs.")] = False,
+    source: Annotated[
+        Path | None,
+        option("--from", "SOURCE", "Your instructor's labs: their release folder, or a zip of it."),
+    ] = None,
     exchange: Annotated[
         Path | None, option("--exchange", "DIR", "Your instructor's nbgrader exchange, if any. Remembered.")
     ] = None,
 ) -> None:
     """Copy the labs and open them in JupyterLab. Your own work is never overwritten."""
-    from mlcourse.exchange import connect
+    from mlcourse.start import connect, copy_labs, open_in_jupyterlab
 
-    new = labs.copy_labs(folder, solutions=solutions)
-    if exchange or not no_launch:
+    if folder.is_file():
+        raise UserError(f"{folder} is a file, so please name a folder for the labs.")
+    if exchange:
         connect(folder, exchange)
-    print(
-        f"Your labs are in {folder.resolve()}: {len(new)} copied, and any already there left as they were.",
-        flush=True,
-    )
+    print(copy_labs(folder, source, solutions=solutions), flush=True)
     if not no_launch:
-        raise typer.Exit(labs.open_in_jupyterlab(folder))
+        connect(folder)
+        raise typer.Exit(open_in_jupyterlab(folder))
 
 
 @commands.command()

@@ -1,13 +1,13 @@
 """The course's exercises and questions: one folder per lab, each holding its cases, mistakes and hints."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from difflib import get_close_matches
 from importlib import import_module
 
 from mlcourse.checking import Exercise, Question
 from mlcourse.content.inputs import SITUATIONS
-from mlcourse.errors import InputError
+from mlcourse.errors import UnknownName
 
 _STEMS = (
     "00_start_here",
@@ -32,10 +32,6 @@ _READY_MADE = (
     "sklearn.metrics.*.silhouette_*",
     "sklearn.neighbors.*.NearestCentroid.*",
 )
-
-
-class UnknownName(InputError):
-    """There is no exercise, question or lab of that name."""
 
 
 _Tasks = dict[str, tuple[Exercise | Question, ...]]
@@ -74,22 +70,14 @@ def _assemble() -> tuple[_Tasks, _Tasks]:
 
 
 LABS, EXTRAS = _assemble()
-_BY_NAME = {task.name: task for lab in (*LABS.values(), *EXTRAS.values()) for task in lab}
+BY_NAME = {task.name: task for lab in (*LABS.values(), *EXTRAS.values()) for task in lab}
 
 
-def find(name: str) -> Exercise | Question:
-    """The exercise or question of this name."""
+def find(name: str, among: Mapping[str, Exercise | Question] = BY_NAME) -> Exercise | Question:
+    """Return the exercise or question of this name."""
     if not isinstance(name, str):
         raise UnknownName('Give the name first, in quotes, as in check("assign", assign).')
-    if name in _BY_NAME:
-        return _BY_NAME[name]
-    near = " or ".join(f'"{match}"' for match in get_close_matches(name[:100].lower(), _BY_NAME, 2))
+    if name in among:
+        return among[name]
+    near = " or ".join(f'"{match}"' for match in get_close_matches(name[:100].lower(), among, 2))
     raise UnknownName(f'No exercise is called "{name}".' + (f" Did you mean {near}?" if near else ""))
-
-
-def find_lab(lab: str | int) -> str:
-    """The stem of a lab, from itself or its number."""
-    for stem in LABS:
-        if str(lab) == stem or str(lab).zfill(2) == stem[:2]:
-            return stem
-    raise UnknownName(f"There is no lab {lab!r}. The labs are {', '.join(LABS)}.")

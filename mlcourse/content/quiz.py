@@ -1,9 +1,10 @@
 """The questions in quiz.toml: the revision quiz, and the kinds in which an exam asks why and which."""
 
+import re
 import tomllib
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial
 from importlib.resources import files
 
@@ -46,26 +47,32 @@ def _topics() -> list[dict]:
     return tomllib.loads(files("mlcourse.content").joinpath("quiz.toml").read_text(encoding="utf-8"))["topic"]
 
 
+def quiz_question(
+    text: str, right: Sequence[str], wrong: Sequence[Sequence[str]], section: str = ""
+) -> QuizQuestion:
+    """Return a question for the quiz. Each option is a pair: its words, and why it is right or wrong."""
+    if not 1 <= len(wrong) <= 5 or any(isinstance(one, str) or len(one) != 2 for one in (right, *wrong)):
+        raise TypeError("A quiz question has one right option and up to five wrong. Each is (words, why).")
+    options = tuple(Option(one[0], one[1], right=one is right) for one in (right, *wrong))
+    return QuizQuestion("", "", section, text, options)
+
+
 def read_quiz() -> list[QuizQuestion]:
     """Return every question, in the order of the course, with its right option first."""
-    cards = []
-    for topic in _topics():
-        for question in topic["question"]:
-            pairs = [question["right"], *question["wrong"]]
-            options = tuple(Option(text, why, right=i == 0) for i, (text, why) in enumerate(pairs))
-            cards.append(
-                QuizQuestion(topic["name"], topic["lab"], question["section"], question["text"], options)
-            )
-    return cards
+    return [
+        replace(quiz_question(**question), topic=topic["name"], lab=topic["lab"])
+        for topic in _topics()
+        for question in topic["question"]
+    ]
 
 
-def quiz_kinds() -> Iterator[Kind]:
+def quiz_kinds(cards: Sequence[QuizQuestion]) -> Iterator[Kind]:
     """Make each question of the quiz a kind, named as in `quiz_03_2`, whose draws shuffle its options."""
     numbers: Counter[str] = Counter()
-    for card in read_quiz():
+    for card in cards:
         numbers[card.lab] += 1
         yield Kind(
-            f"quiz_{card.lab[:2]}_{numbers[card.lab]}",
+            f"quiz_{re.split(r'[^A-Za-z0-9]', card.lab)[0]}_{numbers[card.lab]}",
             partial(_shuffled, card),
             title=f"{card.topic}: multiple choice",
             lab=card.lab,

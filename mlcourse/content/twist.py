@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from mlcourse.checking import Exercise, Mistake
+from mlcourse.checking import Exercise, Mistake, Question
 from mlcourse.checking.dice import Seed, distinct, generator_for, pick, whole
 from mlcourse.content import find
 from mlcourse.text import number
@@ -99,13 +99,14 @@ class Twist:
     _: KW_ONLY
     original: str  # the lab's exercise
     title: str
-    lab: str
-    marks: int
-    minutes: float
+    lab: str = ""
+    marks: int = 4
+    minutes: float = 7
+    exercise: Exercise | Question | None = None  # the original, if it is an instructor's own
 
     def draw(self, seed: Seed = None) -> DrawnTwist:
         """A twist that the lab's own answer fails. The same seed gives the same one."""
-        rng, original = generator_for(self.name, seed), find(self.original)
+        rng, original = generator_for(self.name, seed), self.exercise or find(self.original)
         assert isinstance(original, Exercise)
         change, parameters = self.generator(rng), list(inspect.signature(original.reference).parameters)
         call = f"{self.name}({', '.join(parameters)})"

@@ -115,7 +115,12 @@ class CheckMarker:
     def _asked_something_else(self, cell: Cell, seen: Sighting) -> str:
         """Their notebook may be from before the instructor changed the question."""
         check = self.checks[cell]
-        if not isinstance(check.exercise, Question) or seen.verdict.passed or seen.on_the_card != "passed":
+        is_varied = check.exercise.name in self.repaired.template.keys.solutions and not is_private(cell)
+        if (
+            not (is_varied or isinstance(check.exercise, Question))
+            or seen.verdict.passed
+            or seen.on_the_card != "passed"
+        ):
             return ""
         wording = self.repaired.template.wording(check)
         if self.repaired.template.sealed or any(

@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import combinations
 from pathlib import Path
 
+from mlcourse.labs import notebooks_in
 from mlcourse.marking.notebook.cells import Cell, Unreadable, landmarks, pasted, read_cells, resemblance
 
 Key = tuple[str, str]  # a notebook, and the grade_id of a cell in it
@@ -41,10 +42,6 @@ class Item:
     @property
     def key(self) -> str:
         return self.name if self.notebook == self.lab else f"{self.notebook}/{self.name}"
-
-
-def notebooks_in(folder: Path) -> list[Path]:
-    return sorted(folder.glob("[!.]*.ipynb"))
 
 
 class Lab:

@@ -10,6 +10,7 @@ import numpy as np
 
 from mlcourse.checking import Mistake, Question
 from mlcourse.checking.cases import cases_of
+from mlcourse.checking.mutants import mutants
 from mlcourse.checking.plain import as_numbers
 from mlcourse.checking.trial import Outcome
 from mlcourse.content import find
@@ -20,16 +21,6 @@ from mlcourse.marking.exam_key import ExamQuestion
 NEARLY, CARRIED, MISTAKEN = 0.8, 0.65, 0.5
 NEAR = 0.2  # A number that is out by no more than this share of itself is taken for a slip in the arithmetic.
 MAX_LABELS = 9  # If a kind's answers use no more values than this, they are names, and none is near another.
-
-# One of these, made once in the model solution, gives code that is nearly right.
-CODE_SLIPS = [
-    *permutations((" + ", " - ", " * ", " / "), 2),
-    *permutations((" < ", " <= ", " > ", " >= "), 2),
-    *permutations(("min", "max", "sum", "mean", "median"), 2),
-    *permutations(("axis=0", "axis=1", "axis=-1"), 2),
-    *permutations(("np.sqrt(", "np.square(", "np.abs(", "np.array("), 2),
-    *permutations((" & ", " | "), 2),
-]
 
 
 class Award(NamedTuple):
@@ -139,6 +130,8 @@ def for_a_function(item: ExamQuestion, outcomes: Sequence[Outcome], source: str)
         mistake = Mistake("", function, "")
         return all(one.case.agree(one.result, one.case.result_of(mistake)) for one in outcomes)
 
+    if not item.scheme["original"]:
+        return Award(None, "The code is wrong, and may only be the answer to the lab's exercise.")
     lab = Mistake("", find(item.scheme["original"]).reference, "")  # type: ignore[union-attr]
     if behaves_like(lab.wrong):
         return Award(
@@ -161,7 +154,7 @@ def for_a_function(item: ExamQuestion, outcomes: Sequence[Outcome], source: str)
         return Award(NEARLY, "The results hold the right numbers, but in another shape or too roughly.")
     if share == NEARLY:
         return Award(share, count)
-    if any(map(behaves_like, _slipped(item))):
+    if any(behaves_like(function_from(source, item.name)) for source in mutants(item.solution)):
         return Award(CARRIED, f"It behaves as a right answer would with one operation changed. {count}")
     return Award(None, f"{count} What is wrong could not be told.")
 
@@ -171,13 +164,6 @@ def _holds_the_right_numbers(outcome: Outcome) -> bool:
     if values is None or target is None or values.size != target.size:
         return False
     return any(np.allclose(one.ravel(), target.ravel(), rtol=0, atol=0.00501) for one in (values, values.T))
-
-
-def _slipped(item: ExamQuestion) -> Iterator[Callable]:
-    source = item.solution
-    for right, wrong in CODE_SLIPS:
-        for found in re.finditer(re.escape(right), source):
-            yield function_from(source[: found.start()] + wrong + source[found.end() :], item.name)
 
 
 def _numbers_in(text: str) -> list[float]:

@@ -1,12 +1,13 @@
 """A student's own notebook, marked as the grader will mark it, without a course."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import chain, islice
 from pathlib import Path
 from textwrap import indent
 from typing import Any
 
 from mlcourse import labs
+from mlcourse.catalogue import defined_in
 from mlcourse.errors import UserError
 from mlcourse.exam_form import Form
 from mlcourse.manifest import LINES, Adaptation, Part
@@ -36,7 +37,7 @@ def check_notebook(path: Path) -> OwnRecord:
             else f"there is no file called {path.resolve()}"
         )
     try:
-        template, later = _template_for(read_cells(path), path.stem)
+        template, later = _template_for(read_cells(path), path)
         lab = MarkingJob(
             [template], Conditions().for_own_work(), secret=PRACTICE_SEED, files=_files_beside(path)
         )
@@ -59,7 +60,7 @@ def _files_beside(notebook: Path) -> dict[str, Path]:
     return found
 
 
-def _template_for(cells: list[Cell], name: str) -> tuple[Template, list[Part]]:
+def _template_for(cells: list[Cell], path: Path) -> tuple[Template, list[Part]]:
     """The lab that the notebook was released as, and the parts of it that cannot be judged here."""
     adaptation = adaptation_in(cells)
     stock = [Template(lab, read_cells(path)) for lab, path in labs.notebooks().items()]
@@ -80,7 +81,7 @@ def _template_for(cells: list[Cell], name: str) -> tuple[Template, list[Part]]:
         # An instructor's own lab: its checks are the ones in it.
         if not any(cell.is_graded for cell in cells):
             raise Unreadable("has no checks or answers from any lab in it")
-        best, added = Template(name, []), [cell for cell in cells if cell.is_graded or cell.is_answer]
+        best, added = Template(path.stem, []), [cell for cell in cells if cell.is_graded or cell.is_answer]
         best.cells += [_blanked(cell) for cell in cells if not cell.grade_id and "mlcourse" in cell.source][
             :1
         ]
@@ -97,9 +98,11 @@ def _template_for(cells: list[Cell], name: str) -> tuple[Template, list[Part]]:
         if cell.is_graded:
             cell.nbgrader["points"] = marks.pop(cell.grade_id)
     try:
-        best.checks = find_checks(best.cells, find=(adaptation or Adaptation()).task)
+        keys = replace(adaptation or Adaptation(), folder=path.parent.resolve())
+        defined_in(path.parent / name for name in keys.files)
+        best.checks = find_checks(best.cells, keys.task)
     except UserError as problem:
-        raise Unreadable(f"cannot be checked. {problem}") from None
+        raise Unreadable(f"cannot be checked. {str(problem).removesuffix('.')}") from None
     for cell, check in best.checks.items():
         if isinstance(check.exercise, Form):  # The right form earns nothing yet.
             marks[cell.grade_id], cell.nbgrader["points"] = cell.points, 0
@@ -171,5 +174,5 @@ def as_text(result: dict[str, Any]) -> str:
     lines += [f"  Note: {note}" for note in result["notes"]]
     if formed:
         return "\n".join([*lines, "This is an exam, so only the form of each answer was checked."])
-    more = f" Another {sum(later.values()):g} will be judged when you hand in." * bool(later)
+    more = f" Another {sum(later.values()):g} will be judged when you hand in." if later else ""
     return "\n".join([*lines, f"Automatic marks: {result['total']:g} of {result['out_of']:g}.{more}"])

@@ -10,14 +10,14 @@ from typing import Any
 
 import mistune
 
-from mlcourse.bank import KINDS, choose
+from mlcourse.bank import Bank
 from mlcourse.checking import Kind
 from mlcourse.checking.calling import perform
 from mlcourse.checking.dice import generator_for
 from mlcourse.checking.judging import judge
 from mlcourse.checking.question import has_the_form
 from mlcourse.checking.report import LOOKS, card, paragraphs
-from mlcourse.content.quiz import Option, QuizQuestion, read_quiz
+from mlcourse.content.quiz import Option, QuizQuestion
 from mlcourse.errors import plain_errors
 from mlcourse.formulae import as_mathml
 from mlcourse.text import listed
@@ -26,7 +26,7 @@ from .controls import Button, Menu
 from .page import FULL_WINDOW, Message, Page
 
 BETWEEN = 2  # other questions, before a missed kind comes back
-ANY_KIND, EVERYTHING, LETTERS = "A mixture", "All topics", "ABCD"
+ANY_KIND, EVERYTHING, LETTERS = "A mixture", "All topics", "ABCDEF"
 ONWARD = 'data-onward="" data-focus="" class="primary"'  # for the button that a clicker presses
 
 
@@ -56,7 +56,7 @@ class Quiz(Revision):
 
     @plain_errors
     def __init__(self, topic: str | None = None, *, seed: int | None = None) -> None:
-        self.cards, self.random = read_quiz(), random.Random(seed)
+        self.cards, self.random = Bank().cards, random.Random(seed)
         topics = {name.casefold(): name for name in [EVERYTHING, *(one.topic for one in self.cards)]}
         wanted = str(EVERYTHING if topic is None else topic).strip().casefold()
         if wanted not in topics:
@@ -67,7 +67,7 @@ class Quiz(Revision):
     def start(self, cards: Iterable[QuizQuestion] = ()) -> None:
         cards = cards or [one for one in self.cards if self.menu.value in (EVERYTHING, one.topic)]
         self.round = [
-            replace(one, options=tuple(self.random.sample(one.options, len(LETTERS)))) for one in cards
+            replace(one, options=tuple(self.random.sample(one.options, len(one.options)))) for one in cards
         ]
         self.chosen: list[Option | None] = []  # None stands for an answer that was shown.
         self.position = 0
@@ -91,7 +91,7 @@ class Quiz(Revision):
             Button(
                 letter, partial(self.chosen.append, option), extra=f'class="option" data-letter="{letter}"'
             )
-            for letter, option in zip(LETTERS, self.round[self.position].options, strict=True)
+            for letter, option in zip(LETTERS, self.round[self.position].options, strict=False)
         ]
         return [
             self.menu,
@@ -131,7 +131,7 @@ class Quiz(Revision):
         rows = "<tr><th>Topic</th><th>Score</th><th>To read again</th></tr>"
         for (topic, lab), total in Counter((one.topic, one.lab) for one in self.round).items():
             sections = [one.section for one in self.missed() if one.topic == topic]
-            advice = f"{lab}: {', '.join(dict.fromkeys(sections))}" if sections else "Nothing"
+            advice = f"{lab}: {', '.join(dict.fromkeys(sections))}".rstrip(": ") if sections else "Nothing"
             cells = topic, f"{total - len(sections)} of {total}", advice
             rows += f"<tr>{''.join(f'<td>{escape(text)}</td>' for text in cells)}</tr>"
         return f"<table>{rows}</table>"
@@ -150,14 +150,15 @@ class Quiz(Revision):
 def _explanation(asked: QuizQuestion, chosen: Option | None) -> str:
     """Return every option with its reason. Ticks and words carry the verdict as well as colour."""
     html = "" if chosen is None else "<b>That's right.</b>" if chosen.right else "<b>Not this time.</b>"
-    for letter, option in zip(LETTERS, asked.options, strict=True):
+    for letter, option in zip(LETTERS, asked.options, strict=False):
         mark, look = ("✓", "right") if option.right else ("✗", "wrong" if option is chosen else "")
         yours = " <i>(your answer)</i>" if option is chosen else ""
         html += (
             f'<div class="option {look}"><span>{letter}</span> '
             f"<span><b>{mark} {escape(option.text)}</b>{yours}<br>{escape(option.why)}</span></div>"
         )
-    return f"{html}See “{escape(asked.section)}” in lab <b>{asked.lab}</b>."
+    section = f"“{escape(asked.section)}” in " if asked.section else ""
+    return f"{html}See {section}lab <b>{escape(asked.lab)}</b>."
 
 
 class MathmlRenderer(mistune.HTMLRenderer):
@@ -185,7 +186,8 @@ class Practice(Revision):
 
     @plain_errors
     def __init__(self, labs: Any = None, seed: int | None = None, *, kinds: Any = None) -> None:
-        self.kinds, self.rng = choose(KINDS, labs, kinds), generator_for("practice", seed)
+        bank = Bank()
+        self.kinds, self.rng = bank.choose(bank.kinds, labs, kinds), generator_for("practice", seed)
         self.pack: list[Kind] = []
         self.last_asked: dict[Kind, int] = {}
         self.missed: list[Kind] = []

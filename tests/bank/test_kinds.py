@@ -14,9 +14,10 @@ from sklearn.cluster import DBSCAN, KMeans
 from sklearn.metrics import adjusted_rand_score
 
 from mlcourse import Drawn, Kind, Mistake, assess
-from mlcourse.bank import KINDS, QUIZ, TWISTS, choose, find_labs, main
+from mlcourse.bank import KINDS, TWISTS, Bank, main
 from tests.bank import from_the_page
 
+BANK = Bank()
 SEEDS = [pytest.param(range(24), id="24"), pytest.param(range(1000, 1500), id="500", marks=pytest.mark.long)]
 
 
@@ -66,7 +67,7 @@ def test_each_statement_and_quiz_question_is_keyed_to_its_own_option():
     ]
     for topic in topics:
         for number, question in enumerate(topic["question"], 1):
-            drawn = QUIZ[f"quiz_{topic['lab'][:2]}_{number}"].draw(number)
+            drawn = BANK.quiz[f"quiz_{topic['lab'][:2]}_{number}"].draw(number)
             assert (
                 f"\n{drawn.key}. {question['right'][0]}" in drawn.wording
                 and question["text"] in drawn.wording
@@ -115,9 +116,9 @@ def test_the_plots_show_what_their_keys_say(seed):
 
 
 def test_the_bank_covers_every_marked_lab():
-    marked = find_labs("1-8")
+    marked = BANK.find_labs("1-8")
     assert len(KINDS) >= 24 and len(TWISTS) >= 12 and not KINDS.keys() & TWISTS.keys()
-    assert all(len(choose(KINDS, lab)) >= 3 and len(choose(TWISTS, lab)) >= 2 for lab in marked)
+    assert all(len(BANK.choose(KINDS, lab)) >= 3 and len(BANK.choose(TWISTS, lab)) >= 2 for lab in marked)
     assert sum(bool(kind.draw(0).picture) for kind in KINDS.values()) >= 5
 
 
@@ -137,13 +138,13 @@ def test_the_bank_covers_every_marked_lab():
     ],
 )
 def test_labs_can_be_named_in_many_ways(labs, numbers):
-    assert [int(stem[:2]) for stem in find_labs(labs)] == numbers
+    assert [int(stem[:2]) for stem in BANK.find_labs(labs)] == numbers
 
 
 @pytest.mark.parametrize("labs", [12, "1-12", "", [], "trees", 2.5, -1])
 def test_a_lab_that_does_not_exist_is_refused(labs):
     with pytest.raises(ValueError, match="no lab|at least one lab"):
-        find_labs(labs)
+        BANK.find_labs(labs)
 
 
 def test_a_kind_of_ones_own_keeps_only_draws_that_tell_its_mistakes_apart():

@@ -9,7 +9,7 @@ import pytest
 
 import mlcourse
 from mlcourse import assess
-from mlcourse.bank import TWISTS, find_labs
+from mlcourse.bank import TWISTS, Bank
 from mlcourse.content import find
 from tests.bank import in_loops
 
@@ -106,7 +106,7 @@ def test_handing_the_work_to_what_is_installed_earns_nothing(name):
 
 def test_a_student_can_draw_a_twist_check_it_and_come_back_to_it(capsys):
     challenge = mlcourse.twist("3-4")
-    assert TWISTS[challenge.name].lab in find_labs([3, 4])
+    assert TWISTS[challenge.name].lab in Bank().find_labs([3, 4])
     shown = challenge._repr_markdown_()
     cell = re.findall(r"(?s)```python\n(.*?)```", shown)[-1]
     with pytest.raises(AssertionError, match="has not passed"):

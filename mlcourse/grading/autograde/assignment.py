@@ -14,7 +14,7 @@ from mlcourse.files import files_in
 from mlcourse.grading.store.course import QUIET, Course
 from mlcourse.marking.exam import Exam
 from mlcourse.marking.lab import Lab
-from mlcourse.marking.notebook.adapting import use_released_keys
+from mlcourse.marking.notebook.adapting import PRIVATE, load_checks
 from mlcourse.marking.notebook.cells import cells_of, landmarks
 from mlcourse.marking.notebook.release import ReleaseExporter
 from mlcourse.marking.notebook.template import Template, Unloaded, find_checks
@@ -23,17 +23,17 @@ from mlcourse.marking.runner.limits import Limits
 from mlcourse.marking.runner.process import Conditions
 from mlcourse.marking.submission import MarkingJob
 
-PRIVATE = "private_*.py"
-
 
 def load(course: Course, lab: Lab) -> MarkingJob:
     """Return all that marking needs. A lab that has been released keeps the keys that its students were given."""
     name, source = lab.name, lab.source
     templates = [_template(course, name, lab.path(notebook)) for notebook in lab.notebooks]
-    exam = Exam(course.exam(name), templates[0]) if lab.is_exam else None
     for template in templates:
-        if template.name in lab.released and not exam:
-            use_released_keys(template, lab.released[template.name])
+        if lab.is_exam:  # Each version has its own tasks under these names.
+            template.checks = find_checks(template.cells, lambda name: Unloaded(name, name))
+        else:
+            load_checks(template, source, lab.released.get(template.name))
+    exam = Exam(course.exam(name), templates[0]) if lab.is_exam else None
     ignored = [PRIVATE, "*.ipynb", *course.directory.ignore]
     files = {path.relative_to(source).as_posix(): path for path in files_in(source)}
     limits = Limits.from_config(course.config)
@@ -77,11 +77,4 @@ def _template(course: Course, lab: str, path: Path) -> Template:
             else ""
         )
         raise UserError(f"nbgrader cannot use {path}: {cause}{remedy}") from error
-    template = Template(path.stem, cells_of(blank), blank["metadata"])
-    by_id = {cell.grade_id: cell for cell in template.cells}
-    if course.is_exam(lab):  # Each version has its own tasks under these names.
-        checks = find_checks(cells_of(source), find=lambda name: Unloaded(name, name))
-    else:
-        checks = find_checks(cells_of(source), path.parent)
-    template.checks = {by_id[cell.grade_id]: check for cell, check in checks.items()}
-    return template
+    return Template(path.stem, cells_of(blank), blank["metadata"], worked=cells_of(source))

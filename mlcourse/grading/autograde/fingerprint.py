@@ -13,7 +13,8 @@ from typing import NamedTuple
 import mlcourse
 from mlcourse.files import files_by_name
 from mlcourse.grading.store.course import Course
-from mlcourse.marking.lab import Lab, notebooks_in
+from mlcourse.labs import notebooks_in
+from mlcourse.marking.lab import Lab
 from mlcourse.marking.notebook.cells import Cell
 from mlcourse.marking.record import RECEIPTS, Record
 

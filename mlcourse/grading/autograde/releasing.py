@@ -9,13 +9,17 @@ from nbgrader.converters import NbGraderException
 from traitlets.config import Config
 
 from mlcourse import labs
+from mlcourse.catalogue import lab_files
+from mlcourse.content import BY_NAME
 from mlcourse.errors import UserError
-from mlcourse.grading.autograde import assignment
+from mlcourse.grading.autograde import assignment, rehearsal
 from mlcourse.grading.autograde.batch import refuse_if_unsound
+from mlcourse.grading.results.assistants import write_assistants_pages
 from mlcourse.grading.store.course import Course
 from mlcourse.grading.store.database import Database
 from mlcourse.grading.store.description import describe
-from mlcourse.marking.lab import Lab, notebooks_in
+from mlcourse.labs import notebooks_in
+from mlcourse.marking.lab import Lab
 from mlcourse.marking.notebook.adapting import adaptation_of
 from mlcourse.marking.notebook.release import ReleaseExporter
 from mlcourse.marking.runner.process import MachineTrouble
@@ -38,6 +42,8 @@ class RehearsingExporter(ReleaseExporter):
             wanted = [_about_to_be_released(course, name) for name in names]
             for lab in (lab for lab in wanted if _is_edited(course, lab.name)):
                 for template in _rehearsed(course, lab).templates:
+                    for remark in rehearsal.remarks(template, lab.source, course.secret):
+                        converter.log.warning("%s", remark)
                     if adaptation := adaptation_of(template):
                         self._lines[lab.name, template.name] = adaptation.lines
             for lab in () if converter.no_database else wanted:
@@ -46,6 +52,13 @@ class RehearsingExporter(ReleaseExporter):
             refusal = f"{str(problem).removesuffix('.')}. Nothing was released, and release/ is as it was."
             converter.log.error("%s", refusal)
             raise NbGraderException(refusal) from None
+        convert = converter.convert_notebooks
+
+        def convert_and_tell_the_assistants() -> None:
+            convert()
+            write_assistants_pages(course, names)
+
+        converter.convert_notebooks = convert_and_tell_the_assistants
 
     def _preprocess(self, notebook: NotebookNode, resources: Any) -> Any:
         if lines := self._lines.get((resources["nbgrader"]["assignment"], resources["nbgrader"]["notebook"])):
@@ -61,9 +74,8 @@ def _is_released(course: Course, name: str) -> bool:
 
 def _is_edited(course: Course, name: str) -> bool:
     installed = [path for lab, path in labs.notebooks(solutions=True).items() if lab == name]
-    return [path.read_bytes() for path in notebooks_in(course.source(name))] != [
-        path.read_bytes() for path in installed
-    ]
+    own = [*notebooks_in(course.source(name)), *lab_files(course.source(name))]
+    return [path.read_bytes() for path in own] != [path.read_bytes() for path in installed]
 
 
 def _about_to_be_released(course: Course, name: str) -> Lab:
@@ -80,7 +92,14 @@ def _rehearsed(course: Course, lab: Lab) -> MarkingJob:
     if failing := failures(job, lab.source):
         reports = "\n\n".join(one.message for one in failing[:3])
         names = ", ".join(one.name for one in failing)
-        raise UserError(f"{reports}\n\nThe answers in {lab.source} do not themselves pass {names}.")
+        problem = f"{reports}\n\nThe answers in {lab.source} do not themselves pass {names}."
+        if stock := [one.name for one in failing if one.name in BY_NAME]:
+            problem += (
+                f" If you meant to change what {stock[0]} does, put `from mlcourse import vary` and "
+                f'`VARIED = vary("{stock[0]}")` in a Python file there.'
+            )
+        raise UserError(problem)
+    rehearsal.try_its_draws(lab.name, lab.source)
     return job
 
 

@@ -15,7 +15,8 @@ from mlcourse.grading.store.course import Course
 from mlcourse.grading.store.desk_tables import DeskTables
 from mlcourse.grading.store.grades import Grade
 from mlcourse.grading.store.marked_copies import Work, words_digest, work_in
-from mlcourse.marking.lab import Item, Key, notebooks_in
+from mlcourse.labs import notebooks_in
+from mlcourse.marking.lab import Item, Key
 from mlcourse.marking.notebook.cells import Cell, Unreadable, read_cells
 from mlcourse.marking.record import Record
 

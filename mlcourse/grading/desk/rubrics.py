@@ -17,6 +17,10 @@ from mlcourse.grading.store.grades import Grade, ManualMark, Ticks, Working, joi
 from mlcourse.marking.lab import Item
 
 MAX_ITEMS, MAX_CHARACTERS = 30, 2000
+_IN_WORDS = {"half a": 0.5, "one": 1.0, "two": 2.0, "three": 3.0, "four": 4.0, "five": 5.0}
+_MARKS = re.compile(
+    rf"(?i)[(\[*]*\b(\d+(?:\.\d+)?|{'|'.join(_IN_WORDS)}) (?:marks?|points?|pts?)\b[)\]*]*(?: for\b)?"
+)
 
 
 @dataclass(frozen=True)
@@ -83,13 +87,27 @@ def rubric_of(course: Course, question: Item) -> Rubric:
     path = own_path(course, question.lab)
     stored = _own(path).get(question.key) or (_bundled().get(question.name) if question.by_hand else None)
     if not stored:
-        return Rubric()
+        if (rubric := from_the_guide(question)).items:
+            save(course, question, rubric)  # so that a later change to the guide cannot move a mark unseen
+        return rubric
     try:
         items = checked(stored["items"], math.inf)
         start = question.out_of if stored.get("from_full_marks") else 0
         return Rubric(items, (), start) if stored["fits"] == fit(question) else Rubric((), items, start)
     except (UserError, KeyError, TypeError) as error:
         raise UserError(f"The rubric of {question.key} in {path} has a mistake in it: {error}") from error
+
+
+def from_the_guide(question: Item) -> Rubric:
+    """Return an item for each line or sentence of the marking guide that gives marks, if those add up."""
+    items: list[RubricItem] = []
+    for line in re.split(r"\n\s*(?:[-*+]|\d+[.)]) +|\n\n|(?<=\.)\s+(?=[A-Z\d])", f"\n{question.guide}"):
+        if found := _MARKS.search(line):
+            marks = _IN_WORDS.get(found[1].lower()) or float(found[1])
+            words = " ".join(_MARKS.sub(" ", line, 1).split()).strip(".:,-– ")
+            items.append(RubricItem(str(len(items) + 1), words[:1].upper() + words[1:] or line, marks))
+    adds_up = len(items) <= MAX_ITEMS and sum(item.marks for item in items) == question.out_of
+    return Rubric(tuple(items) if adds_up else ())
 
 
 def save(course: Course, question: Item, rubric: Rubric) -> None:

@@ -3,7 +3,6 @@
 import base64
 import hashlib
 import json
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -12,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from mlcourse.bank import find_labs, is_beyond, what_it_tests
+from mlcourse.bank import Bank, is_beyond, what_it_tests
 from mlcourse.checking import Kind
 from mlcourse.checking.dice import ExamSeed
 from mlcourse.content.twist import Twist
@@ -24,6 +23,7 @@ from mlcourse.grading.exams.plan import ExamPlan, Syllabus, new_plan, plan_as_se
 from mlcourse.grading.exams.written import read_text, read_written
 from mlcourse.grading.pages import template
 from mlcourse.grading.store.course import EXAM, Course
+from mlcourse.grading.store.create import refuse_a_bad_name
 from mlcourse.marking import part_marks
 from mlcourse.marking.exam_key import ExamQuestion, ExamVersion, key_path
 from mlcourse.tables import Sheet
@@ -51,9 +51,10 @@ def set_exam(
         raise UserError(f"--versions must be from 1 to {MAX_VERSIONS:,}.")
     if minutes is not None and not 1 <= minutes <= 600:
         raise UserError("--minutes must be from 1 to 600.")
-    syllabus = Syllabus(**coverage)
+    syllabus = Syllabus(Bank(course.taught()), **coverage)
     with course.lock():
-        _refuse_a_bad_name(course, name)
+        if not (course.exam(name) / EXAM).is_file():
+            refuse_a_bad_name(course, name)
         folder, outline = course.exam(name), course.source(name) / f"{name}.ipynb"
         questions, unprinted = read_written(written) if written else ([], "")
         if course.is_exam(name):
@@ -72,7 +73,11 @@ def set_exam(
                 "drawn": [one.name for one in plan.drawn],
                 "written": questions,
             }
-            labs = None if syllabus.kinds else [find_labs(syllabus.labs), syllabus.quiz, syllabus.beyond]
+            labs = (
+                None
+                if syllabus.kinds
+                else [syllabus.bank.find_labs(syllabus.labs), syllabus.quiz, syllabus.beyond]
+            )
             stored |= {"syllabus": labs, "part_marks": True}
         plan = replace(plan, cover=read_text(cover).strip()) if cover else plan
         versions = list(_versions(course, plan, count or 1))
@@ -87,16 +92,6 @@ def set_exam(
                 *_write(plan, versions, stored, folder, outline),
             ]
         )
-
-
-def _refuse_a_bad_name(course: Course, name: str) -> None:
-    if not re.fullmatch(r"(?!\d+$)[A-Za-z0-9][A-Za-z0-9_-]{0,39}", name) or name.lower() == "term":
-        raise UserError(
-            "Name the exam with up to 40 letters, digits, - and _, such as midterm. It cannot be term."
-        )
-    same = [lab for lab in course.labs() if lab.lower() == name.lower()]
-    if same and (same != [name] or not course.is_exam(name)):
-        raise UserError(f"The course already has {same[0]}, so please choose another name.")
 
 
 def _seed(course: Course, *place: object) -> int:
@@ -131,7 +126,7 @@ def _scheme(plan: ExamPlan, kind: Kind | Twist, paper: int) -> dict[str, Any]:
     if not plan.part_marks:
         return {}
     if isinstance(kind, Twist):
-        return {"original": kind.original}
+        return {"original": "" if kind.exercise else kind.original}
     answers = [kind.draw(ExamSeed(paper, number, 0)).question.answer for number in range(SAMPLE)]
     return part_marks.guessing(answers) | {"credit": dict(kind.credit)}
 

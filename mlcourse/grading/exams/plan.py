@@ -1,16 +1,16 @@
 """What every version of an exam has in common: its kinds of question, their marks, and any written questions."""
 
-import runpy
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NoReturn
 
-from mlcourse.bank import BANK, KINDS, QUIZ, TWISTS, choose, find_labs, is_beyond
+from mlcourse.bank import KINDS, TWISTS, Bank, is_beyond
+from mlcourse.catalogue import defined_in
 from mlcourse.checking import Kind
 from mlcourse.checking.dice import Seed, generator_for
 from mlcourse.content.twist import Twist
-from mlcourse.errors import InputError, UserError
+from mlcourse.errors import UserError
 from mlcourse.grading.exams.written import WrittenQuestion
 from mlcourse.marking.exam import HEADING
 from mlcourse.marking.notebook.cells import Unreadable, read_cells
@@ -24,6 +24,7 @@ RESERVED = ("check", "np", "sys", "Any", "form_of", "FORMS", "WORDS", "set_lab",
 class Syllabus:
     """What an instructor asks an exam to cover."""
 
+    bank: Bank
     labs: str | None = None
     kinds: str | None = None
     quiz: bool = False
@@ -53,10 +54,7 @@ def new_plan(
 ) -> ExamPlan:
     if not (syllabus.labs or syllabus.kinds):
         raise UserError("Say what the exam covers, as in --labs 1-5, or choose its questions with --kinds.")
-    try:
-        drawn = _named(syllabus.kinds) if syllabus.kinds else _to_fill(syllabus, minutes, written, seed)
-    except InputError as refusal:
-        raise UserError(str(refusal)) from None
+    drawn = _named(syllabus) or _to_fill(syllabus, minutes, written, seed)
     if not drawn:
         raise UserError(
             f"No drawn question fits in {minutes} minutes, so please allow longer with --minutes."
@@ -69,15 +67,14 @@ def new_plan(
 
 def plan_as_set(name: str, stored: dict[str, Any], syllabus: Syllabus, outline: Path) -> ExamPlan | None:
     """Return the plan of an exam that is set, as its outline now has it, or None if the syllabus is another."""
+    named = {one.name: one for one in _named(syllabus)}
+    labs = syllabus.bank.find_labs(syllabus.labs) if syllabus.labs and not named else []
     try:
-        named = {one.name: one for one in _named(syllabus.kinds or "")}
-        labs = find_labs(syllabus.labs) if syllabus.labs and not named else []
         cells = {cell.id: cell for cell in read_cells(outline)} if outline.exists() else {}
-    except InputError as refusal:
-        raise UserError(str(refusal)) from None
     except Unreadable as cause:
         raise UserError(f"{outline} {cause}.") from None
-    drawn = [named.get(one) or BANK.get(one) or Kind(one, _not_at_hand) for one in stored["drawn"]]
+    at_hand: dict[str, Any] = KINDS | TWISTS | syllabus.bank.all | named  # even from a lab since dropped
+    drawn = [at_hand.get(one) or Kind(one, _not_at_hand) for one in stored["drawn"]]
     if named and list(named) != stored["drawn"]:
         return None
     asked = [labs, syllabus.quiz, syllabus.beyond]
@@ -114,21 +111,20 @@ def _not_at_hand(_: object) -> NoReturn:
     raise ValueError("it is one of your own, so give the same --kinds again")
 
 
-def _named(kinds: str) -> list[Kind | Twist]:
+def _named(syllabus: Syllabus) -> list[Kind | Twist]:
     found: list[Kind | Twist] = []
-    for typed in filter(None, map(str.strip, kinds.split(","))):
-        found += _defined_in(typed) if typed.lower().endswith(".py") else choose(BANK, None, typed.lower())
+    for typed in filter(None, map(str.strip, (syllabus.kinds or "").split(","))):
+        if not typed.lower().endswith(".py"):
+            found += syllabus.bank.choose(
+                syllabus.bank.all, None, typed if typed in syllabus.bank.all else typed.lower()
+            )
+        elif Path(typed).is_file() and (
+            own := [one for one in defined_in([Path(typed)]) if isinstance(one, Kind)]
+        ):
+            found += own
+        else:
+            raise UserError(f"{typed} is not a file that defines a Kind.")
     return list(dict.fromkeys(found))
-
-
-def _defined_in(file: str) -> list[Kind]:
-    try:
-        found = [one for one in runpy.run_path(file).values() if isinstance(one, Kind)]
-    except Exception as error:
-        raise UserError(f"{file} cannot be loaded: {type(error).__name__}: {error}") from error
-    if not found:
-        raise UserError(f"{file} defines no Kind.")
-    return found
 
 
 def _to_fill(
@@ -138,8 +134,11 @@ def _to_fill(
     rng, chosen = generator_for("plan", seed), list[Kind | Twist]()
     left = minutes - _minutes_for(written)
 
-    def offered(bank: dict[str, Any]) -> list[Any]:
-        return [one for one in choose(bank, syllabus.labs) if syllabus.beyond or not is_beyond(one)]
+    bank = syllabus.bank
+    covered = bank.choose(bank.all, syllabus.labs)
+
+    def offered(among: dict[str, Any]) -> list[Any]:
+        return [one for one in among.values() if one in covered and (syllabus.beyond or not is_beyond(one))]
 
     def had(lab: str, some: list[Kind | Twist]) -> float:
         return sum(one.minutes for one in some if one.lab == lab)
@@ -155,21 +154,21 @@ def _to_fill(
                 wanted -= one.minutes
         return wanted
 
-    kinds = offered(KINDS)
+    kinds = offered(bank.kinds)
     if syllabus.quiz:
-        take(offered(QUIZ), left)
+        take(offered(bank.quiz), left)
     else:
         # A few labs may have too little to fill the time, and the shares are of what is asked.
         length = min(
             minutes, _minutes_for(written) + 2 * sum(one.minutes for one in kinds if not one.understanding)
         )
-        take(offered(TWISTS), min(length, left) * CODING_SHARE)
+        take(offered(bank.twists), min(length, left) * CODING_SHARE)
         wanted = take(
             [one for one in kinds if one.understanding], length * UNDERSTANDING_SHARE - _minutes_for(written)
         )
-        take([one for one in offered(QUIZ) if one.understanding], wanted)
+        take([one for one in offered(bank.quiz) if one.understanding], wanted)
         take([one for one in kinds if not one.understanding], left)
-    return [one for one in BANK.values() if one in chosen]
+    return [one for one in covered if one in chosen]
 
 
 def _minutes_for(written: Sequence[WrittenQuestion]) -> float:

@@ -21,7 +21,7 @@ from mlcourse.grading.autograde.grader import Grader
 from mlcourse.grading.gradescope.run import SETTING, Setting
 from mlcourse.grading.results.marks import ClassMarks
 from mlcourse.grading.store.course import STAMP, Course
-from mlcourse.marking.lab import notebooks_in
+from mlcourse.labs import notebooks_in
 from mlcourse.marking.runner.sandbox import PACKAGE
 from mlcourse.text import csv_text, number
 

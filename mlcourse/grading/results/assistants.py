@@ -2,17 +2,21 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 from markupsafe import Markup
 
-from mlcourse import content
+from mlcourse.catalogue import lab_files
 from mlcourse.checking import Exercise, Question
+from mlcourse.errors import InputError
 from mlcourse.files import write_atomic
 from mlcourse.grading.pages import prose, template
 from mlcourse.grading.store.course import Course
+from mlcourse.manifest import Adaptation
 from mlcourse.marking.notebook.cells import Cell
+from mlcourse.marking.notebook.template import adaptation_in
 
 FOLDER = "assistants"
 
@@ -43,18 +47,21 @@ class Section:
 
 def write_assistants_pages(course: Course, labs: Sequence[str] | None = None) -> list[Path]:
     """Write assistants/LAB.html afresh, for these labs or for all of them."""
-    written = []
-    for lab in course.labs() if labs is None else labs:
-        if course.is_exam(lab):  # Nobody helps in one.
-            continue
+    written, taught = [], course.taught()
+    for page_path in (course.root / FOLDER).glob("*.html"):
+        if page_path.stem not in taught and b"For the lab's assistants." in page_path.read_bytes():
+            page_path.unlink()  # The lab has been dropped.
+    for lab in (lab for lab in taught if labs is None or lab in labs):
         source = course.read_lab(lab)
-        cells = source.cells
+        cells, released = source.cells, [cell for cells in source.released.values() for cell in cells]
+        files = [path.name for path in lab_files(source.source)]
+        keys = replace(adaptation_in(released) or Adaptation(), files=files, folder=source.source)
         text = "\n\n".join(cell.source for cell in cells if cell.kind == "markdown")
         plan, time = _PLAN.search(text), _TIME.search(text)
         page = template("assistants.html").render(
             title=source.title,
             plan=plan[0] if plan else time[0].rstrip("*") if time else "",
-            sections=_sections(cells),
+            sections=_sections(cells, keys),
             inline=_inline,
         )
         written.append(course.root / FOLDER / f"{lab}.html")
@@ -62,7 +69,7 @@ def write_assistants_pages(course: Course, labs: Sequence[str] | None = None) ->
     return written
 
 
-def _sections(cells: Sequence[Cell]) -> list[Section]:
+def _sections(cells: Sequence[Cell], keys: Adaptation) -> list[Section]:
     sections, heading, wording, answer = [Section("To begin")], "", "", None
     for cell in cells:
         answer = cell if cell.is_answer else answer
@@ -70,7 +77,7 @@ def _sections(cells: Sequence[Cell]) -> list[Section]:
         if cell.is_graded or checked:
             name = checked[1] if checked else cell.grade_id
             task = Task(name, heading or name, answer, wording)
-            sections[-1].tasks.append(_with_advice(task) if checked else task)
+            sections[-1].tasks.append(_with_advice(task, keys))
             heading, wording, answer = "", "", None
         elif cell.kind == "markdown" and not cell.is_answer:
             for block in _blocks(cell.source):
@@ -98,10 +105,10 @@ def _inline(heading: str) -> Markup:
     return prose(re.sub(r"^(\d+)\.", r"\1\\.", heading)).strip().removeprefix("<p>").removesuffix("</p>")
 
 
-def _with_advice(task: Task) -> Task:
+def _with_advice(task: Task, keys: Adaptation) -> Task:
     try:
-        known = content.find(task.name)
-    except content.UnknownName:  # an instructor's own, which would have to be run to be read
+        known: Any = keys.task(task.name)
+    except InputError:  # It is a written question, or a test.
         return task
     task.hints = known.hints
     task.mistakes = {_sign(known, one.name, one.wrong): one.advice for one in known.mistakes}

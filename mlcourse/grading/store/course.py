@@ -19,7 +19,7 @@ from traitlets.config import Config, PyFileConfigLoader
 from mlcourse import labs
 from mlcourse.errors import UserError
 from mlcourse.files import any_length, load_json, refuse_if_deep
-from mlcourse.marking.lab import Lab, notebooks_in
+from mlcourse.marking.lab import Lab
 from mlcourse.marking.record import Record
 
 # nbgrader is imported late throughout, so that a mistyped name is refused at once.
@@ -90,7 +90,7 @@ class Course:
 
     def labs(self) -> list[str]:
         """Return the names of the labs and exams in source/."""
-        return sorted(folder.name for folder in self._step("source").glob("[!.]*") if notebooks_in(folder))
+        return labs.labs_in(self._step("source"))
 
     def assessments(self) -> list[str]:
         """Return the labs and exams, with those exams that were set elsewhere and have only marks."""
@@ -99,6 +99,10 @@ class Course:
     def lab(self, typed: str) -> str:
         """Return the name of the lab or exam that someone means."""
         return labs.lab_called(typed, self.assessments())
+
+    def taught(self) -> dict[str, Path]:
+        """Return each lab's folder in source/, without the exams."""
+        return {lab: self.source(lab) for lab in self.labs() if not self.is_exam(lab)}
 
     def read_lab(self, lab: str) -> Lab:
         return Lab(self.source(lab), self.release(lab), is_exam=self.is_exam(lab))

@@ -48,6 +48,28 @@ def create_course(root: Path, furnish: Callable[[Path], None] | None = None) -> 
     return Course(root)
 
 
+def create_lab(course: Course, name: str) -> tuple[Path, Path]:
+    """Write a lab to start from, and return its notebook and its Python file."""
+    refuse_a_bad_name(course, name)
+    if course.source(name).exists():
+        raise UserError(f"{course.source(name)} already exists, so nothing was changed.")
+    paths = course.source(name) / f"{name}.ipynb", course.source(name) / f"lab_{name}.py"
+    for path, model in zip(paths, ("new_lab.ipynb", "new_lab.py.txt"), strict=True):
+        text = (Path(__file__).parents[1] / "templates" / model).read_text(encoding="utf-8")
+        write_atomic(path, text.replace("LAB_NAME", name))
+    return paths
+
+
+def refuse_a_bad_name(course: Course, name: str) -> None:
+    """Refuse a name that is no good for a new lab or exam."""
+    if not re.fullmatch(r"(?!\d+$)[A-Za-z0-9][A-Za-z0-9_-]{0,39}", name) or name.lower() == "term":
+        raise UserError(
+            "Name it with up to 40 letters, digits, - and _, such as midterm or 10_scaling. It cannot be term."
+        )
+    for same in (lab for lab in course.assessments() if lab.lower() == name.lower()):
+        raise UserError(f"The course already has {same}, so please choose another name.")
+
+
 def write_stamp(root: Path, editions: dict[str, str]) -> None:
     """Give the course in this folder a new secret, and note the editions of the labs that it begins with."""
     save_json(root / STAMP, Stamp(FORMAT, secrets.randbits(63), editions))

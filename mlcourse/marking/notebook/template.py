@@ -2,12 +2,10 @@
 
 import ast
 import re
-import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
-from pathlib import Path
 from typing import Any
 
 from mlcourse import content
@@ -15,9 +13,8 @@ from mlcourse.checking import Exercise, Question
 from mlcourse.checking.parsing import parse
 from mlcourse.errors import InputError, UserError
 from mlcourse.exam_form import Form
-from mlcourse.manifest import LINES, Adaptation, with_key
+from mlcourse.manifest import LINES, Adaptation, has_its_answer
 from mlcourse.marking.notebook.cells import Cell
-from mlcourse.marking.notebook.program import Program
 from mlcourse.marking.notebook.statements import MAX_PARSED, Statement, statements_of
 
 _HIDDEN = re.compile(r"(?s)BEGIN HIDDEN TESTS.*?END HIDDEN TESTS")
@@ -49,6 +46,8 @@ class Template:
     metadata: dict[str, Any] = field(default_factory=dict)
     checks: dict[Cell, Check] = field(default_factory=dict)
     sealed: bool = False  # as in an exam, where no card says whether an answer is right
+    worked: list[Cell] = field(default_factory=list)  # the instructor's own, with their solutions
+    keys: Adaptation = field(default_factory=Adaptation)  # as those solutions give them
 
     @cached_property
     def provided(self) -> list[Cell]:
@@ -129,9 +128,11 @@ def names_in(expression: ast.expr) -> frozenset[str]:
 
 
 def find_checks(
-    cells: Sequence[Cell], folder: Path | None = None, find: Callable[[str], object] = content.find
+    cells: Sequence[Cell],
+    find: Callable[[str], object] = content.find,
+    evaluate: Callable[[str, Cell], object] | None = None,
 ) -> dict[Cell, Check]:
-    """With the instructor's `folder`, their code is run: for their own exercises, and for the questions' keys."""
+    """Return the graded checks. `find` looks up one that is given by name, and `evaluate` one given as an object."""
     if not any(cell.kind == "code" and "mlcourse" in cell.source for cell in cells):
         return {}  # an ordinary assignment may have a `check` of its own
     checks = {}
@@ -139,42 +140,16 @@ def find_checks(
         is_test = cell.kind == "code" and cell.is_graded and not cell.is_answer
         if not (call := is_test and check_call(cell.source)):
             continue
-        exercise: object
+        written, by_name = ast.unparse(call[0]), isinstance(call[0], ast.Constant)
         try:
-            if isinstance(call[0], ast.Constant):
-                exercise = find(str(call[0].value))
-                if folder and isinstance(exercise, Question):
-                    with suppress(Exception):  # A solution that gives no answer fails its own check.
-                        exercise = with_key(exercise, _evaluated(call[1], cells, cell, folder))
-            elif folder:
-                exercise = _evaluated(call[0], cells, cell, folder)
+            if by_name:
+                task = find(str(ast.literal_eval(call[0])))
             else:
-                exercise = Unloaded(cell.grade_id, ast.unparse(call[0]))
+                task = evaluate(written, cell) if evaluate else Unloaded(cell.grade_id, written)
         except Exception as error:
             raise UserError(f"The check {cell.grade_id!r} cannot be loaded: {error}") from error
-        if isinstance(exercise, Exercise | Question | Form | Unloaded):
-            checks[cell] = Check(
-                exercise, ast.unparse(call[1]), names_in(call[1]), isinstance(call[0], ast.Constant)
-            )
+        if not by_name and isinstance(task, Exercise | Question) and not has_its_answer(task):
+            raise UserError(f'{written} takes its answer from the notebook, so check it as "{task.name}".')
+        if isinstance(task, Exercise | Question | Form | Unloaded):
+            checks[cell] = Check(task, ast.unparse(call[1]), names_in(call[1]), by_name)
     return checks
-
-
-def _evaluated(expression: ast.expr, cells: Sequence[Cell], at: Cell, folder: Path) -> object:
-    program = Program(cells)
-    namespace: dict[str, Any] = {"__name__": "__main__"}
-    already_loaded, bytecode = set(sys.modules), sys.dont_write_bytecode
-    sys.path.insert(0, str(folder))
-    sys.dont_write_bytecode = True
-    try:
-        for index in program.needed(
-            names_in(expression), program.position(at) + len(statements_of(at.source))
-        ):
-            exec(program.steps[index].statement.source, namespace)
-        return eval(ast.unparse(expression), namespace)
-    finally:
-        sys.path.remove(str(folder))
-        sys.dont_write_bytecode = bytecode
-        # Another lab may have a module of the same name.
-        for name in set(sys.modules) - already_loaded:
-            if Path(getattr(sys.modules[name], "__file__", None) or "").is_relative_to(folder):
-                del sys.modules[name]

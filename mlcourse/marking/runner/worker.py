@@ -98,6 +98,7 @@ class Worker:
         self.in_a_cell: tuple[int, int] | None = None  # the process and thread that may stop to be checked
         sys.path.insert(0, "")  # as in a kernel
         sys.modules["mlcourse.student"] = _Checks(self._wait_to_be_checked)  # type: ignore[assignment]
+        sys.modules["mlcourse.catalogue"] = _Ignored()  # type: ignore[assignment]
         vars(mlcourse).update(
             widgets=_Ignored(), plots=_Late("mlcourse.plots"), datasets=_Late("mlcourse.datasets")
         )

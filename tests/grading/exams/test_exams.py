@@ -14,7 +14,7 @@ import pytest
 from nbgrader.converters import NbGraderException
 from nbgrader.nbgraderformat import MetadataValidator
 
-from mlcourse.bank import BANK, KINDS, QUIZ, TWISTS, is_beyond
+from mlcourse.bank import KINDS, TWISTS, Bank, is_beyond
 from mlcourse.checking import Kind
 from mlcourse.checking.dice import ExamSeed
 from mlcourse.errors import UserError
@@ -31,6 +31,7 @@ from mlcourse.marking.exam_key import ExamVersion
 from tests.commands import mlcourse, run
 from tests.grading.damage import strip
 
+BANK, QUIZ = Bank().all, Bank().quiz
 pytestmark = pytest.mark.xdist_group("exam")
 EXAM, VERSIONS = "midterm", 14
 WRITTEN = """Anything above the first heading is ignored.
