@@ -16,8 +16,7 @@ PAGES = {
     page.relative_to(ROOT).as_posix(): page.read_text(encoding="utf-8")
     for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 }
-# The walk-through of own-labs.md has a test of its own.
-WITH_PYTHON = [name for name, text in PAGES.items() if "```python" in text and name != "docs/own-labs.md"]
+WITH_PYTHON = [name for name, text in PAGES.items() if "```python" in text]
 
 
 def blocks(page, language):

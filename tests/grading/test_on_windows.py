@@ -88,7 +88,7 @@ def test_an_init_that_fails_with_the_gradebook_open_says_why_and_leaves_nothing(
     monkeypatch.setenv("PATH", str(tmp_path))
     event.listen(Engine, "connect", remember)
     try:
-        with pytest.raises(UserError, match="The course was not made.*alembic"):
+        with pytest.raises(UserError, match="could not make a gradebook.*alembic"):
             create_course(tmp_path / "new")
     finally:
         event.remove(Engine, "connect", remember)

@@ -1,4 +1,4 @@
-"""The walk-through in docs/own-labs.md, followed to the letter."""
+"""A lab of an instructor's own, written as the manual of the second release said."""
 
 import copy
 import re
@@ -14,7 +14,7 @@ from mlcourse.marking.selfcheck import as_data, as_text, check_notebook
 from tests.commands import automatic_marks, run
 from tests.grading.autograde.test_still_nbgrader import graded_cell
 
-PAGE = (Path(__file__).parents[3] / "docs" / "own-labs.md").read_text(encoding="utf-8")
+PAGE = (Path(__file__).parents[2] / "released" / "own_lab.md").read_text(encoding="utf-8")
 LAB = "10_spread"
 
 
@@ -34,7 +34,7 @@ def write_the_lab(course):
     nbformat.write(new_notebook(cells=cells), course.source(LAB) / f"{LAB}.ipynb")
 
 
-def test_the_walk_through(course):
+def test_it_is_released_checked_and_graded(course):
     write_the_lab(course)
     generate, grade = map(shlex.split, re.findall(r"(?m)^(?:nbgrader|mlcourse) .*10_spread.*", PAGE))
     run(*generate, cwd=course.root)

@@ -123,7 +123,7 @@ def test_marks_comments_and_reasons_are_typed_without_the_mouse(course):
         ben("show", question=FIRST, answer=answer)
         ben("mark", score="1", reason="Only half of it")
         press(page, "m", "0", "Enter")
-        expect(page.locator("#alert")).to_contain_text("Ben has just marked this answer")
+        expect(page.locator("#alert")).to_contain_text("Ben has just changed this")
         assert given() == [(1, "See f2")]
         for key in ("m", "2", "Enter"):
             page.keyboard.press(key)

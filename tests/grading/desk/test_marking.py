@@ -158,7 +158,7 @@ def test_another_persons_mark_is_never_replaced_silently(course, ada, ben):
     turn_to(ben, course, "student03")
     assert "Ada has this answer open" in ben.panels["answer"]
     ada("mark", full=True)
-    assert "Ada has just marked" in ben("mark", digit=0)["refusal"]
+    assert "Ada has just changed" in ben("mark", digit=0)["refusal"]
     assert "The mark from Ada is 2" in ben("mark", digit=0)["ask"]
     assert stored(course)["student03"].score == 2
     ben("mark", digit=0, reason="It is the question copied out")
