@@ -61,7 +61,7 @@ def number_of(lab: str) -> int | None:
 
 
 def _letters(text: str) -> str:
-    return re.sub(r"[\W_]", "", text.lower())
+    return re.sub(r"[ _-]", "", text.lower())
 
 
 def put_programs_on_the_path() -> None:

@@ -107,12 +107,12 @@ def test_an_interrupted_init_leaves_the_folder_as_it_was(tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     ("file", "text", "said"),
     [
-        ("mlcourse.json", '{"format": 2, "secret_seed": 1}', "newer mlcourse"),
+        ("mlcourse.json", '{"format": 99, "secret_seed": 1}', "newer mlcourse"),
         ("mlcourse.json", "{", "is damaged"),
         ("nbgrader_config.py", "c.Limits.seconds = ", "has a mistake"),
         ("nbgrader_config.py", "c.Limits.second = 3", "is not a limit"),
         ("gradebook.db", "not a database, though long enough to be taken for one" * 9, "gradebook"),
-        (f"source/{LAB}/{FILE}", "{", "cannot use"),
+        (f"source/{LAB}/{FILE}", "{", "cut short or damaged"),
     ],
 )
 def test_a_damaged_course_is_explained(course, file, text, said):

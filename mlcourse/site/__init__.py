@@ -13,7 +13,7 @@ from pathlib import Path
 
 from mlcourse import labs, widgets
 from mlcourse.errors import UserError
-from mlcourse.files import files_by_name, write_atomic
+from mlcourse.files import files_by_name, save_json, write_atomic
 from mlcourse.grading.pages import template
 from mlcourse.grading.store.course import Course
 from mlcourse.site import lite
@@ -47,6 +47,8 @@ def write_site(
         site, contents = Path(scratch, "site"), Path(scratch, "input", "files")
         for name, path in files.items():
             write_atomic(contents / name, path.read_bytes())
+        if course and not exam:
+            save_json(contents / labs.LISTING, {"labs": sorted({name.split("/")[0] for name in notebooks})})
         pages = [] if exam else [read_lab(contents, name) for name in notebooks]
         lite.build_app(site / "app", contents, pyodide, for_exam=bool(exam))
         if exam:
@@ -65,13 +67,13 @@ def write_site(
 
 
 def _released_files(course: Course, site: Path) -> dict[str, Path]:
-    release = course.release("")
+    release, taught = course.release(""), course.taught()
     if site.resolve().is_relative_to(release):
         raise UserError(f"Students are given all of {release}, so please put the site somewhere else.")
     files = {
         name: Path(path)
         for name, path in files_by_name(release).items()
-        if "/" in name and not course.is_exam(name.split("/")[0])
+        if "/" in name and name.split("/")[0] in taught
     }
     if not any(name.endswith(".ipynb") for name in files):
         raise UserError(f"{release} has no labs. Release one with: nbgrader generate_assignment LAB")

@@ -26,7 +26,7 @@ FOR_LABS = (*FOR_EXAMS, "typing-extensions")
 ON_DEMAND = ("charset-normalizer", "matplotlib", "pandas", "scipy", "scikit-learn")
 # Pyodide lacks these. They are plain Python, so the site carries the copies that are installed here.
 CARRIED = "anywidget et_xmlfile ipywidgets latex2mathml minisom mistune openpyxl psygnal".split()  # noqa: SIM905
-NOT_FOR_STUDENTS = re.compile(r"(cli|grading|marking|site|notebooks|solutions)/|(__main__|exchange|labs)\.py")
+NOT_FOR_STUDENTS = re.compile(r"(cli|grading|marking|site|notebooks|solutions)/|(__main__|start)\.py")
 
 
 def refuse_if_not_installed() -> None:

@@ -11,6 +11,7 @@ import pytest
 from mlcourse.errors import UserError
 from mlcourse.grading.autograde import batch
 from mlcourse.grading.demo.synthetic import answer, cell, finished, hand_in
+from mlcourse.grading.results.marks import ClassMarks
 from tests.commands import automatic_marks, command
 from tests.grading.damage import FARTHEST, FILE, LAB, WRITTEN
 
@@ -38,6 +39,10 @@ def edit_lab(course, edit):
     nbformat.write(notebook, path)
 
 
+def results(course):
+    return {one.student: one for one, _ in ClassMarks(course, LAB).results()}
+
+
 def test_only_changed_work_is_marked_again_and_marks_by_hand_are_kept(course):
     for student in ("fixes", "rewrites", "breaks", "rests"):
         hand_in(course, LAB, student, answer(finished(course, LAB), "assign", FARTHEST))
@@ -55,7 +60,7 @@ def test_only_changed_work_is_marked_again_and_marks_by_hand_are_kept(course):
     assert set(marks["breaks"].values()) == {None}
     assert by_hand(course, "fixes") == by_hand(course, "rests") == (1.5, "Well put.", False)
     assert by_hand(course, "rewrites") == (1.5, "Well put.", True)
-    assert any(WRITTEN in line for line in course.record(LAB, "rewrites").attention)
+    assert any(WRITTEN in line for line in results(course)["rewrites"].doubts)
 
     hand_in(course, LAB, "breaks", answer(finished(course, LAB), WRITTEN, "Something else."))
     batch.grade(course, LAB)
@@ -97,7 +102,7 @@ def test_a_model_answer_that_fails_its_own_check_is_reported(course):
 def test_a_malformed_timestamp_is_reported_and_costs_nothing(course):
     hand_in(course, LAB, "s1", finished(course, LAB), time="last Tuesday-ish")
     batch.grade(course, LAB)
-    assert "timestamp.txt" in course.record(LAB, "s1").attention[0]
+    assert "timestamp.txt" in results(course)["s1"].attention[0]
     assert automatic_marks(course, LAB)["s1"]["assign"] > 0
 
 

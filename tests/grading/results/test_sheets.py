@@ -62,10 +62,13 @@ def test_a_class_list_adds_names_and_shows_who_is_missing(marked, tmp_path):
     ids=["Canvas", "Blackboard", "Brightspace", "Moodle"],
 )  # fmt: skip
 def test_any_marks_can_be_sent_back(course, tmp_path, text, column, row):
+    login = "s_adder" if "s_adder" in row else "adder"
     enrol(
         course,
         LAB,
-        read_class_list(saved(tmp_path, "class.csv", "ID,Name\ns1,Synthetic Adder\ns9,A Stranger")),
+        read_class_list(
+            saved(tmp_path, "class.csv", f"ID,Name,Login\ns1,Synthetic Adder,{login}\ns9,A Stranger,")
+        ),
     )
     sheet = read_gradesheet(saved(tmp_path, "sheet.csv", text))
     upload = send_back(course, sheet, {"s1": 90, "s9": 50}, 100, tmp_path, title="Term total", column=column)
