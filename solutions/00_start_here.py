@@ -5,7 +5,7 @@
 # loose on penguins, T-shirts, towns and photos. This first notebook shows you how the labs work, and the little
 # NumPy that they need.
 #
-# *No marks: this is the place to break things. All you need is a little Python.*
+# *10 to 80 minutes, no marks. This is the place to break things, and all you need is a little Python.*
 #
 # | Plan | Sections | New to NumPy | Fluent |
 # |:--|:-:|--:|--:|
@@ -167,6 +167,8 @@ progress()
 # 3. Open a terminal, with **File ▸ New ▸ Terminal**, and type `mlcourse check` and the lab's file name. This
 #    marks the saved notebook just as the grader will. Try it now: `mlcourse check 00_start_here.ipynb`.
 # 4. Upload that `.ipynb` file, **under the same name**, wherever your lecturer asks. A PDF cannot be marked.
+#
+# On the course's website, **Check and download** at the top of the page does steps 1 to 3, and gives you the file.
 #
 # Unfinished work is worth handing in: each answer earns its own marks. You may add cells to experiment in, but
 # keep your answers, and any helper functions that they need, in the answer cells.

@@ -425,8 +425,8 @@ plots.clusters(nothing, pieces, title=f"No clusters at all: silhouette {evaluati
 # ## 6. Project: your own table
 #
 # Choose any CSV or Excel file with a row for each thing and at least two columns of numbers: players, songs,
-# countries, your own runs. Drag it into JupyterLab's file list, beside this notebook, and put its name below. With no
-# file you get 150 iris flowers, which will do just as well for the marks.
+# countries, your own runs. Drag it into JupyterLab's file list, beside this notebook (on the course's website,
+# press **Add a file**), and put its name below. With no file you get 150 iris flowers, which will do just as well for the marks.
 
 # %% tags=["demo"]
 my_file = ""  # such as "players.csv"
