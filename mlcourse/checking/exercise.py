@@ -65,6 +65,7 @@ class Exercise:
     @cached_property
     def _parameters(self) -> tuple[str, ...]:
         try:
-            return tuple(inspect.signature(self.reference).parameters)
+            parameters = inspect.signature(self.reference).parameters.values()
         except ValueError:  # `max`, and much else that is written in C
             return ("x",)
+        return tuple(one.name for one in parameters if one.kind != one.KEYWORD_ONLY)  # No case gives those.

@@ -136,11 +136,6 @@ SITUATIONS: dict[str, Callable[..., bool]] = {
     "there are not exactly two columns": lambda first, *_: _is_a_table(first) and first.shape[-1] != 2,
 }
 
-TRUNCATES = (
-    "With integer input, your result loses its fractions: an array of integers stays one, whatever is stored "
-    "in it. Look at the `dtype` of the array that you fill in."
-)
-
 
 # Inputs for the exercises about centroids, in labs 03, 04, 07 and 08
 
@@ -157,11 +152,7 @@ NEAREST = [
 LABELLED = [
     (floats([0, 0], [2, 4], [7, 1]), ints(0, 0, 1), floats([1, 1], [5, 1])),
     (floats([0, 0], [2, 4]), ints(0, 0), floats([1, 1], [5, 3])),  # the last cluster is empty
-    (
-        floats([1], [3]),
-        ints(2, 0),
-        floats([1], [6], [4]),
-    ),  # the middle one is, and labels are not the nearest
+    (floats([1], [3]), ints(2, 0), floats([1], [6], [4])),  # or the middle one, with labels not the nearest
     (ints([0, 0], [1, 3]), ints(0, 0), ints([2, 2])),
     (floats([-2], [2], [5]), ints(0, 0, 1), floats([1], [4])),  # a mean of 0 is not an empty cluster
     (floats([1], [1], [7]), ints(0, 0, 0), floats([2])),
@@ -175,9 +166,9 @@ SLOW_POINTS = np.arange(48.0)[:, np.newaxis] ** 1.1
 SLOW_START = SLOW_POINTS[:5] + 0.01  # The centroids creep along the line for over twenty rounds.
 
 
-def table_of_points(rng: np.random.Generator, size: int) -> tuple:
+def table_of_points(rng: np.random.Generator, size: int, most: int = 260) -> tuple:
     draw = Draw(rng, size)
-    return (draw.array(draw.count(), draw.features()),)
+    return (draw.array(draw.count(most=most), draw.features()),)
 
 
 def points_and_centroids(rng: np.random.Generator, size: int) -> tuple:

@@ -6,6 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from mlcourse.content.writing import LETTERS
+
 
 def svg(width: float, height: float, description: str, parts: Sequence[str]) -> str:
     return (
@@ -115,6 +117,25 @@ def heights(values: np.ndarray) -> str:
             text(x + side / 2, y + side / 2, value),
         ]
     return svg(side * cols + 2, side * rows + 2, f"A grid of heights. Its rows are {values.tolist()}.", parts)
+
+
+def panels(plots: Sequence[tuple[np.ndarray, np.ndarray]], description: str) -> str:
+    """Draw lettered plots side by side. Each is of points within ±10, with a sign for each label."""
+    side, parts = 150, []
+    for place, (X, labels) in enumerate(plots):
+        left, corners = 2 + place * (side + 8), [(0, 0), (side, 0), (side, side), (0, side)]
+        parts.append(text(left + side / 2, side + 14, LETTERS[place]))
+        for (x1, y1), (x2, y2) in zip(corners, np.roll(corners, 1, axis=0), strict=True):
+            parts.append(line(left + x1, 2 + y1, left + x2, 2 + y2, faint=True))
+        for (x, y), label in zip((X * 6.8 + side / 2 + [left, 2]).round(), labels, strict=True):
+            parts.append(text(x, y, "×○+□"[label - 1]) if label else dot(x, y, 2.5))
+    return svg(len(plots) * (side + 8), side + 24, description, parts)
+
+
+def turned(rng: np.random.Generator, X: np.ndarray) -> np.ndarray:
+    """Turn points about the origin by a random angle."""
+    angle = rng.uniform(0, 2 * np.pi)
+    return X @ np.array([[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]])
 
 
 SIDE, MARGIN, MAX_POINTS = 150, 14, 30

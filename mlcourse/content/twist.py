@@ -4,7 +4,6 @@ Its solution and its mistakes are source code that needs only `np`, and its resu
 that an exam can store all of it as plain data.
 """
 
-import inspect
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
@@ -23,6 +22,8 @@ from mlcourse.text import number
 ATTEMPTS = 2000  # at an example that shows the change
 CHOICE = 6  # such examples, of which the one that settles most misreadings is shown
 FORBIDDEN = ("mlcourse.algorithms.*", "mlcourse.bank.*", "mlcourse.content.*")
+# Each distance's name, and its code in terms of `gaps`.
+PLAIN_DISTANCES = (("Euclidean", "np.sqrt((gaps**2).sum(axis=2))"), ("Manhattan", "np.abs(gaps).sum(axis=2)"))
 
 RandomCase = Callable[[np.random.Generator, int], tuple | None]
 
@@ -108,7 +109,7 @@ class Twist:
         """A twist that the lab's own answer fails. The same seed gives the same one."""
         rng, original = generator_for(self.name, seed), self.exercise or find(self.original)
         assert isinstance(original, Exercise)
-        change, parameters = self.generator(rng), list(inspect.signature(original.reference).parameters)
+        change, parameters = self.generator(rng), original._parameters
         call = f"{self.name}({', '.join(parameters)})"
         head = f'def {call}:\n    """{change.summary}"""\n'
         body = "".join(f"    {line}\n" for line in dedent(change.body).strip().splitlines())

@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from mlcourse.content.pictures import dot, line, svg, text
 from mlcourse.text import listed
 
 LETTERS = "ABCDEFGHIJKL"  # the names of points
@@ -58,20 +57,6 @@ def by_point(*rows: tuple[str, Any]) -> str:
     return table(["Point", *LETTERS[: len(rows[0][1])]], [[title, *values] for title, values in rows])
 
 
-def panels(plots: Sequence[tuple[np.ndarray, np.ndarray]], description: str) -> str:
-    """Draw lettered plots side by side. Each is of points within ±10, with a sign for each label."""
-    side, parts = 150, []
-    for place, (X, labels) in enumerate(plots):
-        left, corners = 2 + place * (side + 8), [(0, 0), (side, 0), (side, side), (0, side)]
-        parts.append(text(left + side / 2, side + 14, LETTERS[place]))
-        for (x1, y1), (x2, y2) in zip(corners, np.roll(corners, 1, axis=0), strict=True):
-            parts.append(line(left + x1, 2 + y1, left + x2, 2 + y2, faint=True))
-        for (x, y), label in zip((X * 6.8 + side / 2 + [left, 2]).round(), labels, strict=True):
-            parts.append(text(x, y, "×○+□"[label - 1]) if label else dot(x, y, 2.5))
-    return svg(len(plots) * (side + 8), side + 24, description, parts)
-
-
-def turned(rng: np.random.Generator, X: np.ndarray) -> np.ndarray:
-    """Turn points about the origin by a random angle."""
-    angle = rng.uniform(0, 2 * np.pi)
-    return X @ np.array([[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]])
+def points_table(X: np.ndarray, *more: tuple[str, Any]) -> str:
+    """Write a table of points in the plane, with any further titled rows."""
+    return by_point(("$x_1$", X[:, 0]), ("$x_2$", X[:, 1]), *more)

@@ -1,9 +1,11 @@
 """Lab 00: two warm-ups, for learning how checks and hints work."""
 
+from functools import partial
+
 import numpy as np
 
 from mlcourse.checking import Exercise, Mistake
-from mlcourse.content.inputs import Draw, floats, root_slack
+from mlcourse.content.inputs import floats, root_slack, table_of_points
 
 
 def column_means(X: np.ndarray) -> np.ndarray:
@@ -14,17 +16,12 @@ def row_lengths(X: np.ndarray) -> np.ndarray:
     return np.sqrt((X**2).sum(axis=1))
 
 
-def _table(rng: np.random.Generator, size: int) -> tuple:
-    draw = Draw(rng, size)
-    return (draw.array(draw.count(most=30), draw.features()),)
-
-
 EXERCISES = (
     Exercise(
         "column_means",
         column_means,
         examples=[(floats([1, 10], [3, 20]),), (floats([1, 4], [2, 4], [9, 1]),)],
-        random_case=_table,
+        random_case=partial(table_of_points, most=30),
         slack=root_slack,
         mistakes=[
             Mistake(
@@ -50,7 +47,7 @@ EXERCISES = (
         "row_lengths",
         row_lengths,
         examples=[(floats([3, 4], [0, -2]),), (floats([1, 2, 2]),)],
-        random_case=_table,
+        random_case=partial(table_of_points, most=30),
         mistakes=[
             Mistake(
                 "no_root",

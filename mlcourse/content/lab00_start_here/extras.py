@@ -1,5 +1,8 @@
 """Lab 00: practice in masks, dot products, axes, broadcasting and arrays with three axes."""
 
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
 
 from mlcourse.checking import Exercise, Mistake
@@ -26,12 +29,8 @@ def scale_rows(X: np.ndarray, factors: np.ndarray) -> np.ndarray:
     return X * factors[:, np.newaxis]
 
 
-def brightest_pixel(image: np.ndarray) -> tuple[int, int]:
-    return _place_of_most(image.sum(axis=2))
-
-
-def _place_of_most(table: np.ndarray) -> tuple[int, int]:
-    return divmod(int(np.argmax(table)), table.shape[1])
+def brightest_pixel(image: np.ndarray, *, brightness: Callable = np.sum) -> tuple[int, int]:
+    return divmod(int(np.argmax(brightness(image, axis=2))), image.shape[1])
 
 
 def _marks(rng: np.random.Generator, size: int) -> tuple:
@@ -223,7 +222,7 @@ EXTRAS = (
             ),
             Mistake(
                 "largest_single_value",
-                lambda image: _place_of_most(image.max(axis=2)),
+                partial(brightest_pixel, brightness=np.max),
                 "You find the largest single number. Brightness is the total of a pixel's three.",
             ),
             Mistake(

@@ -9,7 +9,8 @@ import numpy as np
 from mlcourse.algorithms import perceptron
 from mlcourse.algorithms.perceptron import predict, sequential_epoch, update_weights
 from mlcourse.checking import Exercise, Mistake, Question
-from mlcourse.content.inputs import TRUNCATES, Draw, floats, ints, magnitude
+from mlcourse.content.inputs import Draw, floats, ints, magnitude
+from mlcourse.content.mistakes import forms, truncating
 from mlcourse.content.pictures import decision_regions
 
 ROWS = [
@@ -29,9 +30,7 @@ ROWS = [
 _CORNERS = floats([0, 0], [0, 1], [1, 0], [1, 1])
 RUNS = [
     *((*row, cap) for row in ROWS[:4] for cap in (1, 10)),
-    *(
-        (floats(0, 0, 0), _CORNERS, ints(-1, -1, -1, 1), 1.0, cap) for cap in (4, 5, 6)
-    ),  # AND takes five epochs
+    *((floats(0, 0, 0), _CORNERS, ints(-1, -1, -1, 1), 1.0, cap) for cap in (4, 5, 6)),  # AND takes 5 epochs
     (floats(0, 0, 0), _CORNERS, ints(-1, 1, 1, -1), 1.0, 7),  # XOR: the weights come back to where they were
     (floats(0, 0), floats([1], [1]), ints(1, -1), 1.0, 3),
     (floats(0, -4), floats([1], [-1]), ints(1, -1), 0.5, 10),  # no row is right after one epoch
@@ -45,24 +44,14 @@ def _line_case(rng: np.random.Generator, size: int) -> tuple | None:
     return (w,) if w[2] else None
 
 
-def rows_to_predict(rng: np.random.Generator, size: int) -> tuple | None:
-    w, X, _, _ = _problem(Draw(rng, size), 260)
-    return (w, X) if _is_clear(w, X, np.abs(w)) else None
+def _batch_case(rng: np.random.Generator, size: int, most: int = 260) -> tuple | None:
+    w, X, c, eta = _problem(Draw(rng, size), most)
+    return (w, X, c, eta) if _is_clear(w, X) else None
 
 
 def _step_case(rng: np.random.Generator, size: int) -> tuple | None:
     w, X, c, eta = _problem(Draw(rng, size), 1)
-    return (w, X[0], int(c[0]), eta) if _is_clear(w, X, np.abs(w)) else None
-
-
-def _pattern_case(rng: np.random.Generator, size: int) -> tuple | None:
-    case = _step_case(rng, size)
-    return case and case[:3]
-
-
-def _batch_case(rng: np.random.Generator, size: int) -> tuple | None:
-    w, X, c, eta = _problem(Draw(rng, size), 260)
-    return (w, X, c, eta) if _is_clear(w, X, np.abs(w)) else None
+    return (w, X[0], int(c[0]), eta) if _is_clear(w, X) else None
 
 
 def _epoch_case(rng: np.random.Generator, size: int) -> tuple | None:
@@ -91,9 +80,9 @@ def _is_exact(*values: np.ndarray | float) -> bool:
     return all(np.all(np.asarray(value) * 4 % 1 == 0) for value in values)
 
 
-def _is_clear(w: np.ndarray, X: np.ndarray, reach: np.ndarray) -> bool:
-    """Whether rounding cannot change any output. `reach` is how large each weight has been."""
-    margins = np.abs(w[0] + X @ w[1:]) - 1e-5 * (reach[0] + np.abs(X) @ reach[1:])
+def _is_clear(w: np.ndarray, X: np.ndarray) -> bool:
+    """Say whether no output could be changed by rounding."""
+    margins = np.abs(_sum(w, X)) - 1e-5 * _sum(np.abs(w), np.abs(X))
     return bool(margins.min() > 0) or _is_exact(w, X)
 
 
@@ -165,18 +154,15 @@ PATTERN_ERROR = [
         lambda w, x, c: (c - _output(_sum(w, x))) * _sum(w, x) / 2,
         "Your errors are negative, so making them smaller would make things worse. Check the order of y and c.",
     ),
-    *(
-        Mistake(
-            "squared_error",
-            wrong,
-            "This is a squared error, which belongs to other models. The perceptron's is 0 for a right output, "
-            "and otherwise grows in step with the sum w·x.",
-        )
-        for wrong in (
+    *forms(
+        "squared_error",
+        (
             lambda w, x, c: (_output(_sum(w, x)) - c) ** 2 / 2,
             lambda w, x, c: (_sum(w, x) - c) ** 2 / 2,
             lambda w, x, c: (_output(_sum(w, x)) - c) ** 2 * _sum(w, x) / 2,
-        )
+        ),
+        "This is a squared error, which belongs to other models. The perceptron's is 0 for a right output, "
+        "and otherwise grows in step with the sum w·x.",
     ),
     Mistake(
         "sum_as_output",
@@ -232,13 +218,13 @@ STEP = [
         "You move the weights even for a pattern that they already get right. What is y − c for such a pattern?",
     ),
     Mistake("zero_one_outputs", partial(_step, output=lambda total: int(total > 0)), ZERO_OR_ONE),
-    *(
-        Mistake(
-            "bias_at_end",
-            lambda w, x, c, eta, total=total: w - eta * (_output(total(w, x)) - c) / 2 * np.append(x, 1),
-            "You put the bias's input of 1 after `x`, so each weight meets the wrong input. The bias is `w[0]`.",
-        )
-        for total in (_sum, lambda w, x: w @ np.append(x, 1))
+    *forms(
+        "bias_at_end",
+        [
+            lambda w, x, c, eta, total=total: w - eta * (_output(total(w, x)) - c) / 2 * np.append(x, 1)
+            for total in (_sum, lambda w, x: w @ np.append(x, 1))
+        ],
+        "You put the bias's input of 1 after `x`, so each weight meets the wrong input. The bias is `w[0]`.",
     ),
     Mistake(
         "steps_by_the_error",
@@ -258,28 +244,22 @@ STEP = [
         "You never learn from a pattern on the boundary, so from w = 0 nothing would happen. Its output is -1.",
     ),
 ]
-UPDATE_WEIGHTS = [*STEP, Mistake("truncates", lambda w, *rest: _step(w, *rest).astype(w.dtype), TRUNCATES)]
+UPDATE_WEIGHTS = [*STEP, truncating(_step)]
 
 BOUNDARY_LINE = [
-    *(
-        Mistake(
-            "sign_lost",
-            lambda w, a=a, b=b: (a * w[1] / w[2], b * w[0] / w[2]),
-            "A minus sign has gone missing. Each term changes sign as it crosses the = of w₀ + w₁x₁ + w₂x₂ = 0.",
-        )
-        for a, b in ((1, 1), (1, -1), (-1, 1))
+    *forms(
+        "sign_lost",
+        [lambda w, a=a, b=b: (a * w[1] / w[2], b * w[0] / w[2]) for a, b in ((1, 1), (1, -1), (-1, 1))],
+        "A minus sign has gone missing. Each term changes sign as it crosses the = of w₀ + w₁x₁ + w₂x₂ = 0.",
     ),
-    *(
-        Mistake(
-            "upside_down",
-            wrong,
-            "Your slope is upside down: it is that of x₁ against x₂. Get x₂ alone on the left.",
-        )
-        for wrong in (
+    *forms(
+        "upside_down",
+        (
             lambda w: (-w[2] / w[1], -w[0] / w[2]),
             lambda w: (-w[2] / w[1], -w[0] / w[1]),
             lambda w: (-w[2] / w[1], -w[2] / w[0]),
-        )
+        ),
+        "Your slope is upside down: it is that of x₁ against x₂. Get x₂ alone on the left.",
     ),
     Mistake(
         "bias_at_end",
@@ -353,13 +333,13 @@ BATCH_EPOCH = [
     Mistake(
         "last_row_only", _last_only, "Only the last row has any effect. Keep a running total of the changes."
     ),
-    *(
-        Mistake(
-            "adds_weights",
-            lambda w, X, c, eta, less=less: _together(update_weights, w, X, c, eta) + (len(X) - less) * w,
-            "You add up each row's new weights. What should be added up is the change that each row asks for.",
-        )
-        for less in (0, 1)
+    *forms(
+        "adds_weights",
+        [
+            lambda w, X, c, eta, less=less: _together(update_weights, w, X, c, eta) + (len(X) - less) * w
+            for less in (0, 1)
+        ],
+        "You add up each row's new weights. What should be added up is the change that each row asks for.",
     ),
     *(Mistake(m.name, partial(_together, m.wrong), m.advice) for m in STEP),
 ]
@@ -418,16 +398,16 @@ TRAIN_UNTIL_CORRECT = [
         partial(_train, done=lambda before, w, X, c: np.any(predict(w, X) == c)),
         "You stop as soon as one row is right. All of them must be.",
     ),
-    *(
-        Mistake(
-            "epochs_miscounted",
+    *forms(
+        "epochs_miscounted",
+        [
             lambda w, X, c, eta, cap, extra=extra: (
                 last := _train(w, X, c, eta, cap + extra)[0],
                 _all_right(w, last, X, c),
-            ),
-            "When the cap is reached, you are out by one epoch. Count how often your loop runs for `max_epochs=1`.",
-        )
-        for extra in (1, -1)
+            )
+            for extra in (1, -1)
+        ],
+        "When the cap is reached, you are out by one epoch. Count how often your loop runs for `max_epochs=1`.",
     ),
     Mistake(
         "one_epoch",
@@ -457,7 +437,7 @@ EXERCISES = (
             (floats(-0.5, 0.5), ints([2], [1])),
             *(row[:2] for row in ROWS),
         ],
-        random_case=rows_to_predict,
+        random_case=lambda rng, size: (case := _batch_case(rng, size)) and case[:2],
         mistakes=PREDICT,
         situations={**_ON_THE_BOUNDARY, "`X` does not have exactly two columns": lambda w, X: len(w) != 3},
         picture=lambda y, w, X: decision_regions(w, X, y),
@@ -471,7 +451,7 @@ EXERCISES = (
         "pattern_error",
         perceptron.pattern_error,
         examples=[step[:3] for step in _STEPS],
-        random_case=_pattern_case,
+        random_case=lambda rng, size: (case := _step_case(rng, size)) and case[:3],
         mistakes=PATTERN_ERROR,
         slack=lambda w, x, c: 3e-7 * np.abs(w) @ np.abs(np.append(1, x)),
         hints=[

@@ -10,7 +10,7 @@ from mlcourse.checking.kind import Drawn, kind
 from mlcourse.content import pictures
 from mlcourse.content.quiz import matching
 from mlcourse.content.twist import Slip, Variation, count, features, numbers, twist
-from mlcourse.content.writing import LETTERS, added, by_point, num, panels, squares, term, turned
+from mlcourse.content.writing import LETTERS, added, by_point, num, points_table, squares, term
 
 LAB = "01_perceptron"
 OUTPUT = r"Its output $y$ is $+1$ if the sum $\mathbf{w} \cdot \mathbf{x}$ is above 0, and otherwise $-1$."
@@ -43,7 +43,7 @@ def _sum_and_output(w: np.ndarray, x: np.ndarray) -> str:
 
 
 def _patterns(X: np.ndarray, c: np.ndarray) -> str:
-    return by_point(("$x_1$", X[:, 0]), ("$x_2$", X[:, 1]), ("Target $c$", [f"${target:+}$" for target in c]))
+    return points_table(X, ("Target $c$", [f"${target:+}$" for target in c]))
 
 
 def _wrong_pattern(rng: Generator) -> tuple[np.ndarray, np.ndarray, int]:
@@ -63,7 +63,7 @@ def perceptron_outputs(rng: Generator) -> Drawn | None:
     y = perceptron.predict(w, X)
     return Drawn(
         f"{_a_perceptron(w)} {OUTPUT} What is its output for each of these points, in order?"
-        + by_point(("$x_1$", X[:, 0]), ("$x_2$", X[:, 1])),
+        + points_table(X),
         y,
         working=[
             f"Each sum is $w_0 + w_1 x_1 + w_2 x_2$. For A, that is ${_sum(w, X[0])}$.",
@@ -375,13 +375,13 @@ def can_it_learn(rng: Generator) -> Drawn:
             "This is XOR: each class lies in two opposite corners.",
         ),
     ]
-    plots = [(turned(rng, layouts[i][0] + X * 0.8), layouts[i][1] * 1) for i in order]
+    plots = [(pictures.turned(rng, layouts[i][0] + X * 0.8), layouts[i][1] * 1) for i in order]
     return matching(
         rng,
         "Each plot shows two classes, and has the origin at its centre. Can one perceptron learn to tell them apart?",
         [(f"Plot {name}.", *cases[i]) for name, i in zip(LETTERS, order, strict=False)],
         ["It cannot, since there are too few patterns.", "It can, but only with a very small learning rate."],
-        picture=panels(plots, "Three scatter plots, each of two classes."),
+        picture=pictures.panels(plots, "Three scatter plots, each of two classes."),
     )
 
 

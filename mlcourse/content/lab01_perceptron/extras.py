@@ -27,8 +27,9 @@ def margin(w: np.ndarray, X: np.ndarray, c: np.ndarray) -> float:
     return float(np.min(_clearances(w, X, c)) / np.linalg.norm(w[1:]))
 
 
-def with_products(X: np.ndarray) -> np.ndarray:
-    return _products(X, combinations_with_replacement)
+def with_products(X: np.ndarray, *, pairs: Callable = combinations_with_replacement) -> np.ndarray:
+    products = [X[:, i] * X[:, j] for i, j in pairs(range(X.shape[1]), 2)]
+    return np.column_stack([X, *products])
 
 
 def _scores(candidates: np.ndarray, X: np.ndarray, c: np.ndarray) -> list[int]:
@@ -37,11 +38,6 @@ def _scores(candidates: np.ndarray, X: np.ndarray, c: np.ndarray) -> list[int]:
 
 def _clearances(w: np.ndarray, X: np.ndarray, c: np.ndarray) -> np.ndarray:
     return c * (w[0] + X @ w[1:])
-
-
-def _products(X: np.ndarray, pairs: Callable, keep: bool = True) -> np.ndarray:
-    products = [X[:, i] * X[:, j] for i, j in pairs(range(X.shape[1]), 2)]
-    return np.column_stack([X] * keep + products)
 
 
 def _change(rng: np.random.Generator, size: int) -> tuple:
@@ -200,7 +196,7 @@ EXTRAS = (
         mistakes=[
             Mistake(
                 "no_squares",
-                partial(_products, pairs=combinations),
+                partial(with_products, pairs=combinations),
                 "The squares are missing. A column is also multiplied by itself.",
             ),
             Mistake(
@@ -210,7 +206,7 @@ EXTRAS = (
             ),
             Mistake(
                 "drops_the_features",
-                partial(_products, pairs=combinations_with_replacement, keep=False),
+                lambda X: with_products(X)[:, X.shape[1] :],
                 "The products are right, but the original columns should come first.",
             ),
         ],

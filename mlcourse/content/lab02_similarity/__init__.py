@@ -7,7 +7,16 @@ import numpy as np
 
 from mlcourse.algorithms import distances
 from mlcourse.checking import Exercise, Mistake, Question
-from mlcourse.content.inputs import TRUNCATES, Draw, floats, ints, root_slack, square_slack, squared_table
+from mlcourse.content.inputs import (
+    Draw,
+    floats,
+    ints,
+    root_slack,
+    square_slack,
+    squared_table,
+    table_of_points,
+)
+from mlcourse.content.mistakes import forms, truncating
 
 _PAIRS = [
     (floats(1, 2), floats(4, -2)),
@@ -27,11 +36,6 @@ def _pair(rng: np.random.Generator, size: int) -> tuple:
         return tuple(rng.normal(size=(2, size)))
     d = draw.count()
     return draw.array(d), draw.array(d)
-
-
-def _points(rng: np.random.Generator, size: int) -> tuple:
-    draw = Draw(rng, size)
-    return (draw.array(draw.count(most=8 if size <= 30 else 34), draw.features()),)
 
 
 def _columns(rng: np.random.Generator, size: int) -> tuple | None:
@@ -142,7 +146,7 @@ EXERCISES = (
         "pairwise_distances",
         distances.pairwise_distances,
         examples=[(floats([0, 0], [3, 4]),), (floats([0, 0], [3, 4], [3, 0]),), (ints([0, 0], [1, 1]),)],
-        random_case=_points,
+        random_case=lambda rng, size: table_of_points(rng, size, 8 if size <= 30 else 34),
         slack=root_slack,
         mistakes=[
             Mistake(
@@ -155,20 +159,17 @@ EXERCISES = (
                 lambda X: np.abs(X[:, np.newaxis] - X).sum(axis=2),
                 "These are Manhattan distances. Did you take the root of each square before adding them up?",
             ),
-            *(
-                Mistake(
-                    "half_filled",
-                    lambda X, half=half: half(np.sqrt(squared_table(X, X))),
-                    "Only half of your table is filled in. The distance from j to i is needed as well as i to j.",
-                )
-                for half in (np.triu, np.tril)
+            *forms(
+                "half_filled",
+                [lambda X, half=half: half(np.sqrt(squared_table(X, X))) for half in (np.triu, np.tril)],
+                "Only half of your table is filled in. The distance from j to i is needed as well as i to j.",
             ),
             Mistake(
                 "between_columns",
                 lambda X: np.sqrt(squared_table(X.T, X.T)),
                 "You measure between the columns of `X`. The points are its rows.",
             ),
-            Mistake("truncates", lambda X: np.sqrt(squared_table(X, X)).astype(X.dtype), TRUNCATES),
+            truncating(lambda X: np.sqrt(squared_table(X, X))),
         ],
         hints=[
             "Entry [i, j] is about rows i and j of `X`. Two loops are fine.",
@@ -192,18 +193,15 @@ EXERCISES = (
         situations={"a column is constant": lambda X: bool(np.any(X.std(axis=0) == 0))},
         forbidden=["sklearn.preprocessing.*", "scipy.stats.*.zscore", "scipy.stats.*.zmap"],
         mistakes=[
-            *(
-                Mistake(
-                    "whole_table",
-                    wrong,
-                    "You use one mean or spread for the whole table, so a feature in grams still swamps one in "
-                    "metres. Each column needs its own.",
-                )
-                for wrong in (
+            *forms(
+                "whole_table",
+                (
                     lambda X: _scaled(X, X.mean(), X.std()),
                     lambda X: (X - X.mean()) / X.std(),
                     lambda X: _scaled(X, X.mean(axis=0), X.std()),
-                )
+                ),
+                "You use one mean or spread for the whole table, so a feature in grams still swamps one in "
+                "metres. Each column needs its own.",
             ),
             Mistake(
                 "along_rows",
@@ -215,18 +213,15 @@ EXERCISES = (
                 lambda X: _scaled(X, X.mean(axis=0), X.var(axis=0)),
                 "You divide by the variance, which is in squared units, so the spread does not come out as 1.",
             ),
-            *(
-                Mistake(
-                    "sample_deviation",
-                    wrong,
-                    "Your standard deviation divides by n − 1, as pandas does by default. Here it divides by n.",
-                )
-                for wrong in (
+            *forms(
+                "sample_deviation",
+                (
                     lambda X: _scaled(X, X.mean(axis=0), X.std(axis=0, ddof=1)),
                     lambda X: (
                         _scaled(X, X.mean(axis=0), X.std(axis=0, ddof=1)) * (1 if len(X) > 1 else np.nan)
                     ),
-                )
+                ),
+                "Your standard deviation divides by n − 1, as pandas does by default. Here it divides by n.",
             ),
             Mistake(
                 "constant_column",
@@ -244,9 +239,7 @@ EXERCISES = (
                 lambda X: _scaled(X, X.min(axis=0), np.ptp(X, axis=0)),
                 "You squeeze each column into 0 to 1, which is another kind of scaling. Aim for mean 0 and spread 1.",
             ),
-            Mistake(
-                "truncates", lambda X: _scaled(X, X.mean(axis=0), X.std(axis=0)).astype(X.dtype), TRUNCATES
-            ),
+            truncating(lambda X: _scaled(X, X.mean(axis=0), X.std(axis=0))),
         ],
         hints=[
             "`X.mean(axis=0)` gives a number for each column, and NumPy will subtract it from every row.",
@@ -264,30 +257,24 @@ QUESTIONS = (
         "AD",
         options="ABCD",
         mistakes=[
-            *(
-                Mistake("only_one", letter, "That one is clustering. Is it the only job with no labels?")
-                for letter in "AD"
+            *forms("only_one", "AD", "That one is clustering. Is it the only job with no labels?"),
+            *forms(
+                "grouping_is_clustering",
+                ("C", "AC", "CD", "ACD"),
+                "The scans end up in groups, but who decided what the groups are?",
             ),
-            *(
-                Mistake(
-                    "grouping_is_clustering",
-                    letters,
-                    "The scans end up in groups, but who decided what the groups are?",
-                )
-                for letters in ("C", "AC", "CD", "ACD")
-            ),
-            *(
-                Mistake("typed_is_unlabelled", letters, "What people typed in is each envelope's label.")
-                for letters in ("B", "AB", "BD", "ABD")
+            *forms(
+                "typed_is_unlabelled",
+                ("B", "AB", "BD", "ABD"),
+                "What people typed in is each envelope's label.",
             ),
             Mistake(
                 "swapped", "BC", "Those two learn from right answers. Clustering has none to learn from."
             ),
-            *(
-                Mistake(
-                    "labels_overlooked", letters, "Some of those learn from answers that people supplied."
-                )
-                for letters in ("ABC", "BCD", "ABCD")
+            *forms(
+                "labels_overlooked",
+                ("ABC", "BCD", "ABCD"),
+                "Some of those learn from answers that people supplied.",
             ),
         ],
         hints=[
@@ -304,10 +291,7 @@ QUESTIONS = (
             Mistake("unsquared", 11, "Square each difference before you add them up."),
             Mistake("sums_then_squares", 1, "The differences have cancelled. Square each one, and then add."),
             Mistake("two_features_only", 13, "There is a third feature too."),
-            *(
-                Mistake("lost_a_sign", total, "Mind the minus signs: from −1 to 2, say, is a gap of 3.")
-                for total in (21, 29, 41)
-            ),
+            *forms("lost_a_sign", (21, 29, 41), "Mind the minus signs: from −1 to 2, say, is a gap of 3."),
         ],
         hints=["Write down the three differences first.", "Square each, and add. No root is needed."],
         explanation="The differences are −2, −3 and 6, and 4 + 9 + 36 = 49.",
@@ -322,9 +306,10 @@ QUESTIONS = (
             Mistake(
                 "always_manhattan", [1, 1], "For Euclidean distance, square the differences before adding."
             ),
-            *(
-                Mistake("gave_distances", [far, 5], "Those are the distances. Give the numbers of the cafés.")
-                for far in (4.2, 4.24, 18**0.5, 18)
+            *forms(
+                "gave_distances",
+                [[far, 5] for far in (4.2, 4.24, 18**0.5, 18)],
+                "Those are the distances. Give the numbers of the cafés.",
             ),
             Mistake("swapped", [1, 0], "Check the order: Euclidean comes first."),
             Mistake("no_absolute", [0, 2], "Going four blocks west is still four blocks. Drop the signs."),

@@ -8,25 +8,9 @@ import numpy as np
 
 from mlcourse.algorithms import kmeans
 from mlcourse.checking import Exercise, Mistake, Question
-from mlcourse.content.inputs import (
-    LABELLED,
-    NEAREST,
-    SLOW_POINTS,
-    SLOW_START,
-    TRUNCATES,
-    Draw,
-    as_indices,
-    fair_run,
-    first_of_ties,
-    floats,
-    has_empty_cluster,
-    ints,
-    labelled,
-    points_and_centroids,
-    root_slack,
-    squared_table,
-    table_of_points,
-)
+from mlcourse.content import inputs
+from mlcourse.content.inputs import Draw, as_indices, floats, ints, root_slack, squared_table
+from mlcourse.content.mistakes import TRUNCATES, forms, truncating
 from mlcourse.content.pictures import clusters
 
 _MEDIAN = "This is the median. It is the mean that makes the sum of squared distances least."
@@ -37,7 +21,7 @@ CENTROID = Exercise(
     "centroid",
     kmeans.centroid,
     examples=[(floats([0, 1], [2, 1], [7, 4]),), (floats([3, 4]),), (ints([0, 1], [1, 4]),)],
-    random_case=table_of_points,
+    random_case=inputs.table_of_points,
     slack=root_slack,
     picture=lambda middle, points: clusters(points, [0] * len(points), [middle]),
     mistakes=[
@@ -59,7 +43,7 @@ CENTROID = Exercise(
             lambda points: (points.min(axis=0) + points.max(axis=0)) / 2,
             "This is halfway between the extremes. Every point should have an equal say.",
         ),
-        Mistake("truncates", lambda points: points.mean(axis=0).astype(points.dtype), TRUNCATES),
+        truncating(lambda points: points.mean(axis=0)),
     ],
     hints=[
         "The centroid of (0, 1), (2, 1) and (7, 4) is (3, 2). How did each coordinate come about?",
@@ -87,11 +71,11 @@ ASSIGN = Exercise(
         (floats([0, 0]), floats([2, 2], [0, 2.5])),
         (floats([0, 0], [4, 1], [1, 3]), floats([5, 0], [0, 1])),
         (floats([1], [2]), floats([0], [2], [2])),  # ties
-        *NEAREST,
+        *inputs.NEAREST,
         (floats([298.2], [129.9]), np.arange(300.0)[:, np.newaxis]),
     ],
-    random_case=points_and_centroids,
-    canonical=lambda labels, X, centroids: first_of_ties(
+    random_case=inputs.points_and_centroids,
+    canonical=lambda labels, X, centroids: inputs.first_of_ties(
         as_indices(labels, (len(X),), len(centroids)), squared_table(X, centroids)
     ),
     picture=lambda labels, X, centroids: clusters(X, labels, centroids),
@@ -101,13 +85,13 @@ ASSIGN = Exercise(
             lambda X, centroids: squared_table(X, centroids).argmin(axis=0),
             "You find the nearest point to each centroid. It should be the other way round: a label for each point.",
         ),
-        *(
-            Mistake(
-                "distance_not_index",
-                lambda X, centroids, power=power: squared_table(X, centroids).min(axis=1) ** power,
-                "You return how far away the nearest centroid is. A label says which one it is.",
-            )
-            for power in (1, 0.5)
+        *forms(
+            "distance_not_index",
+            [
+                lambda X, centroids, power=power: squared_table(X, centroids).min(axis=1) ** power
+                for power in (1, 0.5)
+            ],
+            "You return how far away the nearest centroid is. A label says which one it is.",
         ),
         Mistake(
             "farthest",
@@ -125,14 +109,11 @@ ASSIGN = Exercise(
             lambda X, centroids: ((X[:, np.newaxis] - centroids).sum(axis=2) ** 2).argmin(axis=1),
             "Your differences are added before their signs are dropped, so they cancel. Look at the order of steps.",
         ),
-        *(
-            Mistake(
-                "best_carried_over",
-                partial(_best_carried_over, keeps_label=keeps_label),
-                "The best distance so far is carried over from one point to the next, so later points have to beat "
-                "it. Look at where you reset it.",
-            )
-            for keeps_label in (True, False)
+        *forms(
+            "best_carried_over",
+            [partial(_best_carried_over, keeps_label=keeps_label) for keeps_label in (True, False)],
+            "The best distance so far is carried over from one point to the next, so later points have to beat "
+            "it. Look at where you reset it.",
         ),
         Mistake(
             "counts_from_one",
@@ -169,10 +150,12 @@ def _update(
 UPDATE_CENTROIDS = Exercise(
     "update_centroids",
     kmeans.update_centroids,
-    examples=LABELLED,
-    random_case=labelled,
+    examples=inputs.LABELLED,
+    random_case=inputs.labelled,
     slack=lambda X, *_: root_slack(X),
-    situations={"a cluster is empty": lambda X, labels, centroids: has_empty_cluster(labels, centroids)},
+    situations={
+        "a cluster is empty": lambda X, labels, centroids: inputs.has_empty_cluster(labels, centroids)
+    },
     picture=lambda moved, X, labels, _: clusters(X, labels, moved),
     mistakes=[
         Mistake(
@@ -210,8 +193,8 @@ UPDATE_CENTROIDS = Exercise(
             lambda X, labels, centroids: _update(X, kmeans.assign(X, centroids), centroids),
             "You assign the points afresh. This step takes `labels` as given, and only moves the centroids.",
         ),
-        Mistake("truncates", lambda *case: _update(*case).astype(case[2].dtype), TRUNCATES),
-        Mistake("truncates", lambda *case: _update(*case).astype(case[0].dtype), TRUNCATES),
+        truncating(_update, like=2),
+        truncating(_update),
     ],
     hints=[
         "`X[labels == j]` picks out the points of cluster j.",
@@ -241,14 +224,14 @@ RUNS = [
 
 def _run_case(rng: np.random.Generator, size: int) -> tuple | None:
     if size == 30:
-        return SLOW_POINTS, SLOW_START, 100
+        return inputs.SLOW_POINTS, inputs.SLOW_START, 100
     draw = Draw(rng, size, tiniest=1e-2)
     n, k, d = draw.count(most=130), draw.count(most=3 if size > 12 else 4), draw.features()
     X, start = draw.array(n, d), draw.array(k, d)
     if n > k and rng.random() < 0.5:
         start = X[:k]
     cap = 2 if size > 12 else draw.choice(1, 2, 3, 20, 30)
-    return (X, start, cap) if fair_run(X, start, cap) else None
+    return (X, start, cap) if inputs.fair_run(X, start, cap) else None
 
 
 def _lloyd(
@@ -286,31 +269,33 @@ LLOYD = Exercise(
         "`max_iter` ends the run": lambda X, start, cap: (
             not np.array_equal(kmeans.lloyd(X, start, cap - 1)[0], kmeans.lloyd(X, start, cap)[0])
         ),
-        "a cluster starts empty": lambda X, start, _: has_empty_cluster(kmeans.assign(X, start), start),
+        "a cluster starts empty": lambda X, start, _: inputs.has_empty_cluster(
+            kmeans.assign(X, start), start
+        ),
     },
     picture=lambda result, X, *_: clusters(X, result[1], result[0]),
     mistakes=[
-        *(
-            Mistake(
-                "one_round",
-                lambda X, start, cap, relabels=relabels: _lloyd(X, start, 1, relabels=relabels),
-                "You stop after one round, while the centroids are still moving. If you do have a loop, check that "
-                "it carries the new centroids forward, and that old and new are not two names for one array.",
-            )
-            for relabels in (True, False)
+        *forms(
+            "one_round",
+            [
+                lambda X, start, cap, relabels=relabels: _lloyd(X, start, 1, relabels=relabels)
+                for relabels in (True, False)
+            ],
+            "You stop after one round, while the centroids are still moving. If you do have a loop, check that "
+            "it carries the new centroids forward, and that old and new are not two names for one array.",
         ),
-        *(
-            Mistake(
-                "stops_when_one_is_still",
-                partial(_lloyd, still=still, moves_last=moves_last),
-                "You stop as soon as some centroid or coordinate stays put, though others are still moving. "
-                "Your test should ask whether all of them are still.",
-            )
-            for still in (
-                lambda new, old: (new == old).all(axis=1).any(),
-                lambda new, old: (new == old).any(),
-            )
-            for moves_last in (True, False)
+        *forms(
+            "stops_when_one_is_still",
+            [
+                partial(_lloyd, still=still, moves_last=moves_last)
+                for still in (
+                    lambda new, old: (new == old).all(axis=1).any(),
+                    lambda new, old: (new == old).any(),
+                )
+                for moves_last in (True, False)
+            ],
+            "You stop as soon as some centroid or coordinate stays put, though others are still moving. "
+            "Your test should ask whether all of them are still.",
         ),
         Mistake(
             "signed_shift",
@@ -328,13 +313,10 @@ LLOYD = Exercise(
             partial(_lloyd, capped=False),
             "You carry on until nothing moves, whatever `max_iter` says. It is the caller's limit on the rounds.",
         ),
-        *(
-            Mistake(
-                "rounds_miscounted",
-                lambda X, start, cap, extra=extra: _lloyd(X, start, cap + extra),
-                "When the cap is reached, you are out by one round. `max_iter=1` moves the centroids exactly once.",
-            )
-            for extra in (1, -1)
+        *forms(
+            "rounds_miscounted",
+            [lambda X, start, cap, extra=extra: _lloyd(X, start, cap + extra) for extra in (1, -1)],
+            "When the cap is reached, you are out by one round. `max_iter=1` moves the centroids exactly once.",
         ),
         Mistake("truncates", lambda X, start, cap: _lloyd(X, start, cap, dtype=start.dtype), TRUNCATES),
         Mistake("truncates", lambda X, start, cap: _lloyd(X, start, cap, dtype=X.dtype), TRUNCATES),

@@ -9,7 +9,7 @@ from mlcourse.checking.dice import around, distinct, pick, scattered, thirds_apa
 from mlcourse.checking.kind import Drawn, kind
 from mlcourse.content.inputs import squared_table
 from mlcourse.content.twist import Slip, Variation, count, features, measure, numbers, twist
-from mlcourse.content.writing import LETTERS, added, by_point, each, named, num
+from mlcourse.content.writing import LETTERS, added, by_point, each, named, num, points_table
 from mlcourse.text import listed
 
 LAB = "03_kmeans"
@@ -38,10 +38,6 @@ def groups(marks: np.ndarray, labels: np.ndarray) -> str:
 
 def told(marks: np.ndarray, labels: np.ndarray, centroids: np.ndarray) -> str:
     return f"the clusters are {groups(marks, labels)}, so the centroids move to {each(centroids.ravel())}"
-
-
-def points_table(X: np.ndarray, *more: tuple[str, np.ndarray]) -> str:
-    return by_point(("$x_1$", X[:, 0]), ("$x_2$", X[:, 1]), *more)
 
 
 def nearest_working(X: np.ndarray, centroids: np.ndarray) -> str:
@@ -202,10 +198,8 @@ def kmeans_run(rng: Generator) -> Drawn | None:
 
 @kind(LAB, "k-means, point by point", marks=3, minutes=5, credit={"never_moved": 0.2})
 def point_by_point(rng: Generator) -> Drawn | None:
-    X, first = (
-        rng.permutation(thirds_apart(rng, 5, 30))[:, np.newaxis],
-        rng.permutation([0, 0, 1, 1, pick(rng, 0, 1)]),
-    )
+    X = rng.permutation(thirds_apart(rng, 5, 30))[:, np.newaxis]
+    first = rng.permutation([0, 0, 1, 1, pick(rng, 0, 1)])
     start = kmeans.update_centroids(X, first, np.zeros((2, 1)))
     at_once = kmeans.assign(X, start)
     labels, centroids, steps = first.copy(), start, []

@@ -9,19 +9,12 @@ from mlcourse.checking import Exercise, Mistake
 from mlcourse.content.inputs import floats, ints, squared_table
 
 
-def best_new_size(X: np.ndarray, sizes: np.ndarray, options: np.ndarray, allowance: np.ndarray) -> int:
-    return _best(X, sizes, options, allowance)
-
-
-def soft_round(X: np.ndarray, centroids: np.ndarray, beta: float) -> np.ndarray:
-    return _weighted_means(X, _shares(squared_table(X, centroids), beta))
-
-
-def _best(
+def best_new_size(
     X: np.ndarray,
     sizes: np.ndarray,
     options: np.ndarray,
     allowance: np.ndarray,
+    *,
     within: Callable = np.less_equal,
     features: Callable = np.all,
 ) -> int:
@@ -29,6 +22,10 @@ def _best(
         return features(within(np.abs(X[:, np.newaxis] - shirts), allowance), axis=2)
 
     return int(np.argmax(fits(options)[~fits(sizes).any(axis=1)].sum(axis=0)))
+
+
+def soft_round(X: np.ndarray, centroids: np.ndarray, beta: float) -> np.ndarray:
+    return _weighted_means(X, _shares(squared_table(X, centroids), beta))
 
 
 def _shares(squared: np.ndarray, beta: float, axis: int = 1) -> np.ndarray:
@@ -65,17 +62,17 @@ EXTRAS = (
         mistakes=[
             Mistake(
                 "counts_everybody",
-                lambda X, sizes, options, allowance: _best(X, sizes[:0], options, allowance),
+                lambda X, sizes, options, allowance: best_new_size(X, sizes[:0], options, allowance),
                 "You count everyone that an option fits, and so pick a shirt for people who already have one.",
             ),
             Mistake(
                 "one_feature_is_enough",
-                partial(_best, features=np.any),
+                partial(best_new_size, features=np.any),
                 "Your shirts fit anyone who is close in one feature. They must be close in all of them.",
             ),
             Mistake(
                 "strictly_within",
-                partial(_best, within=np.less),
+                partial(best_new_size, within=np.less),
                 "Someone who differs by exactly the allowance still fits. Compare `<` with `<=`.",
             ),
         ],

@@ -8,24 +8,9 @@ import numpy as np
 
 from mlcourse.algorithms import kmeans
 from mlcourse.checking import Exercise, Mistake, Question
-from mlcourse.content.inputs import (
-    EMPTY_CLUSTER,
-    NEAREST,
-    SCORED,
-    SLOW_POINTS,
-    SLOW_START,
-    Draw,
-    as_indices,
-    fair_run,
-    first_of_ties,
-    floats,
-    ints,
-    magnitude,
-    points_and_centroids,
-    scored,
-    square_slack,
-    squared_table,
-)
+from mlcourse.content import inputs
+from mlcourse.content.inputs import Draw, as_indices, floats, ints, magnitude, square_slack, squared_table
+from mlcourse.content.mistakes import forms
 from mlcourse.content.pictures import clusters, pixels
 
 
@@ -36,10 +21,10 @@ def _squares(X: np.ndarray, centroids: np.ndarray, labels: np.ndarray) -> np.nda
 INERTIA = Exercise(
     "inertia",
     kmeans.inertia,
-    examples=SCORED,
-    random_case=scored,
+    examples=inputs.SCORED,
+    random_case=inputs.scored,
     slack=square_slack,
-    situations=EMPTY_CLUSTER,
+    situations=inputs.EMPTY_CLUSTER,
     mistakes=[
         Mistake(
             "unsquared",
@@ -84,9 +69,7 @@ RESTARTS = [
     (_TRIO, floats([[0], [7]], [[2], [20]], [[0], [5]])),  # the last beats the one before, but not the best
     (_TRIO, floats([[0], [5]], [[2], [20]], [[0], [7]])),  # things get worse before they get better
     (floats([0], [2], [3], [10]), floats([[0], [1]])),
-    *(
-        (_PAIRS, floats(*[_FAIR] * before, _BEST, *[_FAIR] * (25 - before))) for before in (25, 12)
-    ),  # many starts
+    *((_PAIRS, floats(*[_FAIR] * n, _BEST, *[_FAIR] * (25 - n))) for n in (25, 12)),  # many starts
     (_PAIRS / 100, floats(_FAIR, _BEST, _POOR) / 100),
     (floats([0], [2], [7]), floats([[3], [30]], [[-4], [12]])),  # the better start ends worse
     (floats([0], [0], [0], [4], [4], [4], [11]), floats([[0], [5]], [[2], [11]])),
@@ -97,16 +80,16 @@ RESTARTS = [
 
 def _restarts_case(rng: np.random.Generator, size: int) -> tuple | None:
     if size > 12:
-        return (SLOW_POINTS, SLOW_START[np.newaxis]) if size == 30 else None
+        return (inputs.SLOW_POINTS, inputs.SLOW_START[np.newaxis]) if size == 30 else None
     draw = Draw(rng, size, tiniest=1e-2)
     n, k, d = draw.count(least=2), draw.count(most=3), draw.features()
     X, starts = draw.array(n, d), draw.array(draw.count(most=3), k, d)
     ends = []
     for start in starts:
-        if (end := fair_run(X, start, 100)) is None:
+        if (end := inputs.fair_run(X, start, 100)) is None:
             return None
         centroids, labels = end
-        ends.append((((X - centroids[labels]) ** 2).sum(), sorted(centroids.tolist())))
+        ends.append((_squares(X, centroids, labels).sum(), sorted(centroids.tolist())))
     least, best = min(ends)
     close = 1e-4 * least + 1e-9 * magnitude(X) ** 2
     return (X, starts) if all(other == best for inertia, other in ends if inertia <= least + close) else None
@@ -177,13 +160,10 @@ BEST_OF_RESTARTS = Exercise(
             _best_start,
             "You compare the starts before running them. A poor start can end best, so compare where they finish.",
         ),
-        *(
-            Mistake(
-                "not_converged",
-                partial(_keep, choose=np.argmin, cap=cap),
-                "Your runs stop while their centroids are still moving. Give each enough rounds to settle.",
-            )
-            for cap in (0, 1, 5, 10, 20)
+        *forms(
+            "not_converged",
+            [partial(_keep, choose=np.argmin, cap=cap) for cap in (0, 1, 5, 10, 20)],
+            "Your runs stop while their centroids are still moving. Give each enough rounds to settle.",
         ),
         Mistake(
             "labels_from_last_run",
@@ -203,7 +183,7 @@ def _shares(weights: np.ndarray) -> np.ndarray:
 
 
 def _seeding_case(rng: np.random.Generator, size: int) -> tuple | None:
-    X, centroids = points_and_centroids(rng, size)
+    X, centroids = inputs.points_and_centroids(rng, size)
     if len(X) > len(centroids) and rng.random() < 0.5:
         centroids = X[: len(centroids)]
     total = squared_table(X, centroids).min(axis=1).sum()
@@ -217,7 +197,7 @@ SEEDING_PROBABILITIES = Exercise(
         (floats([0], [1], [3]), floats([0])),
         (floats([0], [1], [3], [5]), floats([0], [5])),
         (ints([0, 0], [1, 1], [2, 0]), ints([0, 0])),
-        *NEAREST,
+        *inputs.NEAREST,
     ],
     random_case=_seeding_case,
     situations={"there is more than one centroid": lambda X, centroids: len(centroids) > 1},
@@ -282,7 +262,7 @@ def _palette_rows(result: Any, image: np.ndarray, palette: np.ndarray) -> np.nda
     matches = (np.reshape(result, (-1, 1, 3)) == palette).all(axis=2)
     if not matches.any(axis=1).all():
         raise ValueError("Some of your pixels have a colour that is not in the palette.")
-    return first_of_ties(matches.argmax(axis=1), squared_table(image.reshape(-1, 3), palette))
+    return inputs.first_of_ties(matches.argmax(axis=1), squared_table(image.reshape(-1, 3), palette))
 
 
 def _labels(
@@ -306,27 +286,27 @@ QUANTISE_IMAGE = Exercise(
     canonical=_palette_rows,
     picture=lambda result, *_: pixels(result),
     mistakes=[
-        *(
-            Mistake(
-                "uint8_wraps",
-                lambda image, palette, cost=cost: palette[_labels(image, palette, cost, np.uint8)],
-                "`uint8` holds only 0 to 255 and wraps round, so 90 − 100 comes out as 246 and a near colour looks "
-                "far. Look at the `dtype` in which you subtract.",
-            )
-            for cost in (np.square, lambda gaps: gaps.astype(float) ** 2)
+        *forms(
+            "uint8_wraps",
+            [
+                lambda image, palette, cost=cost: palette[_labels(image, palette, cost, np.uint8)]
+                for cost in (np.square, lambda gaps: gaps.astype(float) ** 2)
+            ],
+            "`uint8` holds only 0 to 255 and wraps round, so 90 − 100 comes out as 246 and a near colour looks "
+            "far. Look at the `dtype` in which you subtract.",
         ),
         Mistake(
             "int16_overflows",
             lambda image, palette: palette[_labels(image, palette, dtype=np.int16)],
             "The differences fit in `int16`, but their squares do not, and turn negative. Use a roomier `dtype`.",
         ),
-        *(
-            Mistake(
-                "returns_labels",
-                lambda image, palette, after=after: after(_labels(image, palette)),
-                "You return each pixel's row number in the palette. The image needs the colours in those rows.",
-            )
-            for after in (np.asarray, np.ravel)
+        *forms(
+            "returns_labels",
+            [
+                lambda image, palette, after=after: after(_labels(image, palette))
+                for after in (np.asarray, np.ravel)
+            ],
+            "You return each pixel's row number in the palette. The image needs the colours in those rows.",
         ),
         Mistake(
             "not_reshaped",
@@ -377,14 +357,10 @@ QUESTIONS = (
             Mistake(
                 "biggest_drop", 2, "That is the biggest gain, but the next is large too. Where do they stop?"
             ),
-            *(
-                Mistake("too_soon", k, "One more cluster would still bring a large gain. Work out how large.")
-                for k in (3, 4)
+            *forms(
+                "too_soon", (3, 4), "One more cluster would still bring a large gain. Work out how large."
             ),
-            *(
-                Mistake("too_late", k, "How much did that last cluster gain, compared with the early ones?")
-                for k in (6, 7)
-            ),
+            *forms("too_late", (6, 7), "How much did that last cluster gain, compared with the early ones?"),
             Mistake("lowest", 8, "The largest k always has the least distortion. Look at the gains instead."),
         ],
         hints=[

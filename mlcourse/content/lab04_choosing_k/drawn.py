@@ -9,29 +9,10 @@ from mlcourse.checking.dice import around, distinct, multiples, pick, thirds_apa
 from mlcourse.checking.kind import Drawn, kind
 from mlcourse.content import pictures
 from mlcourse.content.inputs import squared_table
-from mlcourse.content.lab03_kmeans.drawn import (
-    ONE_EMPTY,
-    SHAPES,
-    points_and_centroids,
-    points_table,
-    rounds_from,
-    scored,
-    told,
-)
+from mlcourse.content.lab03_kmeans import drawn as lab03
 from mlcourse.content.quiz import matching
-from mlcourse.content.twist import Slip, Variation, twist
-from mlcourse.content.writing import (
-    LETTERS,
-    added,
-    by_point,
-    each,
-    named,
-    num,
-    panels,
-    squares,
-    table,
-    turned,
-)
+from mlcourse.content.twist import PLAIN_DISTANCES, Slip, Variation, twist
+from mlcourse.content.writing import LETTERS, added, by_point, each, named, num, points_table, squares, table
 
 LAB = "04_choosing_k"
 MEAN = "That is the mean of the squared distances. The distortion is their sum."
@@ -111,7 +92,7 @@ def two_restarts(rng: Generator) -> Drawn | None:
         return None
     X = marks[:, np.newaxis]
     starts = rng.permutation(np.array([X[[pick(rng, 0, 1), pick(rng, 2, 3)]], X[[pick(rng, 1, 2), 4]]]))
-    first, second = (rounds_from(X, start, 1) for start in starts)
+    first, second = (lab03.rounds_from(X, start, 1) for start in starts)
     if first is None or second is None:
         return None
     ends = [first[0], second[0]]
@@ -121,7 +102,7 @@ def two_restarts(rng: Generator) -> Drawn | None:
         return None
     steps = []
     for start, end, offset, total in zip(starts, ends, offsets, totals, strict=True):
-        steps.append(f"From {each(start.ravel())}, {told(X, *end)}. After that no mark changes sides.")
+        steps.append(f"From {each(start.ravel())}, {lab03.told(X, *end)}. After that no mark changes sides.")
         steps.append(f"Its distortion is ${squares(np.abs(offset))} = {num(total)}$.")
     return Drawn(
         f"k-means is run twice on the marks {each(marks)}, with $k = 2$, until nothing moves. The first run starts "
@@ -213,16 +194,16 @@ def kmeans_went_wrong(rng: Generator) -> Drawn | None:
     plots, cases = [], []
     for name, i in zip(LETTERS, rng.permutation(4), strict=False):
         X, start, cause, why = faults[i]
-        if not (rounds := rounds_from(X, np.array(start, dtype=float), 20)):
+        if not (rounds := lab03.rounds_from(X, np.array(start, dtype=float), 20)):
             return None
-        plots.append((turned(rng, X), rounds[-1][0]))
+        plots.append((pictures.turned(rng, X), rounds[-1][0]))
         cases.append((f"Plot {name}.", cause, why))
     return matching(
         rng,
         "Each plot shows where k-means stopped, with one sign for each cluster. What went wrong in each?",
         cases,
         ["Nothing: these are the natural groups."],
-        picture=panels(plots, "Four scatter plots, each of the clusters that k-means found."),
+        picture=pictures.panels(plots, "Four scatter plots, each of the clusters that k-means found."),
     )
 
 
@@ -230,14 +211,14 @@ def kmeans_went_wrong(rng: Generator) -> Drawn | None:
 def capped_inertia(rng: Generator) -> Variation:
     cap, price = whole(rng, 5, 40), whole(rng, 2, 9)
     return Variation(
-        f"{SHAPES} A row costs its squared Euclidean distance to the centroid that `labels` gives it, but never more "
-        f"than {cap}. Each cluster that has at least one row costs a further {price}. Return the total cost.",
+        f"{lab03.SHAPES} A row costs its squared Euclidean distance to the centroid that `labels` gives it, but never "
+        f"more than {cap}. Each cluster that has at least one row costs a further {price}. Return the total cost.",
         f"The squared distances, each capped at {cap}, plus {price} for each cluster in use.",
         f"""
         squared = ((X - centroids[labels]) ** 2).sum(axis=1)
         return float(np.minimum(squared, {cap}).sum() + {price} * len(np.unique(labels)))
         """,
-        scored,
+        lab03.scored,
         [
             Slip(
                 "not_capped", f"np.minimum(squared, {cap})", "squared", f"No row should cost more than {cap}."
@@ -252,18 +233,14 @@ def capped_inertia(rng: Generator) -> Variation:
                 "A cluster with no rows costs nothing.",
             ),
         ],
-        [(ONE_EMPTY[0], ONE_EMPTY[2], ONE_EMPTY[1])],
+        [(lab03.ONE_EMPTY[0], lab03.ONE_EMPTY[2], lab03.ONE_EMPTY[1])],
     )
 
 
 @twist(LAB, "seeding_probabilities", "Another rule for seeding")
 def other_seeding(rng: Generator) -> Variation:
     power, extra = pick(rng, 1, 3, 4), whole(rng, 1, 15)
-    name, code = pick(
-        rng,
-        ("Euclidean", "np.sqrt((gaps**2).sum(axis=2))"),
-        ("Manhattan", "np.abs(gaps).sum(axis=2)"),
-    )
+    name, code = pick(rng, *PLAIN_DISTANCES)
     score = f"D^{power} + {extra}" if power > 1 else f"D + {extra}"
     return Variation(
         f"`X` is (n, d) and `centroids` is (k, d). Let $D$ be a row's {name} distance to its nearest centroid. Its "
@@ -287,5 +264,5 @@ def other_seeding(rng: Generator) -> Variation:
 
 
 def _with_a_row_apart(rng: Generator, size: int) -> tuple | None:
-    X, centroids = points_and_centroids(rng, size)
+    X, centroids = lab03.points_and_centroids(rng, size)
     return (X, centroids) if squared_table(X, centroids).min(axis=1).any() else None

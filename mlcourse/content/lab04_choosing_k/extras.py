@@ -14,29 +14,21 @@ def fairest_plan(X: np.ndarray, plans: np.ndarray) -> int:
     return int(np.argmin(_scores(X, plans)))
 
 
-def most_colours(pixels: int, budget: int) -> int:
-    return _colours(pixels, 8 * budget)
+def most_colours(pixels: int, budget: float, *, per_colour: int = 24) -> int:
+    return max((2**b for b in range(25) if pixels * b + per_colour * 2**b <= 8 * budget), default=1)
 
 
-def weighted_round(X: np.ndarray, weights: np.ndarray, centroids: np.ndarray) -> np.ndarray:
-    return _round(X, weights, centroids)
-
-
-def _scores(X: np.ndarray, plans: np.ndarray, unit: Callable = np.min, town: Callable = np.max) -> np.ndarray:
-    return np.array([town(unit(squared_table(X, plan), axis=1)) for plan in plans])
-
-
-def _colours(pixels: int, bits: int, per_colour: int = 24) -> int:
-    return max((2**b for b in range(25) if pixels * b + per_colour * 2**b <= bits), default=1)
-
-
-def _round(
-    X: np.ndarray, weights: np.ndarray, centroids: np.ndarray, total: Callable = np.sum, keep: bool = True
+def weighted_round(
+    X: np.ndarray, weights: np.ndarray, centroids: np.ndarray, *, total: Callable = np.sum, keep: bool = True
 ) -> np.ndarray:
     labels, moved = kmeans.assign(X, centroids), centroids * float(keep)
     for j in np.unique(labels):
         moved[j] = weights[labels == j] @ X[labels == j] / total(weights[labels == j])
     return moved
+
+
+def _scores(X: np.ndarray, plans: np.ndarray, unit: Callable = np.min, town: Callable = np.max) -> np.ndarray:
+    return np.array([town(unit(squared_table(X, plan), axis=1)) for plan in plans])
 
 
 def _plans(rng: np.random.Generator, size: int) -> tuple | None:
@@ -94,7 +86,7 @@ EXTRAS = (
         mistakes=[
             Mistake(
                 "palette_is_free",
-                lambda pixels, budget: _colours(pixels, 8 * budget, per_colour=0),
+                partial(most_colours, per_colour=0),
                 "The palette has to be sent too, at 24 bits a colour.",
             ),
             Mistake(
@@ -104,7 +96,11 @@ EXTRAS = (
                 ),
                 "You give each pixel k bits. It needs only b, where k is 2 to the power b: 3 bits for 8 colours.",
             ),
-            Mistake("bytes_as_bits", _colours, "The budget is in bytes, and each of those is 8 bits."),
+            Mistake(
+                "bytes_as_bits",
+                lambda pixels, budget: most_colours(pixels, budget / 8),
+                "The budget is in bytes, and each of those is 8 bits.",
+            ),
             Mistake(
                 "bits_not_colours",
                 lambda pixels, budget: most_colours(pixels, budget).bit_length() - 1,
@@ -112,7 +108,7 @@ EXTRAS = (
             ),
             Mistake(
                 "exact_fit_refused",
-                lambda pixels, budget: _colours(pixels, 8 * budget - 1),
+                lambda pixels, budget: most_colours(pixels, budget - 1 / 8),
                 "A picture that uses exactly the budget still fits.",
             ),
         ],
@@ -133,17 +129,17 @@ EXTRAS = (
         mistakes=[
             Mistake(
                 "ignores_weights",
-                lambda X, weights, centroids: _round(X, np.ones(len(X)), centroids),
+                lambda X, weights, centroids: weighted_round(X, np.ones(len(X)), centroids),
                 "Every row counts once, as in plain k-means. A row of weight 3 should count three times.",
             ),
             Mistake(
                 "divides_by_rows",
-                partial(_round, total=len),
+                partial(weighted_round, total=len),
                 "You divide by the number of rows. A weighted mean divides by the total of their weights.",
             ),
             Mistake(
                 "empty_goes_to_origin",
-                partial(_round, keep=False),
+                partial(weighted_round, keep=False),
                 "A centroid with no rows jumps to 0. It should stay where it is.",
             ),
         ],

@@ -13,6 +13,7 @@ from mlcourse.content.inputs import Draw, as_indices, floats, ints, magnitude, r
 from mlcourse.content.pictures import clusters
 
 LINKAGES: dict[str, Callable] = {"single": min, "complete": max, "average": lambda ds: sum(ds) / len(ds)}
+SWAPPED = {"single": "complete", "complete": "single", "average": "average"}
 
 TABLES = [
     (floats([0, 5, 4], [5, 0, 2], [4, 2, 0]),),
@@ -177,22 +178,16 @@ def _linked(A: np.ndarray, B: np.ndarray, linkage: str, power: float = 1) -> flo
     return LINKAGES[linkage]((squared_table(A, B) ** (power / 2)).ravel().tolist())
 
 
-def _swapped(A: np.ndarray, B: np.ndarray, linkage: str) -> float:
-    return _linked(A, B, {"single": "complete", "complete": "single"}.get(linkage, linkage))
-
-
 def _between_centroids(A: np.ndarray, B: np.ndarray, linkage: str) -> float:
-    return (
-        float(np.linalg.norm(A.mean(axis=0) - B.mean(axis=0)))
-        if linkage == "average"
-        else _linked(A, B, linkage)
-    )
+    if linkage == "average":
+        return float(np.linalg.norm(A.mean(axis=0) - B.mean(axis=0)))
+    return _linked(A, B, linkage)
 
 
 _LINKAGE_MISTAKES = [
     Mistake(
         "linkages_swapped",
-        _swapped,
+        lambda A, B, linkage: _linked(A, B, SWAPPED[linkage]),
         "Single and complete linkage have changed places. A single short link is enough for one; the other asks "
         "that the clusters be completely close.",
     ),

@@ -10,7 +10,7 @@ from mlcourse.checking import Mistake
 from mlcourse.checking.dice import distinct, multiples, pick, tied, whole
 from mlcourse.checking.kind import Drawn, kind
 from mlcourse.content import pictures
-from mlcourse.content.twist import Slip, Variation, count, measure, numbers, twist
+from mlcourse.content.twist import PLAIN_DISTANCES, Slip, Variation, count, measure, numbers, twist
 from mlcourse.content.writing import LETTERS, added, each, num, table
 from mlcourse.text import listed
 
@@ -268,14 +268,12 @@ def distances_needed(rng: Generator) -> Drawn:
 
 @twist(LAB, "cluster_distance", "Linkage by another distance")
 def weighted_linkage(rng: Generator) -> Variation:
-    distance, shared = (
-        measure(rng),
-        np.array([[0, 1, 4], [2, 2, 1], [5, 0, 3]]),
-    )  # Both clusters hold its middle row.
+    distance = measure(rng)
+    shared = np.array([[0, 1, 4], [2, 2, 1], [5, 0, 3]])  # Both clusters hold its middle row.
 
     def case(rng: Generator, size: int) -> tuple:
         A, B = (numbers(rng, size, 2 if size == 2 else count(rng, size), 3) for _ in "AB")
-        return A, B, pick(rng, "single", "complete", "average")
+        return A, B, pick(rng, *LINKAGES)
 
     return Variation(
         f"{distance.words} `A` is (m, 3) and `B` is (n, 3). Of the m × n distances from a row of `A` to a row of `B`, "
@@ -343,14 +341,12 @@ def allowed_pair(rng: Generator) -> Variation:
 @twist(LAB, "cluster_distance", "A blend of linkages")
 def blended_linkage(rng: Generator) -> Variation:
     share, few = whole(rng, 1, 19) / 20, whole(rng, 2, 5)
-    name, code = pick(
-        rng, ("Euclidean", "np.sqrt((gaps**2).sum(axis=2))"), ("Manhattan", "np.abs(gaps).sum(axis=2)")
-    )
+    name, code = pick(rng, *PLAIN_DISTANCES)
 
     def case(rng: Generator, size: int) -> tuple:
         d = 1 if size <= 2 else whole(rng, 1, 3)
         A, B = (numbers(rng, size, count(rng, size, 3), d) for _ in "AB")
-        return A, B, pick(rng, "single", "complete", "average")
+        return A, B, pick(rng, *LINKAGES)
 
     return Variation(
         f"`A` is (m, d) and `B` is (n, d), each with at least 3 rows. Of the m × n **{name}** distances from a row of "

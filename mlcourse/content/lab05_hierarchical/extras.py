@@ -8,7 +8,7 @@ import numpy as np
 from mlcourse.algorithms import ahc
 from mlcourse.checking import Exercise, Mistake
 from mlcourse.content.inputs import floats, ints, root_slack, squared_table
-from mlcourse.content.lab05_hierarchical import LINKAGES
+from mlcourse.content.lab05_hierarchical import LINKAGES, SWAPPED
 
 Clusters = list[list[int]]
 
@@ -48,17 +48,10 @@ def _whole_row(D: np.ndarray, sizes: np.ndarray, i: int, j: int, linkage: str) -
     return rules.get(linkage, partial(np.average, weights=sizes[[i, j]]))(D[[i, j]], axis=0)
 
 
-def _removed_in_turn(clusters: Clusters, i: int, j: int) -> Clusters:
+def _without(clusters: Clusters, i: int, j: int) -> Clusters:
+    """Remove place i, and then whatever has come to be at place j."""
     rest = list(clusters)
-    del rest[i]
-    del rest[j]
-    return [*rest, clusters[i] + clusters[j]]
-
-
-def _removed_after_appending(clusters: Clusters, i: int, j: int) -> Clusters:
-    rest = [*clusters, clusters[i] + clusters[j]]
-    del rest[i]
-    del rest[j]
+    del rest[i], rest[j]
     return rest
 
 
@@ -139,8 +132,8 @@ EXTRAS = (
                 lambda clusters, i, j: [*clusters, clusters[i] + clusters[j]],
                 "The two old clusters are still in the list, so their rows appear twice.",
             ),
-            Mistake("places_shift", _removed_in_turn, _SHIFTS),
-            Mistake("places_shift", _removed_after_appending, _SHIFTS),
+            Mistake("places_shift", lambda old, i, j: [*_without(old, i, j), old[i] + old[j]], _SHIFTS),
+            Mistake("places_shift", lambda old, i, j: _without([*old, old[i] + old[j]], i, j), _SHIFTS),
             Mistake(
                 "places_not_rows",
                 lambda clusters, i, j: [*merge_two(clusters, i, j)[:-1], [i, j]],
@@ -224,13 +217,7 @@ EXTRAS = (
             ),
             Mistake(
                 "swapped",
-                lambda D, sizes, i, j, linkage: merged_row(
-                    D,
-                    sizes,
-                    i,
-                    j,
-                    {"single": "complete", "complete": "single", "average": "average"}[linkage],
-                ),
+                lambda D, sizes, i, j, linkage: merged_row(D, sizes, i, j, SWAPPED[linkage]),
                 "Single and complete are swapped. Single linkage takes the closest pair.",
             ),
         ],

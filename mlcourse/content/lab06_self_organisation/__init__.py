@@ -91,7 +91,8 @@ def _rules(board: Any, count: Callable = _count, survive: Any = (2, 3), born: An
     return np.where(board, np.isin(neighbours, survive), np.isin(neighbours, born)).astype(int)
 
 
-def _in_place(board: np.ndarray) -> np.ndarray:
+def one_by_one(board: np.ndarray) -> np.ndarray:
+    """Return a generation in which each cell sees the new state of those before it."""
     padded = np.pad(board, 1)
     for row, col in np.ndindex(board.shape):
         alive = padded[row + 1, col + 1]
@@ -142,7 +143,7 @@ EXERCISES = (
         mistakes=[
             Mistake(
                 "updates_in_place",
-                _in_place,
+                one_by_one,
                 "Cells change one after another, so later cells see neighbours from the new generation. All of them "
                 "must be judged on the old board.",
             ),

@@ -8,6 +8,7 @@ from mlcourse.checking import Mistake
 from mlcourse.checking.dice import distinct, pick, whole
 from mlcourse.checking.kind import Drawn, kind
 from mlcourse.content import pictures
+from mlcourse.content.lab06_self_organisation import one_by_one
 from mlcourse.content.twist import Slip, Variation, twist
 from mlcourse.content.writing import table
 from mlcourse.text import listed
@@ -53,15 +54,6 @@ def _counts(board: np.ndarray) -> str:
     return table(["Column", *range(board.shape[1])], rows)
 
 
-def _one_by_one(board: np.ndarray) -> np.ndarray:
-    """A generation in which each cell sees the new state of those before it."""
-    padded = np.pad(board, 1)
-    for row, col in np.ndindex(board.shape):
-        around = padded[row : row + 3, col : col + 3]
-        around[1, 1] = around.sum() - around[1, 1] in (3, 3 - around[1, 1])
-    return padded[1:-1, 1:-1]
-
-
 @kind(LAB, "One generation of Life", minutes=4)
 def life_generation(rng: Generator) -> Drawn:
     board = _board(rng, 3, 4, 6)
@@ -77,7 +69,7 @@ def life_generation(rng: Generator) -> Drawn:
             f"So the next generation is {after.tolist()}.",
         ],
         mistakes=[
-            Mistake("one_by_one", _one_by_one(board), "You change cells as you go. They all change at once."),
+            Mistake("one_by_one", one_by_one(board), "You change cells as you go. They all change at once."),
             Mistake(
                 "no_births", after * board, "A dead cell with exactly three live neighbours comes to life."
             ),

@@ -7,19 +7,15 @@ from mlcourse.checking import Exercise, Mistake
 from mlcourse.content.inputs import ints
 
 
-def settling_time(boards: np.ndarray) -> int:
-    return _first_repeat(boards)
+def settling_time(boards: np.ndarray, *, memory: int | None = None, never: int = -1) -> int:
+    seen = [board.tobytes() for board in boards]
+    repeats = (t for t in range(len(seen)) if seen[t] in seen[max(t - (memory or t), 0) : t])
+    return next(repeats, never)
 
 
 def next_by_rule(board: np.ndarray, survive: list[int], born: list[int]) -> np.ndarray:
     neighbours = life.count_neighbours(board)
     return np.where(board, np.isin(neighbours, survive), np.isin(neighbours, born)).astype(int)
-
-
-def _first_repeat(boards: np.ndarray, memory: int | None = None, never: int = -1) -> int:
-    seen = [board.tobytes() for board in boards]
-    repeats = (t for t in range(len(seen)) if seen[t] in seen[max(t - (memory or t), 0) : t])
-    return next(repeats, never)
 
 
 def _history(rng: np.random.Generator, size: int) -> tuple:
@@ -41,12 +37,12 @@ EXTRAS = (
         mistakes=[
             Mistake(
                 "only_the_last_board",
-                lambda boards: _first_repeat(boards, memory=1),
+                lambda boards: settling_time(boards, memory=1),
                 "You compare each board only with the one before, so a blinker never settles. Look further back.",
             ),
             Mistake(
                 "same_population",
-                lambda boards: _first_repeat(boards.sum(axis=(1, 2))),
+                lambda boards: settling_time(boards.sum(axis=(1, 2))),
                 "You compare the numbers of live cells. A glider always has five, and is never in the same place.",
             ),
             Mistake(
@@ -56,7 +52,7 @@ EXTRAS = (
             ),
             Mistake(
                 "never_is_not_minus_one",
-                lambda boards: _first_repeat(boards, never=len(boards)),
+                lambda boards: settling_time(boards, never=len(boards)),
                 "When no board repeats, return -1.",
             ),
         ],

@@ -1,6 +1,6 @@
 """Lab 07: the self-organising map."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from itertools import product
 from typing import Any
@@ -9,19 +9,9 @@ import numpy as np
 
 from mlcourse.algorithms import som
 from mlcourse.checking import Exercise, Mistake, Question
-from mlcourse.content.inputs import (
-    NEAREST,
-    TRUNCATES,
-    Draw,
-    as_indices,
-    first_of_ties,
-    floats,
-    has_clear_winners,
-    ints,
-    magnitude,
-    root_slack,
-    squared_table,
-)
+from mlcourse.content import inputs
+from mlcourse.content.inputs import Draw, as_indices, floats, ints, magnitude, root_slack, squared_table
+from mlcourse.content.mistakes import forms, truncating
 from mlcourse.content.pictures import grid
 
 _STRIP, _MAP = floats([[0], [4], [8]]), floats([[0], [2], [9]], [[4], [6], [13]])
@@ -32,7 +22,7 @@ WINNERS = [
     (floats([[3, 0], [2, 2]]), floats(0, 0)),  # nearest in a straight line, but not along the streets
     (floats([[1], [3]], [[3], [1]]), floats(2)),  # a tie
     (floats([[5], [1]], [[3], [5]]), floats(2)),  # a tie, but not in the first row and column at once
-    *((units[np.newaxis], X[0]) for X, units in NEAREST),
+    *((units[np.newaxis], X[0]) for X, units in inputs.NEAREST),
 ]
 GRIDS = [((1, 3), (0, 0), 2.0), ((2, 3), (0, 1), 1.0), ((3, 2), (2, 0), 2), ((1, 1), (0, 0), 0.5)]
 PULLS = [
@@ -126,7 +116,7 @@ def _stays_clear(
     for eta, sigma in zip(etas, sigmas, strict=True):
         for x in X:
             squared = squared_table(x[np.newaxis], units)
-            if not has_clear_winners(squared, size):
+            if not inputs.has_clear_winners(squared, size):
                 return False
             units = units + eta * np.exp(-apart[:, [squared.argmin()]] / (2 * sigma**2)) * (x - units)
     return True
@@ -152,13 +142,10 @@ BEST_MATCHING_UNIT = [
         "You turn the flat index into a place using the number of rows, which works only on a square map. "
         "How many units does each row hold?",
     ),
-    *(
-        Mistake(
-            "wrong_axis",
-            lambda weights, x, axis=axis: _least(((weights - x) ** 2).sum(axis=axis)),
-            "You add up along the grid. A unit's distance adds up over its features, which are the last axis.",
-        )
-        for axis in (0, 1)
+    *forms(
+        "wrong_axis",
+        [lambda weights, x, axis=axis: _least(((weights - x) ** 2).sum(axis=axis)) for axis in (0, 1)],
+        "You add up along the grid. A unit's distance adds up over its features, which are the last axis.",
     ),
     Mistake(
         "three_indices",
@@ -217,25 +204,25 @@ NEIGHBOURHOOD = [
         _bell(lambda g, sigma: np.exp(-(g**2) / 2 * sigma**2)),
         "A larger σ makes your neighbourhood narrower. Python reads `a / 2 * b` as `(a / 2) * b`.",
     ),
-    *(
-        Mistake(
-            "wrong_denominator",
-            _bell(lambda g, sigma, below=below: np.exp(-(g**2) / below(sigma))),
-            "Your shares fade in the right way, but with the wrong width. Compare what you divide by with 2σ².",
-        )
-        for below in (lambda s: s**2, lambda s: 2 * s, lambda s: (2 * s) ** 2)
+    *forms(
+        "wrong_denominator",
+        [
+            _bell(lambda g, sigma, below=below: np.exp(-(g**2) / below(sigma)))
+            for below in (lambda s: s**2, lambda s: 2 * s, lambda s: (2 * s) ** 2)
+        ],
+        "Your shares fade in the right way, but with the wrong width. Compare what you divide by with 2σ².",
     ),
-    *(
-        Mistake(
-            "normalised",
-            _bell(lambda g, sigma, area=area: _gaussian(g, sigma) / area(g, sigma)),
-            "You scale the shares as if they were probabilities. Here the winner itself gets exactly 1.",
-        )
-        for area in (
-            lambda g, s: s * np.sqrt(2 * np.pi),
-            lambda g, s: 2 * np.pi * s**2,
-            lambda g, s: _gaussian(g, s).sum(),
-        )
+    *forms(
+        "normalised",
+        [
+            _bell(lambda g, sigma, area=area: _gaussian(g, sigma) / area(g, sigma))
+            for area in (
+                lambda g, s: s * np.sqrt(2 * np.pi),
+                lambda g, s: 2 * np.pi * s**2,
+                lambda g, s: _gaussian(g, s).sum(),
+            )
+        ],
+        "You scale the shares as if they were probabilities. Here the winner itself gets exactly 1.",
     ),
     Mistake(
         "manhattan_grid",
@@ -302,7 +289,7 @@ PULL_TOWARDS = [
         partial(_pull, h=lambda shape, *_: np.ones(shape)),
         "Every unit moves by the same share, so the map would shrink to a point. h should weaken distant moves.",
     ),
-    Mistake("truncates", lambda weights, *rest: _pull(weights, *rest).astype(weights.dtype), TRUNCATES),
+    truncating(_pull),
 ]
 
 DECAY = [
@@ -339,39 +326,38 @@ DECAY = [
 ]
 
 
-def _train(weights: Any, X: Any, etas: Any, sigmas: Any, pull: Callable = som.pull_towards) -> Any:
-    for (eta, sigma), x in product(zip(etas, sigmas, strict=True), X):
+def _in_turn(weights: Any, steps: Iterable[tuple], pull: Callable = som.pull_towards) -> Any:
+    """Make a pull for each row and its (η, σ)."""
+    for x, (eta, sigma) in steps:
         weights = pull(weights, x, eta, sigma)
     return weights
 
 
-def _rows_outermost(weights: Any, X: Any, etas: Any, sigmas: Any) -> Any:
-    for x in X:
-        weights = _train(weights, [x], etas, sigmas)
-    return weights
+def _train(weights: Any, X: Any, etas: Any, sigmas: Any, pull: Callable = som.pull_towards) -> Any:
+    return _in_turn(weights, ((x, rates) for rates in zip(etas, sigmas, strict=True) for x in X), pull)
 
 
 TRAIN_MAP = [
-    *(
-        Mistake(
-            "first_rates_throughout",
+    *forms(
+        "first_rates_throughout",
+        [
             lambda w, X, etas, sigmas, a=a, b=b: _train(
                 w, X, np.resize(etas[a], len(etas)), np.resize(sigmas[b], len(etas))
-            ),
-            "You keep the first epoch's η or σ throughout, so the map never gets its fine tuning. Each epoch has "
-            "its own pair.",
-        )
-        for a, b in ((0, 0), (0, ...), (..., 0))
+            )
+            for a, b in ((0, 0), (0, ...), (..., 0))
+        ],
+        "You keep the first epoch's η or σ throughout, so the map never gets its fine tuning. Each epoch has "
+        "its own pair.",
     ),
     Mistake(
         "loops_swapped",
-        _rows_outermost,
+        lambda w, X, *rates: _in_turn(w, product(X, zip(*rates, strict=True))),
         "You run all the epochs on the first row, then all on the second, so the last row has the last word. "
         "One epoch visits every row.",
     ),
     Mistake(
         "one_row_per_epoch",
-        lambda w, X, etas, sigmas: _one_row_each(w, zip(X, etas, sigmas, strict=False)),
+        lambda w, X, *rates: _in_turn(w, zip(X, zip(*rates, strict=True), strict=False), _pull),
         "Each of your epochs sees only one row. One epoch visits every row, with the same η and σ.",
     ),
     Mistake(
@@ -388,24 +374,23 @@ TRAIN_MAP = [
 ]
 
 
-def _one_row_each(weights: Any, steps: Any) -> Any:
-    for x, eta, sigma in steps:
-        weights = _pull(weights, x, eta, sigma)
-    return weights
+SIDES = [(-1, 0), (1, 0), (0, -1), (0, 1)]
+ALL_ROUND = [*SIDES, *product((-1, 1), repeat=2)]
 
 
-_FOUR = [(-1, 0), (1, 0), (0, -1), (0, 1)]
-_EIGHT = [*_FOUR, *product((-1, 1), repeat=2)]
+def places_around(
+    shape: tuple, place: tuple, steps: list = SIDES, least: int = 0, over: int = 0
+) -> list[tuple]:
+    """Return the places on the grid that are a step away. `least` and `over` let in some beyond its edges."""
+    places = [(place[0] + down, place[1] + right) for down, right in steps]
+    return [(r, c) for r, c in places if least <= r < shape[0] + over and least <= c < shape[1] + over]
 
 
-def _heights(
-    weights: np.ndarray, combine: Callable = np.mean, steps: list = _FOUR, least: int = 0
-) -> np.ndarray:
-    heights, (rows, cols, _) = np.zeros(weights.shape[:2]), weights.shape
-    for row, col in np.ndindex(rows, cols):
-        places = [(row + down, col + right) for down, right in steps]
-        beside = np.array([weights[r, c] for r, c in places if least <= r < rows and least <= c < cols])
-        heights[row, col] = combine(np.linalg.norm(beside - weights[row, col], axis=1))
+def _heights(weights: np.ndarray, combine: Callable = np.mean, **reach: Any) -> np.ndarray:
+    heights = np.zeros(weights.shape[:2])
+    for place in np.ndindex(heights.shape):
+        beside = np.array([weights[other] for other in places_around(heights.shape, place, **reach)])
+        heights[place] = combine(np.linalg.norm(beside - weights[place], axis=1))
     return heights
 
 
@@ -422,7 +407,7 @@ U_MATRIX = [
     ),
     Mistake(
         "eight_neighbours",
-        partial(_heights, steps=_EIGHT),
+        partial(_heights, steps=ALL_ROUND),
         "You include the diagonal units. Here only those above, below and to each side count.",
     ),
     Mistake(
@@ -438,10 +423,10 @@ U_MATRIX = [
     ),
     Mistake(
         "counts_itself",
-        partial(_heights, steps=[*_FOUR, (0, 0)]),
+        partial(_heights, steps=[*SIDES, (0, 0)]),
         "Each unit is counted among its own neighbours, and that 0 drags its mean down.",
     ),
-    Mistake("truncates", lambda weights: _heights(weights).astype(weights.dtype), TRUNCATES),
+    truncating(_heights),
 ]
 
 
@@ -451,17 +436,13 @@ _NOT_SQUARE = {"the map is not square": lambda weights, *_: weights.shape[0] != 
 def _first_such_unit(unit: Any, weights: np.ndarray, x: np.ndarray) -> np.ndarray:
     row, col = as_indices(unit, (2,), weights.shape[:2])
     squared = squared_table(x[np.newaxis], weights.reshape(-1, len(x)))
-    return first_of_ties(np.array([row * weights.shape[1] + col]), squared)
+    return inputs.first_of_ties(np.array([row * weights.shape[1] + col]), squared)
 
 
 def _distances_with_winner(unit: Any, weights: np.ndarray, x: np.ndarray) -> str | None:
     ringed = np.zeros(weights.shape[:2], dtype=bool)
     ringed[tuple(as_indices(unit, (2,), ringed.shape))] = True
     return grid(np.linalg.norm(weights - x, axis=2), ringed)
-
-
-def _one_feature(moved: Any, *_: Any) -> str | None:
-    return grid(np.squeeze(moved, axis=2))
 
 
 EXERCISES = (
@@ -499,7 +480,7 @@ EXERCISES = (
         random_case=_pull_case,
         mistakes=PULL_TOWARDS,
         situations=_NOT_SQUARE,
-        picture=_one_feature,
+        picture=lambda moved, *_: grid(np.squeeze(moved, axis=2)),
         hints=[
             "Find the winner, then its neighbourhood, then move every unit.",
             "h is (rows, cols) and the weights are (rows, cols, d). `h[:, :, np.newaxis]` lets them multiply.",
@@ -524,7 +505,7 @@ EXERCISES = (
         random_case=_training_case,
         mistakes=TRAIN_MAP,
         situations={**_NOT_SQUARE, "there is more than one epoch": lambda weights, X, etas, _: len(etas) > 1},
-        picture=_one_feature,
+        picture=lambda moved, *_: grid(np.squeeze(moved, axis=2)),
         hints=[
             "You need two loops: one over the epochs, and one over the rows. Which goes inside?",
             "`zip(etas, sigmas)` gives each epoch's pair, and `pull_towards` does the rest.",

@@ -169,10 +169,8 @@ def competitive_learning(rng: Generator) -> Drawn | None:
 
 @kind(LAB, "A decaying rate", marks=1, minutes=2, beyond=True)
 def decayed_value(rng: Generator) -> Drawn | None:
-    (factor, parts), stride = (
-        pick(rng, (2, 3), (2, 4), (2, 5), (3, 3), (3, 4), (4, 3)),
-        pick(rng, 5, 10, 20, 25, 50),
-    )
+    factor, parts = pick(rng, (2, 3), (2, 4), (2, 5), (3, 3), (3, 4), (4, 3))
+    stride = pick(rng, 5, 10, 20, 25, 50)
     end, done = whole(rng, 1, 9) / 10, whole(rng, 1, parts - 1)
     start, t, steps = end * factor**parts, done * stride, parts * stride
     if start > 20:
@@ -299,7 +297,7 @@ def _shape(rng: Generator, size: int) -> tuple[int, int]:
 def other_neighbourhood(rng: Generator) -> Variation:
     (words, distance), power = pick(rng, *GRID_DISTANCES), whole(rng, 1, 3)
     scale, reach = whole(rng, 2, 9), whole(rng, 2, 5)
-    raised = f"^{power}" * (power > 1)
+    raised = f"^{power}" if power > 1 else ""
 
     def case(rng: Generator, size: int) -> tuple:
         shape = (2, 3) if size <= 2 else _shape(rng, size + 2)

@@ -9,10 +9,9 @@ import numpy as np
 from mlcourse.algorithms import som
 from mlcourse.checking import Exercise, Mistake
 from mlcourse.content.inputs import Draw, floats, ints, root_slack
+from mlcourse.content.lab07_som import ALL_ROUND, places_around
 
 Place = tuple[int, int]
-_SIDES = ((-1, 0), (1, 0), (0, -1), (0, 1))
-_CORNERS = ((-1, -1), (-1, 1), (1, -1), (1, 1))
 
 
 def move_units(weights: np.ndarray, x: np.ndarray, fractions: np.ndarray) -> np.ndarray:
@@ -20,7 +19,7 @@ def move_units(weights: np.ndarray, x: np.ndarray, fractions: np.ndarray) -> np.
 
 
 def adjacent_places(shape: Place, place: Place) -> list[Place]:
-    return _around(shape, place)
+    return places_around(shape, place)
 
 
 def count_valleys(U: np.ndarray, levels: np.ndarray) -> int:
@@ -29,11 +28,6 @@ def count_valleys(U: np.ndarray, levels: np.ndarray) -> int:
 
 def wrapped_neighbourhood(shape: Place, winner: Place, sigma: float) -> np.ndarray:
     return _shares(shape, winner, sigma, lambda apart, side: np.minimum(abs(apart), side - abs(apart)))
-
-
-def _around(shape: Place, place: Place, steps: tuple = _SIDES, least: int = 0, over: int = 0) -> list[Place]:
-    places = [(place[0] + down, place[1] + right) for down, right in steps]
-    return [(r, c) for r, c in places if least <= r < shape[0] + over and least <= c < shape[1] + over]
 
 
 def _lakes(U: np.ndarray, levels: np.ndarray) -> list[int]:
@@ -45,7 +39,7 @@ def _patches(mask: np.ndarray) -> int:
     while unvisited:
         shore, count = [unvisited.pop()], count + 1
         while shore:
-            joined = unvisited.intersection(_around(mask.shape, shore.pop()))
+            joined = unvisited.intersection(places_around(mask.shape, shore.pop()))
             unvisited -= joined
             shore += joined
     return count
@@ -110,17 +104,17 @@ EXTRAS = (
         mistakes=[
             Mistake(
                 "minus_one",
-                partial(_around, least=-1),
+                partial(places_around, least=-1),
                 "Row or column −1 is in your list. Python would take it as the far side of the map.",
             ),
             Mistake(
                 "past_the_end",
-                partial(_around, over=1),
+                partial(places_around, over=1),
                 "You go one past the end. With 3 rows, the last is row 2.",
             ),
             Mistake(
                 "diagonals",
-                partial(_around, steps=_SIDES + _CORNERS),
+                partial(places_around, steps=ALL_ROUND),
                 "You include the diagonals, as in Life. Here there are at most four neighbours.",
             ),
         ],

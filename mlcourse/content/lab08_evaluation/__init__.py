@@ -8,19 +8,9 @@ import numpy as np
 
 from mlcourse.algorithms import evaluation
 from mlcourse.checking import Exercise, Mistake, Question
-from mlcourse.content.inputs import (
-    EMPTY_CLUSTER,
-    NEAREST,
-    SCORED,
-    Draw,
-    floats,
-    ints,
-    magnitude,
-    points_and_centroids,
-    scored,
-    square_slack,
-    squared_table,
-)
+from mlcourse.content import inputs
+from mlcourse.content.inputs import Draw, floats, ints, magnitude, square_slack, squared_table
+from mlcourse.content.mistakes import forms
 
 
 def _errors(X: np.ndarray, centroids: np.ndarray, labels: np.ndarray, total: Callable = np.sum) -> np.ndarray:
@@ -28,30 +18,26 @@ def _errors(X: np.ndarray, centroids: np.ndarray, labels: np.ndarray, total: Cal
     return np.array([total(squared[labels == k, k]) for k in range(len(centroids))])
 
 
-_WHOLE_TOTALS = (
-    "Your totals have lost their fractions. An array of integers stays one: start from `np.zeros`."
-)
-
 CLUSTER_ERRORS = Exercise(
     "cluster_errors",
     evaluation.cluster_errors,
-    examples=SCORED,
-    random_case=scored,
+    examples=inputs.SCORED,
+    random_case=inputs.scored,
     slack=square_slack,
-    situations=EMPTY_CLUSTER,
+    situations=inputs.EMPTY_CLUSTER,
     mistakes=[
         Mistake(
             "unsquared",
             partial(_errors, total=lambda squares: np.sqrt(squares).sum()),
             "You add up plain distances. The lecture's Eₖ adds up their squares.",
         ),
-        *(
-            Mistake(
-                "averaged",
-                partial(_errors, total=mean),
-                "You divide by the size of the cluster. Eₖ is sometimes called a variance, but it is a plain total.",
-            )
-            for mean in (np.mean, lambda squares: squares.sum() / max(len(squares), 1))
+        *forms(
+            "averaged",
+            [
+                partial(_errors, total=mean)
+                for mean in (np.mean, lambda squares: squares.sum() / max(len(squares), 1))
+            ],
+            "You divide by the size of the cluster. Eₖ is sometimes called a variance, but it is a plain total.",
         ),
         Mistake(
             "every_point",
@@ -75,12 +61,13 @@ CLUSTER_ERRORS = Exercise(
             ),
             "You add a point's differences and then square, so a +3 and a -3 cancel. Look at your brackets.",
         ),
-        *(
-            Mistake("truncates", wrong, _WHOLE_TOTALS)
-            for wrong in (
+        *forms(
+            "truncates",
+            (
                 lambda *case: np.trunc(_errors(*case)),
                 partial(_errors, total=lambda squares: np.trunc(squares).sum()),
-            )
+            ),
+            "Your totals have lost their fractions. An array of integers stays one: start from `np.zeros`.",
         ),
         Mistake(
             "one_total",
@@ -102,8 +89,8 @@ CLUSTER_ERRORS = Exercise(
 QUANTISATION_ERROR = Exercise(
     "quantisation_error",
     evaluation.quantisation_error,
-    examples=[*((X, centroids) for X, centroids, _ in SCORED), *NEAREST],
-    random_case=points_and_centroids,
+    examples=[*((X, centroids) for X, centroids, _ in inputs.SCORED), *inputs.NEAREST],
+    random_case=inputs.points_and_centroids,
     slack=square_slack,
     mistakes=[
         Mistake(
@@ -188,13 +175,10 @@ SILHOUETTE = Exercise(
         "the labels skip a number": lambda X, labels: 0 in np.bincount(labels),
     },
     mistakes=[
-        *(
-            Mistake(
-                "counts_itself",
-                partial(_mean_score, counted=len, alone=alone),
-                "Each point is counted in its own a, and that 0 makes its cluster look tighter than it is.",
-            )
-            for alone in (0, 1)
+        *forms(
+            "counts_itself",
+            [partial(_mean_score, counted=len, alone=alone) for alone in (0, 1)],
+            "Each point is counted in its own a, and that 0 makes its cluster look tighter than it is.",
         ),
         Mistake(
             "drops_duplicates",

@@ -13,10 +13,9 @@ from mlcourse.content.lab03_kmeans.drawn import (
     groups,
     nearest_working,
     points_and_centroids,
-    points_table,
 )
 from mlcourse.content.twist import Slip, Variation, count, measure, numbers, twist
-from mlcourse.content.writing import added, each, named, num
+from mlcourse.content.writing import added, each, named, num, points_table
 
 LAB = "08_evaluation"
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -9,30 +10,14 @@ from mlcourse.checking import Exercise, Mistake
 from mlcourse.content.inputs import floats, ints
 
 
-def point_score(to_all: np.ndarray, labels: np.ndarray, own: int) -> float:
-    return _score(to_all, labels, own)
-
-
-def choose_clustering(clusterings: np.ndarray, scores: np.ndarray, least_size: int) -> int:
-    return _choice(clusterings, scores, least_size)
-
-
-def name_clusters(labels: np.ndarray, truths: np.ndarray, k: int) -> np.ndarray:
-    return _names(labels, truths, k)
-
-
-def _nearest_mean(others: list[np.ndarray], home: np.ndarray) -> float:
-    return float(min(other.mean() for other in others))
-
-
-def _score(
+def point_score(
     to_all: np.ndarray,
     labels: np.ndarray,
     own: int,
     *,
     itself: int = 1,
     alone: float = 0.0,
-    rivals: Callable = _nearest_mean,
+    rivals: Callable = lambda others, home: min(map(np.mean, others)),
 ) -> float:
     home, others = to_all[labels == own], [to_all[labels == k] for k in set(labels) - {own}]
     if len(home) == 1:
@@ -41,16 +26,22 @@ def _score(
     return float((b - a) / max(a, b))
 
 
-def _choice(clusterings: np.ndarray, scores: np.ndarray, least_size: int, best: Callable = max) -> int:
+def choose_clustering(
+    clusterings: np.ndarray, scores: np.ndarray, least_size: int, *, best: Callable = max
+) -> int:
     smallest = [np.unique(labels, return_counts=True)[1].min() for labels in clusterings]
     useful = [index for index, size in enumerate(smallest) if size >= least_size]
     return best(useful, key=scores.__getitem__, default=-1)
 
 
-def _names(
-    labels: np.ndarray, truths: np.ndarray, k: int, pick: Callable = np.argmax, empty: int = -1
+def name_clusters(
+    labels: np.ndarray, truths: np.ndarray, k: int, *, pick: Callable = np.argmax, empty: int = -1
 ) -> np.ndarray:
     return np.array([pick(np.bincount(truths[labels == j])) if j in labels else empty for j in range(k)])
+
+
+def _place_of_best(useful: list[int], key: Callable, default: int) -> Any:
+    return np.argmax([key(index) for index in useful]) if useful else default
 
 
 def _point(rng: np.random.Generator, size: int) -> tuple:
@@ -58,15 +49,6 @@ def _point(rng: np.random.Generator, size: int) -> tuple:
     to_all, point = rng.integers(1, 13, len(labels)), rng.integers(len(labels))
     to_all[point] = 0
     return to_all, labels, int(labels[point])
-
-
-def _place_among_the_useful(clusterings: np.ndarray, scores: np.ndarray, least_size: int) -> int:
-    return _choice(
-        clusterings,
-        scores,
-        least_size,
-        lambda useful, key, default: np.argmax(scores[useful]) if useful else default,
-    )
 
 
 def _clusterings(rng: np.random.Generator, size: int) -> tuple:
@@ -95,32 +77,32 @@ EXTRAS = (
         mistakes=[
             Mistake(
                 "counts_itself",
-                partial(_score, itself=0),
+                partial(point_score, itself=0),
                 "Your a counts the point itself. Divide the total by one less than the size of its cluster.",
             ),
             Mistake(
                 "alone_is_nan",
-                partial(_score, alone=np.nan),
+                partial(point_score, alone=np.nan),
                 "A point that is alone has no others, so your a is 0 / 0. Test for that first, and return 0.",
             ),
             Mistake(
                 "alone_is_one",
-                partial(_score, alone=1.0),
+                partial(point_score, alone=1.0),
                 "A point that is alone scores 0, however far off the rest.",
             ),
             Mistake(
                 "own_cluster_is_a_rival",
-                partial(_score, rivals=lambda others, home: min(one.mean() for one in [*others, home])),
+                partial(point_score, rivals=lambda others, home: min(one.mean() for one in [*others, home])),
                 "Your b can come from the point's own cluster. Pass over that one.",
             ),
             Mistake(
                 "all_others_together",
-                partial(_score, rivals=lambda others, home: np.concatenate(others).mean()),
+                partial(point_score, rivals=lambda others, home: np.concatenate(others).mean()),
                 "Your b is the mean over all the outsiders. Take each other cluster's mean, and keep the least.",
             ),
             Mistake(
                 "nearest_outsider",
-                partial(_score, rivals=lambda others, home: np.concatenate(others).min()),
+                partial(point_score, rivals=lambda others, home: np.concatenate(others).min()),
                 "Your b is the distance to one point. It is a mean over the whole of the nearest other cluster.",
             ),
         ],
@@ -143,17 +125,19 @@ EXTRAS = (
             ),
             Mistake(
                 "place_in_a_shorter_list",
-                _place_among_the_useful,
+                lambda *case: choose_clustering(*case, best=_place_of_best),
                 "That is its place in your shorter list of those that will do. We need its place among them all.",
             ),
             Mistake(
                 "lowest_score",
-                partial(_choice, best=min),
+                partial(choose_clustering, best=min),
                 "You take the lowest score. Unlike an error, a silhouette is better when it is higher.",
             ),
             Mistake(
                 "exact_size_refused",
-                lambda clusterings, scores, least_size: _choice(clusterings, scores, least_size + 1),
+                lambda clusterings, scores, least_size: choose_clustering(
+                    clusterings, scores, least_size + 1
+                ),
                 "A cluster of exactly `least_size` rows is big enough.",
             ),
         ],
@@ -170,22 +154,22 @@ EXTRAS = (
         mistakes=[
             Mistake(
                 "count_not_name",
-                partial(_names, pick=np.max),
+                partial(name_clusters, pick=np.max),
                 "You give how often the commonest answer occurs. We want the answer itself.",
             ),
             Mistake(
                 "largest_not_commonest",
-                partial(_names, pick=lambda counts: len(counts) - 1),
+                partial(name_clusters, pick=lambda counts: len(counts) - 1),
                 "You name each cluster after its largest answer. Count the answers, and take the commonest.",
             ),
             Mistake(
                 "stops_short",
-                lambda labels, truths, k: _names(labels, truths, labels.max() + 1),
+                lambda labels, truths, k: name_clusters(labels, truths, labels.max() + 1),
                 "You stop at the largest label. There are `k` clusters, and the last may be empty.",
             ),
             Mistake(
                 "empty_is_zero",
-                partial(_names, empty=0),
+                partial(name_clusters, empty=0),
                 "An empty cluster is named 0, which is a real digit. Give it -1.",
             ),
         ],
