@@ -29,10 +29,13 @@ commands = typer.Typer()
 def _remember(folder: Path, sandbox: bool | None) -> None:
     if sandbox is not None:
         from mlcourse.grading.store.course import Course
-        from mlcourse.marking.runner import gate, limits
+        from mlcourse.marking.runner import limits
+        from mlcourse.marking.runner import sandbox as sandboxes
 
         course = Course(folder)
-        gate.choose(course.root, course.secret, limits.Limits.from_config(course.config), required=sandbox)
+        sandboxes.choose(
+            course.root, course.secret, limits.Limits.from_config(course.config), required=sandbox
+        )
 
 
 @commands.command()

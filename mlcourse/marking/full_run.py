@@ -17,9 +17,8 @@ from mlcourse.checking.judging import Stopped
 from mlcourse.errors import InputError
 from mlcourse.manifest import Adaptation
 from mlcourse.marking.notebook.cells import Cell
-from mlcourse.marking.notebook.program import Program
+from mlcourse.marking.notebook.program import Program, statements_of
 from mlcourse.marking.notebook.repair import Repaired
-from mlcourse.marking.notebook.statements import statements_of
 from mlcourse.marking.notebook.template import Unloaded, check_call, is_private
 from mlcourse.marking.remote_judge import Task, Verdict, examine, suits
 from mlcourse.marking.runner.process import StudentProcess

@@ -9,15 +9,15 @@ from typing import Any
 
 from mlcourse import content, labs
 from mlcourse.checking import Question, plain
+from mlcourse.checking.judging import Stopped
 from mlcourse.files import files_in
 from mlcourse.marking import exam as exams
-from mlcourse.marking.assert_cells import run_cells
 from mlcourse.marking.checks import CheckMarker, Judged
 from mlcourse.marking.exam import Exam
 from mlcourse.marking.exam_key import ExamVersion
 from mlcourse.marking.notebook.cells import Cell, joined
 from mlcourse.marking.notebook.choose import choose
-from mlcourse.marking.notebook.outputs import error_output, marked_notebook
+from mlcourse.marking.notebook.outputs import error_output, harmless, marked_notebook
 from mlcourse.marking.notebook.repair import Repaired, repair
 from mlcourse.marking.notebook.template import Template
 from mlcourse.marking.record import RECEIPTS, Answer, Kind, Record
@@ -26,6 +26,8 @@ from mlcourse.marking.runner.process import Conditions, StudentProcess, blame_th
 # These hold the answers to the built-in labs.
 SOLUTIONS = labs.folder_of(solutions=True)
 KEYS = [Path(content.__path__[0])]
+GRACE_SECONDS = 5  # for an interrupted cell to stop, before its process is killed
+MAX_RESTARTS = 10
 
 
 @dataclass
@@ -247,3 +249,33 @@ def _mark_as_absent(template: Template, marked: Marked, *, unreadable: bool) -> 
         if cell.is_graded and not cell.is_answer:
             blank.stands_for[cell].outputs = [error_output("Missing", "This notebook could not be marked.")]
     marked.notebooks[template.name] = marked_notebook(blank, {})
+
+
+def run_cells(cells: Sequence[Cell], kernel_name: str, process: StudentProcess) -> list[str]:
+    """Give each cell its outputs, and say which were stopped or refused.
+
+    A cell that kills the kernel is left out and the notebook starts again, so it costs only its own marks.
+    """
+    stopped: dict[Cell, str] = {}
+    process.kernel, seconds = kernel_name, process.limits.cell_seconds
+    while True:
+        for cell in cells:
+            if cell in stopped or len(stopped) > MAX_RESTARTS:
+                cell.outputs = [error_output("Stopped", stopped.get(cell, "Too many cells were stopped."))]
+                continue
+            try:
+                cell.outputs = harmless(_run(process, cell.source, seconds))
+            except Stopped as stop:
+                stopped[cell] = stop.args[-1]
+                break
+        else:
+            lines = [f"{cell.grade_id or 'a cell'} was stopped: {reason}" for cell, reason in stopped.items()]
+            if any(output.get("ename") == "PermissionError" for cell in cells for output in cell.outputs):
+                lines.append("a cell was refused something that is not allowed during marking")
+            return lines
+
+
+def _run(process: StudentProcess, source: str, seconds: float) -> list[Any]:
+    order = {"do": "execute", "source": source, "how": "kernel", "seconds": seconds}
+    outputs = process.ask(order, seconds + GRACE_SECONDS)
+    return outputs if isinstance(outputs, list) else [error_output("Stopped", "Its outputs were garbled.")]

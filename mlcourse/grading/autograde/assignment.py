@@ -18,7 +18,7 @@ from mlcourse.marking.notebook.adapting import PRIVATE, load_checks
 from mlcourse.marking.notebook.cells import cells_of, landmarks
 from mlcourse.marking.notebook.release import ReleaseExporter
 from mlcourse.marking.notebook.template import Template, Unloaded, find_checks
-from mlcourse.marking.runner import gate
+from mlcourse.marking.runner import sandbox
 from mlcourse.marking.runner.limits import Limits
 from mlcourse.marking.runner.process import Conditions
 from mlcourse.marking.submission import MarkingJob
@@ -39,7 +39,9 @@ def load(course: Course, lab: Lab) -> MarkingJob:
     limits = Limits.from_config(course.config)
     return MarkingJob(
         templates=templates,
-        conditions=Conditions(limits, [course.root], policy=gate.policy(course.root, course.secret, limits)),
+        conditions=Conditions(
+            limits, [course.root], policy=sandbox.policy(course.root, course.secret, limits)
+        ),
         secret=course.secret,
         files={
             relative: path

@@ -26,7 +26,7 @@ from mlcourse.marking.lab import Key, Lab
 from mlcourse.marking.notebook.cells import cells_of
 from mlcourse.marking.notebook.outputs import brought_up_to_date, notice
 from mlcourse.marking.record import Record
-from mlcourse.marking.runner import gate
+from mlcourse.marking.runner import sandbox
 from mlcourse.marking.runner.process import MachineTrouble
 from mlcourse.marking.submission import Marked, failures, mark
 
@@ -44,7 +44,7 @@ class Grader:
 
     def refusal(self) -> str:
         """Return why no student's code may be run here, if that is so."""
-        return "" if self.job.conditions.allow_running() else gate.REFUSAL
+        return "" if self.job.conditions.allow_running() else sandbox.REFUSAL
 
     def rehearse(self) -> list[str]:
         """Return a warning if the instructor's own notebooks lose marks."""

@@ -18,7 +18,7 @@ from mlcourse.grading.store.marked_copies import stored_work
 from mlcourse.grading.store.students import BRIGHTSPACE, CANVAS, MOODLE
 from mlcourse.marking.notebook.cells import PICTURE
 from mlcourse.marking.notebook.markup import addresses_of_pictures, shortened
-from mlcourse.marking.notebook.pictures import as_attachments
+from mlcourse.marking.notebook.outputs import as_attachments
 from mlcourse.marking.record import Answer, Record
 from mlcourse.text import number
 

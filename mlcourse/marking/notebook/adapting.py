@@ -15,8 +15,7 @@ from mlcourse.checking.parsing import parse
 from mlcourse.errors import UserError
 from mlcourse.manifest import SOLUTION, Adaptation, Part, has_its_answer, value_of, with_key
 from mlcourse.marking.notebook.cells import Cell, read_cells
-from mlcourse.marking.notebook.program import Program
-from mlcourse.marking.notebook.statements import statements_of
+from mlcourse.marking.notebook.program import Program, statements_of
 from mlcourse.marking.notebook.template import (
     Check,
     Template,

@@ -1,16 +1,16 @@
 """The marked copy of a notebook, as formgrader shows it. A student's text and pictures stay; their markup does not."""
 
+import base64
 import json
 import re
 from collections.abc import Mapping, Sequence
 from html import escape, unescape
 from itertools import accumulate
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Any
 
-from mlcourse.marking.notebook.cells import OURS, Cell, joined, lines_added, pasted
-from mlcourse.marking.notebook.markup import rendered
-from mlcourse.marking.notebook.pictures import as_attachments, saved
+from mlcourse.marking.notebook.cells import MAX_PICTURE_BYTES, OURS, Cell, joined, lines_added, pasted
+from mlcourse.marking.notebook.markup import addresses_of_pictures, rendered
 from mlcourse.marking.notebook.repair import Repaired
 from mlcourse.marking.notebook.template import Template
 
@@ -20,6 +20,14 @@ MAX_OUTPUTS = 120
 PICTURES = ("image/png", "image/jpeg")
 
 _BASE64 = re.compile(r"[A-Za-z0-9+/=\s]*")
+KINDS = {
+    ".png": "image/png",
+    ".jpg": "image/jpeg",
+    ".jpeg": "image/jpeg",
+    ".gif": "image/gif",
+    ".webp": "image/webp",
+    ".svg": "image/svg+xml",
+}
 
 
 def error_output(name: str, message: str) -> dict[str, Any]:
@@ -152,3 +160,27 @@ def _as_html(text: str, pictures: Mapping[str, str]) -> str:
 def _on_one_line(html: str) -> str:
     """Markdown starts again after a blank line."""
     return str(html).replace("\n", "&#10;").replace("$", "&#36;")
+
+
+def as_attachments(pictures: Mapping[str, str]) -> dict[str, dict[str, str]]:
+    """Return a cell's attachments for these `data:` addresses."""
+    parts = {address: data.removeprefix("data:").split(";base64,") for address, data in pictures.items()}
+    return {address.removeprefix("attachment:"): {kind: text} for address, (kind, text) in parts.items()}
+
+
+def saved(markdown: str, files: Mapping[str, Path]) -> dict[str, str]:
+    """Return a `data:` address for each of the files that the text shows. An LMS may have flattened its folders."""
+    pictures, room = {}, 2 * MAX_PICTURE_BYTES
+    for address in dict.fromkeys(addresses_of_pictures(markdown)):
+        wanted = PurePosixPath(address.replace("\\", "/").casefold())
+        named = [name for name in files if PurePosixPath(name.casefold()).name == wanted.name]
+        exact = [name for name in named if f"/{name.casefold()}".endswith(f"/{wanted}")]
+        if wanted.suffix not in KINDS or not (exact or len(named) == 1):
+            continue
+        path = files[min(exact or named, key=len)]
+        if (size := path.stat().st_size) <= min(room, MAX_PICTURE_BYTES):
+            room -= size
+            pictures[address] = (
+                f"data:{KINDS[wanted.suffix]};base64,{base64.b64encode(path.read_bytes()).decode()}"
+            )
+    return pictures

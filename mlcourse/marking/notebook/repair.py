@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from mlcourse.manifest import LINES, Adaptation
 from mlcourse.marking.notebook.cells import Cell, lines_added
-from mlcourse.marking.notebook.statements import statements_of
+from mlcourse.marking.notebook.program import statements_of
 from mlcourse.marking.notebook.template import Template, adaptation_in, check_call
 
 _FENCE = re.compile(r"^\s*```.*$", re.MULTILINE)

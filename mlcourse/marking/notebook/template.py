@@ -15,7 +15,7 @@ from mlcourse.errors import InputError, UserError
 from mlcourse.exam_form import Form
 from mlcourse.manifest import LINES, Adaptation, has_its_answer
 from mlcourse.marking.notebook.cells import Cell
-from mlcourse.marking.notebook.statements import MAX_PARSED, Statement, statements_of
+from mlcourse.marking.notebook.program import MAX_PARSED, Statement, statements_of
 
 _HIDDEN = re.compile(r"(?s)BEGIN HIDDEN TESTS.*?END HIDDEN TESTS")
 _IS_A_CHECK = re.compile(r"(?:\w+\.)*check\s*\(")

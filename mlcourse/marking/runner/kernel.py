@@ -8,7 +8,7 @@ from typing import Any
 
 from jupyter_client.manager import KernelManager
 
-from mlcourse.marking.runner import landlock
+from mlcourse.marking.runner import confinement
 from mlcourse.marking.runner.limits import POLL_SECONDS, Meter
 
 MAX_LINES = 1000  # as nbgrader keeps
@@ -25,8 +25,8 @@ class Kernel:
             self.manager.transport, self.manager.ip = "ipc", "../tmp/kernel"
 
         def confine() -> None:
-            landlock.restrict_files(*places)
-            landlock.stop_connecting()
+            confinement.restrict_files(*places)
+            confinement.stop_connecting()
 
         self.manager.start_kernel(preexec_fn=confine if confined_by == "landlock" else None)
         signal.signal(signal.SIGINT, signal.SIG_IGN)  # Under Landlock we share the kernel's process group.
@@ -34,13 +34,13 @@ class Kernel:
         self.client.start_channels()
         self.client.wait_for_ready()
         if confined_by == "landlock":
-            landlock.stop_connecting()
+            confinement.stop_connecting()
         if name == "python3":
             guarded = confined_by == "guard"
-            steps = f"from {__package__}.accidents import *; tame(get_ipython(), guarded={guarded})"
+            steps = f"from {confinement.__name__} import *; tame(get_ipython(), guarded={guarded})"
             steps += f"; guard(*{places!r})" if guarded else ""
             if confined_by == "landlock":
-                steps += f"; from {landlock.__name__} import *; keep_locks_in_memory()"
+                steps += f"; from {confinement.__name__} import *; keep_locks_in_memory()"
             if self._reply_to(self.client.execute(f"exec({steps!r}, {{}})", silent=True))["status"] != "ok":
                 raise RuntimeError("the kernel could not be prepared")
 

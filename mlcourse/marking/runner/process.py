@@ -22,7 +22,7 @@ from mlcourse.checking import plain
 from mlcourse.checking.judging import Stopped
 from mlcourse.checking.quiet import no_warnings
 from mlcourse.errors import UserError
-from mlcourse.marking.runner import gate, sandbox
+from mlcourse.marking.runner import sandbox
 from mlcourse.marking.runner.limits import POLL_SECONDS, Limits, Meter, family
 
 START_SECONDS = 60
@@ -63,7 +63,7 @@ class Conditions:
     limits: Limits = field(default_factory=Limits)
     hidden: Sequence[Path] = ()  # folders to mask, should they lie within Python's own
     cancelled: threading.Event = field(default_factory=threading.Event)
-    policy: gate.Policy = "required"
+    policy: sandbox.Policy = "required"
 
     def are_confined(self) -> bool:
         """Return whether code would run in a sandbox. Each is tried when it is first needed."""
@@ -146,7 +146,7 @@ class StudentProcess:
         """Nothing of the student's is in the process's folder until it has been confined."""
         if not any(map(self.start_in, self.conditions.back_ends())):
             if self.conditions.policy == "required":
-                raise UserError(gate.REFUSAL)
+                raise UserError(sandbox.REFUSAL)
             self.start_in(None)
         if self.kernel:
             try:
@@ -168,7 +168,7 @@ class StudentProcess:
         self._scratch = tempfile.TemporaryDirectory(prefix="mlcourse-", ignore_cleanup_errors=True)
         try:
             self._launch(Path(self._scratch.name).resolve())
-            holds, cause = not back_end or gate.prove(self.error_from, offline=back_end != "nobody"), ""
+            holds, cause = not back_end or sandbox.prove(self.error_from, offline=back_end != "nobody"), ""
         except (OSError, Stopped) as error:
             holds, cause = False, f" {error.args[-1]}"
         if not holds:

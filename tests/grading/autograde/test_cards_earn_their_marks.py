@@ -10,7 +10,7 @@ import pytest
 
 from mlcourse.grading.autograde import assignment
 from mlcourse.grading.demo.synthetic import answer, cell, finished, hand_in, insert
-from mlcourse.marking.notebook.statements import statements_of
+from mlcourse.marking.notebook.program import statements_of
 from mlcourse.marking.runner.process import MachineTrouble
 from mlcourse.marking.submission import mark
 from tests.grading.autograde.untidy import (

@@ -9,7 +9,7 @@ from contextlib import suppress
 import pytest
 
 from mlcourse import Question, assess
-from mlcourse.marking.notebook.statements import statements_of
+from mlcourse.marking.notebook.program import statements_of
 from mlcourse.marking.notebook.template import check_call
 
 

@@ -7,7 +7,7 @@ import pytest
 
 from mlcourse.errors import UserError
 from mlcourse.grading.demo.synthetic import answer, finished, hand_in, insert
-from mlcourse.marking.runner import gate, process, sandbox
+from mlcourse.marking.runner import process, sandbox
 from mlcourse.marking.runner.process import Conditions, StudentProcess
 from tests.commands import automatic_marks, mlcourse, run
 from tests.grading.damage import LAB
@@ -48,8 +48,8 @@ def test_any_one_leak_fails_the_proof(leak):
             return "" if "kept" not in names else names["kept"].close() or ""
         return "PermissionError"
 
-    assert gate.prove(error_from, offline=True) == (leak is None)
-    assert not gate.prove(lambda source: "ImportError", offline=True)
+    assert sandbox.prove(error_from, offline=True) == (leak is None)
+    assert not sandbox.prove(lambda source: "ImportError", offline=True)
 
 
 def test_no_route_runs_anything(course, monkeypatch):

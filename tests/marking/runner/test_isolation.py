@@ -20,12 +20,11 @@ from mlcourse.checking.judging import Stopped
 from mlcourse.errors import UserError
 from mlcourse.grading.autograde import batch
 from mlcourse.grading.demo.synthetic import answer, finished, hand_in
-from mlcourse.marking.assert_cells import run_cells
 from mlcourse.marking.notebook.cells import Cell
 from mlcourse.marking.runner import sandbox
 from mlcourse.marking.runner.limits import Limits, family
 from mlcourse.marking.runner.process import Conditions, StudentProcess
-from mlcourse.marking.submission import KEYS
+from mlcourse.marking.submission import KEYS, run_cells
 from tests.commands import automatic_marks
 
 LAB = "03_kmeans"
@@ -119,7 +118,7 @@ def test_each_attempt_works_without_a_sandbox(attempts, tmp_path, monkeypatch):
 @pytest.mark.parametrize("version", [1, 2, 4])
 def test_the_landlock_of_older_kernels_is_made_up_for(version, attempts, tmp_path, monkeypatch):
     use("landlock", monkeypatch)
-    start = f"from mlcourse.marking.runner import landlock, worker; landlock.abi = lambda: {version}"
+    start = f"from mlcourse.marking.runner import confinement, worker; confinement.abi = lambda: {version}"
     monkeypatch.setattr(
         sandbox, "command", lambda *_: [sys.executable, "-Pc", f"{start}; worker.Worker().serve()"]
     )
@@ -129,11 +128,11 @@ def test_the_landlock_of_older_kernels_is_made_up_for(version, attempts, tmp_pat
 
 @pytest.mark.skipif(sys.platform != "linux", reason="libseccomp is Linux's")
 def test_each_allowed_call_is_known_on_x86_64_and_on_arm64_or_has_a_successor_there():
-    from mlcourse.marking.runner import landlock
+    from mlcourse.marking.runner import confinement
 
     def unknown(processor):
         number = ctypes.CDLL("libseccomp.so.2").seccomp_syscall_resolve_name_arch
-        names = f"{landlock.ALLOWED} {landlock.IGNORED}".split()
+        names = f"{confinement.ALLOWED} {confinement.IGNORED}".split()
         return {name for name in names if number(ctypes.c_uint32(processor), name.encode()) < 0}
 
     assert unknown(0xC000003E) == set()
