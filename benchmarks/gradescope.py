@@ -92,8 +92,8 @@ class Image:
 
 def compare(image: Image, course: Course, lab: str) -> None:
     batch.grade(course, lab)
-    with course.lock(), course.gradebook() as gradebook:
-        graded = list(ClassMarks(course, lab, gradebook, auto_only=True).results())
+    with course.lock():
+        graded = list(ClassMarks(course, lab, auto_only=True).results())
     seen = set()
     for result, record in graded:
         kind = (result.total, record.unreadable, *record.notes, *(one.message for one in record.answers))

@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass, replace
 from typing import Any
@@ -44,10 +44,8 @@ class Slice:
 
 
 class CheckMarker:
-    def __init__(
-        self, repaired: Repaired, new_process: Callable[[], StudentProcess], secret: int | None
-    ) -> None:
-        self.repaired, self.new_process, self.secret = repaired, new_process, secret
+    def __init__(self, repaired: Repaired, process: StudentProcess, secret: int | None) -> None:
+        self.repaired, self.process, self.secret = repaired, process, secret
         self.checks = repaired.template.checks
         self.notes: list[str] = []
         self.attention: list[str] = []
@@ -58,13 +56,13 @@ class CheckMarker:
     def mark(self) -> dict[Cell, Judged]:
         if not self.checks:
             return {}
-        with closing(self.new_process()) as process:
+        with closing(self.process) as process:
             self.run = FullRun(self.repaired, process, self.secret).run()
-        with closing(self.new_process()) as process:
+        with closing(self.process) as process:
             self.slices = SliceRun(self.repaired, process, self.secret)
             judged = {cell: self._mark(cell, check) for cell, check in self.checks.items()}
         if again := [cell for cell in judged if self._deserves_a_second_look(cell, judged[cell].verdict)]:
-            with closing(self.new_process()) as process:
+            with closing(self.process) as process:
                 self.run = FullRun(self.repaired, process, self.secret, again).run()
             for cell in again:
                 if (seen := self.run.counted(cell)) and seen.verdict.passed:

@@ -1,12 +1,11 @@
 """Marking one notebook of an exam: which version it is, what each answer earns, and whose answers it holds."""
 
-import hashlib
 import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -20,8 +19,8 @@ from mlcourse.errors import UserError
 from mlcourse.exam_form import NO_MLCOURSE
 from mlcourse.marking.checks import Judged
 from mlcourse.marking.exam_key import ExamQuestion, ExamVersion, key_path, title_line, working_cell
-from mlcourse.marking.notebook.cells import Cell, Unreadable, read_cells
-from mlcourse.marking.notebook.choose import MAX_NOTEBOOKS, Choice, choose, landmarks, resemblance
+from mlcourse.marking.notebook.cells import Cell, Unreadable
+from mlcourse.marking.notebook.choose import Choice, choose, landmarks, resemblance
 from mlcourse.marking.notebook.program import Program
 from mlcourse.marking.notebook.repair import Repaired
 from mlcourse.marking.notebook.template import Check, Template, adaptation_in
@@ -48,10 +47,8 @@ class Exam:
         self._codes: dict[str, int] = {}
         self._wordings: dict[int, set[int]] = defaultdict(set)
         self._answers: dict[tuple[str, str], set[int]] = defaultdict(set)
-        digest = hashlib.sha256()
         for path in sorted(folder.glob("keys/*.json")):
             version = ExamVersion.load(path)
-            digest.update(path.read_bytes())
             self._codes[version.code] = version.number
             for item in version.items:
                 self._wordings[_text_hash(item.wording)].add(version.number)
@@ -62,7 +59,6 @@ class Exam:
                 f"The keys of this exam are missing from {folder / 'keys'}, so please restore them."
             )
         self.allocated = self._read_allocation()
-        self.digest = f"{digest.hexdigest()} {sorted(self.allocated.items())}"
         self.size = len(self._codes)
 
     def version(self, number: int) -> ExamVersion:
@@ -86,41 +82,54 @@ class Exam:
                 checks[cell] = replace(check, exercise=items[check.exercise.name].task)
         return Template(self.outline.name, cells, self.outline.metadata, checks, sealed=True)
 
-    def other_exam(self, cells: list[Cell], other_labs: dict[str, set[str]]) -> str:
-        """Say which other exam a notebook is of, if it is of one. Two exams may share any number of kinds."""
-        stamps = [found.groups() for cell in cells if (found := _OPENING.match(cell.source[:20_000]))]
-        if adaptation := adaptation_in(cells):
-            stamps += [(adaptation.lab[:40], adaptation.version[:8])] if adaptation.version else []
-        if stamps:
-            if any(code in self._codes for _, code in stamps):
-                return ""
-            return (
-                stamps[0][0]
-                if stamps[0][0] != self.outline.name
-                else f"one that is also called {stamps[0][0]}"
-            )
-        # With its codes gone, it is of another if most of its questions are in no version of this one.
-        written = {_text_hash(_below_its_heading(cell)) for cell in self.outline.cells}
-        asked = [_text_hash(_below_its_heading(cell)) for cell in cells if HEADING.match(cell.source[:300])]
-        drawn = [wording in self._wordings for wording in asked if wording not in written]
-        if sum(drawn) >= len(drawn) / 2:
-            return ""
-        likeness = {name: resemblance(landmarks(cells), marks) for name, marks in other_labs.items()}
-        return (
-            f"perhaps {max(likeness, key=likeness.__getitem__)}"
-            if any(likeness.values())
-            else "with other questions"
-        )
+    def choose(
+        self, files: Sequence[Path], student: str, other_labs: dict[str, set[str]]
+    ) -> tuple[Choice, ExamVersion | None]:
+        """Choose the notebook to mark, and tell its version. Without one, it is lined up with the outline."""
+        vet = partial(self._refuse_another_exam, other_labs)
+        roughly = choose(files, [self.outline], other_labs, vet=vet)
+        if not roughly.chosen:
+            return roughly, None
+        try:
+            version = self.version(self._number_of(roughly.chosen[self.outline], student))
+            choice = choose(files, [self.template(version)], other_labs, any_name=True, vet=vet)
+            if any(self._number_of(one, student) != version.number for one in choice.chosen.values()):
+                raise UnknownExamVersion("notebooks of two versions were handed in")
+        except UnknownExamVersion as cause:
+            remedy = f"put their id and version in exams/{self.folder.name}/{ALLOCATION}, or mark it by hand"
+            roughly.notes, roughly.attention = [], [f"its version cannot be told, as {cause}: {remedy}"]
+            return roughly, None
+        return choice, version
 
-    def number_of(self, repaired: Repaired, student: str) -> int:
+    def _refuse_another_exam(self, other_labs: dict[str, set[str]], cells: list[Cell]) -> None:
+        """Raise Unreadable for the notebook of another exam. Two exams may share any number of kinds."""
+        stamps = [found.groups() for cell in cells if (found := _OPENING.match(cell.source[:20_000]))]
+        if (adaptation := adaptation_in(cells)) and adaptation.version:
+            stamps.append((adaptation.lab[:40], adaptation.version[:8]))
+        if stamps:
+            is_ours, name = any(code in self._codes for _, code in stamps), stamps[0][0]
+            other = f"one that is also called {name}" if name == self.outline.name else name
+        else:  # It is of another if most of its questions are in no version of this one.
+            written = set(map(_wording_hash, self.outline.cells))
+            asked = [_wording_hash(cell) for cell in cells if HEADING.match(cell.source[:300])]
+            drawn = [wording in self._wordings for wording in asked if wording not in written]
+            is_ours, found_here = sum(drawn) >= len(drawn) / 2, landmarks(cells)
+            likeness = [(resemblance(found_here, marks), name) for name, marks in other_labs.items()]
+            other = (
+                f"perhaps {max(likeness)[1]}"
+                if any(share for share, _ in likeness)
+                else "with other questions"
+            )
+        if not is_ours:
+            raise Unreadable(f"is a notebook of another exam, {other}, and not of {self.outline.name}")
+
+    def _number_of(self, repaired: Repaired, student: str) -> int:
         """Tell the version by its codes and its questions, which must all agree, or raise UnknownExamVersion."""
         cells = list(repaired.handed_in.values())
         words = [word for cell in cells for word in re.findall(r"\b[A-Z2-7]{8}\b", cell.source[:2000])]
         words += [repaired.adaptation.version] if repaired.adaptation else []
         coded = [{self._codes[word]} for word in words if word in self._codes]
-        asked = [
-            found for cell in cells if (found := self._wordings.get(_text_hash(_below_its_heading(cell))))
-        ]
+        asked = [found for cell in cells if (found := self._wordings.get(_wording_hash(cell)))]
         clues = coded + asked
         possible = set.intersection(*clues) if clues else set()
         is_clear = len(possible) == 1 and (coded or len(asked) > 1)
@@ -133,8 +142,13 @@ class Exam:
             "it has parts of more than one" if clues and not possible else "its code and questions are gone"
         )
 
-    def paper(self, version: ExamVersion, student: str, cells: list[Cell], wrong: Mapping[str, Any]) -> Paper:
+    def paper(
+        self, version: ExamVersion, student: str, cells: Iterable[Cell], judged: dict[Cell, Judged]
+    ) -> Paper:
         """Say which version they sat, and whatever in it may show copying."""
+        wrong = {
+            cell.grade_id: one.verdict.value for cell, one in judged.items() if one.verdict.value is not None
+        }
         other, names = self._answered_instead(version, wrong) or (None, [])
         keys = {item.name: item.solution for item in self.version(other).items} if other else {}
         workings = {_text_hash(working_cell(item)) for item in version.items if item.key}
@@ -210,56 +224,6 @@ def _allocation_columns(rows: list[list[str]], path: Path) -> tuple[int, int, in
     raise UserError(f"{path} needs one column headed student_id, and one headed version.")
 
 
-def choose_with_its_version(
-    exam: Exam, files: Sequence[Path], student: str, other_labs: dict[str, set[str]]
-) -> tuple[Choice, ExamVersion | None]:
-    """Choose the notebook to mark. Without a version, it is lined up with the exam's outline."""
-    others = {}
-    for path in files[:MAX_NOTEBOOKS]:
-        with suppress(Unreadable):
-            if other := exam.other_exam(read_cells(path), other_labs):
-                others[path] = (
-                    f"{path.name} is a notebook of another exam, {other}, and not of {exam.outline.name}"
-                )
-    files = [path for path in files if path not in others]
-    roughly = choose(files, [exam.outline], other_labs)
-    roughly.refused |= others
-    if not roughly.chosen:
-        return roughly, None
-    try:
-        version = exam.version(exam.number_of(roughly.chosen[exam.outline], student))
-        choice = choose(files, [exam.template(version)], {})
-        if any(exam.number_of(one, student) != version.number for one in choice.chosen.values()):
-            raise UnknownExamVersion("notebooks of two versions were handed in")
-    except UnknownExamVersion as cause:
-        remedy = f"put their id and version in exams/{exam.folder.name}/{ALLOCATION}, or mark it by hand"
-        roughly.notes, roughly.attention = [], [f"its version cannot be told, as {cause}: {remedy}"]
-        return roughly, None
-    choice.notes = [note for note in choice.notes if not note.endswith(f" as {exam.outline.name}.ipynb")]
-    choice.refused = roughly.refused
-    return choice, version
-
-
-def left_to_a_person(repaired: Repaired) -> list[Answer]:
-    """Return the answers of a notebook whose version cannot be told, with no mark even for a blank."""
-    sentence = "The version of this exam could not be told, so a person will mark this."
-    typed = {cell.grade_id: theirs.source for cell, theirs in repaired.stands_for.items()}
-    return [
-        Answer(
-            repaired.template.name,
-            cell.grade_id,
-            "written" if cell.is_answer else "check",
-            None,
-            cell.points,
-            typed.get(cell.grade_id if cell.is_answer else f"{cell.grade_id}_answer", ""),
-            "needs_marking",
-            message=sentence,
-        )
-        for cell in repaired.template.cells
-        if cell.is_graded
-    ]
-
-
 def _helped_by_mlcourse(repaired: Repaired) -> set[Cell]:
     """Return the checks whose answers use mlcourse. If it was used on the side, that could be any of them."""
     program = Program([cell for cell in repaired.cells if cell in repaired.handed_in])
@@ -277,45 +241,38 @@ def _helped_by_mlcourse(repaired: Repaired) -> set[Cell]:
     return {cell for cell, found in needs.items() if found or any_ran}
 
 
-def answers_in(
-    repaired: Repaired, version: ExamVersion, judged: dict[Cell, Judged], record: Record
-) -> dict[Cell, Answer]:
+def give_part_marks(
+    repaired: Repaired,
+    version: ExamVersion,
+    judged: dict[Cell, Judged],
+    answers: dict[Cell, Answer],
+    record: Record,
+) -> None:
     """Give each drawn question its mark, with the reason, the wording and the working for the feedback."""
     items = {item.name: item for item in version.items}
     helped = _helped_by_mlcourse(repaired) if version.items[0].scheme else set()
     record.notes.insert(0, f"version {version.number}")
     if helped:
         record.attention.append("the notebook uses mlcourse, so what that may have helped needs your mark")
-    answers = {}
     for cell, one in judged.items():
-        item, report = items[cell.grade_id], one.verdict.report
+        item, answer, report = items[cell.grade_id], answers[cell], one.verdict.report
         award = _award(item, one, helped=cell in helped)
-        score = None if award.share is None else award.marks(cell.points)
-        title = (
-            "For a marker to decide" if score is None else f"The automatic mark: {score:g} of {cell.points:g}"
-        )
-        shown = (
-            [*report.inputs, *((name.lower(), text) for name, text, _ in report.results)]
-            if item.cases
-            else []
-        )
-        lines = [award.reason, *(f"{name}: `{text}`" for name, text in shown)]
-        answers[cell] = Answer(
-            repaired.template.name,
-            cell.grade_id,
-            "check",
-            score,
-            cell.points,
-            one.code,
-            "needs_marking" if score is None else "passed" if award.share == 1 else report.status,
-            report.mistake,
+        if award.share is None:
+            answer.score, answer.status, title = None, "needs_marking", "For a marker to decide"
+        else:
+            answer.score, answer.status = (
+                award.marks(cell.points),
+                "passed" if award.share == 1 else report.status,
+            )
+            title = f"The automatic mark: {answer.score:g} of {cell.points:g}"
+        shown = [*report.inputs, *((name.lower(), text) for name, text, _ in report.results)]
+        lines = [award.reason, *(f"{name}: `{text}`" for name, text in shown if item.cases)]
+        answer.message, answer.html = (
             "\n\n".join([title, *lines]),
             card("●", title, paragraphs(lines), "#3b82d6"),
-            question=item.wording,
-            working=f"{item.working}\n\nThe answer is `{item.answer}`." if item.key else item.working,
-            line=report.line,
         )
-    return answers
+        answer.question = item.wording
+        answer.working = f"{item.working}\n\nThe answer is `{item.answer}`." if item.key else item.working
 
 
 def _award(item: ExamQuestion, judged: Judged, *, helped: bool) -> Award:
@@ -337,15 +294,9 @@ def _award(item: ExamQuestion, judged: Judged, *, helped: bool) -> Award:
         return for_a_function(item, outcomes, judged.code)
 
 
-def add_the_titles(record: Record, outline: Template) -> None:
-    """Call each answer by its number and title on the paper."""
-    titles = {cell.id: found[1] for cell in outline.cells if (found := HEADING.match(cell.source))}
-    for answer in record.answers:
-        answer.title = titles.get(f"{answer.name}_question", "")
-
-
-def _below_its_heading(cell: Cell) -> str:
-    return cell.source.strip().partition("\n")[2]
+def _wording_hash(cell: Cell) -> int:
+    """Hash what stands below a question's heading."""
+    return _text_hash(cell.source.strip().partition("\n")[2])
 
 
 def _text_hash(text: str) -> int:

@@ -8,6 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+import msgspec
 import numpy as np
 
 from mlcourse.checking import Drawn, Exercise, Mistake, Question, plain
@@ -15,6 +16,7 @@ from mlcourse.checking.cases import cases_of
 from mlcourse.content.twist import DrawnTwist, function_from
 from mlcourse.errors import UserError
 from mlcourse.exam_form import Form
+from mlcourse.files import load_json
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,18 +113,13 @@ class ExamVersion:
     items: list[ExamQuestion]
 
     def as_json(self) -> str:
-        items = [
-            {name: getattr(item, name) for name in ExamQuestion.__dataclass_fields__} for item in self.items
-        ]
-        return json.dumps({"number": self.number, "code": self.code, "items": items})
+        return json.dumps(msgspec.to_builtins(self))
 
     @classmethod
     def load(cls, path: Path) -> "ExamVersion":
-        try:
-            fields = json.loads(path.read_bytes())
-            return cls(**fields | {"items": [ExamQuestion(**item) for item in fields["items"]]})
-        except (ValueError, KeyError, TypeError) as error:
-            raise UserError(f"The key {path} is damaged, so please restore it.") from error
+        if not (version := load_json(path, cls, "restore it")):
+            raise UserError(f"The key {path} is missing, so please restore it.")
+        return version
 
 
 def key_path(folder: Path, number: int) -> Path:

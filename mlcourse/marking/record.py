@@ -31,7 +31,6 @@ class Answer:
     html: str = ""  # the card that a check shows, safe to put in a page
     question: str = ""  # Markdown, where each student has their own
     working: str = ""  # and how it is answered
-    title: str = ""  # as on an exam's paper
     line: int | None = None  # that the card points to, numbered as in its cell
 
 
@@ -58,6 +57,7 @@ class Record:
     held_back: str = ""  # why the work could not be marked as it now is, through no fault of the student's
     paper: Paper | None = None
     imports: list[str] = field(default_factory=list)  # the packages that the work asks for
+    out_of_memory: bool = False  # whether any of its code ran out, or ended Python as if it had
     unconfined: bool = False  # whether its code ran under --no-sandbox
 
     def in_outline(self) -> "Record":

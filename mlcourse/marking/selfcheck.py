@@ -39,15 +39,17 @@ def check_notebook(path: Path) -> OwnRecord:
     try:
         template, later = _template_for(read_cells(path), path)
         lab = MarkingJob(
-            [template], Conditions().for_own_work(), secret=PRACTICE_SEED, files=_files_beside(path)
+            [template],
+            Conditions().for_own_work(),
+            secret=PRACTICE_SEED,
+            files=_files_beside(path),
+            any_name=True,
         )
         record = mark(lab, path.parent, [path]).record
     except Unreadable as cause:
         return OwnRecord(unreadable=f"{path.name} {cause}")
     except MachineTrouble as trouble:
         return OwnRecord(unreadable=str(trouble))
-    # A student may call their own copy what they like.
-    record.notes = [note for note in record.notes if not note.startswith(f"marked {path.name}")]
     return OwnRecord(**vars(record), later=later)
 
 

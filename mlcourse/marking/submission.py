@@ -8,13 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from mlcourse import content, labs
-from mlcourse.checking import Question, plain
 from mlcourse.checking.judging import Stopped
 from mlcourse.files import files_in
-from mlcourse.marking import exam as exams
 from mlcourse.marking.checks import CheckMarker, Judged
-from mlcourse.marking.exam import Exam
-from mlcourse.marking.exam_key import ExamVersion
+from mlcourse.marking.exam import Exam, give_part_marks
 from mlcourse.marking.notebook.cells import Cell, joined
 from mlcourse.marking.notebook.choose import choose
 from mlcourse.marking.notebook.outputs import error_output, harmless, marked_notebook
@@ -28,6 +25,9 @@ SOLUTIONS = labs.folder_of(solutions=True)
 KEYS = [Path(content.__path__[0])]
 GRACE_SECONDS = 5  # for an interrupted cell to stop, before its process is killed
 MAX_RESTARTS = 10
+_WRAPPED_NUMBER = re.compile(
+    r"(?:[\w.]+\(['\[]*)?(-?(?:[\d.]+(?:e[-+]?\d+)?|nan|inf))(?:['\]]*(?:, \w+=.*)?\))?"
+)
 
 
 @dataclass
@@ -41,26 +41,18 @@ class MarkingJob:
     editable: Sequence[str] = ()  # except these
     other_labs: dict[str, set[str]] = field(default_factory=dict)
     exam: Exam | None = None  # whose outline is the one template
+    any_name: bool = False  # whether a student may call their notebook what they like
 
     def templates_for(self, record: Record) -> Sequence[Template]:
         if self.exam and record.paper:
             return [self.exam.template(self.exam.version(record.paper["version"]))]
         return self.templates
 
-    @property
-    def keys(self) -> dict[str, Any]:
-        """Each question's answer, as plain JSON."""
-        if self.exam:
-            return {"versions": self.exam.digest}
-        tasks = [check.exercise for template in self.templates for check in template.checks.values()]
-        return {task.name: plain.encode(task.answer) for task in tasks if isinstance(task, Question)}
-
 
 @dataclass
 class Marked:
     record: Record
     notebooks: dict[str, str] = field(default_factory=dict)
-    wrong_values: dict[str, Any] = field(default_factory=dict)  # given for questions
 
 
 def mark(lab: MarkingJob, folder: Path, files: Sequence[Path]) -> Marked:
@@ -69,49 +61,48 @@ def mark(lab: MarkingJob, folder: Path, files: Sequence[Path]) -> Marked:
     given = {Path(name).name for name in lab.files}
     files = [path for path in files if path.name not in given]
     if lab.exam:
-        choice, version = exams.choose_with_its_version(lab.exam, files, folder.parent.name, lab.other_labs)
+        choice, version = lab.exam.choose(files, folder.parent.name, lab.other_labs)
     else:
-        choice, version = choose(files, lab.templates, lab.other_labs), None
+        choice, version = choose(files, lab.templates, lab.other_labs, any_name=lab.any_name), None
     # A blank notebook beside a damaged file is no evidence that the student did nothing.
-    if not choice.chosen or (
-        choice.refused and not any(one.amount_of_work() for one in choice.chosen.values())
-    ):
+    if not any(one.amount_of_work() or not choice.refused for one in choice.chosen.values()):
         return Marked(
             Record(unreadable="; ".join(list(choice.refused.values())[:5]) or "no notebook was handed in")
         )
     doubts = [cause for path, cause in choice.refused.items() if path.suffix.lower() == ".ipynb"]
-    marked = Marked(Record(notes=choice.notes, attention=choice.attention + doubts))
+    marked = Marked(record := Record(notes=choice.notes, attention=choice.attention + doubts))
     for template in choice.chosen if version else lab.templates:
-        if template in choice.chosen:
-            _mark_notebook(lab, choice.chosen[template], support, marked, version)
+        repaired = choice.chosen.get(template) or repair(template, [])
+        if template not in choice.chosen:
+            answers = _absent(repaired, record, unreadable=bool(doubts))
+        elif lab.exam and not version:
+            answers = _left_to_a_person(repaired)
         else:
-            _mark_as_absent(template, marked, unreadable=bool(doubts))
-    if lab.exam and version:
-        exams.add_the_titles(marked.record, lab.exam.outline)
-        cells = [cell for one in choice.chosen.values() for cell in one.handed_in.values()]
-        marked.record.paper = lab.exam.paper(version, folder.parent.name, cells, marked.wrong_values)
-    automatic = [one for one in marked.record.answers if one.kind != "written" and one.score is not None]
-    if all(answer.status == "not_attempted" for answer in marked.record.answers):
-        marked.record.attention.append("nothing was attempted")
+            answers, judged = _run(lab, repaired, support, record)
+            if lab.exam and version:
+                give_part_marks(repaired, version, judged, answers, record)
+                record.paper = lab.exam.paper(
+                    version, folder.parent.name, repaired.handed_in.values(), judged
+                )
+        record.answers += answers.values()
+        marked.notebooks[template.name] = marked_notebook(repaired, _cards(repaired, answers))
+    automatic = [one for one in record.answers if one.kind != "written" and one.score is not None]
+    if all(answer.status == "not_attempted" for answer in record.answers):
+        record.attention.append("nothing was attempted")
     elif any(answer.out_of for answer in automatic) and not any(answer.score for answer in automatic):
-        marked.record.attention.append("no automatic marks were earned")
-    marked.record.notes = list(dict.fromkeys(marked.record.notes))
-    marked.record.attention = list(dict.fromkeys(marked.record.attention))
+        record.attention.append("no automatic marks were earned")
+    record.notes, record.attention = list(dict.fromkeys(record.notes)), list(dict.fromkeys(record.attention))
     return marked
 
 
 def failures(lab: MarkingJob, source: Path) -> list[Answer]:
-    """The automatic marks that the instructor's own notebooks do not earn."""
-    lab = replace(lab, conditions=lab.conditions.for_own_work())
-    others = [path for path in files_in(source) if path.suffix != ".ipynb"]
-    answers = (
-        []
-        if lab.exam
-        else mark(
-            lab, source, [source / f"{one.name}.ipynb" for one in lab.templates] + others
-        ).record.answers
-    )
-    return [one for one in answers if one.kind != "written" and one.status != "passed"]
+    """Return the automatic marks that the instructor's own notebooks do not earn."""
+    if lab.exam:
+        return []
+    files = [source / f"{one.name}.ipynb" for one in lab.templates]
+    files += [path for path in files_in(source) if path.suffix != ".ipynb"]
+    record = mark(replace(lab, conditions=lab.conditions.for_own_work()), source, files).record
+    return [one for one in record.answers if one.kind != "written" and one.status != "passed"]
 
 
 def _supporting_files(lab: MarkingJob, folder: Path, files: Sequence[Path]) -> dict[str, Path]:
@@ -122,83 +113,123 @@ def _supporting_files(lab: MarkingJob, folder: Path, files: Sequence[Path]) -> d
     return {**theirs, **lab.files, **{name: theirs[name] for name in lab.editable if name in theirs}}
 
 
-def _mark_notebook(
-    lab: MarkingJob, repaired: Repaired, support: dict[str, Path], marked: Marked, version: ExamVersion | None
-) -> None:
-    template, record = repaired.template, marked.record
-    if lab.exam and not version:
-        record.answers += exams.left_to_a_person(repaired)
-        marked.notebooks[template.name] = marked_notebook(repaired, {})
-        return
-    cards = {}
-    marker = CheckMarker(
-        repaired, lambda: StudentProcess(lab.conditions.hiding(SOLUTIONS, *KEYS), support), lab.secret
-    )
-    verdicts = marker.mark()
-    if version:
-        answers = exams.answers_in(repaired, version, verdicts, record)
-    else:
-        answers = {cell: _checked_answer(template, cell, judged) for cell, judged in verdicts.items()}
-    for cell, judged in verdicts.items():
-        theirs = repaired.stands_for[cell]
-        cards[theirs] = answers[cell].html
-        if judged.verdict.report.status == "failed" and judged.verdict.value is not None:
-            marked.wrong_values[cell.grade_id] = judged.verdict.value
-        # nbgrader reads a cell without an error as a pass, so the copy must tell the same story.
-        failure = error_output("CheckFailed", f"{cell.grade_id} has not passed.")
-        theirs.outputs = [] if answers[cell].status == "passed" else [failure]
+def _unmarked(template: Template, cell: Cell, source: str = "") -> Answer:
+    is_a_test = cell.kind == "code" and not (cell.is_answer or cell.nbgrader.get("task"))
+    kind: Kind = "check" if cell in template.checks else "test" if is_a_test else "written"
+    return Answer(template.name, cell.grade_id, kind, None, cell.points, source, "needs_marking")
+
+
+def _absent(blank: Repaired, record: Record, *, unreadable: bool) -> dict[Cell, Answer]:
+    """One of several notebooks scores 0 if it is missing, as in nbgrader, unless a damaged file may have been it."""
+    template = blank.template
+    record.attention.append(f"{template.name}.ipynb {'could not be read' if unreadable else 'is missing'}")
+    answers = {cell: _unmarked(template, cell) for cell in template.cells if cell.is_graded}
+    for cell, answer in answers.items():
+        if not unreadable:
+            answer.score, answer.status = 0, "not_attempted"
+        if not cell.is_answer:
+            blank.stands_for[cell].outputs = [error_output("Missing", "This notebook could not be marked.")]
+    return answers
+
+
+def _left_to_a_person(repaired: Repaired) -> dict[Cell, Answer]:
+    """Return the answers of an exam whose version cannot be told, with no mark even for a blank."""
+    typed = {cell.grade_id: theirs.source for cell, theirs in repaired.stands_for.items()}
+    answers = {cell: _unmarked(repaired.template, cell) for cell in repaired.template.cells if cell.is_graded}
+    for cell, answer in answers.items():
+        answer.source = typed.get(cell.grade_id if cell.is_answer else f"{cell.grade_id}_answer", "")
+        answer.message = "The version of this exam could not be told, so a person will mark this."
+    return answers
+
+
+def _run(
+    lab: MarkingJob, repaired: Repaired, support: dict[str, Path], record: Record
+) -> tuple[dict[Cell, Answer], dict[Cell, Judged]]:
+    """Run one notebook, and return the answer in each graded cell and how each check was judged."""
+    template, process = repaired.template, StudentProcess(lab.conditions.hiding(SOLUTIONS, *KEYS), support)
+    marker = CheckMarker(repaired, process, lab.secret)
+    judged, errors = marker.mark(), marker.errors
     record.notes += marker.notes
     record.attention += marker.attention
+    record.out_of_memory |= process.ran_out_of_memory
     if template.needs_a_kernel:
-        record.attention += _run_whole(lab, repaired, support)
-    for cell in template.cells:
-        if cell.is_graded:
-            record.answers.append(answers.get(cell) or _ordinary_answer(repaired, cell, record))
-    if any(answer.kind != "written" and answer.status != "passed" for answer in record.answers):
-        outputs = [str(cell.outputs) for cell in repaired.cells if template.needs_a_kernel]
-        blame_the_machine([*marker.errors, *outputs, *(answer.message for answer in answers.values())])
-    marked.notebooks[template.name] = marked_notebook(repaired, cards)
+        checks = {repaired.stands_for[cell] for cell in template.checks}
+        cells = [cell for cell in repaired.cells if cell.kind == "code" and cell not in checks]
+        kernel = template.metadata.get("kernelspec", {})
+        name = "python3" if kernel.get("language", "python") == "python" else kernel["name"]
+        with closing(StudentProcess(lab.conditions.hiding(SOLUTIONS), support, name)) as process:
+            record.attention += run_cells(cells, process)
+        record.out_of_memory |= process.ran_out_of_memory
+        errors += [str(cell.outputs) for cell in cells]
+    answers = {
+        cell: _checked(template, cell, judged[cell]) if cell in judged else _ordinary(repaired, cell, record)
+        for cell in template.cells
+        if cell.is_graded
+    }
+    if any(answer.kind != "written" and answer.status != "passed" for answer in answers.values()):
+        blame_the_machine([*errors, *(answer.message for answer in answers.values())])
+    return answers, judged
 
 
-def _checked_answer(template: Template, cell: Cell, judged: Judged) -> Answer:
-    report, score = judged.verdict.report, None if judged.doubt else cell.points * judged.verdict.passed
-    return Answer(
-        template.name, cell.grade_id, "check", score, cell.points, judged.code,
-        "needs_marking" if judged.doubt else report.status, report.mistake, report.message, report.html,
-        line=report.line,
-    )  # fmt: skip
+def _cards(repaired: Repaired, answers: dict[Cell, Answer]) -> dict[Cell, str]:
+    """Return each check's card. nbgrader reads a cell without an error as a pass, so any other is given one."""
+    for cell, answer in answers.items():
+        if answer.html:
+            failure = error_output("CheckFailed", f"{cell.grade_id} has not passed.")
+            repaired.stands_for[cell].outputs = [] if answer.status == "passed" else [failure]
+    return {repaired.stands_for[cell]: answer.html for cell, answer in answers.items()}
 
 
-def _run_whole(lab: MarkingJob, repaired: Repaired, support: dict[str, Path]) -> list[str]:
-    checks = {repaired.stands_for[cell] for cell in repaired.template.checks}
-    cells = [cell for cell in repaired.cells if cell.kind == "code" and cell not in checks]
-    kernel = repaired.template.metadata.get("kernelspec", {})
-    name = "python3" if kernel.get("language", "python") == "python" else kernel["name"]
-    with closing(StudentProcess(lab.conditions.hiding(SOLUTIONS), support)) as process:
-        return run_cells(cells, name, process)
+def _checked(template: Template, cell: Cell, judged: Judged) -> Answer:
+    answer, report = _unmarked(template, cell, judged.code), judged.verdict.report
+    if not judged.doubt:
+        answer.score, answer.status = cell.points * judged.verdict.passed, report.status
+    return replace(answer, mistake=report.mistake, message=report.message, html=report.html, line=report.line)
 
 
-def _ordinary_answer(repaired: Repaired, cell: Cell, record: Record) -> Answer:
+def run_cells(cells: Sequence[Cell], process: StudentProcess) -> list[str]:
+    """Give each cell of an ordinary nbgrader notebook its outputs, and say which were stopped or refused.
+
+    A cell that kills the kernel is left out and the notebook starts again, so it costs only its own marks.
+    """
+    stopped, seconds = dict[Cell, str](), process.limits.cell_seconds
+    waiting = list(cells)
+    while waiting:
+        if (cell := waiting.pop(0)) in stopped or len(stopped) > MAX_RESTARTS:
+            cell.outputs = [error_output("Stopped", stopped.get(cell, "Too many cells were stopped."))]
+            continue
+        order = {"do": "execute", "source": cell.source, "how": "kernel", "seconds": seconds}
+        try:
+            outputs, garbled = process.ask(order, seconds + GRACE_SECONDS), "Its outputs were garbled."
+            cell.outputs = (
+                harmless(outputs) if isinstance(outputs, list) else [error_output("Stopped", garbled)]
+            )
+        except Stopped as stop:
+            stopped[cell], waiting = stop.sentence, list(cells)
+    lines = [f"{cell.grade_id or 'a cell'} was stopped: {reason}" for cell, reason in stopped.items()]
+    if any(output.get("ename") == "PermissionError" for cell in cells for output in cell.outputs):
+        lines.append("a cell was refused something that is not allowed during marking")
+    return lines
+
+
+def _ordinary(repaired: Repaired, cell: Cell, record: Record) -> Answer:
+    """Return a written answer, or an nbgrader test with the mark that nbgrader reads from its outputs."""
     template, theirs = repaired.template, repaired.stands_for[cell]
-    if cell.is_answer or cell.kind != "code" or cell.nbgrader.get("task"):
-        if cell.is_answer and not repaired.answered(cell):
-            return Answer(template.name, cell.grade_id, "written", 0, cell.points, "", "not_attempted")
-        words = theirs.source if cell.is_answer else ""
-        return Answer(template.name, cell.grade_id, "written", None, cell.points, words, "needs_marking")
+    answer = _unmarked(template, cell, theirs.source if cell.is_answer else "")
+    if cell.is_answer and not repaired.answered(cell):
+        return replace(answer, score=0, source="", status="not_attempted")
+    if answer.kind == "written":
+        return answer
 
     from nbformat import from_dict
     from nbgrader.utils import determine_grade
 
     tested = [one for one in template.cells[: template.cells.index(cell)] if one.is_answer][-1:]
-    code = "".join(repaired.stands_for[one].source for one in tested)
-    answer = Answer(template.name, cell.grade_id, "test", None, cell.points, code, "needs_marking")
+    answer.source = "".join(repaired.stands_for[one].source for one in tested)
     try:
-        stored = {
-            "cell_type": "code",
-            "metadata": cell.metadata,
-            "outputs": list(map(_as_a_number, theirs.outputs)),
-        }
-        answer.score = float(determine_grade(from_dict(stored))[0])  # type: ignore[no-untyped-call]
+        outputs = list(map(_as_a_number, theirs.outputs))
+        stored = from_dict({"cell_type": "code", "metadata": cell.metadata, "outputs": outputs})
+        answer.score = float(determine_grade(stored)[0])
     except ValueError:
         record.attention.append(f"{cell.grade_id} gave a mark outside 0 to {cell.points:g}")
         return answer
@@ -218,64 +249,9 @@ def _ordinary_answer(repaired: Repaired, cell: Cell, record: Record) -> Answer:
 
 def _as_a_number(output: dict[str, Any]) -> dict[str, Any]:
     """Unwrap a test's own mark, such as np.float64(0.0). nbgrader gives full marks for what it cannot read."""
-    text = (
-        joined(output.get("data", {}).get("text/plain")) if output["output_type"] == "execute_result" else ""
-    )
-    if not (
-        found := re.fullmatch(
-            r"(?:[\w.]+\(['\[]*)?(-?(?:[\d.]+(?:e[-+]?\d+)?|nan|inf))(?:['\]]*(?:, \w+=.*)?\))?", text
-        )
-    ):
+    found = _WRAPPED_NUMBER.fullmatch(joined(output.get("data", {}).get("text/plain")))
+    if output["output_type"] != "execute_result" or not found:
         return output
     if not float(found[1]) >= 0:
-        raise ValueError(text)
+        raise ValueError(found[0])
     return output | {"data": {"text/plain": found[1]}}
-
-
-def _mark_as_absent(template: Template, marked: Marked, *, unreadable: bool) -> None:
-    """One of several notebooks. It scores 0, as in nbgrader, unless a damaged file may have been it."""
-    marked.record.attention.append(
-        f"{template.name}.ipynb {'could not be read' if unreadable else 'is missing'}"
-    )
-    blank = repair(template, [])
-    status = "needs_marking" if unreadable else "not_attempted"
-    for cell in template.cells:
-        if cell.is_graded:
-            kind: Kind = "check" if cell in template.checks else "written" if cell.is_answer else "test"
-            score = None if unreadable else 0
-            marked.record.answers.append(
-                Answer(template.name, cell.grade_id, kind, score, cell.points, "", status)
-            )
-        if cell.is_graded and not cell.is_answer:
-            blank.stands_for[cell].outputs = [error_output("Missing", "This notebook could not be marked.")]
-    marked.notebooks[template.name] = marked_notebook(blank, {})
-
-
-def run_cells(cells: Sequence[Cell], kernel_name: str, process: StudentProcess) -> list[str]:
-    """Give each cell its outputs, and say which were stopped or refused.
-
-    A cell that kills the kernel is left out and the notebook starts again, so it costs only its own marks.
-    """
-    stopped: dict[Cell, str] = {}
-    process.kernel, seconds = kernel_name, process.limits.cell_seconds
-    while True:
-        for cell in cells:
-            if cell in stopped or len(stopped) > MAX_RESTARTS:
-                cell.outputs = [error_output("Stopped", stopped.get(cell, "Too many cells were stopped."))]
-                continue
-            try:
-                cell.outputs = harmless(_run(process, cell.source, seconds))
-            except Stopped as stop:
-                stopped[cell] = stop.args[-1]
-                break
-        else:
-            lines = [f"{cell.grade_id or 'a cell'} was stopped: {reason}" for cell, reason in stopped.items()]
-            if any(output.get("ename") == "PermissionError" for cell in cells for output in cell.outputs):
-                lines.append("a cell was refused something that is not allowed during marking")
-            return lines
-
-
-def _run(process: StudentProcess, source: str, seconds: float) -> list[Any]:
-    order = {"do": "execute", "source": source, "how": "kernel", "seconds": seconds}
-    outputs = process.ask(order, seconds + GRACE_SECONDS)
-    return outputs if isinstance(outputs, list) else [error_output("Stopped", "Its outputs were garbled.")]

@@ -1,9 +1,6 @@
 """Writing a lab's autograder zip: the two scripts, mlcourse itself, and the part of the course that marks the lab."""
 
-import base64
-import hashlib
 import io
-import json
 import re
 import sys
 import zipfile
@@ -13,9 +10,11 @@ from contextlib import suppress
 from importlib import metadata
 from pathlib import Path
 
+import msgspec
+
 from mlcourse import labs
 from mlcourse.errors import UserError
-from mlcourse.files import files_in, write_atomic
+from mlcourse.files import files_by_name, files_in, write_atomic
 from mlcourse.grading.autograde.batch import refuse_if_unsound
 from mlcourse.grading.autograde.grader import Grader
 from mlcourse.grading.gradescope.run import SETTING, Setting
@@ -23,7 +22,7 @@ from mlcourse.grading.results.marks import ClassMarks
 from mlcourse.grading.store.course import STAMP, Course
 from mlcourse.labs import notebooks_in
 from mlcourse.marking.runner.sandbox import PACKAGE
-from mlcourse.text import csv_text, number
+from mlcourse.text import number
 
 
 def write_autograder(course: Course, lab: str) -> str:
@@ -41,10 +40,10 @@ def write_autograder(course: Course, lab: str) -> str:
         points = sum(cell.out_of for cell in marks.cells if not cell.by_hand)
         if not points:
             raise UserError(f"{lab} has no automatic marks, so an autograder would have nothing to do.")
-        files = dict([wheel(), *_course_files(course, lab)])
-    files |= {"versions.txt": versions().encode(), SETTING: json.dumps(vars(_setting(marks))).encode()}
+        files = dict([*_own_files(), *_course_files(course, lab)])
+    files |= {SETTING: msgspec.json.encode(_setting(marks)), **_requirements()}
     path = course.results(lab) / "autograder.zip"
-    write_atomic(path, _zipped(files, "setup.sh", "run_autograder"))
+    write_atomic(path, _zipped(files))
     lines = [
         f"Wrote {path}. It holds the answers and the course's secret, so keep it from students.",
         f"Upload it to a Gradescope programming assignment, with {number(points)} autograder points.",
@@ -75,22 +74,20 @@ def _course_files(course: Course, lab: str) -> Iterator[tuple[str, bytes]]:
 
 
 def _setting(marks: ClassMarks) -> Setting:
-    due, roster = marks.deadlines.due, marks.roster
-    if due is None:
-        return Setting(marks.lab)
+    roster = marks.roster
     namesakes = Counter(map(roster.name, roster.students))
-    extensions: dict[str, str] = {}
+    extensions = {}
     for who, date in marks.deadlines.later.items():
         row, name = roster.students.get(who), roster.name(who)
         names = [who, *roster.other_ids(who), row and row.email, name if namesakes[name] == 1 else ""]
-        extensions |= {name.casefold(): date.isoformat() for name in names if name}
-    return Setting(marks.lab, due.isoformat(), extensions)
+        extensions |= {name.casefold(): date for name in names if name}
+    return Setting(marks.lab, marks.deadlines.due, extensions)
 
 
-def _zipped(files: dict[str, bytes], *scripts: str) -> bytes:
+def _zipped(files: dict[str, bytes]) -> bytes:
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name in scripts:
+        for name in ("setup.sh", "run_autograder"):
             # Read as text, so that a checkout on Windows gives no carriage returns to bash.
             script = Path(__file__).with_name(f"{name}.txt").read_text(encoding="utf-8")
             entry = zipfile.ZipInfo(name)
@@ -101,51 +98,22 @@ def _zipped(files: dict[str, bytes], *scripts: str) -> bytes:
     return content.getvalue()
 
 
-def wheel() -> tuple[str, bytes]:
-    """Return the name and contents of a wheel made from the running mlcourse's own files."""
-    version = metadata.version("mlcourse")
-    about = f"mlcourse-{version}.dist-info"
-    headers = ["Metadata-Version: 2.1", "Name: mlcourse", f"Version: {version}"]
-    headers += [f"Requires-Python: {metadata.metadata('mlcourse')['Requires-Python']}"]
-    headers += [f"Requires-Dist: {requirement}" for requirement in _requirements()]
-    files = dict(_files()) | {
-        f"{about}/METADATA": "\n".join([*headers, ""]).encode(),
-        f"{about}/WHEEL": b"Wheel-Version: 1.0\nGenerator: mlcourse\nRoot-Is-Purelib: true\nTag: py3-none-any\n",
-        f"{about}/entry_points.txt": b"[console_scripts]\nmlcourse = mlcourse.cli:main\n",
-    }
-    record = [[name, _checksum(data), str(len(data))] for name, data in files.items()]
-    files[f"{about}/RECORD"] = csv_text([*record, [f"{about}/RECORD", "", ""]]).encode()
-    return f"mlcourse-{version}-py3-none-any.whl", _zipped(files)
-
-
-def versions() -> str:
-    """Return constraints for pip. Another NumPy might draw other cases, or run an answer differently."""
-    lines = []
-    for requirement in _requirements():
-        name = re.split(r"[^\w.-]", requirement)[0]
+def _requirements() -> dict[str, bytes]:
+    """Return two files for pip. Another NumPy might draw other cases, so the second has the versions in use."""
+    needed, versions = [one for one in metadata.requires("mlcourse") or () if "extra ==" not in one], []
+    for name in (re.split(r"[^\w.-]", one)[0] for one in needed):
         with suppress(metadata.PackageNotFoundError):
-            lines.append(f"{name}=={metadata.version(name).partition('+')[0]}\n")
-    return "".join(lines)
+            versions.append(f"{name}=={metadata.version(name).partition('+')[0]}")
+    return {"requirements.txt": "\n".join(needed).encode(), "versions.txt": "\n".join(versions).encode()}
 
 
-def _requirements() -> list[str]:
-    return [
-        requirement for requirement in metadata.requires("mlcourse") or () if "extra ==" not in requirement
-    ]
-
-
-def _files() -> Iterator[tuple[str, bytes]]:
+def _own_files() -> Iterator[tuple[str, bytes]]:
+    """Yield the running mlcourse, laid out as it is when installed."""
     folders = {
-        "mlcourse": PACKAGE,
-        "mlcourse/notebooks": labs.folder_of(solutions=False),
-        "mlcourse/solutions": labs.folder_of(solutions=True),
+        "": PACKAGE,
+        "notebooks/": labs.folder_of(solutions=False),
+        "solutions/": labs.folder_of(solutions=True),
     }
     for place, folder in folders.items():
-        for path in sorted(folder.rglob("*")):
-            parts = path.relative_to(folder).parts
-            if path.is_file() and not any(part.startswith(".") or part == "__pycache__" for part in parts):
-                yield "/".join([place, *parts]), path.read_bytes()
-
-
-def _checksum(data: bytes) -> str:
-    return "sha256=" + base64.urlsafe_b64encode(hashlib.sha256(data).digest()).decode().rstrip("=")
+        for name, path in files_by_name(folder).items():
+            yield f"mlcourse/{place}{name}", Path(path).read_bytes()

@@ -4,7 +4,6 @@ What is printed here, only instructors see.
 """
 
 import json
-import re
 import shutil
 import signal
 import sys
@@ -14,12 +13,17 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+import msgspec
 
 from mlcourse.errors import UserError
 from mlcourse.files import write_atomic
+from mlcourse.grading.autograde import batch
+from mlcourse.grading.deadlines import set_due_date
 from mlcourse.grading.intake import download, filing
 from mlcourse.grading.intake.submission import Submission
+from mlcourse.grading.results.marks import ClassMarks, Result
 from mlcourse.grading.roster.names import Person, safe_id
 from mlcourse.grading.store.course import Course
 from mlcourse.grading.times import to_utc
@@ -27,17 +31,13 @@ from mlcourse.marking.record import Record
 from mlcourse.marking.runner import sandbox
 from mlcourse.marking.runner.limits import Limits
 from mlcourse.marking.runner.process import Cancelled, Conditions
-from mlcourse.text import listed
-
-if TYPE_CHECKING:
-    from mlcourse.grading.results.marks import ClassMarks, Result
-    from mlcourse.grading.store.database import GradedCell
+from mlcourse.marking.submission import KEYS, SOLUTIONS
+from mlcourse.text import listed, number
 
 SETTING = "lab.json"
 DEFAULT_MB, DEFAULT_MINUTES = 768, 10  # Gradescope's own
 GRADER_MB = 280  # what the grader's own process needs, with some to spare
 MEMORY_LIMITS = ["/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"]
-OUT_OF_MEMORY = re.compile(r"MB of memory|ran out of memory|MemoryError|ended Python itself")
 
 Results = dict[str, Any]
 
@@ -69,18 +69,17 @@ class Setting:
     """What the zip says about its lab."""
 
     lab: str
-    due: str = ""
-    extensions: dict[str, str] = field(default_factory=dict)  # by each id, email or name, in lower case
+    due: datetime | None
+    extensions: dict[str, datetime]  # by each id, email or name, in lower case
 
     @classmethod
     def read(cls, source: Path) -> "Setting":
-        return cls(**json.loads((source / SETTING).read_bytes()))
+        return msgspec.json.decode((source / SETTING).read_bytes(), type=cls)
 
     def due_for(self, hand_in: HandIn) -> datetime | None:
         """Return the latest date that the course or Gradescope has given to any of them."""
         names = [name.casefold() for student in hand_in.students for name in student.values()]
-        ours = [self.due, *(self.extensions.get(name, "") for name in names)]
-        return max([*hand_in.dues, *map(_time, filter(None, ours))], default=None)
+        return max(filter(None, [*hand_in.dues, self.due, *map(self.extensions.get, names)]), default=None)
 
 
 def _time(text: str) -> datetime:
@@ -106,8 +105,6 @@ def run(root: Path) -> None:
 
 def set_up(source: Path) -> None:
     """Shut away the installed answers, and fail the image's build unless the worked notebook gets full marks."""
-    from mlcourse.marking.submission import KEYS, SOLUTIONS
-
     for folder in (SOLUTIONS, *KEYS):
         folder.chmod(0o700)
     lab = Setting.read(source).lab
@@ -140,10 +137,6 @@ def _give_up(*_: object) -> None:
 
 
 def mark(source: Path, work: Path, hand_in: HandIn, memory_mb: int) -> Results:
-    from mlcourse.grading.autograde import batch
-    from mlcourse.grading.deadlines import set_due_date
-    from mlcourse.grading.results.marks import ClassMarks
-
     setting = Setting.read(source)
     with tempfile.TemporaryDirectory() as scratch:  # which only its owner can enter
         root = shutil.copytree(source / "course", Path(scratch, "course"))
@@ -168,7 +161,9 @@ def mark(source: Path, work: Path, hand_in: HandIn, memory_mb: int) -> Results:
             marks = ClassMarks(course, setting.lab, auto_only=True)
             ((result, record),) = marks.results()
     print(*result.attention, sep="\n")
-    if memory_mb < usual and (starved := _starved(result, record)):
+    failed = {(one.notebook, one.name) for one in record.answers if one.status != "passed"}
+    starved = [cell for cell in result.marks if (cell.notebook, cell.name) in failed]
+    if memory_mb < usual and record.out_of_memory and starved:
         result.doubt("it may have run out of memory")
         result.marks |= {cell: result.marks[cell]._replace(score=None) for cell in starved}
         notes.append(
@@ -176,17 +171,6 @@ def mark(source: Path, work: Path, hand_in: HandIn, memory_mb: int) -> Results:
             f"and the course allows {usual} MB. Make your code use less, or ask your instructor to mark it"
         )
     return verdict_on(marks, result, record, notes)
-
-
-def _starved(result: "Result", record: Record) -> list["GradedCell"]:
-    """Return what failed here and might pass with more memory. A skipped cell may have held any answer."""
-    skipped = any(map(OUT_OF_MEMORY.search, record.notes))
-    failed = {
-        (one.notebook, one.name)
-        for one in record.answers
-        if one.status != "passed" and (skipped or OUT_OF_MEMORY.search(one.message))
-    }
-    return [cell for cell in result.marks if (cell.notebook, cell.name) in failed]
 
 
 def _file(course: Course, lab: str, work: Path, hand_in: HandIn) -> list[str]:
@@ -208,10 +192,8 @@ def trouble(what: str = "could not finish") -> Results:
     return not_marked(f"The autograder {what}, so your work has not been marked. {ASK}")
 
 
-def verdict_on(marks: "ClassMarks", result: "Result", record: "Record", notes: list[str]) -> Results:
+def verdict_on(marks: ClassMarks, result: Result, record: Record, notes: list[str]) -> Results:
     """Return results.json. All of it is shown to the student, as their feedback page would be."""
-    from mlcourse.text import number
-
     if record.unreadable:
         advice = "This is not a mark of 0: hand in your saved notebook, the .ipynb file, again."
         return not_marked(
@@ -223,11 +205,7 @@ def verdict_on(marks: "ClassMarks", result: "Result", record: "Record", notes: l
     tests: list[dict[str, Any]] = []
     for cell, mark in result.marks.items():
         answer = answers[cell.notebook, cell.name]
-        test: dict[str, Any] = {
-            "name": marks.headings[cell],
-            "output": answer.message,
-            "output_format": "text",
-        }
+        test: Results = {"name": marks.headings[cell], "output": answer.message, "output_format": "text"}
         if mark.score is None:
             test["output"] = f"A person needs to mark this. {ASK}\n\n{answer.message}".strip()
         else:
@@ -247,12 +225,9 @@ def verdict_on(marks: "ClassMarks", result: "Result", record: "Record", notes: l
     lines[0] += "" if final else " so far. That is not your mark yet, as a person needs to look at the rest"
     if any(cell.by_hand for cell in marks.all_cells):
         lines.append("Your written answers are marked by hand")
-    verdict = {"output": _sentences([*lines, *record.notes, *notes]), "output_format": "text", "tests": tests}
-    return (
-        verdict
-        | {"extra_data": {"status": result.status}}
-        | ({"score": round(result.total, 4)} if final else {})
-    )
+    verdict: Results = {"output": _sentences([*lines, *record.notes, *notes]), "output_format": "text"}
+    verdict |= {"tests": tests, "extra_data": {"status": result.status}}
+    return verdict | {"score": round(result.total, 4)} if final else verdict
 
 
 def _sentences(lines: list[str]) -> str:

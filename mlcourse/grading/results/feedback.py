@@ -96,7 +96,7 @@ class FeedbackPage:
             page.sections.append(
                 FeedbackSection(
                     cell,
-                    (key in answers and answers[key].title) or marks.headings[cell],
+                    item.title if item and marks.is_exam else marks.headings[cell],
                     mark,
                     (key in answers and answers[key].question) or (item.reminder if item else ""),
                     answers.get(key),

@@ -1,6 +1,6 @@
 """Which of the files that a student handed in is the one to mark."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -18,9 +18,7 @@ DOCUMENTS = (".ipynb", ".pdf", ".html", ".htm", ".doc", ".docx", ".zip", ".rar",
 @dataclass
 class Choice:
     chosen: dict[Template, Repaired] = field(default_factory=dict)
-    refused: dict[Path, str] = field(
-        default_factory=dict
-    )  # why each file that might be the work cannot be marked
+    refused: dict[Path, str] = field(default_factory=dict)  # why each cannot be marked
     notes: list[str] = field(default_factory=list)
     attention: list[str] = field(default_factory=list)
 
@@ -31,35 +29,38 @@ def shares_work(cells: Sequence[Cell], template: Template) -> bool:
     return any(cell.grade_id in ours or (cell.kind == "code" and cell.names & ours) for cell in cells)
 
 
-def choose(files: Sequence[Path], templates: Sequence[Template], other_labs: dict[str, set[str]]) -> Choice:
-    """`other_labs` holds the landmarks of every other notebook in the course."""
+def choose(
+    files: Sequence[Path],
+    templates: Sequence[Template],
+    other_labs: dict[str, set[str]],
+    *,
+    any_name: bool = False,
+    vet: Callable[[list[Cell]], None] = lambda _: None,
+) -> Choice:
+    """Choose a notebook for each template. `other_labs` holds the landmarks of the course's other notebooks.
+
+    Unless it may have `any_name`, a renamed one gets a note. `vet` may raise Unreadable to refuse one.
+    """
     choice = Choice()
     files = [path for path in files if path.name not in RECEIPTS]
-    if len(files) > MAX_FILES or sum(map(_is_named_as_a_notebook, files)) > MAX_NOTEBOOKS:
+    named = [path for path in files if "ipynb" in path.name.lower()]
+    if len(files) > MAX_FILES or len(named) > MAX_NOTEBOOKS:
         choice.refused[Path()] = f"more than {MAX_FILES:,} files or {MAX_NOTEBOOKS} notebooks were handed in"
         return choice
-    candidates: dict[Template, list[tuple[Path, Repaired]]] = {}
+    candidates: dict[Template, list[tuple[Path, Repaired]]] = {template: [] for template in templates}
     for path in files:
+        is_the_work = len(files) == 1 or path.suffix.lower() in DOCUMENTS
         try:
-            cells = read_cells(path) if _may_be_a_notebook(path) or len(files) == 1 else None
-            if cells is not None:
+            if is_the_work or path in named or path.suffix.lower() in ("", ".json", ".txt"):
+                vet(cells := read_cells(path))
                 template = _template_of(path, cells, templates, other_labs)
-                candidates.setdefault(template, []).append((path, repair(template, cells)))
+                candidates[template].append((path, repair(template, cells)))
         except Unreadable as cause:
-            if len(files) == 1 or path.suffix.lower() in DOCUMENTS:
+            if is_the_work:
                 choice.refused[path] = f"{path.name} {cause}"
-    for template in templates:
-        if template in candidates:
-            _pick(choice, template, candidates[template])
+    for template in filter(candidates.get, templates):
+        _pick(choice, template, candidates[template], any_name)
     return choice
-
-
-def _is_named_as_a_notebook(path: Path) -> bool:
-    return "ipynb" in path.name.lower()
-
-
-def _may_be_a_notebook(path: Path) -> bool:
-    return _is_named_as_a_notebook(path) or path.suffix.lower() in ("", ".json", ".txt", *DOCUMENTS)
 
 
 def _template_of(
@@ -79,18 +80,19 @@ def _template_of(
     return max(related, key=lambda one: (path.stem == one.name, likeness[one]))
 
 
-def _pick(choice: Choice, template: Template, candidates: list[tuple[Path, Repaired]]) -> None:
+def _pick(
+    choice: Choice, template: Template, candidates: list[tuple[Path, Repaired]], any_name: bool
+) -> None:
     name = f"{template.name}.ipynb"
     path, best = max(candidates, key=lambda pair: (pair[1].amount_of_work(), pair[0].name == name))
     choice.chosen[template] = best
-    if path.name != name or len(candidates) > 1:
-        renamed = f" as {name}" if path.name != name else ""
-        among = f", the most complete of {len(candidates)} notebooks" if len(candidates) > 1 else ""
+    renamed = "" if any_name or path.name == name else f" as {name}"
+    among = f", the most complete of {len(candidates)} notebooks" if len(candidates) > 1 else ""
+    if renamed or among:
         choice.notes.append(f"marked {path.name}{renamed}{among}")
     with path.open("rb") as file:
-        first_byte = file.read(1)
-    if first_byte in (b"\xef", b"\xff", b"\xfe"):
-        choice.notes.append("ignored a byte-order mark")
+        if file.read(1) in (b"\xef", b"\xff", b"\xfe"):
+            choice.notes.append("ignored a byte-order mark")
     choice.notes += best.notes
     for rival_path, rival in candidates:
         answers = [cell for cell in template.marked_answers if rival.answered(cell)]

@@ -69,7 +69,7 @@ def abi() -> int:
     return _call("syscall", CREATE_RULESET, None, 0, 1)
 
 
-def confine(scratch: str, visible: list[str], hidden: list[str], *, has_kernel: bool) -> None:
+def confine_by_landlock(scratch: str, visible: list[str], hidden: list[str], *, has_kernel: bool) -> None:
     """Confine this process and all that it starts. One that has a kernel must `stop_connecting` once it is up."""
     if len(list(Path("/proc/self/task").iterdir())) > 1:
         raise OSError("Landlock would leave this process's other threads free")
@@ -214,3 +214,12 @@ def tame(shell: Any, *, guarded: bool) -> None:
         shell.user_ns["_exit_code"] = status
 
     shell.system = system
+
+
+def prepare_kernel(confined_by: str | None, places: list[Any]) -> None:
+    """Do the part of a kernel's confinement that only the kernel itself can."""
+    tame(sys.modules["IPython"].get_ipython(), guarded=confined_by == "guard")
+    if confined_by == "guard":
+        guard(*places)
+    elif confined_by == "landlock":
+        keep_locks_in_memory()

@@ -19,9 +19,7 @@ MAX_OUTPUTS = 100
 class Kernel:
     def __init__(self, name: str, confined_by: str | None, places: list[Any]) -> None:
         self.manager = KernelManager(kernel_name=name)
-        if (
-            sys.platform != "win32"
-        ):  # A sandbox may have no network at all, and a socket's path must be short.
+        if sys.platform != "win32":  # A sandbox may have no network, and a socket's path must be short.
             self.manager.transport, self.manager.ip = "ipc", "../tmp/kernel"
 
         def confine() -> None:
@@ -36,11 +34,7 @@ class Kernel:
         if confined_by == "landlock":
             confinement.stop_connecting()
         if name == "python3":
-            guarded = confined_by == "guard"
-            steps = f"from {confinement.__name__} import *; tame(get_ipython(), guarded={guarded})"
-            steps += f"; guard(*{places!r})" if guarded else ""
-            if confined_by == "landlock":
-                steps += f"; from {confinement.__name__} import *; keep_locks_in_memory()"
+            steps = f"from {confinement.__name__} import prepare_kernel; prepare_kernel({confined_by!r}, {places!r})"
             if self._reply_to(self.client.execute(f"exec({steps!r}, {{}})", silent=True))["status"] != "ok":
                 raise RuntimeError("the kernel could not be prepared")
 
@@ -67,7 +61,7 @@ class Kernel:
                 break
             outputs.add(message["msg_type"], message["content"])
         reply = self._reply_to(request)
-        if reply.get("payload") and any(part.get("source") == "ask_exit" for part in reply["payload"]):
+        if any(part.get("source") == "ask_exit" for part in reply.get("payload") or ()):
             os._exit(1)
         # A notebook can switch its tracebacks off, but the reply still tells.
         if reply["status"] == "error" and not any(

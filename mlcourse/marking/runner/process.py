@@ -91,9 +91,10 @@ class Conditions:
 class StudentProcess:
     """A process for one student's code. It starts when first asked, and afresh after it has been stopped."""
 
-    def __init__(self, conditions: Conditions, files: Mapping[str, Path]) -> None:
-        self.conditions, self.limits, self.files = conditions, conditions.limits, files
-        self.kernel = ""  # the name of a Jupyter kernel, if the code is to run in one
+    def __init__(self, conditions: Conditions, files: Mapping[str, Path], kernel: str = "") -> None:
+        """`kernel` names a Jupyter kernel, if the code is to run in one."""
+        self.conditions, self.limits, self.files, self.kernel = conditions, conditions.limits, files, kernel
+        self.ran_out_of_memory = False
         self._process: subprocess.Popen[bytes] | None = None
 
     @property
@@ -111,7 +112,8 @@ class StudentProcess:
             self._start()
         try:
             return self._exchange(order, seconds, references or {}).get("done")
-        except BaseException:
+        except BaseException as error:
+            self.ran_out_of_memory |= isinstance(error, Stopped) and error.kind in ("memory", "crash")
             self.close()
             raise
 
@@ -239,6 +241,7 @@ class StudentProcess:
     def _understood(self, line: bytes) -> dict[str, Any]:
         if len(line) >= self.limits.output_mb * 2**20:
             raise Stopped("output", f"It gave back more than {self.limits.output_mb} MB.")
+        self.ran_out_of_memory |= b"MemoryError" in line
         with suppress(ValueError, RecursionError):
             if isinstance(message := json.loads(line), dict):
                 return message

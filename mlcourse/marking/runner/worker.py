@@ -26,7 +26,7 @@ import numpy as np
 import mlcourse
 from mlcourse.checking import Report, calling, plain
 from mlcourse.checking.reading import function_in
-from mlcourse.marking.runner.confinement import guard, tame
+from mlcourse.marking.runner.confinement import confine_by_landlock, guard, tame
 
 LAZY_ANNOTATIONS = 0x1000000  # the compiler's flag for `from __future__ import annotations`
 TICK_SECONDS = 0.1  # anything quicker is not worth telling the grader about
@@ -200,9 +200,7 @@ class Worker:
                     resource.setrlimit(kind, (most, most))
         self.places, self.confined_by = places, by
         if by == "landlock":
-            from mlcourse.marking.runner import confinement
-
-            confinement.confine(*places, has_kernel=has_kernel)
+            confine_by_landlock(*places, has_kernel=has_kernel)
         elif by == "guard" and not has_kernel:
             guard(*places)
         gc.freeze()

@@ -91,8 +91,7 @@ def assert_as_graded(course, results):
 
 
 def test_the_mlcourse_in_the_zip_gives_the_marks_and_leads_of_grade(graded, root, tmp_path):
-    pip = [sys.executable, "-m", "pip", "install", "--no-index", "--no-deps", "--no-compile"]
-    subprocess.run([*pip, "--target", tmp_path / "site", *root.glob("source/*.whl")], check=True)
+    shutil.copytree(root / "source" / "mlcourse", tmp_path / "site" / "mlcourse")
     work = (graded.submitted(LAB, "s1") / FILE).read_bytes()
     assert_as_graded(
         graded, results_of(root, work, MLCOURSE_PREFIX=sys.prefix, PYTHONPATH=str(tmp_path / "site"))
@@ -191,14 +190,3 @@ def test_the_real_setup_where_bubblewrap_does_not_work(graded):
         results = results_of(root, as_bytes(work), **environment)
         assert [test["name"] for test in results["tests"] if "A person" in test["output"]] == ["lloyd"]
         assert "lloyd may have run out of memory" in results["output"]
-
-        # That mlcourse came from a wheel, and can write an autograder in its turn.
-        course = shutil.copytree(graded.root, Path(name, "course"))
-        command = [prefix / "bin/mlcourse", "gradescope", "3", "--course", course]
-        subprocess.run(command, cwd=name, env=os.environ | environment, check=True)
-        again = zipfile.Path(course / "results" / LAB / "autograder.zip")
-        (wheel,) = root.glob("source/*.whl")
-        with zipfile.ZipFile(wheel) as first, zipfile.ZipFile((again / wheel.name).open("rb")) as second:
-            assert {
-                one.filename: one.CRC for one in first.infolist() if one.filename.startswith("mlcourse/")
-            } == {one.filename: one.CRC for one in second.infolist() if one.filename.startswith("mlcourse/")}

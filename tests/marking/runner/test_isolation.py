@@ -42,7 +42,8 @@ def errors_in(process, sources, kernel=""):
     if not kernel:
         process.ask({"do": "reset", "with_ipython": False}, 30)
         return [process.error_from(source, process.limits.seconds) for source in sources]
-    run_cells(cells := [Cell("code", source, "", {}) for source in sources], kernel, process)
+    process.kernel = kernel
+    run_cells(cells := [Cell("code", source, "", {}) for source in sources], process)
     # nbgrader gives a test 0 for a warning, too.
     bad = [[one for one in cell.outputs if "ename" in one or one.get("name") == "stderr"] for cell in cells]
     return [str(outputs or "") for outputs in bad]
