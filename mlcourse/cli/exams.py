@@ -33,6 +33,10 @@ def exam(
     cover: Annotated[
         Path | None, option("--cover", "FILE", "The module, date and rules, in Markdown.")
     ] = None,
+    resit: Annotated[
+        str | None, option("--resit", "EXAM", "Count it in place of that exam, for those who sit it.")
+    ] = None,
+    cap: Annotated[float | None, option("--cap", "PERCENT", "The most that a resit can count for.")] = None,
     folder: CourseFolder = Path(),
 ) -> None:
     """Set an exam in many versions, as notebooks, papers and LMS quizzes. It goes in exams/NAME/."""
@@ -40,7 +44,8 @@ def exam(
     from mlcourse.grading.store.course import Course
 
     coverage = {"labs": labs, "kinds": kinds, "quiz": quiz, "beyond": beyond}
-    print(set_exam(Course(folder), name, versions, minutes=minutes, written=written, cover=cover, **coverage))
+    course = Course(folder)
+    print(set_exam(course, name, versions, minutes, written, cover, resit=resit, cap=cap, **coverage))
 
 
 @commands.command()

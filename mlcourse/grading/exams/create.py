@@ -16,13 +16,13 @@ from mlcourse.checking import Kind
 from mlcourse.checking.dice import ExamSeed
 from mlcourse.content.twist import Twist
 from mlcourse.errors import UserError
-from mlcourse.files import write_atomic
+from mlcourse.files import load_json, write_atomic
 from mlcourse.grading.exams import notebooks
 from mlcourse.grading.exams.lms_quiz import write_quizzes
 from mlcourse.grading.exams.plan import ExamPlan, Syllabus, new_plan, plan_as_set
 from mlcourse.grading.exams.written import read_text, read_written
 from mlcourse.grading.pages import template
-from mlcourse.grading.store.course import EXAM, Course
+from mlcourse.grading.store.course import EXAM, Course, Resit
 from mlcourse.grading.store.create import refuse_a_bad_name
 from mlcourse.marking import part_marks
 from mlcourse.marking.exam_key import ExamQuestion, ExamVersion, key_path
@@ -40,10 +40,12 @@ def set_exam(
     course: Course,
     name: str,
     count: int | None,
-    *,
     minutes: int | None = None,
     written: Path | None = None,
     cover: Path | None = None,
+    *,
+    resit: str | None = None,
+    cap: float | None = None,
     **coverage: Any,
 ) -> str:
     """Write the exam and say what it holds. Without a count, a new exam is only shown. `coverage` is a Syllabus."""
@@ -53,12 +55,18 @@ def set_exam(
         raise UserError("--minutes must be from 1 to 600.")
     syllabus = Syllabus(Bank(course.taught()), **coverage)
     with course.lock():
-        if not (course.exam(name) / EXAM).is_file():
+        if not course.is_exam(name):
             refuse_a_bad_name(course, name)
         folder, outline = course.exam(name), course.source(name) / f"{name}.ipynb"
         questions, unprinted = read_written(written) if written else ([], "")
+        terms, stored = _resit(course, name, resit, cap), _stored(course, name)
+        asks_no_more = not any([count, minutes, written, cover, *coverage.values()])
+        if course.is_exam(name) and (resit or cap) and asks_no_more:
+            write_atomic(folder / EXAM, json.dumps(stored | vars(terms)))
+            return terms.described() or f"{name} counts as an exam of its own."
+        if course.outside_maximum(name):
+            raise UserError(f"{name} was set elsewhere, so it takes only --resit and --cap.")
         if course.is_exam(name):
-            stored = json.loads((folder / EXAM).read_bytes())
             plan = plan_as_set(name, stored, syllabus, outline)
             is_reworded = written and [list(one) for one in questions] != stored["written"]
             if not plan or is_reworded or minutes not in (None, plan.minutes):
@@ -67,6 +75,12 @@ def set_exam(
                     f"choose another name or, if nobody has seen it, delete {folder} and {outline.parent}."
                 )
         else:
+            first = _stored(course, terms.resit_of) if terms.resit_of else {}
+            if first.get("drawn") and not (syllabus.labs or syllabus.kinds):
+                syllabus, minutes = (
+                    Syllabus(syllabus.bank, kinds=",".join(first["drawn"])),
+                    minutes or first["minutes"],
+                )
             plan = new_plan(name, syllabus, minutes or 50, questions, _seed(course, name))
             stored = {
                 "minutes": plan.minutes,
@@ -81,7 +95,7 @@ def set_exam(
             stored |= {"syllabus": labs, "part_marks": True}
         plan = replace(plan, cover=read_text(cover).strip()) if cover else plan
         versions = list(_versions(course, plan, count or 1))
-        said = list(_described(plan, unprinted))
+        said = [*_described(plan, unprinted), *filter(None, [terms.described()])]
         if count is None and not course.is_exam(name):
             return "\n".join([*said, "", *_preview(plan, versions, folder)])
         return "\n".join(
@@ -89,9 +103,24 @@ def set_exam(
                 f"{name} has {counted(len(versions), 'version')}.",
                 *said,
                 "",
-                *_write(plan, versions, stored, folder, outline),
+                *_write(plan, versions, stored | vars(terms), folder, outline),
             ]
         )
+
+
+def _stored(course: Course, name: str) -> dict[str, Any]:
+    return load_json(course.exam(name) / EXAM, dict[str, Any], "restore it") or {}
+
+
+def _resit(course: Course, name: str, typed: str | None, cap: float | None) -> Resit:
+    """Return which exam this one counts in place of, and its cap. What is not given stays as it was."""
+    was = Resit() if typed == "none" else course.resit(name)
+    exam = course.lab(typed) if typed and typed != "none" else was.resit_of
+    if exam and (not course.is_exam(exam) or name in (exam, *course.replaced_by(exam))):
+        raise UserError(f"--resit must name an earlier exam, and {exam} is not one.")
+    if cap is not None and not (exam and 1 <= cap <= 100):
+        raise UserError("--cap goes with --resit, and is a percentage from 1 to 100, as in --cap 40.")
+    return Resit(exam, cap or was.cap)
 
 
 def _seed(course: Course, *place: object) -> int:

@@ -53,7 +53,10 @@ def new_plan(
     name: str, syllabus: Syllabus, minutes: int, written: list[WrittenQuestion], seed: Seed
 ) -> ExamPlan:
     if not (syllabus.labs or syllabus.kinds):
-        raise UserError("Say what the exam covers, as in --labs 1-5, or choose its questions with --kinds.")
+        raise UserError(
+            "Say what the exam covers, as in --labs 1-5, or choose its questions with --kinds. If it was set "
+            f"elsewhere, enter its marks first: mlcourse grade {name} marks.csv --out-of N."
+        )
     drawn = _named(syllabus) or _to_fill(syllabus, minutes, written, seed)
     if not drawn:
         raise UserError(

@@ -176,7 +176,7 @@ class ClassMarks:
             result.doubts = [f"not due until {shown(due, self.zone)}"]
             result.arrival = Arrival(due=due)
         elif by_few and self.lab not in compulsory(self.course):
-            remedy = f"set it with --resit, or name it in c.Term.compulsory in {CONFIG}"
+            remedy = f"run mlcourse exam {self.lab} --resit EXAM, or name it in c.Term.compulsory in {CONFIG}"
             result.doubts.append(f"most of the class did not sit it, so it is left out: {remedy}")
         else:
             result.is_zero = True

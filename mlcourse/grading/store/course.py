@@ -55,6 +55,12 @@ class Resit:
     resit_of: str | None = None
     cap: float | None = None  # a percentage
 
+    def described(self) -> str:
+        capped = "" if self.cap is None else f", capped at {self.cap:g}%"
+        return (
+            f"For those who sit it, it counts in place of {self.resit_of}{capped}." if self.resit_of else ""
+        )
+
 
 class Course:
     """Opening a course brings it up to today's format, unless it is `read_only`."""
@@ -142,6 +148,13 @@ class Course:
 
     def resit(self, exam: str) -> Resit:
         return load_json(self.exam(exam) / EXAM, Resit, "restore it") or Resit()
+
+    def replaced_by(self, resit: str) -> list[str]:
+        """Return the exams that a resit counts in place of, from the latest sitting back to the first."""
+        sittings = [resit]
+        while (earlier := self.resit(sittings[-1]).resit_of) and earlier not in sittings:
+            sittings.append(earlier)
+        return sittings[1:]
 
     def results(self, lab: str) -> Path:
         return self.root / "results" / lab

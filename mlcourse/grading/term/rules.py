@@ -17,9 +17,8 @@ class Rules:
     drop_lowest: int
     exams: frozenset[str]
     unknown: tuple[str, ...]  # given a weight, but not in the course, or not yet
-    resits: Mapping[str, tuple[str, float | None]] = field(
-        default_factory=dict
-    )  # the exam replaced, and the cap
+    # For each resit, in the order of sitting: the exams that it replaces, the first sitting last, and its cap.
+    resits: Mapping[str, tuple[list[str], float | None]] = field(default_factory=dict)
 
     @classmethod
     def of(cls, course: Course) -> "Rules":
@@ -41,8 +40,9 @@ class Rules:
             if name in weights:
                 raise UserError(f"c.Term.weights in {CONFIG} gives {name} two weights.")
             weights[name] = weight
-        exams = {exam: course.resit(exam) for exam in course.assessments() if course.is_exam(exam)}
-        resits = {exam: (one.resit_of, one.cap) for exam, one in exams.items() if one.resit_of}
+        exams = {exam: course.replaced_by(exam) for exam in course.assessments() if course.is_exam(exam)}
+        in_order = sorted(filter(exams.get, exams), key=lambda exam: len(exams[exam]))
+        resits = {exam: (exams[exam], course.resit(exam).cap) for exam in in_order}
         return cls(weights, drop, frozenset(exams), tuple(unknown), resits)
 
     def counts(self, lab: str) -> bool:

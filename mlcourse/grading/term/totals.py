@@ -171,6 +171,11 @@ class Term:
         ]
         waiting += [f"{CONFIG} gives a weight to {name!r}, which the course lacks" for name in rules.unknown]
         waiting += [f"{lab} has marks but is not in source/" for lab in gone]
+        waiting += [
+            f"{resit} is a resit of {earlier[-1]}, which the course lacks"
+            for resit, (earlier, _) in rules.resits.items()
+            if earlier[-1] not in rules.exams
+        ]
         term, roster = cls(rules, columns, waiting, auto_only), Roster(course)
         students = {student for column in columns for student in column.entries}
         term.rows = [term._row(roster, one) for one in sorted(students, key=lambda id: (id.casefold(), id))]
@@ -188,13 +193,18 @@ class Term:
         }
         row = TermRow(student, roster.name(student), roster.details[student].group, entries)
         counting = {lab: entry for lab, entry in entries.items() if lab not in resits}
-        for lab, entry in entries.items():
-            if lab in resits and (entry.doubt or entry.percent is not None):
-                exam, cap = resits[lab]
-                percent = entry.percent if entry.percent is None or cap is None else min(entry.percent, cap)
-                counting[exam] = LabResult(entry.state, percent, entry.doubt and f"in {lab}, {entry.doubt}")
-                capped = f", capped at {number(cap)}" if percent != entry.percent else ""
-                row.notes.append(f"{lab} counts in place of {exam}{capped}")
+        sat: dict[str, str] = {}  # the latest resit of each exam
+        for lab, (earlier, cap) in resits.items():
+            entry, exam = entries.get(lab, NOT_SAT), earlier[-1]
+            if not entry.doubt and entry.percent is None:
+                continue
+            percent = entry.percent if entry.percent is None or cap is None else min(entry.percent, cap)
+            doubt = entry.doubt and f"in {lab}, {entry.doubt}"
+            if sat.get(exam, exam) not in earlier:
+                doubt = f"sat both {sat[exam]} and {lab}: make the later a resit of the earlier"
+            sat[exam], counting[exam] = lab, LabResult(entry.state, percent, doubt)
+            capped = f", capped at {number(cap)}" if percent != entry.percent else ""
+            row.notes.append(f"{lab} counts in place of {earlier[0]}{capped}")
         row.total, row.dropped = self.rules.total(
             {lab: one.percent for lab, one in counting.items() if one.percent is not None}
         )
