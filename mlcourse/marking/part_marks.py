@@ -82,7 +82,7 @@ def _explanations(
     item: ExamQuestion, task: Question, values: np.ndarray, target: np.ndarray
 ) -> Iterator[Award]:
     scheme, unit = item.scheme, 10.0 ** -(2 if task.decimals is None else task.decimals)
-    share, words = _parts(values, target, unit / 2, labels=scheme["labels"])
+    share, words = _parts(values, target, 0 if task.decimals is None else unit / 2, labels=scheme["labels"])
     parts = _beyond_chance(share, item)
     named = [one for one in item.mistakes if task._matches(values, one[1])][:1]
     for name, _, advice in named:
@@ -94,11 +94,12 @@ def _explanations(
     for name, wrong, advice in scheme["slips"]:
         if task._matches(values, wrong):
             yield Award(scheme["credit"].get(name, CARRIED), f"{advice} The rest follows rightly from that.")
+    too_rough = np.allclose(values, target.round(1)) and values.any()
     if task._matches(values, target):
         yield Award(1, "These are the right numbers, laid out in another way.")
     elif _is_reordered(item, values, target):
         yield Award(NEARLY, "These are the right numbers, in another order.")
-    elif not scheme["labels"] and np.all(np.abs(values - target) <= 1.5 * unit):
+    elif not scheme["labels"] and (np.all(np.abs(values - target) <= 1.5 * unit) or too_rough):
         yield Award(NEARLY, "This is right but for its rounding.")
     elif not scheme["labels"] and target.size > 2 and _is_one_slip(values.ravel(), target.ravel(), unit):
         yield Award(
@@ -140,7 +141,7 @@ def for_a_function(item: ExamQuestion, outcomes: Sequence[Outcome], source: str)
     telling = [one for one in outcomes if not one.case.accepts(one.case.result_of(lab))]
     right = sum(one.right for one in telling)
     count = f"It is right on {right} of the {len(telling)} inputs that test the question's change."
-    share = NEARLY if right >= len(telling) / 2 else MISTAKEN
+    share = NEARLY if right >= len(telling) / 2 else CARRIED
     for _, wrong, advice in item.mistakes:
         if behaves_like(function_from(wrong, item.name)):
             return Award(share, f"This is a known mistake. {advice} {count}")
@@ -184,7 +185,7 @@ def split(item: ExamQuestion) -> list[Award]:
     if item.cases:
         return [
             Award(NEARLY, "Right but for an edge case, the result's shape, or changing an argument."),
-            Award(CARRIED, "One operation wrong."),
+            Award(CARRIED, "One operation wrong, or a known mistake."),
             Award(0, "The lab's exercise without the change, or another version's numbers."),
         ]
     size, labels = np.size(item.key["answer"]), item.scheme["labels"]

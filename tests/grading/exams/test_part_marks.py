@@ -44,6 +44,7 @@ def changed(at, by):
         ("read_elbow", changed(1, lambda x: x + 10), 1.5, 1.5),
         ("two_restarts", changed(0, lambda x: x + 1.5), 2, 2),
         ("distance_table", lambda item: np.roll(item.key["answer"], 1).round(1).tolist(), 1.5, 1.5),
+        ("seeding_chances", lambda item: np.round(item.key["answer"], 1).tolist(), 1.5, 1.5),
         ("kmeans_round", lambda item: item.scheme["slips"][0][1], 2, 2),
         ("kmeans_round", lambda item: np.ravel(item.key["answer"]).tolist(), 3, 3),
         ("standardise_column", lambda item: np.add(item.key["answer"], 7).tolist(), 1, 1),
