@@ -16,6 +16,7 @@ import subprocess
 import sys
 import tempfile
 import time
+import zlib
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -143,18 +144,20 @@ def main(count: int, students: Sequence[str]) -> None:
         for who in students:
             sit(course, who, keys)
             batch.grade(course, EXAM)
-            copying, shares, waiting = Copying(course, EXAM), [], 0
+            copying, shares, marks = Copying(course, EXAM), [], []
             for index in range(count):
                 record = course.record(EXAM, f"{who}{index}")
                 copying.add(f"{who}{index}", record)
                 shares.append(
                     sum(a.score or 0 for a in record.answers) / sum(a.out_of for a in record.answers)
                 )
-                waiting += sum(a.score is None for a in record.answers)
+                marks += [a.score for a in record.answers]
             flagged = {student for flag in copying.flags() for student in flag.students}
             print(
                 f"{who}: mean {statistics.mean(shares):.1%}, from {min(shares):.0%} to {max(shares):.0%}; "
-                f"{waiting} answers for a person; {len(flagged)} flagged for copying",
+                f"{sum(share >= 0.2 for share in shares)} at 20% or more; {marks.count(None)} answers for a person; "
+                f"{len(flagged)} flagged for copying; "
+                f"checksum of the marks {zlib.crc32(repr(marks).encode()):08x}",
                 flush=True,
             )
 
