@@ -34,9 +34,8 @@ _MAXIMUM = re.compile(
 )
 
 Marks = dict[str, float | None]
-SheetLine = tuple[
-    int, Person, dict[str, str], float | None
-]  # its index, whose it is, its marks, and the total's maximum
+# A row's index, whose it is, its marks as typed, and the maximum of its total.
+SheetLine = tuple[int, Person, dict[str, str], float | None]
 
 
 def exam_called(course: Course, typed: str) -> str:
@@ -55,18 +54,22 @@ def enter(course: Course, lab: str, path: Path, column: str | None, out_of: floa
     full = sum(item.out_of for item in items) or course.outside_maximum(lab) or out_of
     if not full or (out_of is not None and not 0 < out_of < 1e6):
         raise UserError(f"{lab} must be out of more than 0 marks.")
-    given: dict[Person, Marks] = {}
+    given, scales = dict[Person, Marks](), set[float]()
     for index, person, cells, maximum in _rows(course, lab, path, items, column):
         try:
             marks = _marks(cells, items, out_of or maximum or full, full)
             if marks is not None and given.setdefault(person, marks) != marks:
                 raise UserError("an earlier row gives this student another mark, so keep the one that counts")
+            if marks and TOTAL in marks:
+                scales.add(out_of or maximum or full)
         except UserError as why:
             raise UserError(f"Row {index + 1} of {path.name}: {why}. Nothing was changed.") from None
     if not given:
         raise UserError(f"{path.name} has no marks in it.")
     students = _students(roster, list(given), path.name)
+    lines = [f"Totals were scaled from {number(one)} to {number(full)}." for one in sorted(scales - {full})]
     if lab not in course.assessments():
+        lines.append(f"{lab} is a new exam, set elsewhere and out of {number(full)}.")
         save_json(course.exam(lab) / OUTSIDE, {"out_of": full})
     before = {who: one.marks for who, one in grants.latest(grants.load(course), lab, "marks entered").items()}
     new = {
@@ -88,9 +91,8 @@ def enter(course: Course, lab: str, path: Path, column: str | None, out_of: floa
             if who not in left
         ],
     )
-    lines = [
-        f"Took marks for {counted(len(new) - len(left), 'student')}; {len(given) - len(new)} were already here."
-    ]
+    took = counted(len(new) - len(left), "student")
+    lines.append(f"Took marks for {took}; {len(given) - len(new)} were already here.")
     lines += [
         f"  {who}: {_total(before[who])} → {_total(new[who])}"
         for who in new
@@ -144,22 +146,23 @@ def _rows(course: Course, lab: str, path: Path, items: list[Item], column: str |
     if total is None and not questions:
         names = f", or one for each question: {listed([item.name for item in items])}" if items else ""
         raise UserError(f"{path.name} needs a column headed mark or total{names}. Or name one with --column.")
+    columns, maximum = {TOTAL: total} | questions, None if total is None else _maximum(headings[total])
+    is_moodles = total is not None and re.search(r"/\d+[.,]\d\d$", headings[total])
     for index, person in rows_of_people(sheet, path.name):
-        row, maximum = sheet.rows[index], None if total is None else _maximum(headings[total])
-        if (
-            "n correct" in headings
-        ):  # Canvas's analysis, where a number heads the mark for each question drawn
+        row = sheet.rows[index]
+        # In Canvas's analysis, a number heads the mark for each question drawn, and the id is Canvas's own.
+        if "n correct" in headings:
             maximum = sum(
                 float(one) for at, one in enumerate(headings) if NUMBER.fullmatch(one) and cell_at(row, at)
             )
-            person = replace(person, system=CANVAS, key=cell_at(row, headings.index("id")))
-        if not person.name.lower().endswith(" average"):  # as Moodle's report ends
-            yield (
-                index,
-                person,
-                {name: cell_at(row, at) for name, at in ({TOTAL: total} | questions).items()},
-                maximum,
+            key, own = (
+                dict(zip(headings, row, strict=False)).get(name, "").strip() for name in ("id", "sis_id")
             )
+            person = replace(person, ids=(own, key) if own else (), system=CANVAS, key=key)
+        # Moodle's report ends with averages, which in any language have only a last name.
+        is_average = is_moodles and not (person.first_name or person.ids or person.email)
+        if not (is_average or person.name.lower().endswith(" average")):
+            yield index, person, {name: cell_at(row, at) for name, at in columns.items()}, maximum
 
 
 def _maximum(heading: str) -> float | None:
@@ -210,7 +213,8 @@ def _marks(cells: dict[str, str], items: list[Item], maximum: float, full: float
         raise UserError(
             f"the questions add up to {number(added)} of {number(full)}, but the total is {number(total)}"
         )
-    return marks
+    # Beside a total, a dash is a question that was not attempted, as in Moodle. A blank still waits for its mark.
+    return marks | {name: 0 for name in marks if total is not None and cells[name] == "-"}
 
 
 def _mark(text: str, out_of: float, name: str) -> float | None:

@@ -111,14 +111,38 @@ def sit(course, exam, student, right):
         ("id,first marker,agreed\ns1,1,40\ns2,1,15\n", ("--column", "agreed", "--out-of", 50)),
         (MOODLE, ()),
         (GERMAN, ()),
+        (
+            "Email address,Grade/5.00,Q. 1 /3.00,Q. 2 /2.00\nadder@example.org,4,3,1\nbadger@example.org,1.5,1.5,-\n",
+            (),
+        ),
         (ANALYSIS, ()),
         (GRADEBOOK, ()),
     ],
-    ids=["total", "questions", "names", "shares", "scaled", "Moodle", "German", "analysis", "gradebook"],
+    ids=[
+        "total",
+        "questions",
+        "names",
+        "shares",
+        "scaled",
+        "Moodle",
+        "German",
+        "by question",
+        "analysis",
+        "gradebook",
+    ],
 )
 def test_a_sheet_is_read_as_people_and_lmss_save_it(course, text, options):
     assert "Took marks for 2 students" in enter(course, "midterm", text, *options)
     assert totals(course) == {"s1": 4, "s2": 1.5}
+
+
+def test_canvass_own_id_is_not_taken_for_another_students(course):
+    others = saved(
+        course.root.parent, "more.csv", "Student ID,Name\n101,Synthetic Ferret\n102,Synthetic Gannet\n"
+    )
+    said = enter(course, "midterm", ANALYSIS.replace("101,s1", "101,"), "--class-list", others)
+    assert totals(course) == {"s1": 4, "s2": 1.5} and "scaled" not in said
+    assert "scaled from 10 to 5" in enter(course, "midterm", MOODLE)
 
 
 def test_a_workbook_is_read_and_a_correction_joins_the_history(course, tmp_path):

@@ -82,7 +82,7 @@ def test_the_choice_is_shown_and_holds_for_one_course_on_one_machine(course, tmp
     monkeypatch.delenv("MLCOURSE_SANDBOX")
     if Conditions().are_confined():
         said = grade(course, "--require-sandbox")
-        assert "Marked 2" in said and "no-sandbox" not in said
+        assert "Checked 2" in said and "no-sandbox" not in said
 
 
 def test_a_course_can_forbid_the_choice(course):
