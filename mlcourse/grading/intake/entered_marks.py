@@ -8,7 +8,7 @@ from pathlib import Path
 from mlcourse.errors import UserError
 from mlcourse.files import save_json
 from mlcourse.grading.intake.enrol import add_to
-from mlcourse.grading.lms.gradesheet import NUMBER, as_gradesheet
+from mlcourse.grading.lms.gradesheet import as_gradesheet
 from mlcourse.grading.lms.upload import find_target
 from mlcourse.grading.roster.class_list import cell_at, header_of, open_sheet, rows_of_people
 from mlcourse.grading.roster.names import Person, match_key
@@ -152,9 +152,7 @@ def _rows(course: Course, lab: str, path: Path, items: list[Item], column: str |
         row = sheet.rows[index]
         # In Canvas's analysis, a number heads the mark for each question drawn, and the id is Canvas's own.
         if "n correct" in headings:
-            maximum = sum(
-                float(one) for at, one in enumerate(headings) if NUMBER.fullmatch(one) and cell_at(row, at)
-            )
+            maximum = sum(read_number(one) or 0 for at, one in enumerate(headings) if cell_at(row, at))
             key, own = (
                 dict(zip(headings, row, strict=False)).get(name, "").strip() for name in ("id", "sis_id")
             )

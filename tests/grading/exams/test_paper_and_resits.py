@@ -116,20 +116,10 @@ def sit(course, exam, student, right):
             (),
         ),
         (ANALYSIS, ()),
+        (ANALYSIS.replace(",", ";").replace(".", ","), ()),
         (GRADEBOOK, ()),
     ],
-    ids=[
-        "total",
-        "questions",
-        "names",
-        "shares",
-        "scaled",
-        "Moodle",
-        "German",
-        "by question",
-        "analysis",
-        "gradebook",
-    ],
+    ids=lambda value: str(value)[:24],
 )
 def test_a_sheet_is_read_as_people_and_lmss_save_it(course, text, options):
     assert "Took marks for 2 students" in enter(course, "midterm", text, *options)
