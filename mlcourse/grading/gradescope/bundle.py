@@ -7,6 +7,7 @@ import zipfile
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
+from datetime import datetime
 from importlib import metadata
 from pathlib import Path
 
@@ -76,7 +77,7 @@ def _course_files(course: Course, lab: str) -> Iterator[tuple[str, bytes]]:
 def _setting(marks: ClassMarks) -> Setting:
     roster = marks.roster
     namesakes = Counter(map(roster.name, roster.students))
-    extensions = {}
+    extensions: dict[str, datetime] = {}
     for who, date in marks.deadlines.later.items():
         row, name = roster.students.get(who), roster.name(who)
         names = [who, *roster.other_ids(who), row and row.email, name if namesakes[name] == 1 else ""]
