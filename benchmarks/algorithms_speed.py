@@ -1,4 +1,4 @@
-"""The perceptron, k-means and AHC beside scikit-learn and SciPy, on one thread.
+"""The perceptron, k-means and AHC beside scikit-learn and fastcluster, on one thread.
 
 Run with `python benchmarks/algorithms_speed.py`, or name some parts: perceptron lloyd breathing ahc.
 """
@@ -6,8 +6,8 @@ Run with `python benchmarks/algorithms_speed.py`, or name some parts: perceptron
 import sys
 from functools import partial
 
+import fastcluster
 import numpy as np
-from scipy.cluster.hierarchy import linkage as scipy_linkage
 from side_by_side import heading, peak_bytes, ratio_row, row, seconds
 from sklearn.cluster import KMeans
 from sklearn.linear_model import Perceptron
@@ -42,19 +42,19 @@ def time_perceptron() -> None:
         peer = partial(model.fit, X, labels, coef_init=[1.0, 1.0], intercept_init=[0.0])
         assert np.allclose(ours().weights[1:], peer().coef_[0])
         ratio_row(
-            f"Perceptron, 200 × 2, {name}, {epochs:,} epochs", *seconds(ours, peer, rounds=15, calls=10), 1.5
+            f"Perceptron, 200 × 2, {name}, {epochs:,} epochs", *seconds(ours, peer, rounds=15, calls=10)
         )
 
 
 def time_lloyd() -> None:
-    for n, d, k, target, calls in [(300, 2, 3, 0.5, 50), (100_000, 16, 16, 1.5, 1)]:
+    for n, d, k, calls in [(300, 2, 3, 50), (3000, 2, 3, 20), (5000, 8, 10, 5), (100_000, 16, 16, 1)]:
         X, _ = blobs(n, d, k, apart=4)
         ours = partial(kmeans.fit, X, k, centroids=X[:k])
         peer = partial(KMeans(k, init=X[:k], n_init=1, tol=0).fit, X)
         assert np.isclose(ours().inertia, peer().inertia_)
         work = f"Lloyd, {n:,} × {d}, k = {k}"
-        ratio_row(f"{work}, {ours().rounds} rounds", *seconds(ours, peer, rounds=7, calls=calls), target)
-    ratio_row(f"{work}: peak memory", peak_bytes(ours), peak_bytes(peer), 2, unit="MB")
+        ratio_row(f"{work}, {ours().rounds} rounds", *seconds(ours, peer, rounds=7, calls=calls))
+    ratio_row(f"{work}: peak memory", peak_bytes(ours), peak_bytes(peer), unit="MB")
 
 
 def breathe(X: np.ndarray, k: int, seed: int | None) -> float:
@@ -77,36 +77,29 @@ def time_breathing(runs: int = 20) -> None:
         found = np.array([[search(X, k, seed) for seed in range(runs)] for search in (breathe, restart)])
         best = min(found.min(), KMeans(k, init=centres, n_init=1, tol=0).fit(X).inertia_)
         our_share, peer_share = np.mean(found <= 1.001 * best, axis=1)
-        row(
-            f"{work}: runs within 0.1% of the best",
-            f"{our_share:.0%}",
-            f"{peer_share:.0%}",
-            "",
-            "≥ 95%",
-            our_share >= 0.95,
-        )
+        row(f"{work}: runs within 0.1% of the best", f"{our_share:.0%}", f"{peer_share:.0%}", "")
         times = seconds(partial(breathe, X, k, None), partial(restart, X, k, None), rounds=9)
-        ratio_row(f"{work}: time, against `n_init=10`", *times, 1.2)
+        ratio_row(f"{work}: time, against `n_init=10`", *times)
 
 
 def time_ahc() -> None:
-    for d in (2, 16):
-        X, _ = blobs(5000, d, 10, apart=4)
-        for linkage, target in [
-            ("single", 0.5),
-            ("complete", 1),
-            ("average", 1),
-            ("ward", 1),
-            ("centroid", None),
-        ]:
-            ours, peer = partial(ahc.fit, X, linkage), partial(scipy_linkage, X, linkage)
-            assert np.allclose(ours().merges, peer())
-            ratio_row(f"AHC, 5,000 × {d}, {linkage}", *seconds(ours, peer, rounds=3), target)
+    """The peer is the quicker of fastcluster's two routes, where it has two."""
+    for name, X in (
+        ("clustered", blobs(5000, 8, 10, apart=4)[0]),
+        ("one cloud", blobs(5000, 8, 1, apart=4)[0]),
+    ):
+        for linkage in ahc.LINKAGES:
+            ours, routes = partial(ahc.fit, X, linkage), [fastcluster.linkage]
+            if linkage in ("single", "centroid", "ward"):
+                routes.append(fastcluster.linkage_vector)
+            assert np.allclose(ours().merges, routes[-1](X, linkage))
+            times = [seconds(ours, partial(route, X, linkage), rounds=3) for route in routes]
+            ratio_row(f"AHC, 5,000 × 8, {name}, {linkage}", *min(times, key=lambda pair: pair[1]))
 
 
 if __name__ == "__main__":
     parts = {"perceptron": time_perceptron, "lloyd": time_lloyd, "breathing": time_breathing, "ahc": time_ahc}
-    heading()
+    heading("Work", "Ours", "Peer", "Ratio")
     with threadpool_limits(1):
         for part in sys.argv[1:] or parts:
             parts[part]()

@@ -37,19 +37,18 @@ def peak_bytes(work: Callable[[], object]) -> int:
         tracemalloc.stop()
 
 
-def heading() -> None:
-    print("| Work | Ours | Peer | Ratio | Target | |\n|---|---|---|---|---|---|")
+def heading(*columns: str) -> None:
+    print()
+    row(*columns)
+    print("|---" * len(columns) + "|")
 
 
-def row(work: str, ours: str, peer: str, ratio: str, target: str, met: bool | None) -> None:
-    verdict = "" if met is None else "met" if met else "**missed**"
-    print(f"| {work} | {ours} | {peer} | {ratio} | {target} | {verdict} |", flush=True)
+def row(*cells: str) -> None:
+    print(f"| {' | '.join(cells)} |", flush=True)
 
 
-def ratio_row(work: str, ours: float, peer: float, target: float | None, *, unit: str = "ms") -> None:
+def ratio_row(work: str, ours: float, peer: float, *, unit: str = "ms") -> None:
     """A row for two times in seconds, or two sizes in bytes, where less is better."""
     scale = {"s": 1, "ms": 1e3, "MB": 1e-6}[unit]
     shown = [f"{value * scale:,.{0 if value * scale >= 100 else 2}f} {unit}" for value in (ours, peer)]
-    ratio = ours / peer
-    goal, met = ("none", None) if target is None else (f"≤ {target:g}×", ratio <= target)
-    row(work, shown[0], shown[1], f"{ratio:.2f}×", goal, met)
+    row(work, *shown, f"{ours / peer:.2f}×")

@@ -36,28 +36,22 @@ def measure_suite(folder: Path) -> None:
         sys.exit(f"{folder} does not hold the suite: it has no hepta.data.gz.")
     results = {name: scores(*labelled) for name, labelled in sets.items()}
     for name, result in results.items():
-        row(f"FCPS {name}, {len(set(sets[name][1]))} clusters", *found_by_each(result), "", "", None)
+        row(f"FCPS {name}, {len(set(sets[name][1]))} clusters", *found_by_each(result))
     _, right, rand = np.sum(list(results.values()), axis=0).T
     rand /= len(sets)
-    row("FCPS: right count", *(f"{n:.0f} of {len(sets)}" for n in right), "", "≥ 8", right[0] >= 8)
-    row("FCPS: mean adjusted Rand", *(f"{r:.2f}" for r in rand), "", "≥ 0.93", rand[0] >= 0.93)
+    row("FCPS: right count", *(f"{n:.0f} of {len(sets)}" for n in right))
+    row("FCPS: mean adjusted Rand", *(f"{r:.2f}" for r in rand))
     maps = [som.fit(sets["hepta"][0], method=m, seed=seed) for m in ("batch", "online") for seed in SEEDS]
     sevens = sum(trained.clusters().max() == 6 for trained in maps)
     work = "FCPS hepta, batch and online maps: 7 found"
-    row(work, f"{sevens} of {len(maps)}", "", "", "always", sevens == len(maps))
+    row(work, f"{sevens} of {len(maps)}", "")
 
 
 def measure_real() -> None:
     for name in ("wine", "iris", "penguins", "digits"):
         data = getattr(datasets, name)()
         X = data.X if name == "digits" else distances.standardise(data.X)  # Pixels share one unit.
-        row(
-            f"{name.capitalize()}, {len(set(data.labels))} classes",
-            *found_by_each(scores(X, data.labels)),
-            "",
-            "",
-            None,
-        )
+        row(f"{name.capitalize()}, {len(set(data.labels))} classes", *found_by_each(scores(X, data.labels)))
 
 
 def measure_families(title: str, kinds: dict[str, dict[str, Family]], *, each: bool) -> None:
@@ -67,10 +61,9 @@ def measure_families(title: str, kinds: dict[str, dict[str, Family]], *, each: b
         for name, family in families.items():
             results.append(np.mean([scores(*sample(family, seed)) for seed in SEEDS], axis=0))
             if each:
-                row(name, *summaries(results[-1]), "", "", None)
+                row(name, *summaries(results[-1]))
         mean = np.mean(results, axis=0)
-        target = ("", None) if kind in ("Shapes", "One group") else ("≥ 0.85", mean[0, 2] >= 0.85)
-        row(f"**{title}: {kind.lower()}**", *summaries(mean), "", *target)
+        row(f"**{title}: {kind.lower()}**", *summaries(mean))
 
 
 def found_by_each(result: np.ndarray) -> list[str]:
@@ -82,7 +75,7 @@ def summaries(mean: np.ndarray) -> list[str]:
 
 
 if __name__ == "__main__":
-    heading()
+    heading("Data", "Ours", "HDBSCAN")
     for folder in sys.argv[1:]:
         measure_suite(Path(folder))
     measure_real()

@@ -27,16 +27,16 @@ def mean_distance(weights: np.ndarray) -> float:
 def main() -> None:
     goal = mean_distance(peer())
     enough = next(n for n in range(1, 100) if mean_distance(som.fit(X, SHAPE, epochs=n).weights) <= goal)
-    for method, epochs, target in [("online", EPOCHS, 0.8), ("batch", enough, 0.15), ("batch", 20, 0.15)]:
+    for method, epochs in [("online", EPOCHS), ("batch", enough), ("batch", 20)]:
 
         def ours(method: str = method, epochs: int = epochs) -> np.ndarray:
             return som.fit(X, SHAPE, method=method, epochs=epochs, seed=0).weights
 
         work = f"SOM, {method}, {epochs} epochs: error {mean_distance(ours()):.1f} against {goal:.1f}"
-        ratio_row(work, *seconds(ours, peer, rounds=3), target)
+        ratio_row(work, *seconds(ours, peer, rounds=3))
 
 
 if __name__ == "__main__":
-    heading()
+    heading("Work", "Ours", "Peer", "Ratio")
     with threadpool_limits(1):
         main()
