@@ -1,5 +1,7 @@
 """An explorer on a page, worked with the mouse, a finger or the keys."""
 
+from contextlib import contextmanager
+
 from playwright.sync_api import expect
 
 from tests.browser import run_cell
@@ -70,15 +72,22 @@ class OnPage:
             self.page.mouse.move(*place, steps=4)
         self.page.mouse.up()
 
-    def by_touch(self, *places):
+    @contextmanager
+    def finger(self):
+        """Yield a gesture like `by_mouse`. The buttons are larger on a touch screen, so measure places inside."""
         screen = self.page.context.new_cdp_session(self.page)
         screen.send("Emulation.setTouchEmulationEnabled", {"enabled": True})
-        for index, (x, y) in enumerate(places):
-            touch = {"type": "touchMove" if index else "touchStart", "touchPoints": [{"x": x, "y": y}]}
-            screen.send("Input.dispatchTouchEvent", touch)
-        screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
-        self.page.evaluate("() => new Promise(requestAnimationFrame)")
-        screen.detach()
+
+        def by_touch(*places):
+            for index, (x, y) in enumerate(places):
+                touch = {"type": "touchMove" if index else "touchStart", "touchPoints": [{"x": x, "y": y}]}
+                screen.send("Input.dispatchTouchEvent", touch)
+            screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+        try:
+            yield by_touch
+        finally:
+            screen.detach()
 
     def tab_to(self, thing):
         """Reach this with the Tab key alone, from the top of the explorer."""

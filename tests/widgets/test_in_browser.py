@@ -92,7 +92,7 @@ def test_each_explorer_is_stepped_and_edited_by_mouse_finger_and_keys(show, page
         page.keyboard.press("Enter")
         expect(undo).to_be_disabled()
 
-    for gesture in explorer.by_mouse, explorer.by_touch:
+    def step_and_edit(gesture):
         before = explorer.drawing()
         gesture(explorer.middle(explorer.button("Step")))
         expect(explorer.caption).to_contain_text(second)
@@ -100,13 +100,14 @@ def test_each_explorer_is_stepped_and_edited_by_mouse_finger_and_keys(show, page
         gesture(explorer.middle(explorer.button("Back")))
         expect(explorer.caption).to_contain_text(first)
         before = explorer.drawing()
-        places = [
-            *sorted(explorer.points(picture))[-1:],
-            (0.55, 0.9),
-        ]  # Life has no points, so that is a tap.
+        # Life has no points, so that is a tap.
+        places = [*sorted(explorer.points(picture))[-1:], (0.55, 0.9)]
         gesture(*(explorer.place(*place, picture) for place in places))
         expect_an_edit_then_undo(before)
 
+    step_and_edit(explorer.by_mouse)
+    with explorer.finger() as by_touch:
+        step_and_edit(by_touch)
     for key, words in ("ArrowRight", second), ("PageUp", first):
         page.keyboard.press(key)
         expect(explorer.caption).to_contain_text(words)
