@@ -9,6 +9,9 @@ import sys
 import tempfile
 from pathlib import Path
 from statistics import median
+from time import perf_counter
+
+from side_by_side import heading, row
 
 sys.path.append(str(Path(__file__).parents[1]))
 from mlcourse import widgets  # noqa: E402
@@ -96,26 +99,20 @@ def main() -> None:
             browser.open_notebook(page, lab, "speed.ipynb")
             slider = run(page, SET_UP).locator(".noUi-handle")
             peer = milliseconds(page, (slider, "ArrowRight"), (slider, "ArrowLeft"))
-            print(f"A step with `interact` takes {peer:.0f} ms.\n")
-            print(
-                "| Explorer | Data | Step | Ratio | Play, frames/s | Drag, results/s |\n" + "|---" * 6 + "|"
-            )
+            print(f"A step with `interact` takes {peer:.0f} ms.")
+            heading("Explorer", "Rows", "Appears", "Step", "Ratio", "Play, frames/s", "Drag, results/s")
             for name in names:
                 for label, data in ("default", ""), ("5,000", "board" if "life" in name else "many"):
+                    run(page, "pass")
+                    began = perf_counter()
                     run(page, f"widgets.{name}({data})")
-                    explorer = OnPage(page)
-                    page.wait_for_timeout(1500)  # The learner reads the caption, and the frames arrive.
-                    step = milliseconds(
-                        page, (explorer.button("Step"), None), (explorer.button("Back"), None)
-                    )
+                    page.wait_for_function("document.querySelector('.mlcourse-explorer .stage path')")
+                    appears, explorer = f"{perf_counter() - began:.2f} s", OnPage(page)
+                    page.wait_for_timeout(1000)  # The learner reads the caption, and the frames arrive.
+                    step = milliseconds(page, *((explorer.button(way), None) for way in ("Step", "Back")))
                     frames = explorer.root.locator("[data-does=play]").evaluate(PLAY)
-                    cells = (
-                        f"{step:.0f} ms",
-                        f"{step / peer:.2f}×",
-                        f"{frames:.0f}",
-                        results_a_second(explorer),
-                    )
-                    print(f"| `{name}` | {label} | {' | '.join(cells)} |", flush=True)
+                    speeds = f"{step:.0f} ms", f"{step / peer:.2f}×", f"{frames:.0f}"
+                    row(f"`{name}`", label, appears, *speeds, results_a_second(explorer))
 
 
 if __name__ == "__main__":

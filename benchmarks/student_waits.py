@@ -45,7 +45,7 @@ def first_cell() -> None:
     heading("Lab", "First cell", "`import numpy`", "Ratio")
     for lab in sorted(SOLUTIONS.glob("0*.py")):
         text = lab.read_text(encoding="utf-8")
-        if explorer := re.search(r"(?m)^widgets\.\w+_explorer\([^=\n]*\)$", text):
+        if explorer := re.search(r"(?m)^widgets\.\w+_explorer\(.*\)$", text):
             imports = re.findall(r"(?m)^(?:import|from) .*", text[: explorer.start()])
             code = "\n".join([*imports, explorer[0]])
             ours, peer = np.median(

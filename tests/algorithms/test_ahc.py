@@ -80,6 +80,16 @@ def test_the_large_kernels_always_merge_a_closest_pair(X, linkage):
         clusters[len(X) + t] = A + B
 
 
+@pytest.mark.parametrize(
+    "X",
+    [np.ones((1200, 3)), np.random.default_rng(0).normal(size=(600, 3)).repeat(2, 0), np.arange(1200.0) ** 3],
+    ids=["all equal", "twins", "one pair a round"],
+)
+def test_ward_copes_with_data_that_does_not_suit_rounds(X):
+    X = X.reshape(len(X), -1)
+    np.testing.assert_allclose(ahc.fit(X, "ward").heights, hierarchy.ward(X)[:, 2], rtol=1e-9)
+
+
 @pytest.mark.parametrize("linkage", ["single", "complete", "average"])
 def test_the_exercises_agree_with_the_oracles(linkage):
     X, _ = blobs(14, 2, 3)

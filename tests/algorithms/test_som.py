@@ -67,6 +67,15 @@ def test_fit_ends_where_steps_do_and_inside_the_data(seed, method, rows, cols):
     assert np.all(weights >= points.min(axis=0) - 1e-9) and np.all(weights <= points.max(axis=0) + 1e-9)
 
 
+@pytest.mark.parametrize("settings", [{}, {"eta": 1, "sigma": 0.05}])
+@pytest.mark.parametrize("offset", [0, 1e7])
+def test_a_wide_online_map_ends_where_steps_do(settings, offset):
+    points = np.random.default_rng(0).normal(size=(70, 90)) + offset * (np.arange(70) % 2)[:, None]
+    settings = {"method": "online", "epochs": 2, "seed": 0, **settings}
+    *_, last = som.steps(points, (10, 10), **settings)  # Its 100 units start on 70 rows, so some tie.
+    np.testing.assert_allclose(som.fit(points, (10, 10), **settings).weights, last.weights, atol=1e-6)
+
+
 def test_a_seed_fixes_the_map():
     first, again, other = (som.fit(X, method="online", epochs=2, seed=seed).weights for seed in (1, 1, 2))
     assert np.array_equal(first, again) and not np.array_equal(first, other)

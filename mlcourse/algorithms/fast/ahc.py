@@ -14,6 +14,7 @@ from .ticker import Ticker
 Merges = Iterator[tuple[int, int, float]]
 
 TIE = 1 + 1e-12  # Distances this close are equal by hand, and differ only by rounding.
+TOO_CLOSE = 1e-3  # Rounding spoils a product from `lift` that is below this share of ‖x‖².
 BY_HAND = 1_000  # Up to this many rows, ties fall as they do in the lecture's procedure.
 MAX_FOR_SINGLE = 200_000
 MAX_ROWS = 20_000  # a table of 3.2 GB
@@ -24,6 +25,8 @@ def all_merges(X: np.ndarray, linkage: str, measure: Callable, tick: Ticker) -> 
     by_hand = len(X) <= BY_HAND
     if in_order := by_hand or linkage == "centroid":
         kernel = closest_first(X, linkage, exact=by_hand)
+    elif linkage == "ward" and len(X) <= MAX_ROWS and (found := ward_in_rounds(X)):
+        kernel = iter(found)
     else:
         kernel = spanning_tree(X) if linkage == "single" else neighbour_chain(X, linkage)
     if by_hand and linkage not in ("single", "complete"):
@@ -75,6 +78,37 @@ def closest_first(X: np.ndarray, linkage: str, *, exact: bool) -> Merges:
         floors[i] = merged.min()
 
 
+def ward_in_rounds(X: np.ndarray) -> list[tuple[int, int, float]] | None:
+    """Ward's linkage from the means alone: each round merges all the pairs that are each other's nearest.
+
+    Returns None, to leave the work to the table, if rounding matters or if rounds gain little, as with many ties.
+    """
+    n, means = len(X), X - middle(X)
+    rows, sizes, partners, stale = np.arange(n), np.ones(n), np.zeros(n, dtype=int), np.arange(n)
+    merges: list[tuple[int, int, float]] = []
+    searches = 0
+    while (m := len(rows)) > 1:
+        (left, right, norms), halves = lift(means), 0.5 / sizes
+        for block in (stale[part] for part in chunks(len(stale), m)):
+            costs = left[block] @ right
+            if m < n:
+                costs /= halves[block, None] + halves
+            costs[np.arange(len(block)), block] = np.inf
+            partners[block] = costs.argmin(axis=1)
+        a = np.flatnonzero((partners[partners] == np.arange(m)) & (partners > np.arange(m)))
+        b, searches = partners[a], searches + len(stale) + 16
+        squared = squared_between(means, a, means, b)
+        if searches > 8 * n or np.any((squared > 0) & (squared < 1e-9 * norms[a])):
+            return None
+        merges += zip(rows[a], rows[b], np.sqrt(squared / (halves[a] + halves[b])), strict=True)
+        sizes[a] += sizes[b]
+        means[a] += (means[b] - means[a]) * (sizes[b] / sizes[a])[:, None]
+        kept = ~np.isin(np.arange(m), b)
+        stale = np.flatnonzero(np.isin(partners[kept], [a, b]))
+        rows, sizes, means, partners = rows[kept], sizes[kept], means[kept], kept.cumsum()[partners[kept]] - 1
+    return merges
+
+
 def neighbour_chain(X: np.ndarray, linkage: str) -> Merges:
     """Walk from cluster to nearest cluster until two are each other's nearest, and merge those.
 
@@ -120,7 +154,7 @@ def spanning_tree(X: np.ndarray) -> Merges:
     n, d = X.shape
     if n > MAX_FOR_SINGLE:
         raise ValueError(f"{n:,} rows are too many for AHC: the limit is {MAX_FOR_SINGLE:,}. Use a sample.")
-    left, right, floor = lift(X)
+    left, right, norms = lift(X)
     columns = X.T.copy() if d <= 3 else right
     waiting, least, place, last = np.arange(n), np.full(n, np.inf), 0, 0
     for m in range(n - 1, 0, -1):
@@ -133,8 +167,8 @@ def spanning_tree(X: np.ndarray) -> Merges:
                 squared += np.square(gaps, out=gaps)
         else:
             squared = left[last] @ columns[:, :m]
-            if squared[squared.argmin()] < floor[last]:
-                close = (squared < floor[last]).nonzero()[0]
+            if squared[squared.argmin()] < TOO_CLOSE * norms[last]:
+                close = (squared < TOO_CLOSE * norms[last]).nonzero()[0]
                 squared[close] = np.square(X[waiting[close]] - X[last]).sum(axis=1)
         place = int(np.minimum(least[:m], squared, out=least[:m]).argmin())
         previous, last = last, waiting.item(place)
@@ -161,10 +195,10 @@ def linkage_matrix(merges: list[tuple[int, int, float]]) -> np.ndarray:
 
 
 def lift(X: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Rows and columns that multiply to ‖x‖² − 2 x·y + ‖y‖², and a floor below which rounding spoils that."""
+    """Rows and columns that multiply to ‖x‖² − 2 x·y + ‖y‖², and each ‖x‖², measured from the middle."""
     Z = X - middle(X)
     norms, ones = np.einsum("ij,ij->i", Z, Z), np.ones(len(X))
-    return np.column_stack([-2 * Z, norms, ones]), np.column_stack([Z, ones, norms]).T.copy(), 1e-3 * norms
+    return np.column_stack([-2 * Z, norms, ones]), np.column_stack([Z, ones, norms]).T.copy(), norms
 
 
 def distance_table(X: np.ndarray, linkage: str, *, exact: bool = False) -> np.ndarray:
@@ -178,7 +212,7 @@ def distance_table(X: np.ndarray, linkage: str, *, exact: bool = False) -> np.nd
         D = np.empty((n, n))
     except MemoryError:
         raise ValueError(f"{too_large}, which is more than this computer has free. {advice}") from None
-    left, right, floor = lift(X)
+    left, right, norms = lift(X)
     for rows in chunks(n, n):
         block = D[rows]
         if exact:
@@ -187,7 +221,7 @@ def distance_table(X: np.ndarray, linkage: str, *, exact: bool = False) -> np.nd
                 block += (column[rows, None] - column) ** 2
         else:
             np.matmul(left[rows], right, out=block)
-            i, j = np.divmod(np.flatnonzero(block < floor[rows, None]), n)
+            i, j = np.divmod(np.flatnonzero(block < TOO_CLOSE * norms[rows, None]), n)
             block[i, j] = squared_between(X[rows], i, X, j)
         if linkage == "average":
             np.sqrt(block, out=block)

@@ -1,7 +1,7 @@
 """The loops of `kmeans.steps`, made fast for `kmeans.fit`. They take the same path, and keep no history."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -43,14 +43,12 @@ class Clusters:
 
     def _totals(self, points: np.ndarray, labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         k, d = self.centroids.shape
-        sums = np.zeros((k, d))
-        if d < 8:
-            for j in range(d):
-                sums[:, j] = np.bincount(labels, points[:, j], k)
+        sums: Any
+        if d < 8 or k > 64:
+            sums = np.column_stack([np.bincount(labels, column, k) for column in points.T])
         else:
-            for rows in chunks(*points.shape):
-                cells = labels[rows, None] * d + np.arange(d)
-                sums += np.bincount(cells.ravel(), points[rows].ravel(), k * d).reshape(k, d)
+            members = np.eye(k)
+            sums = sum(members.take(labels[rows], axis=0).T @ points[rows] for rows in chunks(len(points), k))
         return sums, np.bincount(labels, minlength=k)[:, None]
 
     def _take_means(self) -> None:

@@ -102,11 +102,10 @@ class Points:
     def _lift(self) -> np.ndarray:
         """Each point as a column (x, 1), centred and scaled so that single precision will do."""
         n, d = self.X.shape
-        self._centre = middle(self.X)
-        self._scale = max(np.abs(self.X[rows] - self._centre).max() for rows in chunks(n, d)) or 1.0
+        self._centre, self._scale = middle(self.X), np.ptp(self.X) or 1.0
         lifted = np.ones((d + 1, n), dtype=np.float32)
         for rows in chunks(n, d):
-            lifted[:d, rows] = ((self.X[rows] - self._centre) / self._scale).T
+            np.multiply((self.X[rows] - self._centre).T, 1 / self._scale, out=lifted[:d, rows])
         self._norms = np.einsum("ij,ij->j", lifted[:d], lifted[:d])
         return lifted
 

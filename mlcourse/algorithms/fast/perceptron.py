@@ -31,17 +31,17 @@ def _in_the_plane(X: np.ndarray, c: np.ndarray, eta: float, bias_eta: float) -> 
 
 def _mistake_to_mistake(X: np.ndarray, c: np.ndarray, eta: float, bias_eta: float) -> Epoch:
     """The weights stand still between mistakes, so a block of rows can be searched for the next one."""
-    changes = c[:, None] * np.column_stack([np.full(len(X), bias_eta), eta * X])
+    signed = c[:, None] * np.column_stack([np.ones(len(X)), X])
+    changes = signed * [bias_eta, *[eta] * X.shape[1]]
+    least = np.where(c > 0, np.nextafter(0, 1), 0)  # A sum of exactly 0 is right only for a target of −1.
 
     def epoch(weights: list[float], order: np.ndarray | None) -> list[float]:
         rows = slice(None) if order is None else order
-        patterns, positive, change = X[rows], c[rows] > 0, changes[rows]
+        patterns, needed, change = signed[rows], least[rows], changes[rows]
         w, row, reach = np.array(weights), 0, 16
-        while row < len(X):
-            block = slice(row, row + reach)
-            wrong = (np.add.reduce(patterns[block] * w[1:], axis=1) > -w[0]) != positive[block]
-            first = int(wrong.argmax())
-            if wrong[first]:
+        while row < len(needed):
+            first = (patterns[row : row + reach].dot(w) < needed[row : row + reach]).tobytes().find(1)
+            if first >= 0:
                 w += change[row + first]
                 row, reach = row + first + 1, 16 + 2 * first
             else:

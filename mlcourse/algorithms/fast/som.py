@@ -1,10 +1,12 @@
 """Fast forms of the map's updates. The tests hold each equal to the plain functions in som.py."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from .nearest import nearest
+
+BLOCK = 16  # rows whose pulls on wide weights are made together
 
 
 def online_epoch(
@@ -13,16 +15,51 @@ def online_epoch(
     """The weights after `pull_towards` on each row of X, with its own η and σ."""
     rows, cols, d = weights.shape
     w = weights.reshape(-1, d).T.copy()  # a unit to a column, so that NumPy's inner loops are long
-    gaps = np.empty_like(w)
     # The grid distances from any winner are a window on to this one table.
     g_squared = np.add.outer(np.arange(1.0 - rows, rows) ** 2, np.arange(1.0 - cols, cols) ** 2)
-    for x, eta, sigma in zip(X[:, :, np.newaxis], etas, sigmas, strict=True):
-        np.subtract(x, w, out=gaps)
-        row, col = divmod(int(np.einsum("dm,dm->m", gaps, gaps).argmin()), cols)
+
+    def pulls(t: int, winner: int) -> np.ndarray:
+        row, col = divmod(winner, cols)
         window = g_squared[rows - 1 - row : 2 * rows - 1 - row, cols - 1 - col : 2 * cols - 1 - col]
-        gaps *= eta * np.exp(window / (-2 * sigma**2)).ravel()
+        return etas[t] * np.exp(window / (-2 * sigmas[t] ** 2)).ravel()
+
+    t, gaps = 0, np.empty_like(w)
+    while t < len(X):
+        np.subtract(X[t, :, None], w, out=gaps)
+        squared = np.einsum("dm,dm->m", gaps, gaps)
+        if d < BLOCK or w.size < 8000:
+            gaps *= pulls(t, int(squared.argmin()))
+            t += 1
+        else:
+            t += _pull_by_block(X[t : t + BLOCK] - X[t], gaps, squared, pulls, t)
         w += gaps
     return w.T.reshape(weights.shape).copy()
+
+
+def _pull_by_block(Z: np.ndarray, gaps: np.ndarray, squared: np.ndarray, pulls: Callable, t: int) -> int:
+    """Turn `gaps` into each unit's whole move under the rows Z, and return how many of those rows were used.
+
+    Z and `gaps` are measured from row t. Only the squared distances follow each pull, so wide weights are
+    touched once. The block ends early at a winner that is too close to call.
+    """
+    dots = Z @ Z.T
+    norms = dots.diagonal()[:, None]
+    D, between, slack = 2 * Z @ gaps + squared + norms, norms + norms.T - 2 * dots, 1e-11 * norms.max()
+    shares = np.zeros_like(D)
+    for j, distances in enumerate(D):
+        winner = int(distances.argmin())
+        if j and np.count_nonzero(distances <= distances[winner] * (1 + 1e-11) + slack) > 1:
+            break
+        shares[j] = h = pulls(t + j, winner)
+        # ‖x − w′‖² = (1 − h)(‖x − w‖² − h ‖z − w‖²) + h ‖x − z‖², once w has been pulled towards z.
+        later, keep, used = D[j + 1 :], 1 - h, j + 1
+        later -= h * distances
+        later *= keep
+        later += between[j + 1 :, j, None] * h
+        shares[:j] *= keep
+    gaps *= shares.sum(axis=0)
+    gaps += Z.T @ shares
+    return used
 
 
 def batch_epoch(weights: np.ndarray, X: np.ndarray, sigma: float) -> np.ndarray:

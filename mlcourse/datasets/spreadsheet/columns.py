@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -33,12 +34,12 @@ class SheetColumn:
         """The heading in plain lower-case words: StudentID and student_id are both "student id"."""
         return " ".join(re.findall(r"[^\W_]+", re.sub(r"([a-z])([A-Z])", r"\1 \2", self.heading).lower()))
 
-    @property
+    @cached_property
     def marks(self) -> set[str]:
         """The decimal marks that its cells prove to be in use."""
         return {number.mark for number in self.numerals if number} - {""}
 
-    @property
+    @cached_property
     def flags(self) -> set[str]:
         """What follows its numbers, with "" for nothing."""
         return {number.flag for number in self.numerals if number}
@@ -46,7 +47,9 @@ class SheetColumn:
 
 def objection(column: SheetColumn, *, has_header: bool, has_flags: bool = False) -> str:
     """Why a column is no measurement, or "" if it is one."""
-    filled = [cell for cell in column.cells if not is_missing(cell)]
+    filled = [
+        c for c, number in zip(column.cells, column.numerals, strict=True) if number or not is_missing(c)
+    ]
     numbers = [number for number in column.numerals if number]
     if not filled:
         return "empty"

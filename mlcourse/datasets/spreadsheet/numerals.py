@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 MISSING = {"", "-", "--", "–", "—", ".", "..", "...", "?", "na", "n/a", "n.a.", "nan", "null", "none"}
 MISSING |= {"missing", "<na>", ":", "…"}
-PLAIN = re.compile(r"-?[0-9]+(\.[0-9]{1,2}|\.[0-9]{4,})?")
+PLAIN = re.compile(r"-?[0-9]+(?:([.,])(?:[0-9]{1,2}|[0-9]{4,}))?")
 UNIT = re.compile(r"(?P<sign>[+-]?)(?P<before>[£$€¥₹]?) ?(?P<digits>.+?) ?(?P<after>[£$€¥₹%]?)")
 # Statistical offices mark a figure as provisional, estimated and so on: 98 p, 4.1E, 125 (e), 7 [note 2], 12*.
 FLAG = re.compile(
@@ -45,7 +45,8 @@ class Numeral(NamedTuple):
         return "." if math.isnan(self.by_comma) else "," if math.isnan(self.by_point) else ""
 
     def value(self, decimal: str = ".") -> float:
-        return self.by_comma if (self.mark or decimal) == "," else self.by_point
+        first, second = (self.by_comma, self.by_point) if decimal == "," else (self.by_point, self.by_comma)
+        return second if math.isnan(first) else first
 
 
 def without_flag(cell: str) -> str:
@@ -61,8 +62,9 @@ def numeral(cell: str) -> Numeral | None:
     """The readings of a cell, or None if it is not a finite number."""
     if len(cell) > 40:
         return None
-    if PLAIN.fullmatch(cell):  # Most cells end here, which keeps a large file quick.
-        return Numeral(float(cell), math.nan if "." in cell else float(cell))
+    if plain := PLAIN.fullmatch(cell):  # Most cells end here, which keeps a large file quick.
+        value = float(cell.replace(",", "."))
+        return Numeral(math.nan if plain[1] == "," else value, math.nan if plain[1] == "." else value)
     if re.search("[²³¹⁰-₉]", cell):  # Normalising would turn 10² into 102.
         return None
     parts = UNIT.fullmatch(unicodedata.normalize("NFKC", cell).replace("−", "-"))
