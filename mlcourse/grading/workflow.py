@@ -12,11 +12,12 @@ from mlcourse.grading.intake import entered_marks, take_in
 from mlcourse.grading.intake.enrol import (
     enrol,
     read_class_list,
-    read_gradesheet,
     take_in_sheet,
     take_in_teams,
 )
-from mlcourse.grading.lms.upload import Target, find_target
+from mlcourse.grading.lms import read_gradesheet
+from mlcourse.grading.lms.system import Target
+from mlcourse.grading.lms.upload import find_target
 from mlcourse.grading.results import summary
 from mlcourse.grading.results.late import LatePenalty
 from mlcourse.grading.results.mark_changes import MarkChanges

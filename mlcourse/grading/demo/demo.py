@@ -7,7 +7,8 @@ from datetime import datetime, timedelta
 from mlcourse.grading.deadlines import extend, set_due_date
 from mlcourse.grading.demo.synthetic import Json, answer, as_bytes, blank, cell, finished, insert
 from mlcourse.grading.intake import take_in
-from mlcourse.grading.intake.enrol import read_gradesheet, take_in_sheet
+from mlcourse.grading.intake.enrol import take_in_sheet
+from mlcourse.grading.lms import read_gradesheet
 from mlcourse.grading.store.course import CONFIG, Course
 from mlcourse.text import csv_text
 

@@ -116,11 +116,12 @@ def _not_at_hand(_: object) -> NoReturn:
 
 def _named(syllabus: Syllabus) -> list[Kind | Twist]:
     found: list[Kind | Twist] = []
+    among: dict[str, Any] = (
+        KINDS | TWISTS | syllabus.bank.all
+    )  # A dropped lab's can still be asked for by name.
     for typed in filter(None, map(str.strip, (syllabus.kinds or "").split(","))):
         if not typed.lower().endswith(".py"):
-            found += syllabus.bank.choose(
-                syllabus.bank.all, None, typed if typed in syllabus.bank.all else typed.lower()
-            )
+            found += syllabus.bank.choose(among, None, typed if typed in among else typed.lower())
         elif Path(typed).is_file() and (
             own := [one for one in defined_in([Path(typed)]) if isinstance(one, Kind)]
         ):

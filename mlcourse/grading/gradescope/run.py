@@ -21,8 +21,9 @@ from mlcourse.errors import UserError
 from mlcourse.files import write_atomic
 from mlcourse.grading.autograde import batch
 from mlcourse.grading.deadlines import set_due_date
-from mlcourse.grading.intake import download, filing
-from mlcourse.grading.intake.submission import Submission
+from mlcourse.grading.intake import filing
+from mlcourse.grading.lms import download
+from mlcourse.grading.lms.download import Submission
 from mlcourse.grading.results.marks import ClassMarks, Result
 from mlcourse.grading.roster.names import Person, safe_id
 from mlcourse.grading.store.course import Course

@@ -9,20 +9,18 @@ from pathlib import Path
 
 from mlcourse.errors import UserError
 from mlcourse.files import any_length, files_in, write_atomic
-from mlcourse.grading.intake import download, filing
-from mlcourse.grading.intake.download import Entry
+from mlcourse.grading.intake import filing
 from mlcourse.grading.intake.enrol import add_to, enrol, in_order_of_claim
 from mlcourse.grading.intake.folders import MACHINE_MADE, PlainLayout
-from mlcourse.grading.intake.submission import Submission
-from mlcourse.grading.lms import downloads
-from mlcourse.grading.lms.gradesheet import GradeSheet
+from mlcourse.grading.lms import SYSTEMS, download, recognise
+from mlcourse.grading.lms.download import Entry, Submission
+from mlcourse.grading.lms.system import GradeSheet
 from mlcourse.grading.roster.names import Person, match_key, spellings
 from mlcourse.grading.roster.roster import Roster
 from mlcourse.grading.roster.teams import ASK, Teams
 from mlcourse.grading.store.course import Course
 from mlcourse.grading.store.students import (
     BRIGHTSPACE,
-    CANVAS,
     MOODLE,
     PLAIN,
     Origin,
@@ -63,7 +61,7 @@ def take_in(
             f"{path} holds the course itself, so please name the download or a folder of submissions."
         )
     with download.opened(path) as entries:
-        recognised = downloads.recognise(entries, course.zone)
+        recognised = recognise(entries, course.zone)
         labs = LabRecogniser(course, lab)
         labs.refuse_another(entries, path.name)
         with course.lock():
@@ -80,7 +78,7 @@ def take_in(
             if system == PLAIN:
                 strangers = [person for person in unnamed if not roster.knows(person)]
                 _refuse_strangers(strangers, len(submissions), path.name, listed=bool(class_list))
-            elif worksheet and worksheet.system == system == BRIGHTSPACE:
+            elif worksheet and worksheet.lms.name == system == BRIGHTSPACE:
                 _enrol_first(roster, list(worksheet.people.values()), unnamed)
             known = set(roster.students)
             students = _identify(roster, submissions, worksheet)
@@ -201,14 +199,14 @@ def _identify(roster: Roster, submissions: list[Submission], sheet: GradeSheet |
     for submission in submissions:
         person = submission.person
         row = rows.get((person.system, person.key))
-        if row and _is_their_row(row, person):
+        if sheet and row and sheet.lms.is_their_row(row, person):
             listed.add(person := row)
         people.append(person)
     names, matched = Counter(match_key(person.name) for person in people), roster.match(people)
     students = {}
     for index, person in in_order_of_claim(people):
         submission, student = submissions[index], matched[index]
-        by_name_alone = person.system in (MOODLE, BRIGHTSPACE)
+        by_name_alone = person.system != PLAIN and SYSTEMS[person.system].gives_only_names
         namesake = by_name_alone and (names[match_key(person.name)] > 1 or roster.knows(person))
         if student is None:
             student = roster.add(person, namesake=namesake or submission.anonymous)
@@ -216,13 +214,6 @@ def _identify(roster: Roster, submissions: list[Submission], sheet: GradeSheet |
         roster.describe(student, person, trusted=person in listed)
         students[index] = student
     return [students[index] for index in range(len(people))]
-
-
-def _is_their_row(row: Person, person: Person) -> bool:
-    """Of the same number. In Moodle that can be a group's, and older releases put the group's name first."""
-    if person.system == MOODLE:
-        return bool(row.name) and match_key(person.name).endswith(match_key(row.name))
-    return person.system == CANVAS
 
 
 def _file(

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from mlcourse.errors import UserError
-from mlcourse.grading.intake.worksheet import note_shared_numbers, note_times, teams_in
-from mlcourse.grading.lms.gradesheet import GradeSheet, as_gradesheet
+from mlcourse.grading.lms import as_gradesheet
+from mlcourse.grading.lms.system import GradeSheet
 from mlcourse.grading.roster.class_list import TEACHING, columns_in, listed_in, open_sheet, with_teaching
-from mlcourse.grading.roster.names import Person, match_key, safe_id, spellings
+from mlcourse.grading.roster.names import Person, match_key, safe_id
 from mlcourse.grading.roster.roster import Roster
 from mlcourse.grading.roster.teams import ASK, TeamList, Teams
 from mlcourse.grading.store.course import Course
-from mlcourse.grading.store.students import CANVAS, MOODLE, save_teams
+from mlcourse.grading.store.students import MOODLE, save_teams
 
 
 def read_class_list(path: Path) -> list[Person]:
@@ -28,15 +28,6 @@ def read_class_list(path: Path) -> list[Person]:
         ]
         return [person for person in people if person != Person()]
     return listed_in(sheet, path.name)
-
-
-def read_gradesheet(path: Path) -> GradeSheet:
-    if marks := as_gradesheet(open_sheet(path), path.name):
-        return marks
-    raise UserError(
-        f"{path.name} is not a Canvas gradebook, a Moodle grading worksheet, a Blackboard Grade Center file or "
-        "a Brightspace export of grades. If it is a class list, give it with --class-list."
-    )
 
 
 def enrol(course: Course, lab: str | None, people: Sequence[Person]) -> None:
@@ -63,7 +54,7 @@ def take_in_sheet(
     with course.lock():
         roster = Roster(course, lab)
         matched = dict(zip(sheet.people, roster.match(list(sheet.people.values())), strict=True))
-        in_teams, so_far = teams_in(sheet, roster), Teams(course, lab, roster)
+        in_teams, so_far = sheet.lms.teams_in(sheet, roster), Teams(course, lab, roster)
         named = {row: person for row, person in sheet.people.items() if person.name or person.ids}
         team_work = {student for team in set(in_teams.values()) for student in so_far.named(team)}
         for row in in_teams.keys() - named.keys():
@@ -90,22 +81,11 @@ def take_in_sheet(
         settled.mark_stand_ins()
         for student in (team_work & roster.origins.keys()) - set(students.values()):
             roster.origins[student].one_off = True
-        if sheet.system == MOODLE:
-            holders = {row: settled.holders.get(student, student) for row, student in owners.items()}
-            note_times(course, lab, roster, sheet, holders)
-            note_shared_numbers(roster, sheet, holders)
-        elif sheet.system == CANVAS:
-            _note_canvass_groups(roster, sheet, owners)
+        sheet.lms.learn_from(
+            sheet, roster, {row: settled.holders.get(one, one) for row, one in owners.items()}
+        )
         roster.save()
     return owners
-
-
-def students_in(course: Course, sheet: GradeSheet) -> dict[int, str]:
-    """The student in each row of a sheet that belongs to no one lab. Nobody is enrolled."""
-    matched = Roster(course).match(list(sheet.people.values()))
-    if not any(matched):
-        raise UserError(f"Nobody in {sheet.file_name} is a student of this course. Is it from another?")
-    return {row: student for row, student in zip(sheet.people, matched, strict=True) if student}
 
 
 def add_to(roster: Roster, people: Sequence[Person], matched: list[str | None]) -> list[str]:
@@ -133,13 +113,3 @@ def _add_teams(course: Course, lab: str, roster: Roster, teams: TeamList) -> Non
                 f"{person.name} could be more than one student, so please give ids with the teams."
             )
     save_teams(course, lab, dict(zip(add_to(roster, people, matched), teams.values(), strict=True)))
-
-
-def _note_canvass_groups(roster: Roster, sheet: GradeSheet, owners: dict[int, str]) -> None:
-    """Canvas files a group's work under the group's name and one member's number."""
-    for row, student in owners.items():
-        if (origin := roster.origins.get(student)) and origin.system == CANVAS:
-            names = spellings(sheet.people[row].first_name, sheet.people[row].last_name)
-            origin.is_team = bool(names) and not any(
-                name.startswith(match_key(origin.name)) for name in names
-            )

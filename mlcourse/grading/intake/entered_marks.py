@@ -8,7 +8,7 @@ from pathlib import Path
 from mlcourse.errors import UserError
 from mlcourse.files import save_json
 from mlcourse.grading.intake.enrol import add_to
-from mlcourse.grading.lms.gradesheet import as_gradesheet
+from mlcourse.grading.lms import as_gradesheet
 from mlcourse.grading.lms.upload import find_target
 from mlcourse.grading.roster.class_list import cell_at, header_of, open_sheet, rows_of_people
 from mlcourse.grading.roster.names import Person, match_key

@@ -12,8 +12,7 @@ from pathlib import Path, PurePosixPath
 
 from mlcourse.errors import UserError
 from mlcourse.files import any_length, refuse_if_open, write_atomic
-from mlcourse.grading.intake.download import Entry, unpacked
-from mlcourse.grading.intake.submission import Submission
+from mlcourse.grading.lms.download import Entry, Submission, unpacked
 from mlcourse.grading.roster.names import safe_file_name
 from mlcourse.grading.store.course import Course
 from mlcourse.grading.store.students import Origin

@@ -5,8 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from pathlib import PurePosixPath
 
-from mlcourse.grading.intake.download import Entry
-from mlcourse.grading.intake.submission import Submission
+from mlcourse.grading.lms.download import Entry, Submission
 from mlcourse.grading.roster.names import Person, folded, match_key, safe_id, split_name
 from mlcourse.grading.store.course import Course
 from mlcourse.grading.store.students import PLAIN

@@ -1,6 +1,5 @@
 """What each student gets back: a page, and the same again in the form that their LMS accepts."""
 
-import io
 import json
 import re
 import zipfile
@@ -9,13 +8,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from textwrap import fill
 
+from mlcourse.errors import UserError
 from mlcourse.files import write_atomic
+from mlcourse.grading.lms import SYSTEMS
 from mlcourse.grading.pages import template
 from mlcourse.grading.results.marks import ClassMarks, Result
 from mlcourse.grading.store.database import GradedCell
 from mlcourse.grading.store.grades import Mark
 from mlcourse.grading.store.marked_copies import stored_work
-from mlcourse.grading.store.students import BRIGHTSPACE, CANVAS, MOODLE
 from mlcourse.marking.notebook.cells import PICTURE
 from mlcourse.marking.notebook.markup import addresses_of_pictures, shortened
 from mlcourse.marking.notebook.outputs import as_attachments
@@ -146,27 +146,15 @@ class Feedback:
         path = self.folder / "feedback" / f"{result.student}.html"
         write_atomic(path, page)
         self._pages.add(path)
-        origin = result.origin
-        if (
-            result.holder in self._sent or not self.for_students
-        ):  # the LMS gives a team's file to every member
+        if result.holder in self._sent or not self.for_students:  # A team's file reaches every member.
             return
         self._sent.add(result.holder)
-        if origin and origin.system in (MOODLE, BRIGHTSPACE) and origin.address:
-            self._package(origin.system, f"{origin.address}/feedback.html", page)
-        elif origin and origin.system == CANVAS:
-            # Canvas shows the file under the name of the student's own, so it must be of the same kind.
-            name = re.sub(r"_(link[^_]*)$", r"_my-\1", origin.address)  # it would take this for a web link
-            if name.lower().endswith(".ipynb"):
-                self._package(CANVAS, name, as_notebook(told))
-            elif name.lower().endswith(".zip"):
-                self._package(CANVAS, name, _zipped("feedback.html", page))
-            elif name.lower().endswith((".html", ".htm")):
-                self._package(CANVAS, name, page)
-            else:
-                result.flag(
-                    "Canvas cannot take feedback on this kind of submission, so send their page yourself"
-                )
+        if (origin := result.origin) and (lms := SYSTEMS.get(origin.system)):
+            try:
+                if file := lms.feedback_file(origin.address, page, lambda: as_notebook(told)):
+                    self._package(lms.name, *file)
+            except UserError as why:
+                result.flag(str(why))
 
     def _package(self, system: str, name: str, content: str | bytes) -> None:
         path = self.folder / f"feedback-for-{system.lower()}.zip"
@@ -247,10 +235,3 @@ def _fenced(text: str, language: str = "text") -> str:
         text = "\n".join(line if line.startswith(" ") else fill(line, 100) for line in text.splitlines())
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
     return f"{fence}{language}\n{text}\n{fence}"
-
-
-def _zipped(name: str, page: str) -> bytes:
-    content = io.BytesIO()
-    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr(name, page.encode(errors="replace"))
-    return content.getvalue()

@@ -9,13 +9,14 @@ from typing import Literal
 from mlcourse.errors import UserError
 from mlcourse.files import any_length, files_by_name
 from mlcourse.grading.deadlines import Arrival, Deadlines
+from mlcourse.grading.lms import SYSTEMS
 from mlcourse.grading.results.late import LatePenalty
 from mlcourse.grading.store import grants, history
 from mlcourse.grading.store.course import CONFIG, Course
 from mlcourse.grading.store.database import Database, GradedCell, SubmissionGrades
 from mlcourse.grading.store.grades import Mark
 from mlcourse.grading.store.grants import TOTAL
-from mlcourse.grading.store.students import CANVAS, MOODLE, PLAIN, Origin
+from mlcourse.grading.store.students import PLAIN, Origin
 from mlcourse.grading.times import shown
 from mlcourse.marking.lab import Key
 from mlcourse.marking.record import SUPERSEDED, Record
@@ -259,15 +260,13 @@ class ClassMarks:
             note(f"their timestamp.txt cannot be used. {arrival.fault}")
         elif origin.late and not due:
             note(f"{origin.system} says it was late, but there is no due date, so no penalty was applied")
-        elif arrival.time or not due:
-            return
-        elif origin.system == MOODLE:
-            note("lateness is unknown until you give Moodle's grading worksheet with --gradebook")
-        elif origin.late or origin.system not in (PLAIN, CANVAS):
-            says = (
-                "says it was late, but not by how much" if origin.late else "gives no time that can be read"
-            )
-            note(f"{origin.system} {says}: put the time in their timestamp.txt")
+        elif (
+            due
+            and not arrival.time
+            and (lms := SYSTEMS.get(origin.system))
+            and (why := lms.why_no_time(origin))
+        ):
+            note(why)
 
     def penalties(self, holder: str, marks: Mapping[GradedCell, Mark]) -> dict[str, float]:
         """Return what lateness costs these marks, by notebook."""

@@ -4,7 +4,8 @@ from pathlib import Path
 
 from mlcourse.errors import UserError
 from mlcourse.files import refuse_if_open, write_atomic
-from mlcourse.grading.lms.upload import Target, Upload, fill_in
+from mlcourse.grading.lms.system import Target
+from mlcourse.grading.lms.upload import Upload, fill_in
 from mlcourse.grading.results import copying
 from mlcourse.grading.results.feedback import Feedback
 from mlcourse.grading.results.mark_changes import MarkChanges

@@ -27,7 +27,7 @@ class Roster:
     """The gradebook's students. An id, once given, never changes. `lab` is None for the course as a whole."""
 
     def __init__(self, course: Course, lab: str | None = None) -> None:
-        self._course, self._lab = course, lab
+        self.course, self.lab = course, lab
         with Database(course) as db:
             self.students = db.students()
         self.details = load_details(course)
@@ -55,11 +55,11 @@ class Roster:
             self._index(student)
 
     def save(self) -> None:
-        with Database(self._course) as db:
+        with Database(self.course) as db:
             db.save_students(self.students.values())
-        save_details(self._course, self.details)
-        if self._lab and self.origins:
-            save_origins(self._course, self._lab, self.origins)
+        save_details(self.course, self.details)
+        if self.lab and self.origins:
+            save_origins(self.course, self.lab, self.origins)
 
     def find(self, who: str, *, must_be_clear: bool = False) -> str | None:
         """Return the one student who has this id, email address or name, as someone has typed it."""

@@ -5,7 +5,8 @@ from pathlib import Path
 
 from mlcourse.errors import UserError
 from mlcourse.files import refuse_if_open, write_atomic
-from mlcourse.grading.intake.enrol import enrol, read_class_list, read_gradesheet
+from mlcourse.grading.intake.enrol import enrol, read_class_list
+from mlcourse.grading.lms import read_gradesheet
 from mlcourse.grading.lms.upload import Upload, send_back
 from mlcourse.grading.results.late import LatePenalty
 from mlcourse.grading.store.course import Course

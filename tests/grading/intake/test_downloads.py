@@ -7,8 +7,9 @@ import pytest
 
 from mlcourse.errors import UserError
 from mlcourse.grading.demo.synthetic import as_bytes, blank
-from mlcourse.grading.intake import download, take_in
-from mlcourse.grading.intake.enrol import read_class_list, read_gradesheet, take_in_sheet
+from mlcourse.grading.intake import take_in
+from mlcourse.grading.intake.enrol import read_class_list, take_in_sheet
+from mlcourse.grading.lms import download, read_gradesheet
 from mlcourse.grading.results.summary import arrivals
 from mlcourse.grading.roster.names import Person
 from mlcourse.grading.roster.roster import Roster

@@ -2,7 +2,8 @@ import pytest
 
 from mlcourse.errors import UserError
 from mlcourse.grading.intake import take_in
-from mlcourse.grading.intake.enrol import enrol, read_class_list, read_gradesheet
+from mlcourse.grading.intake.enrol import enrol, read_class_list
+from mlcourse.grading.lms import read_gradesheet
 from mlcourse.grading.lms.upload import find_target, send_back
 from mlcourse.grading.roster.names import Person
 from tests.grading import downloads

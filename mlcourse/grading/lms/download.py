@@ -1,4 +1,4 @@
-"""A zip, a folder or a single file as a list of entries, within limits and with nothing written to the course."""
+"""A zip, a folder or a file as a list of entries, and each student's work in it. Nothing is written to the course."""
 
 import io
 import os
@@ -9,7 +9,7 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from heapq import heappop, heappush
 from itertools import count
@@ -18,6 +18,7 @@ from typing import IO
 
 from mlcourse.errors import UserError
 from mlcourse.files import any_length, is_owner_file
+from mlcourse.grading.roster.names import Person
 
 MB = 10**6
 MAX_BYTES = 4000 * MB
@@ -196,3 +197,18 @@ def _within_limits(entries: Iterator[Entry], name: str) -> list[Entry]:
         if size > MAX_BYTES:
             raise UserError(f"{name} is too large once unpacked: the limit is {MAX_BYTES // MB:,} MB.")
     return sorted(found, key=lambda entry: entry.parts)
+
+
+@dataclass
+class Submission:
+    person: Person
+    files: list[Entry] = field(default_factory=list)  # each at its place in the student's folder
+    address: str = ""  # the name under which the LMS takes feedback back
+    title: str = ""  # the LMS's name for the assignment
+    attempt: int = 0  # greater is later; 0 where the download does not say
+    time: str = ""  # as it was written, for `read_time`
+    late: bool = False  # the LMS says so
+    anonymous: bool = False
+    secret: bytes = b""  # nbgrader's own, which its exchange needs to return feedback
+    notes: list[str] = field(default_factory=list)
+    earlier: list["Submission"] = field(default_factory=list)
