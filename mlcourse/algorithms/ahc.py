@@ -15,8 +15,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .distances import pairwise_distances
+from .fast import Ticker
 from .fast.ahc import TIE, all_merges
-from .fast.ticker import Ticker
 from .inputs import as_choice, as_cluster_count, as_points, as_positive, checked, frozen
 
 __all__ = [

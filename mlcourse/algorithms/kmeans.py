@@ -14,12 +14,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from .fast import Ticker
 from .fast.kmeans import run_lloyd, run_online
 from .fast.nearest import Points, nearest
-from .fast.ticker import Ticker
 from .inputs import as_choice, as_cluster_count, as_count, as_generator, as_points, checked, frozen
-from .kmeans_breathing import breaths
-from .kmeans_starts import first_centroids
+from .kmeans_search import breaths, first_centroids
 
 __all__ = [
     "centroid",

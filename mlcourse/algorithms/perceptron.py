@@ -14,8 +14,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .fast.perceptron import fast_epoch
-from .fast.ticker import Ticker
+from .fast import Ticker
+from .fast.epochs import fast_epoch
 from .inputs import as_choice, as_generator, as_points, as_positive, checked, frozen
 from .perceptron_training import Arithmetic, Stopping, as_problem
 

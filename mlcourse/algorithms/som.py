@@ -16,9 +16,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .fast import som as fast
+from .fast import Ticker
+from .fast import epochs as fast
 from .fast.nearest import Points, nearest, squared_errors
-from .fast.ticker import Ticker
 from .inputs import as_points, checked, frozen
 from .map_clusters import cluster_units
 from .som_plan import plan_training

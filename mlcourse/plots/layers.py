@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .picture import BLUE, GREY, INK, NOWHERE, ORANGE, Dots, Frame, Layer, Lines, Size, colour_of, shape_of
+from .picture import NOWHERE, Dots, Frame, Layer, Lines, Size
+from .style import BLUE, GREY, INK, ORANGE, colour_of, shape_of
 
 
 def strokes(pieces: np.ndarray) -> np.ndarray:

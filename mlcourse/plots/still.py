@@ -11,7 +11,8 @@ from matplotlib.patches import PathPatch
 from matplotlib.path import Path
 from matplotlib.ticker import EngFormatter, MaxNLocator
 
-from .picture import GREY, INK, OUTLINES, Dots, Frame, Layer, Lines, Picture, in_thousands
+from .picture import Dots, Frame, Layer, Lines, Picture
+from .style import GREY, INK, OUTLINES, in_thousands
 
 POINTS = 72 / 96  # in a pixel
 

@@ -11,7 +11,8 @@ from typing import Any
 
 import numpy as np
 
-from .picture import INK, OUTLINES, Dots, Frame, Handles, Layer, Lines, Picture, Pixels, Words, in_thousands
+from .picture import Dots, Frame, Handles, Layer, Lines, Picture, Pixels, Words
+from .style import INK, OUTLINES, in_thousands
 
 FINE = 4  # Places are whole numbers of quarter pixels, which are short and quick to write.
 PEN_UP = 999_999

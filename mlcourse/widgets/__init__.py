@@ -7,9 +7,10 @@ _EXPLORERS = "perceptron error_surface similarity kmeans elbow ahc life som comp
 # Each name is imported on first use, so that a lab waits only for the explorer that it shows.
 _HOMES = {
     **{f"{name}_explorer": f".{name}" for name in _EXPLORERS.split()},
+    **{"error_surface_explorer": ".perceptron", "elbow_explorer": ".kmeans"},
     **{"quiz": ".revision", "practice": ".revision"},
     **dict.fromkeys(["Explorer", "Scene", "pictures_only"], ".explorer"),
-    **dict.fromkeys(["Menu", "Slider", "Switch", "NumberBox", "Button"], ".controls"),
+    **dict.fromkeys(["Menu", "Slider", "Switch", "NumberBox", "Button"], ".page"),
     **dict.fromkeys(["Picture", "Frame", "Dots", "Lines", "Words", "Pixels", "Handles"], "..plots.picture"),
 }
 __all__ = [*_HOMES]

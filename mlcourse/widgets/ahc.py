@@ -10,27 +10,15 @@ from mlcourse.algorithms import ahc
 from mlcourse.algorithms.inputs import as_positive
 from mlcourse.errors import plain_errors
 from mlcourse.plots import layers
-from mlcourse.plots.picture import (
-    GREY,
-    INK,
-    NOWHERE,
-    RED,
-    Frame,
-    Handles,
-    Layer,
-    Lines,
-    Picture,
-    Words,
-    colour_of,
-    number,
-)
+from mlcourse.plots.picture import NOWHERE, Frame, Handles, Layer, Lines, Picture, Words
 from mlcourse.plots.plane import plane_of
+from mlcourse.plots.style import GREY, INK, RED, colour_of, number
 from mlcourse.text import counted
 
 from . import presets
-from .controls import Menu
 from .explorer import Scene
 from .own_code import OwnCode
+from .page import Menu
 from .points import PointExplorer
 
 MAX_POINTS, MAX_NAMED, MAX_ROWS, HEIGHT = 100, 15, 5, 280

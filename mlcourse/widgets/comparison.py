@@ -10,14 +10,15 @@ from mlcourse.algorithms import ahc, evaluation, kmeans, som
 from mlcourse.algorithms.inputs import as_count
 from mlcourse.errors import plain_errors
 from mlcourse.plots import layers
-from mlcourse.plots.picture import Picture, number
+from mlcourse.plots.picture import Picture
 from mlcourse.plots.plane import plane_of
+from mlcourse.plots.style import number
 from mlcourse.text import counted
 
 from . import presets
 from .ahc import LINKAGES
-from .controls import Menu, Switch
 from .explorer import Scene
+from .page import Menu, Switch
 from .points import PointExplorer
 
 MAX_POINTS, MAX_COLUMNS, MAX_K = 500, 64, 30

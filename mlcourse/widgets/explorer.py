@@ -18,9 +18,8 @@ from mlcourse.errors import InputError
 from mlcourse.plots import svg
 from mlcourse.plots.picture import Picture
 
-from .controls import Button, Control, Menu, Switch
 from .own_code import OwnCode
-from .page import FULL_WINDOW, Message, Page, asset
+from .page import FULL_WINDOW, Button, Control, Menu, Message, Page, Switch, asset
 
 MAX_STEPS, MAX_UNDOS, MAX_FRAMES = 5000, 200, 400
 NEARBY, AHEAD = 12, 160  # The page is sent this many steps to either side, and this many of Play's.

@@ -8,12 +8,13 @@ import numpy as np
 from mlcourse.algorithms import life
 from mlcourse.errors import plain_errors
 from mlcourse.plots import layers
-from mlcourse.plots.picture import BLUE, GREEN, GREY, NOWHERE, RED, Dots, Layer, Lines, Picture
+from mlcourse.plots.picture import NOWHERE, Dots, Layer, Lines, Picture
+from mlcourse.plots.style import BLUE, GREEN, GREY, RED
 from mlcourse.text import counted
 
-from .controls import Menu
 from .explorer import Explorer, Scene
 from .own_code import OwnCode
+from .page import Menu
 
 SHAPE, GENERATIONS, LONGEST_SIDE = (24, 42), 120, 100
 PRESETS: dict[str, Callable[[], np.ndarray]] = {

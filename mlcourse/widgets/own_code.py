@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from mlcourse.algorithms.inputs import result_of
-from mlcourse.plots.picture import number, vector
+from mlcourse.plots.style import number, vector
 from mlcourse.text import listed
 
 SECONDS_FOR_A_CALL = 2.0

@@ -10,8 +10,8 @@ from mlcourse.errors import InputError
 from mlcourse.plots.picture import Frame
 from mlcourse.plots.plane import Plane
 
-from .controls import Control, Tools
 from .explorer import Explorer
+from .page import Control, Tools
 
 DRAG, REMOVE = "Drag", "Remove"
 REACH, BESIDE = 14, 6  # in pixels: how near a click must be to remove a point, and how far to step aside

@@ -22,8 +22,7 @@ from mlcourse.errors import plain_errors
 from mlcourse.formulae import as_mathml
 from mlcourse.text import listed
 
-from .controls import Button, Menu
-from .page import FULL_WINDOW, Message, Page
+from .page import FULL_WINDOW, Button, Menu, Message, Page
 
 BETWEEN = 2  # other questions, before a missed kind comes back
 ANY_KIND, EVERYTHING, LETTERS = "A mixture", "All topics", "ABCDEF"

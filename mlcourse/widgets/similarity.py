@@ -10,25 +10,13 @@ from mlcourse.algorithms import distances
 from mlcourse.algorithms.inputs import as_classes, as_count
 from mlcourse.errors import plain_errors
 from mlcourse.plots import layers
-from mlcourse.plots.picture import (
-    INK,
-    NOWHERE,
-    RED,
-    Dots,
-    Frame,
-    Handles,
-    Layer,
-    Lines,
-    Picture,
-    colour_of,
-    number,
-    shape_of,
-)
+from mlcourse.plots.picture import NOWHERE, Dots, Frame, Handles, Layer, Lines, Picture
 from mlcourse.plots.plane import plane_of
+from mlcourse.plots.style import INK, RED, colour_of, number, shape_of
 
 from . import presets
-from .controls import Menu, Switch
 from .explorer import Scene
+from .page import Menu, Switch
 from .points import DRAG, PointExplorer
 
 MAX_POINTS, MAX_NEIGHBOURS, MAX_CLASSES = 600, 40, 10

@@ -12,30 +12,15 @@ from mlcourse.algorithms import som
 from mlcourse.algorithms.inputs import as_count, as_positive
 from mlcourse.errors import plain_errors
 from mlcourse.plots import layers
-from mlcourse.plots.picture import (
-    BLUE,
-    GREY,
-    INK,
-    NOWHERE,
-    ORANGE,
-    RED,
-    Dots,
-    Layer,
-    Lines,
-    Picture,
-    Pixels,
-    Words,
-    colour_of,
-    number,
-    rgb,
-)
+from mlcourse.plots.picture import NOWHERE, Dots, Layer, Lines, Picture, Pixels, Words
 from mlcourse.plots.plane import plane_of
+from mlcourse.plots.style import BLUE, GREY, INK, ORANGE, RED, colour_of, number, rgb
 from mlcourse.text import counted
 
 from . import presets
-from .controls import Button, Menu, Slider
 from .explorer import Scene
 from .own_code import OwnCode
+from .page import Button, Menu, Slider
 from .points import PointExplorer
 
 MAX_POINTS, MAX_COLUMNS, MAX_UNITS, UPDATES = 500, 16, 625, 1400

@@ -8,8 +8,8 @@ from math import sqrt
 
 import numpy as np
 
+from . import Ticker
 from .nearest import chunks, middle, squared_between
-from .ticker import Ticker
 
 Merges = Iterator[tuple[int, int, float]]
 

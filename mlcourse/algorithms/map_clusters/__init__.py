@@ -1,15 +1,14 @@
 """Reading the clusters off a trained map, with no k given. It takes two looks.
 
-The first assumes nothing about shape, and so needs a clear gap: `pools` floods the map, and `dips` says which
-pools stay apart. The second assumes smooth hills, and so can part groups that touch from few rows: `patches`
-covers each pool with ovals, and `valleys` says which of those stay apart.
+`pools` assumes nothing about shape, and so needs a clear gap. `patches` then divides each pool: it assumes smooth
+hills, and so can part groups that touch from few rows.
 """
 
 import numpy as np
 
 from ..fast.nearest import nearest
+from .patches import divide
 from .pools import flood
-from .valleys import divide
 
 MAX_ROWS = 5_000  # A larger table is judged by a sample.
 
