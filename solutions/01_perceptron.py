@@ -484,7 +484,8 @@ is_gentoo = np.where(penguins.labels == "Gentoo", 1, -1)
 if ready(predict=predict, boundary_line=boundary_line, train_until_correct=train_until_correct):
     gentoo_weights, gentoo_solved = train_until_correct(np.zeros(3), scaled_penguins, is_gentoo, 0.1, 50)
     print("Converged:", gentoo_solved, "with weights", np.round(gentoo_weights, 2))
-    print("Mistakes:", np.sum(predict(np.array(gentoo_weights), scaled_penguins) != is_gentoo), "of", len(is_gentoo))
+    is_wrong = predict(np.array(gentoo_weights), scaled_penguins) != is_gentoo
+    print("Mistakes:", np.sum(is_wrong), "of", len(is_gentoo))
     print("Boundary: slope {:.2f}, intercept {:.2f}".format(*boundary_line(gentoo_weights)))
     picture = plots.boundary(scaled_penguins, is_gentoo, gentoo_weights, title="Gentoo (+1) or not (−1)")
     picture.set(xlabel="bill depth, standardised", ylabel="flipper length, standardised")
@@ -515,7 +516,8 @@ def best_candidate(candidates: np.ndarray, X: np.ndarray, c: np.ndarray) -> int:
 
     candidates is (m, d + 1): each row is a set of weights. X is (n, d), and c holds its targets.
 
-    >>> best_candidate(np.array([[-4, 1], [-2, 1], [0, -1]]), np.array([[1], [3], [5]]), np.array([-1, 1, 1]))
+    >>> candidates = np.array([[-4, 1], [-2, 1], [0, -1]])
+    >>> best_candidate(candidates, np.array([[1], [3], [5]]), np.array([-1, 1, 1]))
     1
     """
     ### BEGIN SOLUTION
@@ -545,7 +547,8 @@ if ready(predict=predict, train_until_correct=train_until_correct):
     tried = np.array([train_until_correct(poor_guess, *training, *setting)[0] for setting in settings])
     print("     η  epochs  mistakes: training  validation")
     for (rate, cap), learned in zip(settings, tried, strict=True):
-        on_training, on_validation = (np.sum(predict(learned, rows) != truth) for rows, truth in (training, validation))
+        on_training = np.sum(predict(learned, training[0]) != training[1])
+        on_validation = np.sum(predict(learned, validation[0]) != validation[1])
         print(f"{rate:6g}{cap:8}{on_training:20}{on_validation:12}")
     if ready(best_candidate=best_candidate):
         choice = best_candidate(tried, *validation)
@@ -642,7 +645,7 @@ progress()
 
 # %% extra="margin"
 def margin(w: np.ndarray, X: np.ndarray, c: np.ndarray) -> float:
-    """Return the least of the rows' distances from the boundary, counting a row on the wrong side as negative.
+    """Return the least of the rows' distances from the boundary. On the wrong side, they are negative.
 
     w[1:] is not all 0.
 
@@ -692,8 +695,10 @@ panel.legend()
 
 if ready(margin=margin, train_until_correct=train_until_correct):
     first_line, _ = train_until_correct(np.zeros(3), scaled_penguins, is_gentoo, 0.1, 50)
-    print(f"Your penguins' line has a margin of {margin(np.array(first_line), scaled_penguins, is_gentoo):.3f}.")
-    print(f"The weights (-0.6, -1, 0.9) have {margin(np.array([-0.6, -1, 0.9]), scaled_penguins, is_gentoo):.3f}.")
+    your_margin = margin(np.array(first_line), scaled_penguins, is_gentoo)
+    our_margin = margin(np.array([-0.6, -1, 0.9]), scaled_penguins, is_gentoo)
+    print(f"Your penguins' line has a margin of {your_margin:.3f}.")
+    print(f"The weights (-0.6, -1, 0.9) have {our_margin:.3f}.")
 
 # %% [markdown] tags=["optional"]
 # The count climbs as the margin shrinks, and stays below the limit, which does not mention the number of points at all.
@@ -735,10 +740,14 @@ check("with_products", with_products)
 if ready(predict=predict, train_until_correct=train_until_correct, with_products=with_products):
     for shape, panel in zip([datasets.xor(60), datasets.rings(120)], plots.row(2), strict=True):
         classes = np.where(shape.labels == 1, 1, -1)
-        curved, solved = train_until_correct(np.zeros(6), np.array(with_products(shape.X)), classes, 0.1, 100)
+        enriched = np.array(with_products(shape.X))
+        curved, solved = train_until_correct(np.zeros(6), enriched, classes, 0.1, 100)
         plots.clusters(shape, classes, title=f"Converged: {solved}", ax=panel)
-        across, up = np.meshgrid(np.linspace(*panel.get_xlim(), 150), np.linspace(*panel.get_ylim(), 150))
-        outputs = predict(np.array(curved), np.array(with_products(np.column_stack([across.ravel(), up.ravel()]))))
+        across, up = np.meshgrid(
+            np.linspace(*panel.get_xlim(), 150), np.linspace(*panel.get_ylim(), 150)
+        )
+        everywhere = np.column_stack([across.ravel(), up.ravel()])
+        outputs = predict(np.array(curved), np.array(with_products(everywhere)))
         panel.contour(across, up, np.reshape(outputs, across.shape), levels=[0], colors="black")
 
 # %% [markdown] tags=["optional"]

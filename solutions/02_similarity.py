@@ -28,7 +28,8 @@
 # %%
 import numpy as np
 
-from mlcourse import check, datasets, distances, evaluation, hint, kmeans, plots, progress, ready, widgets
+from mlcourse import check, hint, progress, ready
+from mlcourse import datasets, distances, evaluation, kmeans, plots, widgets
 
 # %% [markdown]
 # ## 1. Learning without labels
@@ -82,7 +83,7 @@ which_are_clustering = "AD"
 check("which_are_clustering", which_are_clustering)
 
 # %% tags=["demo"]
-# Stuck on any exercise or question? Put its name in the next line, remove that line's # and run the cell.
+# Stuck on any exercise or question? Put its name in the next line, remove its # and run the cell.
 # hint("which_are_clustering")
 
 # %% [markdown]
@@ -375,7 +376,8 @@ check("standardise", standardise)
 if ready(pairwise_distances=pairwise_distances, standardise=standardise):
     left, right = plots.row(2)
     plots.heatmap(pairwise_distances(sixty), label="distance", title="As measured", ax=left)
-    plots.heatmap(pairwise_distances(np.array(standardise(sixty))), label="distance", title="Standardised", ax=right)
+    scaled_sixty = np.array(standardise(sixty))
+    plots.heatmap(pairwise_distances(scaled_sixty), label="distance", title="Standardised", ax=right)
 
 # %% [markdown]
 # There are our three dark squares. Now for all 342. We give them, without their names, to
@@ -397,7 +399,8 @@ def find_the_species(X, title, ax=None, drawn=two_features):
     found = kmeans.fit(X, 3, restarts=50, seed=0).labels
     score = evaluation.adjusted_rand_index(found, penguins.labels)
     print(f"{title}: {matches} of {len(X)} neighbours match, and the adjusted Rand index is {score:.2f}")
-    print("    Each cluster's mean mass in grams:", [round(penguins.X[found == k, 3].mean()) for k in range(3)])
+    masses = [round(penguins.X[found == k, 3].mean()) for k in range(3)]
+    print("    Each cluster's mean mass in grams:", masses)
     plots.clusters(drawn, found, title=f"{title}: the clusters found", ax=ax)
 
 
@@ -422,7 +425,7 @@ if ready(pairwise_distances=pairwise_distances, standardise=standardise):
 
 # %% extra="most_alike"
 def most_alike(X: np.ndarray, newcomer: np.ndarray) -> int:
-    """Return the index of the row of X that is nearest to the newcomer, on the scale that standardises X.
+    """Return the index of the row of X nearest to the newcomer, on the scale that standardises X.
 
     X is (n, d) and newcomer is (d,), both in their original units. The scale comes from X alone.
     No column of X is constant, and there are no ties.
@@ -444,7 +447,8 @@ check("most_alike", most_alike)
 if ready(most_alike=most_alike):
     known, strangers = penguins.X[::2], penguins.X[1::2]  # every other penguin
     guesses = penguins.labels[::2][[most_alike(known, stranger) for stranger in strangers]]
-    print(f"You name {np.sum(guesses == penguins.labels[1::2])} of {len(strangers)} newcomers correctly.")
+    named_rightly = np.sum(guesses == penguins.labels[1::2])
+    print(f"You name {named_rightly} of {len(strangers)} newcomers correctly.")
     print("Was that clustering, or classification?")
 
 # %% [markdown]
@@ -581,7 +585,7 @@ for how_many, panel in zip([2, 4, 6], plots.row(3), strict=True):
 
 # %% extra="best_pair"
 def best_pair(X: np.ndarray, labels: np.ndarray) -> tuple[int, int]:
-    """Return the two columns (i, j) on which the most rows have a nearest neighbour with their own label.
+    """Return the columns (i, j) on which the most rows have a nearest neighbour with their own label.
 
     X is (n, d), in its original units, and must be standardised. A row is not its own neighbour.
     If pairs tie, return the first in the order (0, 1), (0, 2), ..., (1, 2), ...
@@ -608,7 +612,9 @@ check("best_pair", best_pair)
 # %% tags=["demo", "optional"]
 if ready(pairwise_distances=pairwise_distances, standardise=standardise, best_pair=best_pair):
     kit = [penguins.columns[column] for column in best_pair(penguins.X, penguins.labels)]
-    find_the_species(standardise(penguins.select(*kit).X), " and ".join(kit), drawn=penguins.select(*kit))
+    find_the_species(
+        standardise(penguins.select(*kit).X), " and ".join(kit), drawn=penguins.select(*kit)
+    )
 
 # %% [markdown] tags=["optional"]
 # Fewer neighbours match than with all four measurements, in section 5, and yet the index is higher. A neighbour looks

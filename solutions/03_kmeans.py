@@ -91,7 +91,7 @@ def centroid(points: np.ndarray) -> np.ndarray:
 check("centroid", centroid)
 
 # %% tags=["demo"]
-# Stuck on any exercise or question? Put its name in the next line, remove that line's # and run the cell.
+# Stuck on any exercise or question? Put its name in the next line, remove its # and run the cell.
 # hint("centroid")
 
 # %% [markdown]
@@ -266,7 +266,8 @@ check("lloyd", lloyd)
 if ready(lloyd=lloyd):
     for rounds, panel in zip([1, 2], plots.row(2), strict=True):
         six_centroids, six_labels = lloyd(six_points, first_guess, rounds)
-        plots.clusters(six_points, six_labels, six_centroids, title=f"After round {rounds}, reassigned", ax=panel)
+        title = f"After round {rounds}, reassigned"
+        plots.clusters(six_points, six_labels, six_centroids, title=title, ax=panel)
 
 # %% [markdown]
 # ## 5. What k-means minimises
@@ -330,10 +331,12 @@ average, spread = people.X.mean(axis=0), people.X.std(axis=0)
 guessed_sizes = np.array([[160, 60], [170, 80], [180, 100]])
 
 if ready(lloyd=lloyd):
-    scaled_sizes, size_of = lloyd(distances.standardise(people.X), (guessed_sizes - average) / spread, 100)
+    scaled_guess = (guessed_sizes - average) / spread
+    scaled_sizes, size_of = lloyd(distances.standardise(people.X), scaled_guess, 100)
     sizes = scaled_sizes * spread + average
     for number, (cm, kg) in enumerate(sizes):
-        print(f"Size {number}: {cm:.0f} cm and {kg:.0f} kg, for {np.sum(np.array(size_of) == number):,} people")
+        wearers = np.sum(np.array(size_of) == number)
+        print(f"Size {number}: {cm:.0f} cm and {kg:.0f} kg, for {wearers:,} people")
     plots.clusters(people, size_of, sizes, title="Three sizes of T-shirt").autoscale()
 
 # %% [markdown]
@@ -366,12 +369,13 @@ if ready(lloyd=lloyd):
 
 # %% extra="best_new_size"
 def best_new_size(X: np.ndarray, sizes: np.ndarray, options: np.ndarray, allowance: np.ndarray) -> int:
-    """Return the index of the option that fits the most people who fit none of the sizes. If several tie, the first.
+    """Return the index of the option that fits the most people who fit none of the sizes.
 
     X is (n, d), sizes is (k, d) and options is (m, d). A shirt fits a person if, in every feature j,
-    they differ by allowance[j] or less.
+    they differ by allowance[j] or less. If several options tie, return the first.
 
-    >>> best_new_size(np.array([[1], [2], [3], [8], [9]]), np.array([[2]]), np.array([[2], [4], [8]]), np.array([1]))
+    >>> X = np.array([[1], [2], [3], [8], [9]])
+    >>> best_new_size(X, np.array([[2]]), np.array([[2], [4], [8]]), np.array([1]))
     2
     """
     ### BEGIN SOLUTION
@@ -395,7 +399,8 @@ if ready(lloyd=lloyd, best_new_size=best_new_size):
     for _ in range(sizes_to_add):
         design = designs[best_new_size(people.X, on_sale, designs, np.array(allowance))]
         on_sale = np.vstack([on_sale, design])
-        served = np.any([np.all(np.abs(people.X - size) <= allowance, axis=1) for size in on_sale], axis=0)
+        suited_by = [np.all(np.abs(people.X - size) <= allowance, axis=1) for size in on_sale]
+        served = np.any(suited_by, axis=0)
         print(f"Add {design[0]} cm and {design[1]} kg, and {served.mean():.0%} of people have a shirt.")
 
 # %% [markdown]
@@ -510,7 +515,9 @@ for stiffness, panel in zip([0.3, 1, 20], plots.row(3), strict=True):
     claim_1 = np.exp(-stiffness * np.sum((crowd - two_sizes[1]) ** 2, axis=1))
     share_1 = claim_1 / (claim_0 + claim_1)
     in_doubt = np.mean((share_1 > 0.1) & (share_1 < 0.9))
-    dots = panel.scatter(*crowd.T, c=share_1, cmap="coolwarm", vmin=0, vmax=1, s=14, edgecolors="grey", linewidths=0.2)
+    dots = panel.scatter(
+        *crowd.T, c=share_1, cmap="coolwarm", vmin=0, vmax=1, s=14, edgecolors="grey", linewidths=0.2
+    )
     panel.scatter(*two_sizes.T, marker="P", color="black", s=90)
     panel.set(title=f"β = {stiffness}: {in_doubt:.0%} in doubt", xlabel="height", ylabel="weight")
 panel.figure.colorbar(dots, label="share of size 1");
@@ -576,7 +583,8 @@ print("scikit-learn:", model.cluster_centers_.round(3).tolist())
 if ready(lloyd=lloyd):
     your_centroids, your_labels = lloyd(bodies, bodies[:3], 300)
     print("Yours:       ", np.round(your_centroids, 3).tolist())
-    print("They agree:", np.allclose(your_centroids, model.cluster_centers_) and np.array_equal(your_labels, model.labels_))
+    same_centroids = np.allclose(your_centroids, model.cluster_centers_)
+    print("They agree:", same_centroids and np.array_equal(your_labels, model.labels_))
 
 # %% [markdown] tags=["optional"]
 # ### More practice

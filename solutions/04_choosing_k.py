@@ -76,7 +76,7 @@ least_distortion = "C"
 check("least_distortion", least_distortion)
 
 # %% tags=["demo"]
-# Stuck on any exercise or question? Put its name in the next line, remove that line's # and run the cell.
+# Stuck on any exercise or question? Put its name in the next line, remove its # and run the cell.
 # hint("least_distortion")
 
 # %% [markdown]
@@ -87,7 +87,8 @@ check("least_distortion", least_distortion)
 
 # %% answer="inertia"
 def inertia(X: np.ndarray, centroids: np.ndarray, labels: np.ndarray) -> float:
-    """Return the sum of the squared distances from each row of X to its own centroid, as a single number.
+    """Return the sum of the squared distances from each row of X to its own centroid,
+    as a single number.
 
     X is (n, d), centroids is (k, d) and labels is (n,). Row i belongs to centroids[labels[i]],
     whether or not that is its nearest. Some centroids may have no rows.
@@ -106,10 +107,9 @@ check("inertia", inertia)
 # %% [markdown]
 # ## 2. The elbow
 #
-# Another centroid can always help somebody, so the best distortion keeps falling as $k$ grows. With a cluster for
-# every point it reaches 0, and tells us nothing at all. The useful question is whether one more cluster brings a
-# **substantial gain**. Plot distortion against $k$, and look for the **elbow**, where the steep fall gives way to a
-# gentle slope.
+# The colleague in section 1 has a poor way of choosing $k$: once you have that question right, its check says why.
+# The useful question is whether one more cluster brings a **substantial gain**. Plot distortion against $k$, and look
+# for the **elbow**, where the steep fall gives way to a gentle slope.
 #
 # **Try it.** Start at $k = 1$, and press **Step** to add one cluster at a time.
 #
@@ -207,7 +207,8 @@ check("stuck_by_hand", stuck_by_hand)
 
 # %% answer="best_of_restarts"
 def best_of_restarts(X: np.ndarray, starts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Run k-means from each start, and return (centroids, labels) of the run that ends with least inertia.
+    """Run k-means from each start, and return (centroids, labels) of the run
+    that ends with least inertia.
 
     X is (n, d). starts is (r, k, d): r different starts, each a (k, d) array of centroids.
     Let every run converge: a max_iter of 300 is plenty. If runs tie, any of the best will do.
@@ -334,7 +335,9 @@ number_of_units, number_of_starts = 8, 20  # try your own
 
 if ready(inertia=inertia, best_of_restarts=best_of_restarts):
     seeds = range(number_of_starts)
-    starts = [kmeans.starting_centroids(places, number_of_units, start="random", seed=seed) for seed in seeds]
+    starts = [
+        kmeans.starting_centroids(places, number_of_units, start="random", seed=seed) for seed in seeds
+    ]
     first_plan = kmeans.lloyd(places.X, starts[0], 300)
     units, unit_of = best_of_restarts(places.X, np.array(starts))
     best_plan = np.array(units), np.array(unit_of, dtype=int)
@@ -362,7 +365,8 @@ if ready(inertia=inertia, best_of_restarts=best_of_restarts):
         served = unit_of == unit
         names, people = towns.labels[served], towns.column("population")[served]
         farthest = f"{names[km[served].argmax()]}, {km[served].max():.0f} km"
-        print(f"{unit:>4}  {names[people.argmax()]:<20}{served.sum():>6}{people.sum():>13,.0f}   {farthest}")
+        largest = names[people.argmax()]
+        print(f"{unit:>4}  {largest:<20}{served.sum():>6}{people.sum():>13,.0f}   {farthest}")
     print(f"\nThe average town is {km.mean():.0f} km from its unit, in a straight line.")
 
 # %% [markdown] tags=["optional"]
@@ -396,11 +400,16 @@ check("fairest_plan", fairest_plan)
 
 # %% tags=["demo", "optional"]
 if ready(fairest_plan=fairest_plan):
-    runs = [kmeans.fit(places, number_of_units, start="k-means++", restarts=1, seed=seed) for seed in range(number_of_starts)]
+    runs = [
+        kmeans.fit(places, number_of_units, start="k-means++", restarts=1, seed=seed)
+        for seed in range(number_of_starts)
+    ]
     fairest = runs[fairest_plan(places.X, np.array([run.centroids for run in runs]))]
-    for name, run in [("Least distortion", min(runs, key=lambda run: run.inertia)), ("Fairest", fairest)]:
+    tightest = min(runs, key=lambda run: run.inertia)
+    for name, run in [("Least distortion", tightest), ("Fairest", fairest)]:
         trips = np.linalg.norm(places.X - run.centroids[run.labels], axis=1)
-        print(f"{name}: the longest journey is {trips.max():.0f} km, and the average {trips.mean():.0f} km.")
+        longest, average = trips.max(), trips.mean()
+        print(f"{name}: the longest journey is {longest:.0f} km, and the average {average:.0f} km.")
 
 # %% [markdown]
 # ### Written answer: advise the minister (3 marks)
@@ -493,7 +502,7 @@ if ready(quantise_image=quantise_image):
 
 # %% extra="most_colours"
 def most_colours(pixels: int, budget: int) -> int:
-    """Return the largest k among 1, 2, 4, 8, ... for which the pixels and the palette fit in `budget` bytes.
+    """Return the largest k among 1, 2, 4, 8, ... for which pixels and palette fit in `budget` bytes.
 
     The budget is at least 3, so one colour always fits.
 
@@ -515,9 +524,11 @@ check("most_colours", most_colours)
 bytes_allowed = len(pixels) * 3 // 7  # a seventh of the original: try your own
 
 if ready(quantise_image=quantise_image, most_colours=most_colours):
-    affordable = min(int(most_colours(len(pixels), bytes_allowed)), 256)  # more would be slow, and look no better
+    # More than 256 would be slow, and look no better.
+    affordable = min(int(most_colours(len(pixels), bytes_allowed)), 256)
     palette = kmeans.fit(pixels[::10], affordable, restarts=1, seed=0).centroids.round().astype(np.uint8)
-    plots.image(quantise_image(photo, palette), title=f"{affordable} colours, within {bytes_allowed:,} bytes")
+    title = f"{affordable} colours, within {bytes_allowed:,} bytes"
+    plots.image(quantise_image(photo, palette), title=title)
 
 # %% [markdown]
 # ## 7. Where it fails
@@ -631,10 +642,12 @@ if ready(weighted_round=weighted_round):
     for_people = for_towns  # the same start, so that only the weights differ
     for _ in range(30):
         for_people = np.array(weighted_round(places.X, population, for_people))
-    for name, sites, panel in zip(["For towns", "For people"], [for_towns, for_people], plots.row(2), strict=True):
+    two_plans = {"For towns": for_towns, "For people": for_people}
+    for (name, sites), panel in zip(two_plans.items(), plots.row(2), strict=True):
         site_of = kmeans.assign(places.X, sites)
         trips = np.linalg.norm(places.X - sites[site_of], axis=1)
-        print(f"{name}: the average person travels {np.average(trips, weights=population):.0f} km, and the farthest {trips.max():.0f} km.")
+        usual, worst = np.average(trips, weights=population), trips.max()
+        print(f"{name}: the average person travels {usual:.0f} km, and the farthest {worst:.0f} km.")
         plots.clusters(places, site_of, sites, title=name, ax=panel)
         panel.set(xlim=(-400, 300), ylim=(100, 1080), box_aspect=980 / 700)
     panel.figure.set_size_inches(9, 6)

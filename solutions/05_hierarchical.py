@@ -240,7 +240,8 @@ check("complete_heights", complete_heights)
 def cluster_table(X: np.ndarray, clusters: list[list[int]], linkage: str) -> np.ndarray:
     """Return the (m, m) table whose entry [i, j] is the distance between clusters[i] and clusters[j].
 
-    Each of the m clusters is a list of row numbers of X. No merge looks at the diagonal, so put 0 there, or anything.
+    Each of the m clusters is a list of row numbers of X.
+    No merge looks at the diagonal, so put 0 there, or anything.
 
     >>> cluster_table(np.array([[10], [7], [28]]), [[0, 1], [2]], "single")
     array([[ 0., 18.],
@@ -364,7 +365,7 @@ check("clusters_left", clusters_left)
 
 # %% extra="labels_from"
 def labels_from(clusters: list[list[int]]) -> np.ndarray:
-    """Return an (n,) array of integers: for each row number, the place in the list of the cluster that holds it.
+    """Return an (n,) array of integers: for each row number, the place of its cluster in the list.
 
     Each of the row numbers from 0 to n - 1 is in exactly one cluster.
 
@@ -391,7 +392,8 @@ check("labels_from", labels_from)
 
 # %% answer="threshold_clusters"
 def threshold_clusters(X: np.ndarray, threshold: float, linkage: str) -> np.ndarray:
-    """Merge the closest pair of clusters while their distance is below threshold, and return (n,) labels.
+    """Merge the closest pair of clusters while their distance is below threshold,
+    and return (n,) labels.
 
     X is (n, d), with one or more rows. linkage is "single", "complete" or "average". A pair exactly
     threshold apart does not merge, and merging also stops when one cluster is left. Rows share a label
@@ -468,7 +470,9 @@ if ready(threshold_clusters=threshold_clusters):
     for league in np.unique(league_of):
         print(", ".join(cities[league_of == league]))
     tree = ahc.fit(places, "complete")
-    plots.dendrogram(tree.merges, names=cities, threshold=longest_trip, title="Leagues, with d in kilometres")
+    plots.dendrogram(
+        tree.merges, names=cities, threshold=longest_trip, title="Leagues, with d in kilometres"
+    )
 
 # %% [markdown] tags=["optional"]
 # ### Your decision: `widest_gap_cut` (no marks)
@@ -479,7 +483,7 @@ if ready(threshold_clusters=threshold_clusters):
 
 # %% extra="widest_gap_cut"
 def widest_gap_cut(heights: np.ndarray) -> float:
-    """Return the threshold that lies halfway across the widest gap between one merge height and the next.
+    """Return the threshold halfway across the widest gap between one merge height and the next.
 
     heights holds two or more, in rising order. No two gaps are equal.
 
@@ -501,7 +505,8 @@ if ready(widest_gap_cut=widest_gap_cut):
     tree = ahc.fit(places, "complete")
     my_cut = widest_gap_cut(tree.heights)
     plots.dendrogram(tree.merges, names=cities, threshold=my_cut, title=f"Your cut, at {my_cut:.0f} km")
-    print("Leagues:", len(set(tree.cut(threshold=my_cut))), "  Would the teams prefer these, or those above?")
+    how_many = len(set(tree.cut(threshold=my_cut)))
+    print("Leagues:", how_many, "  Would the teams prefer these, or those above?")
 
 # %% [markdown]
 # ## 6. Shapes that k-means misses
@@ -543,10 +548,11 @@ trail = np.column_stack([np.linspace(0, 10, 21), np.zeros(21)])
 group = datasets.blobs(40, k=1, spread=0.7).X
 joined = np.vstack([group, trail, [10, 0] - group, [[1, 4.5]]])
 for linkage, panel in zip(["single", "complete"], plots.row(2), strict=True):
-    plots.clusters(joined, ahc.fit(joined, linkage).cut(k=2), title=f"Two clusters, {linkage} linkage", ax=panel)
+    two_clusters = ahc.fit(joined, linkage).cut(k=2)
+    plots.clusters(joined, two_clusters, title=f"Two clusters, {linkage} linkage", ax=panel)
 
 # %% [markdown]
-# Creeping along a trail like this is called **chaining**, and it is the same habit that found the rings. It happens
+# What you see on the left is called **chaining**, and it is the same habit that found the rings. It happens
 # in real data too. The penguins of lab 02 come in species of 151, 123 and 68 birds. Here they are in three clusters,
 # whose members `np.bincount` counts:
 
@@ -615,7 +621,7 @@ progress()
 
 # %% extra="merged_row"
 def merged_row(D: np.ndarray, sizes: np.ndarray, i: int, j: int, linkage: str) -> np.ndarray:
-    """Return the (m - 2,) distances from the union of clusters i and j to each of the others, in their order.
+    """Return the (m - 2,) distances from the union of clusters i and j to the others, in their order.
 
     D is the (m, m) table before the merge, under this linkage: "single", "complete" or "average".
     sizes is (m,): how many points each cluster has.
@@ -679,7 +685,9 @@ if ready(merge_heights=merge_heights, threshold_clusters=threshold_clusters):
     your_labels = np.array(threshold_clusters(big_cities, 250, "complete"))
     print("Yours:", np.round(your_heights[-4:], 1), your_labels)
     # The clusters' numbers mean nothing, so ask whether the same pairs of cities are together.
-    same_groups = np.array_equal(your_labels[:, np.newaxis] == your_labels, their_labels[:, np.newaxis] == their_labels)
+    same_groups = np.array_equal(
+        your_labels[:, np.newaxis] == your_labels, their_labels[:, np.newaxis] == their_labels
+    )
     print("They agree:", same_groups and np.allclose(your_heights, merges[:, 2]))
 
 # %% [markdown] tags=["optional"]

@@ -358,7 +358,10 @@ if ready(settling_time=settling_time):
     for density in densities:
         history = np.array([step.board for step in life.steps(noise < density, 700)])
         settled = settling_time(history)
-        print(f"{density:.0%}:", f"first repeats at generation {settled}" if settled >= 0 else "still busy at generation 700")
+        if settled >= 0:
+            print(f"{density:.0%}: first repeats at generation {settled}")
+        else:
+            print(f"{density:.0%}: still busy at generation 700")
 
 # %% [markdown]
 # ## 7. From patterns to clusters
@@ -399,9 +402,9 @@ for rounds, panel in zip([0, 1, 20], plots.row(3), strict=True):
     plots.board(vote((noise < 0.5).astype(int), rounds), title=f"Round {rounds}", ax=panel)
 
 # %% [markdown]
-# No cell can see farther than one square, yet the board has sorted itself into **clusters of similar things**. This
-# is the link with machine learning. If the cells were also responding to data, we could read the structure that
-# emerges as something *learned*, and its patches as the clusters in that data.
+# No cell can see farther than one square, so nobody planned the last picture. This is the link with machine
+# learning. If the cells were also responding to data, we could read whatever structure emerges as something
+# *learned*, and look in it for the **clusters** in that data.
 #
 # ## 8. Where it fails
 #
@@ -491,7 +494,8 @@ if ready(count_neighbours=count_neighbours, next_by_rule=next_by_rule):
         for _ in range(100):
             previous, latest = latest, np.array(next_by_rule(latest, *rule), dtype=int)
         plots.board(latest, title="Survive {}, born {}".format(*rule), ax=panel)
-        print("Survive {}, born {}:".format(*rule), np.sum(latest != previous), "cells change at generation 100")
+        changing = np.sum(latest != previous)
+        print("Survive {}, born {}:".format(*rule), changing, "cells change at generation 100")
 
 # %% [markdown] tags=["optional"]
 # Most rules either freeze or boil, and Life is balanced between the two. The lecture suggests a book about that balance:

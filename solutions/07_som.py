@@ -156,7 +156,8 @@ check("best_matching_unit", best_matching_unit)
 
 # %% tags=["demo"]
 for sigma, panel in zip([0.5, 1, 2], plots.row(3), strict=True):
-    plots.heatmap(som.neighbourhood((5, 5), (1, 2), sigma), title=f"h round the winner (1, 2), σ = {sigma}", ax=panel)
+    title = f"h round the winner (1, 2), σ = {sigma}"
+    plots.heatmap(som.neighbourhood((5, 5), (1, 2), sigma), title=title, ax=panel)
     panel.images[0].set_clim(0, 1)  # the same colours in all three
 
 # %% [markdown]
@@ -317,10 +318,10 @@ for (title, sigma), panel in zip(widths.items(), plots.row(3), strict=True):
     plots.som_net(trained.weights, square, title=title, ax=panel)
 
 # %% [markdown]
-# A wide neighbourhood puts the net in order, but squeezes it. A narrow one fits the data, but cannot untangle it. (In
-# the explorers the units start in a knot, and with a tiny σ those that never win are left there. Try it.) So
-# we start wide and finish narrow, and we shrink $\eta$ too, so that the map settles. This is called **decay**.
-# The usual schedule multiplies by the same factor at every step:
+# Compare the first two pictures with the third. What does each fixed width do well, and what badly? (In the
+# explorers the units start close together, and with a tiny σ those that never win are left there. Try it.) To get the
+# best of both, we start wide and finish narrow, and we shrink $\eta$ too, so that the map settles. This is called
+# **decay**. The usual schedule multiplies by the same factor at every step:
 #
 # $$\text{value at step } t = \text{start} \times \left(\frac{\text{end}}{\text{start}}\right)^{t / \text{steps}}$$
 #
@@ -360,7 +361,8 @@ def train_map(weights: np.ndarray, X: np.ndarray, etas: np.ndarray, sigmas: np.n
     """Return the (rows, cols, d) weights after one epoch for each entry of etas and sigmas.
 
     Epoch t pulls the map towards each row of the (n, d) array X in turn, from first to last, using
-    etas[t] and sigmas[t] as they are. Each pull starts where the last one ended. Leave the arguments alone.
+    etas[t] and sigmas[t] as they are. Each pull starts where the last one ended.
+    Leave the arguments alone.
 
     >>> train_map(np.array([[[0]]]), np.array([[8]]), np.array([0.5, 0.25]), np.array([2, 1]))
     array([[[5.]]])
@@ -412,7 +414,9 @@ people = distances.standardise(datasets.body_measurements().select("height_cm", 
 if ready(decay=decay, train_map=train_map):
     left, right = plots.row(2)
     plots.som_net(my_som(ring[:30].reshape(1, 30, 2), ring), ring, title="A 1 × 30 map", ax=left)
-    plots.som_net(my_som(people[:100].reshape(10, 10, 2), people), people, title="A 10 × 10 map", ax=right)
+    plots.som_net(
+        my_som(people[:100].reshape(10, 10, 2), people), people, title="A 10 × 10 map", ax=right
+    )
     right.set(xlabel="height, standardised", ylabel="body weight, standardised")
 
 # %% [markdown]
@@ -456,7 +460,7 @@ check("u_by_hand", u_by_hand)
 
 # %% extra="adjacent_places"
 def adjacent_places(shape: tuple[int, int], place: tuple[int, int]) -> list[tuple[int, int]]:
-    """Return the (row, col) of each place directly above, below, left or right of this one, in any order.
+    """Return the (row, col) of each place just above, below, left or right of this one, in any order.
 
     shape is (rows, cols). Leave out any place that is off the grid.
 
@@ -482,10 +486,11 @@ check("adjacent_places", adjacent_places)
 
 # %% answer="u_matrix"
 def u_matrix(weights: np.ndarray) -> np.ndarray:
-    """Return a (rows, cols) array: the mean Euclidean distance from each unit's weights to its neighbours'.
+    """Return a (rows, cols) array: the mean Euclidean distance from each unit's weights
+    to its neighbours'.
 
-    weights is (rows, cols, d), with at least two units. The neighbours are the units directly above, below,
-    left and right. At an edge there are fewer than four, and the mean is over those that exist.
+    weights is (rows, cols, d), with at least two units. The neighbours are the units directly above,
+    below, left and right. At an edge there are fewer than four, and the mean is over those that exist.
 
     >>> u_matrix(np.array([[[0], [2], [8]]]))
     array([[2., 4., 6.]])
@@ -589,7 +594,8 @@ blobs = datasets.blobs()
 for side, panel in zip([3, 5, 8], plots.row(3), strict=True):
     trained = som.fit(blobs, (side, side), method="online", epochs=10, seed=0)
     winners = np.count_nonzero(trained.hits)
-    plots.som_net(trained.weights, blobs, title=f"{side} × {side}: {winners} units win some data", ax=panel)
+    title = f"{side} × {side}: {winners} units win some data"
+    plots.som_net(trained.weights, blobs, title=title, ax=panel)
 
 # %% [markdown]
 # You have swapped $k$ for a grid size, $\eta$ and $\sigma$, though the answer is less sensitive to them. A poor
@@ -668,10 +674,13 @@ if ready(wrapped_neighbourhood=wrapped_neighbourhood):
     stops = datasets.towns().select("east_km", "north_km").X[:40]
     grids = {"Chain": som.neighbourhood, "Necklace": wrapped_neighbourhood}
     for (name, shares), panel in zip(grids.items(), plots.row(2), strict=True):
-        *_, last = som.steps(stops, (1, 120), epochs=40, eta=(0.8, 0.3), sigma=(20, 0.5), seed=0, neighbourhood=shares)
+        *_, last = som.steps(
+            stops, (1, 120), epochs=40, eta=(0.8, 0.3), sigma=(20, 0.5), seed=0, neighbourhood=shares
+        )
         order = np.argsort([som.best_matching_unit(last.weights, stop)[1] for stop in stops])
         tour = stops[[*order, order[0]]]
-        plots.clusters(stops, title=f"{name}: {np.linalg.norm(np.diff(tour, axis=0), axis=1).sum():,.0f} km", ax=panel)
+        length = np.linalg.norm(np.diff(tour, axis=0), axis=1).sum()
+        plots.clusters(stops, title=f"{name}: {length:,.0f} km", ax=panel)
         panel.plot(*tour.T)
 
 # %% [markdown] tags=["optional"]

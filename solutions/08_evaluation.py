@@ -88,7 +88,8 @@ check("errors_by_hand", errors_by_hand)
 
 # %% answer="cluster_errors"
 def cluster_errors(X: np.ndarray, centroids: np.ndarray, labels: np.ndarray) -> np.ndarray:
-    """Return a (k,) array: for each cluster, the sum of squared distances from its points to its centroid.
+    """Return a (k,) array: for each cluster, the sum of squared distances from its points
+    to its centroid.
 
     X is (n, d), centroids is (k, d) and labels is (n,). Use the centroids and labels as given, even if a
     centroid is not the mean or a label is not the nearest. A cluster with no points has an error of 0.
@@ -359,7 +360,8 @@ clusterings = {
 }
 print("                silhouette   Rand   sizes")
 for name, labels in clusterings.items():
-    score, rand = evaluation.silhouette(wines, labels), evaluation.adjusted_rand_index(labels, wine.labels)
+    score = evaluation.silhouette(wines, labels)
+    rand = evaluation.adjusted_rand_index(labels, wine.labels)
     print(f"{name:<16}{score:10.3f}{rand:7.2f}  ", np.bincount(labels))
 
 # %% [markdown]
@@ -407,7 +409,7 @@ check("scoring_the_rings", scoring_the_rings)
 widgets.comparison_explorer("rings", k=2, linkage="single")
 
 # %% [markdown]
-# Every score has its own idea of a good cluster, and both of ours like them compact and round. Go through the **Data**
+# Every score has its own idea of a good cluster. What shape do ours prefer? Go through the **Data**
 # menu, trying each **Linkage**. Does any one method win everywhere? (**Standardise** ticks itself for the penguins and
 # the wines, whose features have different units.)
 #
@@ -416,7 +418,8 @@ widgets.comparison_explorer("rings", k=2, linkage="single")
 # %% tags=["demo"]
 nothing = np.random.default_rng(0).random((300, 2))
 pieces = kmeans.fit(nothing, 4, seed=0).labels
-plots.clusters(nothing, pieces, title=f"No clusters at all: silhouette {evaluation.silhouette(nothing, pieces):.2f}");
+its_score = evaluation.silhouette(nothing, pieces)
+plots.clusters(nothing, pieces, title=f"No clusters at all: silhouette {its_score:.2f}");
 
 # %% [markdown]
 # That beats the wines! Silhouettes tend to be lower when there are many features, so compare them only on the same
@@ -458,7 +461,8 @@ for k in range(2, min(7, len(np.unique(scaled, axis=0)))):
 
 left, right = plots.row(2)
 plots.dendrogram(ahc.fit(scaled, "ward").merges, title="AHC, Ward linkage", ax=left)
-plots.heatmap(som.fit(scaled, seed=0).u_matrix, label="distance to neighbours", title="The SOM's U-matrix", ax=right);
+ridges = som.fit(scaled, seed=0).u_matrix
+plots.heatmap(ridges, label="distance to neighbours", title="The SOM's U-matrix", ax=right);
 
 # %% [markdown] tags=["optional"]
 # ### Your decision: `choose_clustering` (no marks)
@@ -503,7 +507,8 @@ if ready(choose_clustering=choose_clustering):
         print("None of them has clusters that are all big enough.")
     else:
         name, labels = list(entries.items())[pick]
-        print(f"Your rule picks {name}: silhouette {silhouettes[pick]:.2f}, sizes {np.bincount(labels)}.")
+        its_sizes = np.bincount(labels)
+        print(f"Your rule picks {name}: silhouette {silhouettes[pick]:.2f}, sizes {its_sizes}.")
 
 # %% [markdown]
 # Now make your choice, and meet your clusters. This uses every row, and the means are in the table's own units.
@@ -521,7 +526,8 @@ for k in np.unique(chosen.labels):
         print("    Among them:", ", ".join(f"{label} × {count}" for label, count in commonest))
     for column, mean in zip(table.columns, members.mean(axis=0), strict=True):
         print(f"{mean:14,.0f}" if abs(mean) >= 1000 else f"{mean:14.4g}", "", column)
-plots.clusters(whole_table, chosen.labels, chosen.centroids, title="Your clusters, on the standardised data");
+title = "Your clusters, on the standardised data"
+plots.clusters(whole_table, chosen.labels, chosen.centroids, title=title);
 
 # %% [markdown]
 # ### Written answer: your report (4 marks)
@@ -576,7 +582,7 @@ progress()
 
 # %% extra="name_clusters"
 def name_clusters(labels: np.ndarray, truths: np.ndarray, k: int) -> np.ndarray:
-    """Return a (k,) array of integers: the commonest of the truths in each cluster. If several tie, the smallest.
+    """Return a (k,) array of integers: each cluster's commonest truth. If several tie, the smallest.
 
     labels is (n,): each row's cluster, from 0 to k - 1. truths is (n,): each row's true digit.
     A cluster with no rows is named -1.
@@ -603,8 +609,10 @@ check("name_clusters", name_clusters)
 if ready(name_clusters=name_clusters):
     for k in [10, 30, 100]:
         reader = kmeans.fit(seen, k, restarts=1, seed=0)
-        readings = np.array(name_clusters(reader.labels, digits.labels[:1200], k))[reader.predict(unseen)]
-        print(f"{k:>3} clusters read {np.mean(readings == digits.labels[1200:]):.0%} of the unseen digits correctly.")
+        cluster_names = np.array(name_clusters(reader.labels, digits.labels[:1200], k))
+        readings = cluster_names[reader.predict(unseen)]
+        share_right = np.mean(readings == digits.labels[1200:])
+        print(f"{k:>3} clusters read {share_right:.0%} of the unseen digits correctly.")
 
 # %% [markdown] tags=["optional"]
 # They can, because people write each digit in several ways, and each way gets a prototype of its own.

@@ -75,7 +75,8 @@ numbers = [1, 3, 8, 12, 18]
 
 for step in kmeans.steps(numbers, 2, centroids=numbers[:2]):
     if step.kind == "move":
-        print(f"Round {step.round}: labels {step.labels}, centroids {step.centroids.ravel().round(2)}, inertia {step.inertia:.2f}")
+        means = step.centroids.ravel().round(2)
+        print(f"Round {step.round}: labels {step.labels}, centroids {means}, inertia {step.inertia:.2f}")
 print("One more round moves nothing, so k-means has converged.")
 for linkage, panel in zip(["single", "complete"], plots.row(2), strict=True):
     tree = ahc.fit(numbers, linkage)

@@ -39,9 +39,9 @@ def released(lab):
 
 
 @pytest.mark.parametrize("lab", LABS)
-def test_the_marked_cells_are_as_they_were_released(lab):
+def test_the_marked_cells_are_as_they_were_released_but_for_line_breaks(lab):
     def marked(cells):
-        return [(one.id, one.nbgrader, one.source) for one in cells if one.grade_id and not one.is_optional]
+        return [(one.id, one.nbgrader, one.gist) for one in cells if one.grade_id and not one.is_optional]
 
     before = cells_of(json.loads(stored()[f"source/{lab}/{lab}.ipynb"]))
     assert marked(read_cells(labs.notebooks(solutions=True)[lab])) == marked(before)
@@ -50,14 +50,15 @@ def test_the_marked_cells_are_as_they_were_released(lab):
 @pytest.mark.parametrize("lab", MARKED)
 def test_needs_no_repair_and_none_of_its_prose_is_taken_for_an_answer(lab, tmp_path):
     choice = chosen(tmp_path, released(lab), lab)
-    assert (choice.refused, choice.notes, choice.attention) == ([], [], [])
+    assert (choice.refused, choice.notes, choice.attention) == ({}, [], [])
     assert choice.chosen[template(lab)].amount_of_work() == 0
 
 
 @pytest.mark.parametrize("lab", MARKED)
 def test_is_named_when_handed_in_for_the_next_lab(lab, tmp_path):
     other = MARKED[(MARKED.index(lab) + 1) % len(MARKED)]
-    assert chosen(tmp_path, released(lab), other).refused == [f"{other}.ipynb is the notebook for {lab}"]
+    [cause] = chosen(tmp_path, released(lab), other).refused.values()
+    assert cause == f"{other}.ipynb is the notebook for {lab}"
 
 
 def test_a_question_whose_opening_was_reworded_is_not_taken_for_its_answer(tmp_path):

@@ -1,6 +1,7 @@
 """The by-hand and multiple-choice questions are fair, and their answers are true."""
 
 import re
+from itertools import dropwhile
 
 import numpy as np
 import pytest
@@ -54,6 +55,30 @@ def test_the_options_on_the_page_are_those_that_are_marked(lab, question):
         assert points == 1, "every letter can be tried"
     if question.options and len(question.answer) == 1:
         assert {question.answer, *(mistake.wrong for mistake in question.mistakes)} >= set(question.options)
+
+
+# Words that would tell a reader which letter to choose.
+TELLTALES = {
+    "doubled_eta": "same boundary|boundary is the same",
+    "which_are_clustering": "news|music",
+    "groups_within_groups": "[Bb]oth agglomerative",
+    "two_rings": "in half|straight line",
+    "least_distortion": "every point|each point its own|reaches 0|keeps falling",
+    "rising_curve": "local minimum",
+    "trail_of_points": "stray|along a trail",
+    "who_is_in_charge": "pavement|lanes",
+    "following_the_crowd": "patch|sorted itself",
+    "no_neighbours": "tangle|knot",
+    "scoring_the_rings": "compact|opposite sides",
+}
+
+
+@pytest.mark.parametrize(("lab", "name"), [(lab, one.name) for lab, one in EVERY_QUESTION if one.options])
+def test_the_text_below_a_choice_does_not_give_it_away(lab, name):
+    below = dropwhile(lambda cell: cell.id != name, cells(lab, worked=False))
+    text = "\n".join(cell.source for cell in below if cell.cell_type == "markdown")
+    until_the_next = re.split("### Question|### Written|## Summary", text)[0]
+    assert re.findall(TELLTALES[name], " ".join(until_the_next.split())) == []
 
 
 # The answers that are written down, not computed by a reference, are worked out here another way.

@@ -101,6 +101,14 @@ def test_grading_can_skip_all_but_the_imports_and_the_answers(lab):
 
 
 @pytest.mark.parametrize("lab", LABS)
+def test_no_code_cell_scrolls_sideways_on_a_small_laptop(lab):
+    # At 1280 pixels, with its file list open, JupyterLab shows 107 characters. A scroll bar takes two.
+    both = [*cells(lab), *cells(lab, worked=False)]
+    lines = [line for cell in both if cell.cell_type == "code" for line in cell.source.splitlines()]
+    assert [line for line in lines if len(line) > 105] == []
+
+
+@pytest.mark.parametrize("lab", LABS)
 def test_links_lead_to_labs(lab):
     assert set(re.findall(r"\]\((\w+)\.ipynb\)", prose(lab))) <= set(LABS)
 
