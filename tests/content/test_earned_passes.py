@@ -5,18 +5,11 @@ import pytest
 
 from mlcourse import assess, kmeans
 from mlcourse.bank import TWISTS
-from mlcourse.checking import leads
 from mlcourse.checking.cases import cases_of
 from mlcourse.content import EXTRAS
 from tests.checking.notebook import notebook
 from tests.content.course import EXERCISES
 from tests.content.right_answers import vectorised
-
-
-@pytest.fixture(autouse=True)
-def no_search(monkeypatch):
-    monkeypatch.setattr(leads, "WORK", 0)
-    monkeypatch.setattr(leads, "WORK_IF_NAMED", 0)
 
 
 def lloyd_until(is_still):
@@ -59,6 +52,7 @@ def test_every_start_must_be_tried(tried):
         ("weighted_assign", "table.argmin", "np.minimum(table, 100).argmin"),
         ("weighted_assign", "table.argmin", "np.minimum(table, 99999).argmin"),
         ("weighted_assign", "table.argmin", "np.where(table > 0, table, np.inf).argmin"),
+        ("cautious_update", "range(len(centroids))", "range(len(X))"),
         ("runner_up_error", "np.sort(squared", "np.sort(np.where(squared > 0, squared, np.inf)"),
         ("other_seeding", ".min(axis=1)", ".min(axis=1, initial=9999)"),
         ("allowed_pair", "D, np.inf", "np.minimum(D, 1000), np.inf"),
@@ -66,6 +60,7 @@ def test_every_start_must_be_tried(tried):
 )
 def test_a_wrong_twist_fails_in_every_version(name, right, wrong):
     for drawn in map(TWISTS[name].draw, range(20)):
+        assert right in drawn.solution
         answer = notebook(drawn.solution.replace(right, wrong))[name]
         assert not all(case.accepts(answer(*case.arguments)) for case in cases_of(drawn.exercise, None))
 

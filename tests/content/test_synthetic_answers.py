@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 
 from mlcourse import assess
-from mlcourse.checking import leads
 from tests.content.course import EXERCISES
 from tests.content.right_answers import vectorised
 from tests.content.synthetic_answers import kmeans, others, perceptron  # noqa: F401
@@ -26,9 +25,7 @@ SEEN = (
 @pytest.mark.parametrize(
     ("name", "answer", "right", "mistake"), ANSWERS, ids=[a[1].__name__ for a in ANSWERS]
 )
-def test_an_answer_gets_the_verdict_that_it_deserves(name, answer, right, mistake, monkeypatch):
-    monkeypatch.setattr(leads, "WORK", 0)  # The search for a line has tests of its own, and takes a second.
-    monkeypatch.setattr(leads, "WORK_IF_NAMED", 0)
+def test_an_answer_gets_the_verdict_that_it_deserves(name, answer, right, mistake):
     report = assess(name, answer)
     assert (report.status, report.carried) == ("passed" if right else "failed", ()), report.message
     assert report.mistake in ((mistake,) if mistake else SEEN), report.message

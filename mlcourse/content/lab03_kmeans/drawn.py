@@ -340,6 +340,7 @@ def cautious_update(rng: Generator) -> Variation:
         return X, whole(rng, 0, len(centroids) - 1, len(X)), centroids
 
     sizes = np.repeat([0, 1, 2, 3], [1, 2, 3, 4])
+    all_in_the_last = np.arange(4)[:, np.newaxis], np.full(4, 5), np.arange(6)[:, np.newaxis]  # and k > n
     return Variation(
         f"{SHAPES} A cluster's target is {words}, taken one feature at a time. Each centroid moves {share} of the way "
         f"from where it is to its target, but stays put if its cluster has fewer than {least} rows. Return the "
@@ -361,5 +362,9 @@ def cautious_update(rng: Generator) -> Variation:
             Slip("edge", ">= ", "> ", f"A cluster of exactly {least} rows does move."),
             TRUNCATES,
         ],
-        [ONE_EMPTY, (np.arange(10)[:, np.newaxis] ** 2, sizes, np.array([[3], [-1], [2], [5]]))],
+        [
+            ONE_EMPTY,
+            (np.arange(10)[:, np.newaxis] ** 2, sizes, np.array([[3], [-1], [2], [5]])),
+            all_in_the_last,
+        ],
     )
