@@ -15,7 +15,7 @@ from tests.labs.reading import LABS, MARKED, prose
 
 def course_of(folder, names):
     (folder / "nbgrader_config.py").touch()
-    course = Course(folder)
+    course = Course(folder, read_only=True)  # so that it makes no gradebook, which takes seconds
     for lab in names:
         course.source(lab).mkdir(parents=True)
         shutil.copy(labs.notebooks(solutions=True)[lab], course.source(lab))
@@ -71,4 +71,5 @@ def test_an_exam_gets_none(tmp_path):
 def test_a_damaged_lab_does_not_stop_the_others(tmp_path):
     course = course_of(tmp_path, LABS[:2])
     next(course.source(LABS[0]).iterdir()).write_text("{", encoding="utf-8")
-    assert [path.stem for path in write_assistants_pages(course)] == [LABS[1]]
+    pages = {path.stem: words(path) for path in write_assistants_pages(course)}
+    assert "The core ends here" in pages[LABS[1]]
