@@ -120,6 +120,7 @@ def test_the_course_page_has_the_marks(lab):
 
 
 def test_the_course_page_maps_topics_to_real_sections():
-    places = re.findall(r"(?m)^\| .+ \| (0\d) \| (.+) \|$", COURSE_PAGE)
+    rows = re.findall(r"(?m)^\| (0\d) \| (\*.+) \|$", COURSE_PAGE)
+    places = [(number, title) for number, row in rows for title in re.findall(r"\*(.+?)\*", row)]
     assert {LABS[int(number)] for number, _ in places} == set(MARKED)
     assert [(number, title) for number, title in places if title not in sections(LABS[int(number)])] == []
