@@ -24,11 +24,11 @@ import numpy as np
 
 from mlcourse.bank import TWISTS
 from mlcourse.grading.autograde import batch
-from mlcourse.grading.demo.synthetic import answer, cell, finished, hand_in, read_notebook
 from mlcourse.grading.exams.create import set_exam
 from mlcourse.grading.results.copying import Copying
 from mlcourse.grading.store.course import Course
 from mlcourse.grading.store.create import create_course
+from mlcourse.grading.synthetic import answer, cell, finished, hand_in, read_notebook
 from mlcourse.marking.exam_key import ExamQuestion, ExamVersion, key_path
 
 EXAM = "midterm"

@@ -20,12 +20,12 @@ from pathlib import Path
 import psutil
 
 from mlcourse.grading.autograde import batch
-from mlcourse.grading.demo.demo import LAB, add_class
-from mlcourse.grading.demo.synthetic import answer, finished, hand_in
+from mlcourse.grading.demo import LAB, add_class
 from mlcourse.grading.gradescope.bundle import write_autograder
 from mlcourse.grading.results.marks import ClassMarks
 from mlcourse.grading.store.course import Course
 from mlcourse.grading.store.create import create_course
+from mlcourse.grading.synthetic import answer, finished, hand_in
 from mlcourse.grading.times import read_time
 from mlcourse.marking.record import RECEIPTS, TIMESTAMP
 from mlcourse.marking.runner.limits import family

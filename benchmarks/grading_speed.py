@@ -18,9 +18,9 @@ from subprocess import DEVNULL
 
 import psutil
 
-from mlcourse.grading.demo.synthetic import answer, cell, finished, hand_in
 from mlcourse.grading.store.course import CONFIG, Course
 from mlcourse.grading.store.create import create_course
+from mlcourse.grading.synthetic import answer, cell, finished, hand_in
 from mlcourse.marking.runner.limits import family
 
 LAB = "03_kmeans"

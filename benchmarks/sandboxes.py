@@ -17,7 +17,7 @@ from pathlib import Path
 
 import nbgrader
 
-from mlcourse.grading.demo.demo import LAB, add_class
+from mlcourse.grading.demo import LAB, add_class
 from mlcourse.grading.store.course import Course
 from mlcourse.grading.store.create import create_course
 

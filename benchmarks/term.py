@@ -20,12 +20,12 @@ from pathlib import Path
 
 from mlcourse.grading.autograde import batch
 from mlcourse.grading.deadlines import set_due_date
-from mlcourse.grading.demo.synthetic import answer, blank, finished, hand_in
 from mlcourse.grading.intake.enrol import enrol
 from mlcourse.grading.roster.names import Person
 from mlcourse.grading.store.course import Course
 from mlcourse.grading.store.create import create_course
 from mlcourse.grading.store.database import Database
+from mlcourse.grading.synthetic import answer, blank, finished, hand_in
 
 ORIGINALS, OUTPUT_KB = 20, 100
 # Each table, with its columns that hold a row's own id or a student's.

@@ -7,8 +7,8 @@ import pytest
 
 from mlcourse import cli, exchange, labs
 from mlcourse.errors import UserError
-from mlcourse.grading.demo.synthetic import answer, as_bytes, blank, cell, finished, hand_in
 from mlcourse.grading.store.create import create_course
+from mlcourse.grading.synthetic import answer, as_bytes, blank, cell, finished, hand_in
 from mlcourse.marking import selfcheck
 from tests.commands import run
 from tests.grading.damage import FARTHEST, FILE, LAB, strip

@@ -8,7 +8,7 @@ import time
 import pytest
 from playwright.sync_api import expect
 
-from mlcourse.grading.demo.synthetic import answer, finished, hand_in
+from mlcourse.grading.synthetic import answer, finished, hand_in
 from tests import browser
 from tests.commands import automatic_marks, run
 from tests.grading.damage import FARTHEST, FILE, LAB

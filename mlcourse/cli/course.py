@@ -62,7 +62,7 @@ def init(
         )
     news: list[str] = []
     if last:
-        from mlcourse.grading.term.next_year import carry_over
+        from mlcourse.grading.next_year import carry_over
 
         course, news = carry_over(Course(last, read_only=True), folder)
     else:
@@ -72,8 +72,7 @@ def init(
     print("The notebooks to give your students are in release/.")
     print("A page for each lab's assistants is in assistants/.")
     if demo:
-        from mlcourse.grading.demo.demo import NEXT_STEPS, add_class
-        from mlcourse.grading.demo.other_weeks import add_term
+        from mlcourse.grading.demo import NEXT_STEPS, add_class, add_term
 
         add_class(course)
         add_term(course)
@@ -233,7 +232,7 @@ def term(
     _remember(folder, sandbox)
     course = Course(folder)
     gc.set_threshold(100_000)  # a class's marks would be swept again and again, to find nothing
-    from mlcourse.grading.term.command import add_up
+    from mlcourse.grading.term import add_up
 
     print(add_up(course, gradebook=gradebook, column=column, class_list=class_list, auto_only=auto_only))
     gc.freeze()  # and once more on the way out

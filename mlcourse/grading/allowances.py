@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from mlcourse.errors import UserError
 from mlcourse.grading.results.marks import ClassMarks
-from mlcourse.grading.roster.roster import Roster
+from mlcourse.grading.roster import Roster
 from mlcourse.grading.store import grants
 from mlcourse.grading.store.course import Course
 from mlcourse.grading.store.grants import Decision, Grant

@@ -8,6 +8,7 @@ from pathlib import Path
 from mlcourse.errors import UserError
 from mlcourse.grading import deadlines
 from mlcourse.grading.autograde import batch
+from mlcourse.grading.deadlines import LatePenalty
 from mlcourse.grading.intake import entered_marks, take_in
 from mlcourse.grading.intake.enrol import (
     enrol,
@@ -18,11 +19,9 @@ from mlcourse.grading.intake.enrol import (
 from mlcourse.grading.lms import read_gradesheet
 from mlcourse.grading.lms.system import Target
 from mlcourse.grading.lms.upload import find_target
-from mlcourse.grading.results import summary
-from mlcourse.grading.results.late import LatePenalty
 from mlcourse.grading.results.mark_changes import MarkChanges
 from mlcourse.grading.results.marks import ClassMarks
-from mlcourse.grading.results.write import write_results
+from mlcourse.grading.results.write import arrivals, write_results
 from mlcourse.grading.roster.teams import read_teams
 from mlcourse.grading.store.course import Course
 from mlcourse.grading.times import read_due_date, read_extension
@@ -75,7 +74,7 @@ class LabCommand:
                 intake = take_in(
                     self.course, self.lab, submissions, self.sheet, self.people, teams, force=replace
                 )
-                print(summary.arrivals(intake), flush=True)
+                print(arrivals(intake), flush=True)
             target = self._prepare()
             done = batch.grade(self.course, self.lab, show_progress=True)
             sys.stderr.writelines(f"{warning}\n" for warning in done.warnings)

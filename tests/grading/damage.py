@@ -3,7 +3,7 @@
 import copy
 import json
 
-from mlcourse.grading.demo.synthetic import WORDS, answer, as_bytes, blank, cell, finished, insert
+from mlcourse.grading.synthetic import WORDS, answer, as_bytes, blank, cell, finished, insert
 
 LAB = "03_kmeans"
 FILE = f"{LAB}.ipynb"

@@ -9,9 +9,9 @@ from unittest import mock
 from matplotlib.image import imsave
 
 from mlcourse import labs
-from mlcourse.grading.demo.synthetic import cell
 from mlcourse.grading.store.course import Course
 from mlcourse.grading.store.create import create_course
+from mlcourse.grading.synthetic import cell
 from tests.grading.damage import FILE, LAB, WRITTEN
 
 QUESTION = "Why must the algorithm stpo in the end?"

@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from mlcourse import exchange
-from mlcourse.grading.demo.synthetic import answer, as_bytes, cell, finished, hand_in
+from mlcourse.grading.synthetic import answer, as_bytes, cell, finished, hand_in
 from tests import browser
 from tests.grading.damage import FARTHEST, FILE, LAB, WRITTEN
 from tests.grading.downloads import configure, export, grade, marks, saved

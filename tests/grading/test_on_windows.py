@@ -12,9 +12,9 @@ from sqlalchemy import Engine, event
 from mlcourse import files, labs
 from mlcourse.errors import UserError
 from mlcourse.files import write_atomic
-from mlcourse.grading.demo.synthetic import answer, as_bytes, finished, hand_in
 from mlcourse.grading.intake import take_in
 from mlcourse.grading.store.create import create_course
+from mlcourse.grading.synthetic import answer, as_bytes, finished, hand_in
 from mlcourse.grading.workflow import LabCommand, Options
 from tests.grading.damage import FILE, LAB
 from tests.grading.small_course import MEDIAN, copied

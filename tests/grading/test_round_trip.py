@@ -9,7 +9,7 @@ import zipfile
 import nbformat
 import pytest
 
-from mlcourse.grading.demo.synthetic import answer, as_bytes, blank, finished
+from mlcourse.grading.synthetic import answer, as_bytes, blank, finished
 from tests.grading import downloads
 from tests.grading.damage import FARTHEST, FILE, LAB
 from tests.grading.downloads import export, grade, marks, saved, table, zipped

@@ -15,8 +15,8 @@ from nbgrader.converters import NbGraderException
 from sqlalchemy import Column, Integer
 
 from mlcourse.errors import UserError
-from mlcourse.grading.demo.synthetic import answer, as_bytes, blank, finished, hand_in
 from mlcourse.grading.store.course import Course
+from mlcourse.grading.synthetic import answer, as_bytes, blank, finished, hand_in
 from tests.commands import mlcourse
 from tests.grading.autograde.test_still_nbgrader import graded_cell
 from tests.grading.damage import FARTHEST, FILE, LAB, WRITTEN

@@ -12,10 +12,10 @@ from pathlib import Path
 
 from openpyxl import load_workbook
 
-from mlcourse.grading.demo.synthetic import answer, cell, finished, hand_in, read_notebook
 from mlcourse.grading.desk.desk import Desk, Seat, Seen
 from mlcourse.grading.desk.rubrics import Item, Rubric
 from mlcourse.grading.store.course import CONFIG, Course
+from mlcourse.grading.synthetic import answer, cell, finished, hand_in, read_notebook
 
 TWO, THREE, EXAM = "02_similarity", "03_kmeans", "midterm"
 MEDIAN = "def centroid(points):\n    return np.median(points, axis=0)"

@@ -18,10 +18,9 @@ from mlcourse.grading.autograde import assignment
 from mlcourse.grading.autograde.fingerprint import Contents, Fingerprints, digest
 from mlcourse.grading.store.course import Course
 from mlcourse.grading.store.database import Database
-from mlcourse.grading.store.description import describe
-from mlcourse.grading.store.mark_writer import MarkWriter
+from mlcourse.grading.store.grades import Shown
 from mlcourse.grading.store.marked_copies import Work, work_in
-from mlcourse.grading.store.provenance import Shown
+from mlcourse.grading.store.writing import MarkWriter, describe
 from mlcourse.marking.lab import Key, Lab
 from mlcourse.marking.notebook.cells import cells_of
 from mlcourse.marking.notebook.outputs import brought_up_to_date, notice

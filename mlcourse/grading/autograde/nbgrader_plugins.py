@@ -16,7 +16,7 @@ from mlcourse.files import write_atomic
 from mlcourse.grading.autograde import batch
 from mlcourse.grading.results.feedback import FeedbackPage
 from mlcourse.grading.results.marks import ClassMarks, Result
-from mlcourse.grading.roster.roster import Roster
+from mlcourse.grading.roster import Roster
 from mlcourse.grading.store.course import Course
 from mlcourse.marking.record import SECRET, TIMESTAMP, Record
 from mlcourse.text import csv_safe, csv_text

@@ -1,31 +1,50 @@
-"""Makes `nbgrader generate_assignment` and formgrader's button try a lab before they release it."""
+"""Makes `nbgrader generate_assignment` and formgrader's button rehearse a lab before any student sees it."""
 
+import ast
 import re
+from collections.abc import Iterator
+from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from nbformat import NotebookNode
 from nbgrader.converters import NbGraderException
 from traitlets.config import Config
 
-from mlcourse import labs
+from mlcourse import content, labs
+from mlcourse.bank import Bank
 from mlcourse.catalogue import lab_files
+from mlcourse.checking import Exercise, Question
+from mlcourse.checking.calling import perform
+from mlcourse.checking.cases import cases_of
+from mlcourse.checking.judging import judge
+from mlcourse.checking.mutants import SLIPS, mutants
 from mlcourse.content import BY_NAME
 from mlcourse.errors import UserError
-from mlcourse.grading.autograde import assignment, rehearsal
+from mlcourse.grading.autograde import assignment
 from mlcourse.grading.autograde.batch import refuse_if_unsound
 from mlcourse.grading.results.assistants import write_assistants_pages
 from mlcourse.grading.store.course import Course
 from mlcourse.grading.store.database import Database
-from mlcourse.grading.store.description import describe
+from mlcourse.grading.store.writing import describe
 from mlcourse.labs import notebooks_in
+from mlcourse.manifest import value_of
 from mlcourse.marking.lab import Lab
-from mlcourse.marking.notebook.adapting import adaptation_of
+from mlcourse.marking.notebook.adapting import adaptation_of, solution_to
 from mlcourse.marking.notebook.release import ReleaseExporter
+from mlcourse.marking.notebook.template import Template
 from mlcourse.marking.runner.process import MachineTrouble
 from mlcourse.marking.submission import MarkingJob, failures
 
 _IMPORTS_THE_CHECKS = re.compile(r"(?m)^(from mlcourse import [^#]*?\bcheck\b|import mlcourse\b)")
+MAX_TOLD = 3  # changes to one solution
+# The last axis is often the same axis, and only a case that needs a guard shows that it has gone.
+CHANGES = [
+    *(slip for slip in SLIPS if "axis=-1" not in slip),
+    *[("abs(", "("), (" - 1", ""), (" + 1", ""), (".copy()", ""), ("if ", "if False and "), (" == ", " != ")],
+]
 
 
 class RehearsingExporter(ReleaseExporter):
@@ -42,7 +61,7 @@ class RehearsingExporter(ReleaseExporter):
             wanted = [_about_to_be_released(course, name) for name in names]
             for lab in (lab for lab in wanted if _is_edited(course, lab.name)):
                 for template in _rehearsed(course, lab).templates:
-                    for remark in rehearsal.remarks(template, lab.source, course.secret):
+                    for remark in remarks(template, lab.source, course.secret):
                         converter.log.warning("%s", remark)
                     if adaptation := adaptation_of(template):
                         self._lines[lab.name, template.name] = adaptation.lines
@@ -99,7 +118,7 @@ def _rehearsed(course: Course, lab: Lab) -> MarkingJob:
                 f'`VARIED = vary("{stock[0]}")` in a Python file there.'
             )
         raise UserError(problem)
-    rehearsal.try_its_draws(lab.name, lab.source)
+    try_its_draws(lab.name, lab.source)
     return job
 
 
@@ -112,3 +131,69 @@ def _make_room_for_its_cells(course: Course, lab: Lab) -> None:
                 lab.name,
                 {one.name: (one.cells, one.metadata) for one in assignment.load(course, lab).templates},
             )
+
+
+def remarks(template: Template, folder: Path, secret: int) -> Iterator[str]:
+    """Say where a check that the author wrote or changed could give a wrong mark."""
+    for cell, check in template.checks.items():
+        task = check.exercise
+        if task is content.BY_NAME.get(task.name):
+            continue
+        if isinstance(task, Question):
+            yield from _on_rounding(task)
+        elif isinstance(task, Exercise):
+            yield from _on_mistakes(task)
+            at = next(one for one in template.worked if one.grade_id == cell.grade_id)
+            source = solution_to(check.expression, template.worked, at)
+            yield from islice(_on_changes(task, source, check.expression, folder, secret), MAX_TOLD)
+
+
+def try_its_draws(lab: str, folder: Path) -> None:
+    """Refuse a kind or a twist that would fail in a student's practice."""
+    for one in Bank({lab: folder}).own:
+        try:
+            for seed in range(3):
+                one.draw(seed)
+        except Exception as error:  # An author's generator may do anything.
+            raise UserError(f"{one.name} could not be drawn: {type(error).__name__}: {error}") from error
+
+
+def _on_rounding(question: Question) -> Iterator[str]:
+    if not question.options and question.decimals is None:
+        key = question._read(question.answer)
+        if not question._matches(rounded := np.round(key, 3), key):
+            yield (
+                f"{question.name}: a student who rounds the answer to {rounded.tolist()} gets 0. "
+                'To allow that, write "to three decimal places", or the like, in the question.'
+            )
+
+
+def _on_mistakes(exercise: Exercise) -> Iterator[str]:
+    for mistake in exercise.mistakes:
+        if all(case.accepts(case.result_of(mistake)) for case in cases_of(exercise, None)):
+            yield (
+                f"{exercise.name}: the mistake {mistake.name} gives the right result on every case, so it would "
+                "pass. Add an example that tells them apart."
+            )
+
+
+def _on_changes(exercise: Exercise, source: str, name: str, folder: Path, secret: int) -> Iterator[str]:
+    tree = ast.parse(source)
+    for function in [one for one in tree.body if isinstance(one, ast.FunctionDef) and one.name == name][-1:]:
+        function.body = function.body[bool(ast.get_docstring(function)) :]
+        right, whole = ast.unparse(function), ast.unparse(tree)
+        for wrong in mutants(right, CHANGES):
+            try:
+                answer = value_of(whole.replace(right, wrong), folder)
+            except (SyntaxError, NameError):
+                continue
+            if judge(exercise, partial(perform, answer), secret=secret, leads=False).status == "passed":
+                was, now = next(
+                    pair
+                    for pair in zip(right.split("\n"), wrong.split("\n"), strict=True)
+                    if pair[0] != pair[1]
+                )
+                yield (
+                    f"{exercise.name}: your solution still passes with `{now.strip()}` in place of `{was.strip()}`. "
+                    "If that is wrong, add an example that shows it."
+                )

@@ -14,7 +14,7 @@ from mlcourse.grading.desk.rubrics import Rubric
 from mlcourse.grading.desk.team import MarkerComparison, Opinion, opinions_on, team_of
 from mlcourse.grading.pages import FILTERS, template
 from mlcourse.grading.results import appeals
-from mlcourse.grading.roster.roster import Roster
+from mlcourse.grading.roster import Roster
 from mlcourse.grading.store import history
 from mlcourse.grading.store.grades import Grade, paragraphs
 from mlcourse.grading.store.marked_copies import pictures_of, text_of

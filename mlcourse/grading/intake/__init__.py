@@ -15,8 +15,8 @@ from mlcourse.grading.intake.folders import MACHINE_MADE, PlainLayout
 from mlcourse.grading.lms import SYSTEMS, download, recognise
 from mlcourse.grading.lms.download import Entry, Submission
 from mlcourse.grading.lms.system import GradeSheet
+from mlcourse.grading.roster import Roster
 from mlcourse.grading.roster.names import Person, match_key, spellings
-from mlcourse.grading.roster.roster import Roster
 from mlcourse.grading.roster.teams import ASK, Teams
 from mlcourse.grading.store.course import Course
 from mlcourse.grading.store.students import (

@@ -7,9 +7,9 @@ from pathlib import Path
 from mlcourse.errors import UserError
 from mlcourse.grading.lms import as_gradesheet
 from mlcourse.grading.lms.system import GradeSheet
+from mlcourse.grading.roster import Roster
 from mlcourse.grading.roster.class_list import TEACHING, columns_in, listed_in, open_sheet, with_teaching
 from mlcourse.grading.roster.names import Person, match_key, safe_id
-from mlcourse.grading.roster.roster import Roster
 from mlcourse.grading.roster.teams import ASK, TeamList, Teams
 from mlcourse.grading.store.course import Course
 from mlcourse.grading.store.students import MOODLE, save_teams

@@ -10,9 +10,9 @@ from mlcourse.files import save_json
 from mlcourse.grading.intake.enrol import add_to
 from mlcourse.grading.lms import as_gradesheet
 from mlcourse.grading.lms.upload import find_target
+from mlcourse.grading.roster import Roster
 from mlcourse.grading.roster.class_list import cell_at, header_of, open_sheet, rows_of_people
 from mlcourse.grading.roster.names import Person, match_key
-from mlcourse.grading.roster.roster import Roster
 from mlcourse.grading.store import grants
 from mlcourse.grading.store.course import OUTSIDE, Course
 from mlcourse.grading.store.database import Database

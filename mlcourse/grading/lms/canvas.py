@@ -19,9 +19,9 @@ from mlcourse.grading.lms.system import (
     Target,
     grouped_points,
 )
+from mlcourse.grading.roster import Roster
 from mlcourse.grading.roster.class_list import cell_at, columns_in, person_in
 from mlcourse.grading.roster.names import Person, match_key, spellings
-from mlcourse.grading.roster.roster import Roster
 from mlcourse.grading.store.students import CANVAS, Origin
 
 

@@ -10,9 +10,9 @@ from mlcourse.errors import UserError
 from mlcourse.files import write_atomic
 from mlcourse.grading.lms.download import Submission
 from mlcourse.grading.lms.system import NUMBER, Found, GradeSheet, Lms, Target, ungrouped_points
+from mlcourse.grading.roster import Roster
 from mlcourse.grading.roster.class_list import columns_in, person_in
 from mlcourse.grading.roster.names import NO_TEAM, Person, match_key, split_name
-from mlcourse.grading.roster.roster import Roster
 from mlcourse.grading.store import grants
 from mlcourse.grading.store.grants import Grant
 from mlcourse.grading.store.students import MOODLE, Origin

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from datetime import tzinfo
 
 from mlcourse.grading.lms.download import Entry, Submission
+from mlcourse.grading.roster import Roster
 from mlcourse.grading.roster.class_list import cell_at
 from mlcourse.grading.roster.names import Person
-from mlcourse.grading.roster.roster import Roster
 from mlcourse.grading.store.students import Origin
 from mlcourse.tables import Sheet
 

@@ -9,9 +9,9 @@ from pathlib import Path
 from mlcourse.errors import UserError
 from mlcourse.files import write_atomic
 from mlcourse.grading.lms.system import NUMBER, GradeSheet, Target
+from mlcourse.grading.roster import Roster
 from mlcourse.grading.roster.class_list import columns_in
 from mlcourse.grading.roster.names import match_key
-from mlcourse.grading.roster.roster import Roster
 from mlcourse.grading.store.course import Course
 from mlcourse.grading.store.students import load_origins
 from mlcourse.text import counted, is_formula, listed, number

@@ -6,7 +6,7 @@ from datetime import UTC
 from itertools import groupby
 
 from mlcourse.errors import UserError
-from mlcourse.grading.roster.roster import Roster
+from mlcourse.grading.roster import Roster
 from mlcourse.grading.roster.teams import Teams
 from mlcourse.grading.store import grants, history
 from mlcourse.grading.store.course import Course

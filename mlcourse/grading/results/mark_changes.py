@@ -13,7 +13,9 @@ from mlcourse.grading.results.marks import ClassMarks, Result
 from mlcourse.grading.store.course import Course
 from mlcourse.grading.store.database import Database, GradedCell
 from mlcourse.grading.store.grades import Mark
-from mlcourse.text import csv_safe, csv_text, number
+from mlcourse.text import csv_safe, csv_text, number, one_line
+
+MAX_MOVES = 30
 
 
 @dataclass
@@ -69,6 +71,13 @@ class MarkChanges:
         if changes:
             write_atomic(marks.course.results(marks.lab) / "moved.csv", _as_csv(changes))
         return changes
+
+
+def moves_in_words(moves: list[MarkChange]) -> list[str]:
+    lines = [one_line(f"{move.result.label}: {move}")[:400] for move in moves]
+    if len(lines) > MAX_MOVES:
+        lines[MAX_MOVES - 1 :] = [f"and {len(lines) - MAX_MOVES + 1} more, in moved.csv"]
+    return lines
 
 
 def _change(

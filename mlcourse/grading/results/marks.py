@@ -8,9 +8,8 @@ from typing import Literal
 
 from mlcourse.errors import UserError
 from mlcourse.files import any_length, files_by_name
-from mlcourse.grading.deadlines import Arrival, Deadlines
+from mlcourse.grading.deadlines import Arrival, Deadlines, LatePenalty
 from mlcourse.grading.lms import SYSTEMS
-from mlcourse.grading.results.late import LatePenalty
 from mlcourse.grading.store import grants, history
 from mlcourse.grading.store.course import CONFIG, Course
 from mlcourse.grading.store.database import Database, GradedCell, SubmissionGrades
@@ -56,6 +55,10 @@ class Result:
     def standing(self) -> str:
         """The status, as the instructor is told it."""
         return "excused" if self.excused and self.status == "missing" else self.status
+
+    @property
+    def label(self) -> str:
+        return self.student if self.name in ("", self.student) else f"{self.student} ({self.name:.40})"
 
     @property
     def lateness(self) -> str:

@@ -8,9 +8,9 @@ from collections import Counter, defaultdict
 from pathlib import Path
 
 from mlcourse.errors import UserError
+from mlcourse.grading.roster import Roster
 from mlcourse.grading.roster.class_list import cell_at, header_of, open_sheet, rows_of_people
 from mlcourse.grading.roster.names import NO_TEAM, Person, folded, match_key
-from mlcourse.grading.roster.roster import Roster
 from mlcourse.grading.store.course import Course
 from mlcourse.grading.store.students import CANVAS, MOODLE, PLAIN, Origin, load_teams
 from mlcourse.text import listed

@@ -14,7 +14,7 @@ from mlcourse.errors import UserError
 from mlcourse.files import refuse_if_deep, save_json, write_atomic
 from mlcourse.grading.store.course import CONFIG, FORMAT, STAMP, Course, Stamp
 from mlcourse.grading.store.database import Database
-from mlcourse.grading.store.description import describe
+from mlcourse.grading.store.writing import describe
 from mlcourse.marking.notebook.cells import cells_of
 
 DRAFT = ".new"

@@ -17,8 +17,7 @@ import msgspec
 from mlcourse.errors import UserError
 from mlcourse.grading.store import history
 from mlcourse.grading.store.course import Course
-from mlcourse.grading.store.grades import Grade, ManualMark, Mark, Working
-from mlcourse.grading.store.provenance import UNKNOWN, MarkProvenance
+from mlcourse.grading.store.grades import UNKNOWN, Grade, ManualMark, Mark, MarkProvenance, Working
 from mlcourse.marking.lab import Key
 
 PATIENCE = 30  # seconds to wait for another writer

@@ -13,7 +13,7 @@ from html import unescape
 
 from mlcourse.checking.parsing import parse
 from mlcourse.grading.store.course import Course
-from mlcourse.grading.store.provenance import AnswerHash
+from mlcourse.grading.store.grades import AnswerHash
 from mlcourse.labs import notebooks_in
 from mlcourse.marking.lab import Key
 from mlcourse.marking.notebook.cells import OURS, Cell, Unreadable, pasted, read_cells

@@ -11,11 +11,11 @@ from mlcourse.files import load_json, save_json, write_atomic
 from mlcourse.grading.store import grants
 from mlcourse.grading.store.course import FORMAT, STAMP, Course, Stamp
 from mlcourse.grading.store.database import Database
+from mlcourse.grading.store.grades import Shown
 from mlcourse.grading.store.grants import Grant
-from mlcourse.grading.store.mark_writer import MarkWriter
 from mlcourse.grading.store.marked_copies import Work, stored_work
-from mlcourse.grading.store.provenance import Shown
 from mlcourse.grading.store.students import PLAIN, load_origins, save_origins
+from mlcourse.grading.store.writing import MarkWriter
 from mlcourse.grading.times import later_by, on_the_clock, read_time, stamp
 from mlcourse.marking.lab import Key
 from mlcourse.marking.record import TIMESTAMP, Record

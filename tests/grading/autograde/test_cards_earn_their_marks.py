@@ -9,7 +9,7 @@ from types import SimpleNamespace
 import pytest
 
 from mlcourse.grading.autograde import assignment
-from mlcourse.grading.demo.synthetic import answer, cell, finished, hand_in, insert
+from mlcourse.grading.synthetic import answer, cell, finished, hand_in, insert
 from mlcourse.marking.notebook.program import statements_of
 from mlcourse.marking.runner.process import MachineTrouble
 from mlcourse.marking.submission import mark

@@ -7,7 +7,7 @@ from nbgrader.nbgraderformat import MetadataValidator
 from nbgrader.utils import determine_grade, is_grade
 
 from mlcourse.grading.autograde import batch
-from mlcourse.grading.demo.synthetic import WORDS, finished, hand_in
+from mlcourse.grading.synthetic import WORDS, finished, hand_in
 from tests.grading.damage import FILE, KINDS, LAB, WRITTEN
 
 pytestmark = pytest.mark.xdist_group("damaged class")

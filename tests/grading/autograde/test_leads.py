@@ -4,7 +4,7 @@ import pytest
 
 from mlcourse.checking import leads
 from mlcourse.checking.leads import search
-from mlcourse.grading.demo.synthetic import answer, finished, hand_in
+from mlcourse.grading.synthetic import answer, finished, hand_in
 from mlcourse.marking.runner.process import StudentProcess
 from mlcourse.marking.selfcheck import as_data, check_notebook
 from tests.grading.damage import FILE, LAB

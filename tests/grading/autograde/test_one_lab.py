@@ -10,7 +10,7 @@ from nbgrader.converters import NbGraderException
 
 from mlcourse import assess, labs, progress, student
 from mlcourse.grading.autograde import batch
-from mlcourse.grading.demo.synthetic import answer, as_bytes, blank, cell, finished, hand_in
+from mlcourse.grading.synthetic import answer, as_bytes, blank, cell, finished, hand_in
 from mlcourse.manifest import Adaptation
 from mlcourse.marking import selfcheck
 from tests.commands import automatic_marks, run

@@ -15,9 +15,9 @@ from nbgrader.converters import NbGraderException
 from mlcourse import assess, catalogue, hint, progress, student, twist, widgets
 from mlcourse.errors import UserError
 from mlcourse.grading.autograde import batch
-from mlcourse.grading.demo.synthetic import answer, as_bytes, blank, finished, hand_in, read_notebook
 from mlcourse.grading.desk.rubrics import from_the_guide, rubric_of
 from mlcourse.grading.store.course import QUIET, Course
+from mlcourse.grading.synthetic import answer, as_bytes, blank, finished, hand_in, read_notebook
 from mlcourse.manifest import Adaptation
 from mlcourse.marking import selfcheck
 from tests.commands import automatic_marks, mlcourse

@@ -9,7 +9,7 @@ from pathlib import Path
 import nbformat
 from nbformat.v4 import new_code_cell, new_notebook
 
-from mlcourse.grading.demo.synthetic import answer, as_bytes, blank, insert
+from mlcourse.grading.synthetic import answer, as_bytes, blank, insert
 from mlcourse.marking.selfcheck import as_data, as_text, check_notebook
 from tests.commands import automatic_marks, run
 from tests.grading.autograde.test_still_nbgrader import graded_cell

@@ -8,7 +8,7 @@ import shutil
 
 import pytest
 
-from mlcourse.grading.demo.synthetic import answer, finished, hand_in
+from mlcourse.grading.synthetic import answer, finished, hand_in
 from tests.grading.damage import FARTHEST, LAB, WRITTEN
 from tests.grading.downloads import configure, export, grade, marks
 from tests.grading.small_course import MEAN, MEDIAN, comment, copied, mark, reweigh, reword

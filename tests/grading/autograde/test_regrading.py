@@ -10,8 +10,8 @@ import pytest
 
 from mlcourse.errors import UserError
 from mlcourse.grading.autograde import batch
-from mlcourse.grading.demo.synthetic import answer, cell, finished, hand_in
 from mlcourse.grading.results.marks import ClassMarks
+from mlcourse.grading.synthetic import answer, cell, finished, hand_in
 from tests.commands import automatic_marks, command
 from tests.grading.damage import FARTHEST, FILE, LAB, WRITTEN
 

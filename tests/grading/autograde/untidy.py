@@ -6,7 +6,7 @@ from textwrap import indent
 import nbformat
 from nbclient import NotebookClient
 
-from mlcourse.grading.demo.synthetic import answer, as_bytes, cell, finished, insert
+from mlcourse.grading.synthetic import answer, as_bytes, cell, finished, insert
 from mlcourse.saved_notebook import cards_in
 from tests.grading.damage import LAB
 

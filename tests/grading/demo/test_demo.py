@@ -1,7 +1,7 @@
 import re
 from collections import Counter
 
-from mlcourse.grading.demo import demo
+from mlcourse.grading import demo
 from tests.grading.damage import LAB
 from tests.grading.downloads import configure, export, grade, marks, table
 

@@ -12,11 +12,11 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from mlcourse.errors import UserError
 from mlcourse.grading.autograde import batch
-from mlcourse.grading.demo.synthetic import answer, blank, hand_in
 from mlcourse.grading.desk import commands, rubrics
-from mlcourse.grading.desk.answer_order import alike_together
+from mlcourse.grading.desk.answer_index import alike_together
 from mlcourse.grading.desk.desk import Desk
 from mlcourse.grading.desk.view import digest
+from mlcourse.grading.synthetic import answer, blank, hand_in
 from tests.commands import run
 from tests.grading.desk.served import Marker
 from tests.grading.desk.written import (

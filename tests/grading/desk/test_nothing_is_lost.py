@@ -14,10 +14,10 @@ from urllib.request import HTTPCookieProcessor, ProxyHandler, Request, build_ope
 
 import pytest
 
-from mlcourse.grading.demo.synthetic import answer, hand_in
 from mlcourse.grading.desk.request import ACTIONS
 from mlcourse.grading.results.appeals import histories
 from mlcourse.grading.store import history
+from mlcourse.grading.synthetic import answer, hand_in
 from tests.commands import command
 from tests.grading.desk.served import DIRECT, Marker, served
 from tests.grading.desk.written import FIRST, LAB, SIZE, exported, notebook_of, stored

@@ -7,10 +7,10 @@ from pathlib import Path
 import pytest
 
 from mlcourse.grading.autograde import batch
-from mlcourse.grading.demo.synthetic import answer, hand_in, read_notebook
 from mlcourse.grading.desk.desk import Desk
 from mlcourse.grading.exams.create import set_exam
 from mlcourse.grading.store.course import Course
+from mlcourse.grading.synthetic import answer, hand_in, read_notebook
 from mlcourse.marking.exam_key import ExamVersion
 from mlcourse.marking.notebook.markup import rendered
 from tests.grading.desk.served import Marker

@@ -11,8 +11,8 @@ import openpyxl
 import pytest
 
 from mlcourse.errors import UserError
-from mlcourse.grading.demo.synthetic import answer, hand_in
 from mlcourse.grading.desk import commands
+from mlcourse.grading.synthetic import answer, hand_in
 from tests.commands import run
 from tests.grading.desk.written import (
     FIRST,

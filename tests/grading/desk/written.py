@@ -8,8 +8,8 @@ from collections import namedtuple
 
 from PIL import Image, ImageDraw
 
-from mlcourse.grading.demo.synthetic import answer, blank, cell, finished, hand_in
 from mlcourse.grading.intake.enrol import enrol, read_class_list
+from mlcourse.grading.synthetic import answer, blank, cell, finished, hand_in
 from mlcourse.grading.workflow import LabCommand, Options
 
 LAB, FIRST, SECOND = "03_kmeans", "why_it_stops", "best_sizes"

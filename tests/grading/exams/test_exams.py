@@ -19,11 +19,11 @@ from mlcourse.checking import Kind
 from mlcourse.checking.dice import ExamSeed
 from mlcourse.errors import UserError
 from mlcourse.formulae import as_mathml
-from mlcourse.grading.demo.synthetic import answer, as_bytes, hand_in, insert, read_notebook
 from mlcourse.grading.exams.create import set_exam
 from mlcourse.grading.exams.plan import Syllabus, new_plan
 from mlcourse.grading.intake import take_in
 from mlcourse.grading.store.course import Course
+from mlcourse.grading.synthetic import answer, as_bytes, hand_in, insert, read_notebook
 from mlcourse.grading.workflow import LabCommand, Options
 from mlcourse.marking import selfcheck
 from mlcourse.marking.exam import Exam

@@ -8,8 +8,8 @@ import pytest
 from openpyxl import Workbook
 
 from mlcourse.errors import UserError
-from mlcourse.grading.demo.synthetic import answer, hand_in, read_notebook
 from mlcourse.grading.store.course import Course
+from mlcourse.grading.synthetic import answer, hand_in, read_notebook
 from mlcourse.marking.exam_key import ExamVersion, key_path
 from tests.commands import mlcourse
 from tests.grading.downloads import configure, saved

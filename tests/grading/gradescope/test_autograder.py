@@ -12,12 +12,12 @@ from pathlib import Path
 import pytest
 
 from mlcourse.grading.autograde import grader
-from mlcourse.grading.demo.synthetic import answer, as_bytes, finished, hand_in
 from mlcourse.grading.gradescope import run
 from mlcourse.grading.gradescope.bundle import write_autograder
 from mlcourse.grading.gradescope.run import HandIn, Setting
 from mlcourse.grading.intake.enrol import enrol
 from mlcourse.grading.roster.names import Person
+from mlcourse.grading.synthetic import answer, as_bytes, finished, hand_in
 from mlcourse.marking.runner.process import MachineTrouble
 from tests.grading.damage import FARTHEST, FILE, LAB
 from tests.grading.downloads import configure, grade, marks

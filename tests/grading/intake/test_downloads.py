@@ -6,14 +6,14 @@ import zipfile
 import pytest
 
 from mlcourse.errors import UserError
-from mlcourse.grading.demo.synthetic import as_bytes, blank
 from mlcourse.grading.intake import take_in
 from mlcourse.grading.intake.enrol import read_class_list, take_in_sheet
 from mlcourse.grading.lms import download, read_gradesheet
-from mlcourse.grading.results.summary import arrivals
+from mlcourse.grading.results.write import arrivals
+from mlcourse.grading.roster import Roster
 from mlcourse.grading.roster.names import Person
-from mlcourse.grading.roster.roster import Roster
 from mlcourse.grading.store.students import load_origins
+from mlcourse.grading.synthetic import as_bytes, blank
 from tests.grading.damage import FILE, LAB
 from tests.grading.downloads import saved, zipped
 

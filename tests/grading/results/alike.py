@@ -9,7 +9,7 @@ import random
 import re
 from dataclasses import dataclass
 
-from mlcourse.grading.demo.synthetic import answer, as_bytes, blank, cell, hand_in, read_notebook
+from mlcourse.grading.synthetic import answer, as_bytes, blank, cell, hand_in, read_notebook
 from mlcourse.marking.record import Answer, Record
 
 J, N = "<j|k|i|c|idx>", "<i|n|row|p>"

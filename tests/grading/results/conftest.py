@@ -3,8 +3,8 @@ import shutil
 import pytest
 
 from mlcourse.grading.autograde import batch
-from mlcourse.grading.demo.synthetic import answer, finished, hand_in
 from mlcourse.grading.store.course import Course
+from mlcourse.grading.synthetic import answer, finished, hand_in
 from tests.grading.damage import FARTHEST, LAB, WRITTEN
 
 TIMES = {"101": "2026-03-02 16:59:00", "102": "2026-03-02 17:10:00", "103": "2026-03-04 18:00:00"}

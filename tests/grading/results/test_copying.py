@@ -5,10 +5,10 @@ import re
 
 import pytest
 
-from mlcourse.grading.demo.synthetic import answer, finished, hand_in
 from mlcourse.grading.results.copying import Copying, as_csv
 from mlcourse.grading.results.copying.flag import Exhibit, Flag
 from mlcourse.grading.store.course import Course
+from mlcourse.grading.synthetic import answer, finished, hand_in
 from mlcourse.grading.workflow import LabCommand, Options
 from mlcourse.marking.record import Answer, Paper, Record
 from tests.grading.results.alike import COPIES, AlikeClass

@@ -3,7 +3,7 @@ import csv
 import pytest
 
 from mlcourse.errors import UserError
-from mlcourse.grading.demo.synthetic import as_bytes, finished, hand_in
+from mlcourse.grading.synthetic import as_bytes, finished, hand_in
 from tests.commands import run
 from tests.grading.damage import LAB
 from tests.grading.downloads import configure, export, grade, marks, saved

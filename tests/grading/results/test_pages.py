@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from mlcourse.grading.demo.synthetic import blank, cell, finished, hand_in
+from mlcourse.grading.synthetic import blank, cell, finished, hand_in
 from mlcourse.marking.notebook.markup import rendered
 from tests.grading.damage import LAB, WRITTEN
 from tests.grading.downloads import export, grade, saved

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from mlcourse.errors import UserError
-from mlcourse.grading.demo.synthetic import answer, as_bytes, finished
 from mlcourse.grading.roster.teams import read_teams
+from mlcourse.grading.synthetic import answer, as_bytes, finished
 from tests.grading import downloads
 from tests.grading.damage import FARTHEST, FILE, LAB
 from tests.grading.downloads import configure, export, grade, marks, saved, table

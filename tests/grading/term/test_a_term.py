@@ -12,11 +12,11 @@ from playwright.sync_api import expect
 
 from mlcourse.errors import UserError
 from mlcourse.grading import allowances
-from mlcourse.grading.demo.synthetic import answer, blank, cell, finished, hand_in, read_notebook
 from mlcourse.grading.exams.create import set_exam
 from mlcourse.grading.results.appeals import history_in_words
 from mlcourse.grading.store.course import Course
-from mlcourse.grading.term.command import add_up
+from mlcourse.grading.synthetic import answer, blank, cell, finished, hand_in, read_notebook
+from mlcourse.grading.term import add_up
 from mlcourse.grading.workflow import LabCommand, Options
 from tests import browser
 from tests.commands import run

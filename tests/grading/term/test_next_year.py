@@ -7,12 +7,12 @@ import pytest
 from mlcourse import labs
 from mlcourse.errors import UserError
 from mlcourse.grading import allowances
-from mlcourse.grading.demo.synthetic import cell, finished, hand_in, read_notebook
 from mlcourse.grading.exams.create import set_exam
+from mlcourse.grading.next_year import carry_over
 from mlcourse.grading.store.course import Course
 from mlcourse.grading.store.create import edition
-from mlcourse.grading.term.command import add_up
-from mlcourse.grading.term.next_year import carry_over
+from mlcourse.grading.synthetic import cell, finished, hand_in, read_notebook
+from mlcourse.grading.term import add_up
 from tests.commands import run
 from tests.grading.damage import FILE, LAB
 from tests.grading.downloads import configure, grade, saved

@@ -5,8 +5,7 @@ import pytest
 from mlcourse.errors import UserError
 from mlcourse.grading.store.course import Course
 from mlcourse.grading.term import at_risk
-from mlcourse.grading.term.rules import Rules
-from mlcourse.grading.term.totals import LabColumn, LabResult, Term, TermRow
+from mlcourse.grading.term.totals import LabColumn, LabResult, Rules, Term, TermRow
 from tests.grading.downloads import configure
 
 

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from mlcourse.errors import UserError
-from mlcourse.grading.demo.synthetic import answer, finished, hand_in, insert
+from mlcourse.grading.synthetic import answer, finished, hand_in, insert
 from mlcourse.marking.runner import process, sandbox
 from mlcourse.marking.runner.process import Conditions, StudentProcess
 from tests.commands import automatic_marks, mlcourse, run

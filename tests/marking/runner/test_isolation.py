@@ -19,7 +19,7 @@ from mlcourse import content, labs
 from mlcourse.checking.judging import Stopped
 from mlcourse.errors import UserError
 from mlcourse.grading.autograde import batch
-from mlcourse.grading.demo.synthetic import answer, finished, hand_in
+from mlcourse.grading.synthetic import answer, finished, hand_in
 from mlcourse.marking.notebook.cells import Cell
 from mlcourse.marking.runner import sandbox
 from mlcourse.marking.runner.limits import Limits, family

@@ -9,7 +9,7 @@ import pytest
 from mlcourse.checking.cases import cases_of
 from mlcourse.content import find
 from mlcourse.grading.autograde import batch
-from mlcourse.grading.demo.synthetic import answer, finished, hand_in
+from mlcourse.grading.synthetic import answer, finished, hand_in
 from mlcourse.marking.runner import limits
 from mlcourse.marking.runner.limits import POLL_SECONDS
 from tests.commands import automatic_marks

@@ -7,11 +7,10 @@ import re
 from dataclasses import replace
 from functools import partial
 
-from mlcourse.grading.results.copying.duplicates import Papers, same_files
+from mlcourse.grading.results.copying.duplicates import Papers, Worked, same_files
 from mlcourse.grading.results.copying.flag import Exhibit, Flag, as_csv, merged
 from mlcourse.grading.results.copying.overlap import Phrase, phrases
 from mlcourse.grading.results.copying.pairs import Pairs, Work
-from mlcourse.grading.results.copying.worked import Worked
 from mlcourse.grading.store.course import Course
 from mlcourse.marking.record import Answer, Paper, Record
 

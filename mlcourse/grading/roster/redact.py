@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from mlcourse import labs
-from mlcourse.grading.roster.roster import Roster
+from mlcourse.grading.roster import Roster
 from mlcourse.grading.store.course import Course
 
 WORD = re.compile(r"[^\W_]+")

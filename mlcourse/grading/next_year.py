@@ -11,10 +11,10 @@ from mlcourse import labs
 from mlcourse.errors import UserError
 from mlcourse.files import any_length, write_atomic
 from mlcourse.grading.desk.rubrics import own_path
+from mlcourse.grading.roster.redact import Redactor
 from mlcourse.grading.store.course import CONFIG, EXAM, Course
 from mlcourse.grading.store.create import create_course, edition, write_stamp
 from mlcourse.grading.store.migrate import editions_of
-from mlcourse.grading.term.redact import Redactor
 from mlcourse.text import listed
 
 IMPROVED = "improved"  # where the new edition of an edited lab is put, to compare with

@@ -1,1 +1,0 @@
-"""Synthetic students, for trying things out."""
