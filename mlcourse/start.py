@@ -26,7 +26,7 @@ MAX_ZIP_MB = 1000
 
 
 @dataclass
-class Listing:
+class CopiedLabs:
     """What a student's folder holds of their instructor's course."""
 
     labs: list[str] = field(default_factory=list)
@@ -64,7 +64,7 @@ def copy_labs(folder: Path, source: Path | None = None, *, solutions: bool = Fal
 
 def _copy_course(folder: Path, source: Path) -> list[str]:
     """Copy each file that is new, or that the course has changed and the student has not."""
-    old = load_json(folder / labs.LISTING, Listing, "delete it, and try again") or Listing()
+    old = load_json(folder / labs.LISTING, CopiedLabs, "delete it, and try again") or CopiedLabs()
     try:
         released = _released_labs(_opened(source), source.resolve().stem)
         files = {path: content for lab in released for path, content in _files(released[lab], lab)}
@@ -84,7 +84,7 @@ def _copy_course(folder: Path, source: Path) -> list[str]:
     # One lab's folder or zip adds to the course, and a whole course replaces the list.
     save_json(
         folder / labs.LISTING,
-        Listing(sorted({*released, *(old.labs if len(released) == 1 else ())}), old.copied),
+        CopiedLabs(sorted({*released, *(old.labs if len(released) == 1 else ())}), old.copied),
     )
     said = [f"{counted(len(new), 'new lab')}: {some(new)}." if new else "There are no new labs."]
     if kept:

@@ -45,7 +45,7 @@ def carry_over(last: Course, root: Path) -> tuple[Course, list[str]]:
 
 class _Handover:
     def __init__(self, last: Course) -> None:
-        self.last, self.mentions = last, Redactor(last)
+        self.last, self.redactor = last, Redactor(last)
         self.told: dict[str, list[str]] = {kind: [] for kind in NEWS}
 
     def furnish(self, root: Path) -> None:
@@ -108,17 +108,17 @@ class _Handover:
             return
         elif path.suffix == ".ipynb":
             self._copy_notebook(path, copy)
-        elif path.suffix != ".py" and (self.mentions.are_in(path.name) or self.mentions.are_in_file(path)):
+        elif path.suffix != ".py" and (self.redactor.are_in(path.name) or self.redactor.are_in_file(path)):
             self._tell("left", path)
         else:
             copy.parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(path, copy)
-            if path.suffix == ".py" and self.mentions.are_in_file(path):
+            if path.suffix == ".py" and self.redactor.are_in_file(path):
                 self._tell("look", path)
 
     def _copy_notebook(self, path: Path, copy: Path) -> None:
         content = path.read_bytes()
-        if self.mentions.are_in(path.stem):
+        if self.redactor.are_in(path.stem):
             self._tell("left", path)
             return
         if edition(path):  # or it is damaged, and releasing it will say so
@@ -131,25 +131,25 @@ class _Handover:
     def _clean(self, cell: dict[str, Any], path: Path) -> bool:
         """Whether it was changed. Code is not, but for its comments: an id such as s2 could be a variable."""
         before, source = dict(cell), "".join(cell["source"])
-        if self.mentions.are_in(source):
+        if self.redactor.are_in(source):
             lines = source.splitlines(keepends=True)
             is_words = [cell["cell_type"] != "code" or line.lstrip().startswith("#") for line in lines]
             cell["source"] = "".join(
-                self.mentions.removed_from(line) if words else line
+                self.redactor.removed_from(line) if words else line
                 for line, words in zip(lines, is_words, strict=True)
             )
-            if self.mentions.are_in(cell["source"]):
+            if self.redactor.are_in(cell["source"]):
                 self._tell("look", path)
-        if any(self.mentions.are_in(_printed(output)) for output in cell.get("outputs", [])):
+        if any(self.redactor.are_in(_printed(output)) for output in cell.get("outputs", [])):
             cell["outputs"] = []
         return "".join(cell["source"]) != source or cell.get("outputs") != before.get("outputs")
 
     def _copy_words(self, path: Path, copy: Path) -> None:
         text = path.read_bytes().decode(errors="surrogateescape")
-        cleaned = (self.mentions.removed_from if path.suffix == ".md" else self.mentions.removed_from_code)(
+        cleaned = (self.redactor.removed_from if path.suffix == ".md" else self.redactor.removed_from_code)(
             text
         )
-        if self.mentions.are_in(cleaned):
+        if self.redactor.are_in(cleaned):
             self._tell("look", path)
         write_atomic(copy, cleaned.encode(errors="surrogateescape"))
         if cleaned != text:

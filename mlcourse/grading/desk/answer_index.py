@@ -24,7 +24,7 @@ from mlcourse.marking.lab import Item, Key
 from mlcourse.marking.notebook.cells import Cell, Unreadable, read_cells
 from mlcourse.marking.record import Record
 
-MAX_IN_A_GIST = 2000
+MAX_IN_A_PREVIEW = 2000
 BUCKETS = 512  # words are hashed into this many columns
 MAX_WORDS = 400  # of one answer
 MAX_CHAINED = 400  # answers compared each with each
@@ -50,8 +50,8 @@ class FullAnswer:
 class AnswerIndex:
     def __init__(self, course: Course, lab: str) -> None:
         self.course, self.lab = course, lab
-        self.book = DeskTables(course, lab)
-        if not (students := self.book.submitters(lab)):
+        self.db = DeskTables(course, lab)
+        if not (students := self.db.submitters(lab)):
             raise UserError(f"Nothing in {lab} has been graded yet: run mlcourse grade {lab} first.")
         if any(one in students and not course.record_path(lab, one).exists() for one in course.students(lab)):
             catch_up(course, lab)
@@ -59,7 +59,7 @@ class AnswerIndex:
         self._seen: object = None
         self._records: dict[str, tuple[int, dict[Key, AnswerPreview] | None]] = {}  # None for unreadable work
         self._quiet_since: float | None = None
-        self._piles: dict[str, dict[str, Grade]] = {}
+        self._grades: dict[str, dict[str, Grade]] = {}
         self._places: dict[str, tuple[set[tuple[str, str]], dict[str, int]]] = {}
         self._calling: set[Key] | None = None
         self._groups: Groups | None = None
@@ -69,14 +69,14 @@ class AnswerIndex:
     def refresh(self) -> None:
         """Forget whatever another program has changed."""
         files = [*notebooks_in(self.course.source(self.lab)), *self.course.root.glob("records/*.json")]
-        seen = self.book.edition(), [(path, path.stat().st_mtime_ns) for path in files]
+        seen = self.db.edition(), [(path, path.stat().st_mtime_ns) for path in files]
         if self._read_records() or seen != self._seen:
             if (lab := self.course.read_lab(self.lab)).fault:
                 raise UserError(lab.fault)
             self.questions = {
                 one.key: one for one in sorted(lab.items.values(), key=lambda one: not one.by_hand)
             }
-            self._seen, self._piles = seen, {}
+            self._seen, self._grades = seen, {}
             self._calling = self._groups = self._sheets = None
 
     def forget(self) -> None:
@@ -84,20 +84,20 @@ class AnswerIndex:
 
     def of(self, question: Item) -> dict[str, Grade]:
         """By grade id, with like answers together and blank ones last."""
-        if question.key not in self._piles:
+        if question.key not in self._grades:
             rows = [
                 row
-                for row in self.book.grades(self.lab, (question.notebook, question.name))
+                for row in self.db.grades(self.lab, (question.notebook, question.name))
                 if self._is_readable(row.student)
             ]
             places = self._order(question, rows)
-            self._piles[question.key] = {row.id: row for row in sorted(rows, key=lambda row: places[row.id])}
-        return self._piles[question.key]
+            self._grades[question.key] = {row.id: row for row in sorted(rows, key=lambda row: places[row.id])}
+        return self._grades[question.key]
 
     def needing_people(self) -> list[Item]:
         """The written questions, and any automatic one that has left a mark to a person."""
         if self._calling is None:
-            calls = self.book.calling_for_a_person()
+            calls = self.db.calling_for_a_person()
             self._calling = {
                 (notebook, cell) for notebook, cell, student in calls if self._is_readable(student)
             }
@@ -113,26 +113,26 @@ class AnswerIndex:
         """For each file dealt, the marker of each answer that has not come back, by grade id and basis."""
         if self._sheets is None:
             self._sheets = defaultdict(dict)
-            for one in self.book.dealt():
+            for one in self.db.dealt():
                 if one.score is None:
                     self._sheets[one.file][one.grade_id, one.basis] = one.marker
         return self._sheets
 
     def read_again(self, question: Item, row: Grade) -> Grade:
-        (row,) = self.book.grades(self.lab, row.cell, row.student)
+        (row,) = self.db.grades(self.lab, row.cell, row.student)
         self.of(question)[row.id] = row
         return row
 
-    def gist(self, question: Item, row: Grade) -> AnswerPreview:
-        gists = self._records.get(row.student, (0, {}))[1] or {}
-        return gists.get((question.notebook, question.name), AnswerPreview())
+    def preview(self, question: Item, row: Grade) -> AnswerPreview:
+        previews = self._records.get(row.student, (0, {}))[1] or {}
+        return previews.get((question.notebook, question.name), AnswerPreview())
 
     def sameness(self, question: Item, row: Grade) -> Hashable:
         """Equal only for answers that must deserve the same mark."""
-        gist = self.gist(question, row)
-        if not gist.text or (question.is_drawn and gist.version is None):
+        preview = self.preview(question, row)
+        if not preview.text or (question.is_drawn and preview.version is None):
             return row.id
-        return row.basis, row.automatic, gist.version if question.is_drawn else None
+        return row.basis, row.automatic, preview.version if question.is_drawn else None
 
     def copy(self, question: Item, row: Grade) -> FullAnswer:
         path = self.course.autograded(self.lab, row.student) / f"{question.notebook}.ipynb"
@@ -141,7 +141,7 @@ class AnswerIndex:
         except (Unreadable, FileNotFoundError):
             cells = []
         work = work_in(question.notebook, cells).get((question.notebook, question.name))
-        basis = row.tie.shown
+        basis = row.provenance.shown
         is_current = work and words_digest(work.text) == basis.words and basis.out_of == question.out_of
         theirs = [cell for cell in cells if cell.grade_id == question.name and cell.is_answer]
         return FullAnswer(
@@ -163,17 +163,17 @@ class AnswerIndex:
                 student = file.name.removesuffix(".json")
                 if student == file.name or self._records.get(student, (0,))[0] == file.stat().st_mtime_ns:
                     continue
-                self._records[student] = file.stat().st_mtime_ns, self._gists(student)
+                self._records[student] = file.stat().st_mtime_ns, self._previews(student)
                 changed = True
         return changed
 
-    def _gists(self, student: str) -> dict[Key, AnswerPreview] | None:
+    def _previews(self, student: str) -> dict[Key, AnswerPreview] | None:
         record = self.course.record(self.lab, student) or Record()
         if record.unreadable:
             return None
         return {
             (one.notebook, one.name): AnswerPreview(
-                one.source[:MAX_IN_A_GIST],
+                one.source[:MAX_IN_A_PREVIEW],
                 record.paper["version"] if record.paper else None,
                 one.status == "not_attempted",
             )
@@ -188,12 +188,12 @@ class AnswerIndex:
             for row in sorted(rows, key=lambda row: row.id):  # which is random, so no order of names shows
                 groups[self.sameness(question, row)].append(row)
             distinct = list(groups.values())
-            texts = [self.gist(question, group[0]).text for group in distinct]
+            texts = [self.preview(question, group[0]).text for group in distinct]
             ordered = [row for index in alike_together(texts) for row in distinct[index]]
             ordered.sort(
                 key=lambda row: (
                     row.automatic is not None,
-                    self.gist(question, row).is_blank,
+                    self.preview(question, row).is_blank,
                     row.automatic or 0,
                 )
             )

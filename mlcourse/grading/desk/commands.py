@@ -15,7 +15,7 @@ def serve(folder: Path, lab: str, marker: str = "", group: str = "", *, launch: 
     gc.set_threshold(100_000)  # or a third of the time to open goes on sweeping what has just been read
     course = Course(folder)
     desk = Desk(course, course.lab(lab))
-    group = group and desk.piles.groups().called(group)
+    group = group and desk.index.groups().called(group)
     from mlcourse.grading.desk import server
 
     server.serve(desk, marker, group, launch=launch)
@@ -29,7 +29,7 @@ def share(
     markers = sheets_out.read_markers(names)
     percent = sheets_out.read_overlap(overlap, markers)
     with closing(_up_to_date(folder, lab)) as desk:
-        group = group and desk.piles.groups().called(group)
+        group = group and desk.index.groups().called(group)
         return sheets_out.share(desk, markers, percent, group, by_group=by_group)
 
 
@@ -38,7 +38,7 @@ def take(folder: Path, lab: str, files: Sequence[Path]) -> str:
 
     lines = [line for file in files if not is_owner_file(file.name) for line in sheets_in.read_lines(file)]
     with closing(_up_to_date(folder, lab)) as desk:
-        return sheets_in.take(desk.piles, lines)
+        return sheets_in.take(desk.index, lines)
 
 
 def _up_to_date(folder: Path, lab: str) -> Desk:

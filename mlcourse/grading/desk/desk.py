@@ -59,60 +59,65 @@ class UndoStep:
 class Desk:
     def __init__(self, course: Course, lab: str) -> None:
         self.course, self.lab = course, lab
-        self.piles = AnswerIndex(course, lab)
-        self.book = self.piles.book
+        self.index = AnswerIndex(course, lab)
+        self.db = self.index.db
         self._steps: dict[str, deque[UndoStep]] = defaultdict(lambda: deque(maxlen=MAX_UNDONE))
 
     def close(self) -> None:
-        self.book.sql.close()
+        self.db.sql.close()
 
     def rubric(self, question: Item) -> Rubric:
         return rubrics.rubric_of(self.course, question)
 
-    def pile(self, seat: MarkerSession, question: Item) -> list[Grade]:
-        rows, members = self.piles.of(question).values(), self.piles.groups().members.get(seat.group)
+    def answers(self, session: MarkerSession, question: Item) -> list[Grade]:
+        rows, members = self.index.of(question).values(), self.index.groups().members.get(session.group)
         return [row for row in rows if row.student in members] if members else list(rows)
 
     def on_sheets(self) -> dict[tuple[str, str], str]:
         """Who has each answer that is out on a sheet, by its grade id and basis."""
         out: dict[tuple[str, str], str] = {}
-        for file, rows in self.piles.sheets().items():
+        for file, rows in self.index.sheets().items():
             out |= rows if (self.course.root / file).exists() else {}
         return out
 
-    def free(self, seat: MarkerSession, question: Item, *, from_sheets: bool = False) -> list[bool]:
+    def free(self, session: MarkerSession, question: Item, *, from_sheets: bool = False) -> list[bool]:
         """For each answer in the pile, whether it waits and nobody else has it."""
-        held, out = dict(self.book.others(seat.id)), {} if from_sheets else self.on_sheets()
+        held, out = dict(self.db.others(session.id)), {} if from_sheets else self.on_sheets()
         return [
-            row.is_waiting and row.id not in held and out.get((row.id, row.basis), seat.marker) == seat.marker
-            for row in self.pile(seat, question)
+            row.is_waiting
+            and row.id not in held
+            and out.get((row.id, row.basis), session.marker) == session.marker
+            for row in self.answers(session, question)
         ]
 
-    def identical(self, seat: MarkerSession, question: Item, row: Grade) -> list[Grade]:
+    def identical(self, session: MarkerSession, question: Item, row: Grade) -> list[Grade]:
         """The others that could be given this answer's mark: no person has marked them or has them open."""
-        held, same = dict(self.book.others(seat.id)), self.piles.sameness(question, row)
+        held, same = dict(self.db.others(session.id)), self.index.sameness(question, row)
         return [
             other
-            for other in self.pile(seat, question)
+            for other in self.answers(session, question)
             if other.basis == row.basis and other.id != row.id and other.id not in held
-            if not (other.marker or other.disputed) and self.piles.sameness(question, other) == same
+            if not (other.marker or other.disputed) and self.index.sameness(question, other) == same
         ]
 
     def behind(self, question: Item) -> list[Grade]:
         """Those marked under another version of the rubric, as after its file has been edited."""
         rubric = self.rubric(question)
-        rows = self.piles.of(question).values() if rubric.items else ()
+        rows = self.index.of(question).values() if rubric.items else ()
         known: dict[object, bool] = {}
         return [row for row in rows if row.ticks and _is_behind(row, rubric, question.out_of, known)]
 
     def next(
-        self, seat: MarkerSession, question: Item, after: str | None, *, from_sheets: bool = False
+        self, session: MarkerSession, question: Item, after: str | None, *, from_sheets: bool = False
     ) -> Grade | None:
         """Hand over an answer that waits and that nobody else has, if there is one."""
         with self._transaction():
-            pile, free = self.pile(seat, question), self.free(seat, question, from_sheets=from_sheets)
+            pile, free = (
+                self.answers(session, question),
+                self.free(session, question, from_sheets=from_sheets),
+            )
             places = {row.id: place for place, row in enumerate(pile)}
-            held = {places[id] for id, _ in self.book.others(seat.id) if id in places}
+            held = {places[id] for id, _ in self.db.others(session.id) if id in places}
             start = places[after] + 1 if after in places else 0
             onward = (place % len(pile) for place in range(start, start + len(pile)))
             place = next((place for place in onward if free[place]), None)
@@ -120,26 +125,26 @@ class Desk:
             if place is not None and held and (after not in places or place - 1 in held):
                 place = _middle_of_the_longest_run(free)
             row = None if place is None else pile[place]
-            self.book.sit(seat.id, seat.marker, row.id if row else None)
+            self.db.sit(session.id, session.marker, row.id if row else None)
         return row
 
-    def turn_to(self, seat: MarkerSession, question: Item, grade_id: str | None) -> Grade | None:
+    def turn_to(self, session: MarkerSession, question: Item, grade_id: str | None) -> Grade | None:
         """Open any answer, marked or not. Whoever already has it keeps it."""
         with self._transaction():
-            row = self.piles.of(question).get(grade_id or "")
-            is_taken = row and row.id in dict(self.book.others(seat.id))
-            self.book.sit(seat.id, seat.marker, row.id if row and not is_taken else None)
+            row = self.index.of(question).get(grade_id or "")
+            is_taken = row and row.id in dict(self.db.others(session.id))
+            self.db.sit(session.id, session.marker, row.id if row and not is_taken else None)
         return row
 
-    def press(self, seat: MarkerSession, seen: SeenAnswer, digit: int, reason: str = "") -> None:
+    def press(self, session: MarkerSession, seen: SeenAnswer, digit: int, reason: str = "") -> None:
         """Tick or untick an item; 0 is none of them. With no rubric, the digit is the mark."""
         rubric = self.rubric(seen.question)
         if not (items := rubric.items):
-            self.give(seat, seen, str(digit), reason)
+            self.give(session, seen, str(digit), reason)
             return
         if digit > len(items):
             raise UserError(f"The rubric has no item {digit}. To type a mark, press M.")
-        with self._marking(seat, seen) as (row, step):
+        with self._marking(session, seen) as (row, step):
             ticked = {id for id, is_ticked in row.ticks.items() if is_ticked}
             ticked = ticked ^ {items[digit - 1].id} if digit else set()
             if not digit:
@@ -147,54 +152,54 @@ class Desk:
             else:  # a remark or a deduction goes with a typed mark, but an item that earns marks replaces it
                 adjustment = rubric.adjustment(row) if items[digit - 1].marks <= 0 else None
             if digit and not ticked and adjustment is None:
-                self._change(seat, step, row, row.unmarked(), "the last rubric item was unticked", reason)
+                self._change(session, step, row, row.unmarked(), "the last rubric item was unticked", reason)
             else:
-                self._tick(seat, step, row, ticked, reason, adjustment)
+                self._tick(session, step, row, ticked, reason, adjustment)
 
-    def give_full_marks(self, seat: MarkerSession, seen: SeenAnswer, reason: str = "") -> None:
+    def give_full_marks(self, session: MarkerSession, seen: SeenAnswer, reason: str = "") -> None:
         rubric, out_of = self.rubric(seen.question), seen.question.out_of
         ticked = rubric.for_full_marks(out_of)
         if not rubric.items or rubric.total(dict.fromkeys(ticked, True)) < out_of:
-            self.give(seat, seen, str(out_of), reason)
+            self.give(session, seen, str(out_of), reason)
             return
-        with self._marking(seat, seen) as (row, step):
-            self._tick(seat, step, row, ticked, reason)
+        with self._marking(session, seen) as (row, step):
+            self._tick(session, step, row, ticked, reason)
 
-    def give(self, seat: MarkerSession, seen: SeenAnswer, typed: str, reason: str = "") -> None:
+    def give(self, session: MarkerSession, seen: SeenAnswer, typed: str, reason: str = "") -> None:
         """A free mark, or with nothing typed, no mark. It adjusts any items that are ticked."""
         rubric, out_of = self.rubric(seen.question), seen.question.out_of
-        with self._marking(seat, seen) as (row, step):
+        with self._marking(session, seen) as (row, step):
             if not typed.strip():
-                self._change(seat, step, row, row.unmarked(), "the mark was removed", reason)
+                self._change(session, step, row, row.unmarked(), "the mark was removed", reason)
                 return
             ticks = row.ticks if rubric.items and any(row.ticks.values()) else {}
             adjustment = read_mark(typed, out_of) - rubric.total(ticks)
-            working = worked_out(seat.marker, rubric, out_of, ticks, adjustment or (None if ticks else 0))
-            self._change(seat, step, row, row.marked(working), "a mark typed at the desk", reason)
+            working = worked_out(session.marker, rubric, out_of, ticks, adjustment or (None if ticks else 0))
+            self._change(session, step, row, row.marked(working), "a mark typed at the desk", reason)
 
-    def keep(self, seat: MarkerSession, seen: SeenAnswer) -> None:
+    def keep(self, session: MarkerSession, seen: SeenAnswer) -> None:
         """Let a mark stand that was sent back or disputed."""
         question = seen.question
-        with self._marking(seat, seen) as (row, step):
+        with self._marking(session, seen) as (row, step):
             score = row.automatic if row.manual.score is None else row.manual.score
             if not row.is_waiting or score is None:
                 raise UserError("There is no earlier mark here to keep.")
             read_mark(str(score), question.out_of)
             working = row.manual.explained and replace(
-                row.manual.explained, marker=seat.marker, on_a_sheet=False
+                row.manual.explained, marker=session.marker, on_a_sheet=False
             )
             if row.manual.score is not None and not working:
-                working = worked_out(seat.marker, Rubric(), question.out_of, {}, score)
+                working = worked_out(session.marker, Rubric(), question.out_of, {}, score)
                 working = replace(working, said=row.manual.working.said if row.manual.working else ())
-            hand = replace(row.manual, waits=False, working=working)
-            self._write(seat, step, row, hand, "looked at again, and kept", settles=True)
+            manual = replace(row.manual, waits=False, working=working)
+            self._write(session, step, row, manual, "looked at again, and kept", settles=True)
 
-    def comment(self, seat: MarkerSession, seen: SeenAnswer, note: str, reason: str = "") -> None:
-        with self._marking(seat, seen) as (row, step):
-            if not row.tie.commented_in:
+    def comment(self, session: MarkerSession, seen: SeenAnswer, note: str, reason: str = "") -> None:
+        with self._marking(session, seen) as (row, step):
+            if not row.provenance.commented_in:
                 raise UserError("nbgrader keeps no comment for this cell. Comment on the question before it.")
             gone = [part for part in paragraphs(row.manual.note) if part not in note]
-            if not (reason.strip() or row.outdated) and (author := self._author(row, gone, seat.marker)):
+            if not (reason.strip() or row.outdated) and (author := self._author(row, gone, session.marker)):
                 raise ReasonRequired(
                     f"That comment is from {author}. Why are you changing it? This goes on the record."
                 )
@@ -203,8 +208,8 @@ class Desk:
                 if reason.strip()
                 else "a comment at the desk"
             )
-            self._write(seat, step, row, row.manual.with_note(note), why)
-            step.is_a_comment, steps = True, self._steps[seat.id]
+            self._write(session, step, row, row.manual.with_note(note), why)
+            step.is_a_comment, steps = True, self._steps[session.id]
             if step.rows and steps and steps[-1].is_a_comment and steps[-1].rows[0][1] == row.version:
                 # It is saved as it is typed, and undone whole.
                 before, _, surroundings = steps[-1].rows[0]
@@ -212,91 +217,91 @@ class Desk:
                     step.rows = [(before, step.rows[0][1], surroundings)]
                     steps.pop()
 
-    def mark_identical(self, seat: MarkerSession, seen: SeenAnswer) -> int:
+    def mark_identical(self, session: MarkerSession, seen: SeenAnswer) -> int:
         """Give this answer's mark and comment to those that are the same. Returns how many."""
         question = seen.question
-        with self._marking(seat, seen) as (row, step):
+        with self._marking(session, seen) as (row, step):
             if not row.marker or row.disputed:
                 raise UserError("Mark this answer first. Then S gives the identical ones the same.")
             working = row.manual.explained or worked_out("", Rubric(), question.out_of, {}, row.manual.score)
-            working = replace(working, marker=seat.marker, on_a_sheet=False)
-            if not (others := self.identical(seat, question, row)):
+            working = replace(working, marker=session.marker, on_a_sheet=False)
+            if not (others := self.identical(session, question, row)):
                 raise UserError("No other answer that is still to be marked is identical to this one.")
-            given = self.book.changes(row)
+            given = self.db.changes(row)
             whys = [change.why for change in given if change.what == history.BY_HAND]
             for other in others:
-                hand = other.marked(working)
-                if row.manual.note not in hand.note:
-                    hand = hand.with_note(f"{hand.note}\n\n{row.manual.note}")
+                manual = other.marked(working)
+                if row.manual.note not in manual.note:
+                    manual = manual.with_note(f"{manual.note}\n\n{row.manual.note}")
                 self._write(
-                    seat, step, other, hand, "; ".join(["marked with an identical answer", *whys[-1:]])
+                    session, step, other, manual, "; ".join(["marked with an identical answer", *whys[-1:]])
                 )
         return len(others)
 
-    def change_rubric(self, seat: MarkerSession, question: Item, was: Rubric | None, new: Rubric) -> int:
+    def change_rubric(self, session: MarkerSession, question: Item, was: Rubric | None, new: Rubric) -> int:
         """Save a rubric and re-score everyone marked with it. Returns how many marks or comments moved."""
-        with self._undoable(seat, UndoStep(question, None)) as step:
+        with self._undoable(session, UndoStep(question, None)) as step:
             old = self.rubric(question)
             if was != old:
                 raise EditConflict(
                     "Somebody else has just changed this rubric. Close this, and open it again."
                 )
             why = _how_it_changed(old, new)
-            for row in list(self.piles.of(question).values()):
-                self._write(seat, step, row, rescored(row, new, question.out_of), why)
+            for row in list(self.index.of(question).values()):
+                self._write(session, step, row, rescored(row, new, question.out_of), why)
             # Should we be stopped between the file and the commit, `behind` finds the marks that lag.
             if new != old:
                 rubrics.save(self.course, question, new)
                 step.rubrics = old, new
         return len(step.rows)
 
-    def undo(self, seat: MarkerSession) -> UndoStep:
+    def undo(self, session: MarkerSession) -> UndoStep:
         """Take back this seat's last action, unless somebody has since changed what it touched."""
-        if not self._steps[seat.id]:
+        if not self._steps[session.id]:
             raise UserError("There is nothing to undo.")
-        step = self._steps[seat.id].pop()
+        step = self._steps[session.id].pop()
         with self._transaction():
-            pile = self.piles.of(step.question)
+            pile = self.index.of(step.question)
             moved = any(
                 row.id not in pile or pile[row.id].version != version for row, version, _ in step.rows
             )
             if moved or (step.rubrics and self.rubric(step.question) != step.rubrics[1]):
                 raise EditConflict("That cannot be undone, because it has been changed again since.")
-            with history.signed(self.book.sql, "undone", seat.marker):
+            with history.signed(self.db.sql, "undone", session.marker):
                 for row, _, surroundings in step.rows:
-                    self.book.write(pile[row.id], row.manual)
-                    self.book.restore(surroundings)
-                    self.piles.read_again(step.question, row)
+                    self.db.write(pile[row.id], row.manual)
+                    self.db.restore(surroundings)
+                    self.index.read_again(step.question, row)
             if step.rubrics:
                 rubrics.save(self.course, step.question, step.rubrics[0])
         return step
 
     @contextmanager
     def _transaction(self) -> Iterator[None]:
-        changes = self.book.sql.total_changes
+        changes = self.db.sql.total_changes
         try:
-            with self.book.transaction():
-                self.piles.refresh()
+            with self.db.transaction():
+                self.index.refresh()
                 yield
         except BaseException:
-            if self.book.sql.total_changes != changes:
-                self.piles.forget()
+            if self.db.sql.total_changes != changes:
+                self.index.forget()
             raise
 
     @contextmanager
-    def _undoable(self, seat: MarkerSession, step: UndoStep) -> Iterator[UndoStep]:
+    def _undoable(self, session: MarkerSession, step: UndoStep) -> Iterator[UndoStep]:
         with self._transaction():
             yield step
         if step.rows or step.rubrics:
-            self._steps[seat.id].append(step)
+            self._steps[session.id].append(step)
 
     @contextmanager
-    def _marking(self, seat: MarkerSession, seen: SeenAnswer) -> Iterator[tuple[Grade, UndoStep]]:
-        with self._undoable(seat, UndoStep(seen.question, seen.id)) as step:
-            row = self.piles.of(seen.question).get(seen.id)
+    def _marking(self, session: MarkerSession, seen: SeenAnswer) -> Iterator[tuple[Grade, UndoStep]]:
+        with self._undoable(session, UndoStep(seen.question, seen.id)) as step:
+            row = self.index.of(seen.question).get(seen.id)
             if row is None or row.version != seen.version:
                 others = [
-                    one for one in (self.book.changes(row)[-1:] if row else ()) if one.who != seat.marker
+                    one for one in (self.db.changes(row)[-1:] if row else ()) if one.who != session.marker
                 ]
                 what = (
                     f"{others[0].who} has just changed this ({others[0].why})"
@@ -304,7 +309,7 @@ class Desk:
                     else "This has just changed"
                 )
                 raise EditConflict(f"{what}, so your change was not saved. Here it is as it stands.")
-            if self.piles.copy(seen.question, row).work is None:
+            if self.index.copy(seen.question, row).work is None:
                 raise EditConflict(
                     f"This cannot be marked until mlcourse grade {self.lab} has been run again."
                 )
@@ -314,7 +319,7 @@ class Desk:
         """Return whoever else wrote one of these paragraphs of the comment, if anyone did."""
         writers = {
             part: change.who
-            for change in self.book.changes(row)
+            for change in self.db.changes(row)
             if change.what == history.COMMENT
             for part in parts
             if part in str(change.became or "") and part not in str(change.was or "")
@@ -323,7 +328,7 @@ class Desk:
 
     def _tick(
         self,
-        seat: MarkerSession,
+        session: MarkerSession,
         step: UndoStep,
         row: Grade,
         ticked: set[str],
@@ -332,41 +337,46 @@ class Desk:
     ) -> None:
         rubric = self.rubric(step.question)
         ticks = {item.id: item.id in ticked for item in rubric.items if ticked or adjustment is None}
-        working = worked_out(seat.marker, rubric, step.question.out_of, ticks, adjustment)
+        working = worked_out(session.marker, rubric, step.question.out_of, ticks, adjustment)
         labels = "; ".join(item.label for item in rubric.items if item.id in ticked)
-        self._change(seat, step, row, row.marked(working), f"rubric: {labels or 'no item'}", reason)
+        self._change(session, step, row, row.marked(working), f"rubric: {labels or 'no item'}", reason)
 
     def _change(
-        self, seat: MarkerSession, step: UndoStep, row: Grade, hand: ManualMark, how: str, reason: str
+        self, session: MarkerSession, step: UndoStep, row: Grade, manual: ManualMark, how: str, reason: str
     ) -> None:
-        if not reason.strip() and hand != row.manual and not row.is_waiting and row.marker != seat.marker:
+        if (
+            not reason.strip()
+            and manual != row.manual
+            and not row.is_waiting
+            and row.marker != session.marker
+        ):
             whose = f"The mark from {row.marker}" if row.marker else "The automatic mark"
             raise ReasonRequired(
                 f"{whose} is {row.score:g}. Why are you changing it? This goes on the record."
             )
         why = f"{reason.strip()[:500]} ({how})" if reason.strip() else how
-        self._write(seat, step, row, hand, why, settles=hand.score is not None)
+        self._write(session, step, row, manual, why, settles=manual.score is not None)
 
     def _write(
         self,
-        seat: MarkerSession,
+        session: MarkerSession,
         step: UndoStep,
         row: Grade,
-        hand: ManualMark,
+        manual: ManualMark,
         why: str,
         *,
         settles: bool = False,
     ) -> None:
-        if hand == row.manual and not (settles and row.disputed):
+        if manual == row.manual and not (settles and row.disputed):
             return
-        surroundings = self.book.surroundings(row)
-        with history.signed(self.book.sql, why, seat.marker):
-            self.book.write(row, hand)
+        surroundings = self.db.surroundings(row)
+        with history.signed(self.db.sql, why, session.marker):
+            self.db.write(row, manual)
             if settles and row.disputed:
-                self.book.settle(row)
-                if hand.score == row.manual.score:
-                    history.remark(self.book.sql, row.id, "disagreement settled")
-        step.rows.append((row, self.piles.read_again(step.question, row).version, surroundings))
+                self.db.settle(row)
+                if manual.score == row.manual.score:
+                    history.remark(self.db.sql, row.id, "disagreement settled")
+        step.rows.append((row, self.index.read_again(step.question, row).version, surroundings))
 
 
 def _is_behind(row: Grade, rubric: Rubric, out_of: float, known: dict[object, bool]) -> bool:

@@ -20,20 +20,20 @@ DIALOGS = ("notebook", "list", "team", "history", "editor", "comments", "groups"
 
 class DeskRequest:
     def __init__(self, desk: Desk, fields: dict[str, Any]) -> None:
-        self.desk, self.piles, self.fields = desk, desk.piles, fields
+        self.desk, self.index, self.fields = desk, desk.index, fields
         marker = " ".join("".join(c if c.isprintable() else " " for c in self._text("marker")).split())[:60]
         if not marker:
             raise UserError("Please say who is marking.")
-        self.piles.refresh()
+        self.index.refresh()
         group = self._text("group")
-        self.seat = MarkerSession(
-            self._text("seat"), marker, group if group in self.piles.groups().members else ""
+        self.session = MarkerSession(
+            self._text("seat"), marker, group if group in self.index.groups().members else ""
         )
-        if not self.piles.questions:
+        if not self.index.questions:
             raise UserError(f"{desk.lab} has no questions that carry marks.")
-        first = next(iter(self.piles.questions.values()))
-        self.question = self.piles.questions.get(self._text("question")) or self._question_with_work(first)
-        self.row = self.piles.of(self.question).get(self._text("answer"))
+        first = next(iter(self.index.questions.values()))
+        self.question = self.index.questions.get(self._text("question")) or self._question_with_work(first)
+        self.row = self.index.of(self.question).get(self._text("answer"))
 
     def reply(self, action: str) -> Reply:
         try:
@@ -47,11 +47,13 @@ class DeskRequest:
         return self._drawn() | extras
 
     def _arrive(self) -> Reply:
-        return {"taken": self.seat.marker in [marker for _, marker in self.desk.book.others(self.seat.id)]}
+        return {
+            "taken": self.session.marker in [marker for _, marker in self.desk.db.others(self.session.id)]
+        }
 
     def _leave(self) -> None:
-        with self.desk.book.transaction():
-            self.desk.book.leave(self.seat.id)
+        with self.desk.db.transaction():
+            self.desk.db.leave(self.session.id)
 
     def _pulse(self) -> Reply:
         """The answer is not drawn again: it must not change under a marker's finger."""
@@ -60,12 +62,14 @@ class DeskRequest:
 
     def _open(self) -> None:
         """At an answer that waits or, where the machine has marked them all, at the lowest mark."""
-        self.row = self.desk.next(self.seat, self.question, None, from_sheets=bool(self.fields.get("sheets")))
-        if not self.row and self.question not in self.piles.needing_people():
+        self.row = self.desk.next(
+            self.session, self.question, None, from_sheets=bool(self.fields.get("sheets"))
+        )
+        if not self.row and self.question not in self.index.needing_people():
             self._step()
 
     def _turn(self) -> None:
-        questions = list(self.piles.questions.values())
+        questions = list(self.index.questions.values())
         self.question = questions[(questions.index(self.question) + self._by()) % len(questions)]
         self._open()
 
@@ -73,24 +77,25 @@ class DeskRequest:
         if self.row is None:
             self.question = self._question_with_work(self.question)
             self._open()
-        elif self.question not in self.piles.needing_people():
+        elif self.question not in self.index.needing_people():
             self._step()
         else:
             from_sheets = (
-                self.desk.on_sheets().get((self.row.id, self.row.basis), self.seat.marker) != self.seat.marker
+                self.desk.on_sheets().get((self.row.id, self.row.basis), self.session.marker)
+                != self.session.marker
             )
-            self.row = self.desk.next(self.seat, self.question, self.row.id, from_sheets=from_sheets)
+            self.row = self.desk.next(self.session, self.question, self.row.id, from_sheets=from_sheets)
 
     def _step(self) -> None:
-        ids = [None, *(row.id for row in self.desk.pile(self.seat, self.question))]
+        ids = [None, *(row.id for row in self.desk.answers(self.session, self.question))]
         place = ids.index(self.row.id) if self.row and self.row.id in ids else 0
-        self.row = self.desk.turn_to(self.seat, self.question, ids[(place + self._by()) % len(ids)])
+        self.row = self.desk.turn_to(self.session, self.question, ids[(place + self._by()) % len(ids)])
 
     def _show(self) -> None:
-        self.row = self.desk.turn_to(self.seat, self.question, self._place())
+        self.row = self.desk.turn_to(self.session, self.question, self._place())
 
     def _mark(self) -> Reply:
-        desk, where, reason = self.desk, (self.seat, self._seen()), self._text("reason")
+        desk, where, reason = self.desk, (self.session, self._seen()), self._text("reason")
         match self.fields:
             case {"digit": digit} if str(digit).isdecimal():
                 desk.press(*where, int(digit), reason)
@@ -108,18 +113,18 @@ class DeskRequest:
 
     def _reuse(self) -> Reply:
         seen, note = self._seen(), self.row.manual.note if self.row else ""
-        self.desk.comment(self.seat, seen, joined(dict.fromkeys([*paragraphs(note), self._text("text")])))
+        self.desk.comment(self.session, seen, joined(dict.fromkeys([*paragraphs(note), self._text("text")])))
         return {"saved": "Saved"}
 
     def _same(self) -> Reply:
-        count = self.desk.mark_identical(self.seat, self._seen())
+        count = self.desk.mark_identical(self.session, self._seen())
         self._next()
         return {"saved": f"Saved, with {count:,} identical"}
 
     def _undo(self) -> Reply:
-        step = self.desk.undo(self.seat)
+        step = self.desk.undo(self.session)
         self.question = step.question
-        self.row = self.desk.turn_to(self.seat, step.question, step.place or self._place())
+        self.row = self.desk.turn_to(self.session, step.question, step.place or self._place())
         return {"saved": "Undone"}
 
     def _rubric(self) -> Reply:
@@ -134,7 +139,7 @@ class DeskRequest:
         new = rubrics.written(fields, self.question.out_of, from_full_marks=bool(self.fields.get("full")))
         now = self.desk.rubric(self.question)
         was = now if self._text("was") == digest(now) else None
-        reply = _rescored(self.desk.change_rubric(self.seat, self.question, was, new))
+        reply = _rescored(self.desk.change_rubric(self.session, self.question, was, new))
         if (
             new.items
             and (most := new.total({one.id: one.marks > 0 for one in new.items})) < self.question.out_of
@@ -145,7 +150,7 @@ class DeskRequest:
     def _rescore(self) -> Reply:
         if not (now := self.desk.rubric(self.question)).items:
             raise EditConflict("This question has no rubric now.")
-        return _rescored(self.desk.change_rubric(self.seat, self.question, now, now))
+        return _rescored(self.desk.change_rubric(self.session, self.question, now, now))
 
     def _look(self) -> Reply:
         if (name := self._text("at")) not in DIALOGS:
@@ -155,10 +160,10 @@ class DeskRequest:
         return {"dialog": self._view().dialog(name)}
 
     def _drawn(self) -> Reply:
-        row = self.row = self.row and self.piles.of(self.question).get(self.row.id)
+        row = self.row = self.row and self.index.of(self.question).get(self.row.id)
         view = {
             "question": self.question.key,
-            "group": self.seat.group,
+            "group": self.session.group,
             "answer": row and row.id,
             "version": row and row.version,
             "score": number(row.score if row else None),
@@ -168,11 +173,11 @@ class DeskRequest:
         return {"view": view, "panels": {name: drawing.panel(name) for name in PANELS}}
 
     def _view(self) -> DeskView:
-        return DeskView(self.desk, self.seat, self.question, self.row, bool(self.fields.get("names")))
+        return DeskView(self.desk, self.session, self.question, self.row, bool(self.fields.get("names")))
 
     def _question_with_work(self, otherwise: Item) -> Item:
         return next(
-            (one for one in self.piles.needing_people() if any(self.desk.free(self.seat, one))), otherwise
+            (one for one in self.index.needing_people() if any(self.desk.free(self.session, one))), otherwise
         )
 
     def _place(self) -> str | None:

@@ -10,7 +10,7 @@ from mlcourse.errors import UserError
 from mlcourse.grading.desk.answer_index import AnswerIndex
 from mlcourse.grading.desk.team import opinions_on, team_of
 from mlcourse.grading.store import history
-from mlcourse.grading.store.desk_tables import DeskTables, SheetRow
+from mlcourse.grading.store.desk_tables import DealtRow, DeskTables
 from mlcourse.grading.store.grades import (
     MAX_IN_A_COMMENT,
     Grade,
@@ -70,21 +70,21 @@ def _lines(path: Path, headings: list[str], rows: list[list[str]], start: int) -
             yield ReturnedRow(path.name, number, code.casefold(), *rest)
 
 
-def take(piles: AnswerIndex, lines: Sequence[ReturnedRow]) -> str:
+def take(index: AnswerIndex, lines: Sequence[ReturnedRow]) -> str:
     """All that can be taken, in one transaction. Returns what was done, in words."""
     tally, refused = Counter[str](), []
-    with piles.book.transaction():
-        piles.refresh()
-        dealt = {one.code: one for one in piles.book.dealt()}
-        rows = {id: (one, row) for one in piles.needing_people() for id, row in piles.of(one).items()}
-        answers = {_letters(piles.gist(*found).text) for found in rows.values()}
-        offered: dict[str, dict[SheetRow, ReturnedRow]] = defaultdict(dict)
+    with index.db.transaction():
+        index.refresh()
+        dealt = {one.code: one for one in index.db.dealt()}
+        rows = {id: (one, row) for one in index.needing_people() for id, row in index.of(one).items()}
+        answers = {_letters(index.preview(*found).text) for found in rows.values()}
+        offered: dict[str, dict[DealtRow, ReturnedRow]] = defaultdict(dict)
         for line in lines:
             if not (line.mark or line.comment):
                 tally["blank"] += 1
                 continue
             try:
-                offer = _checked(piles, line, dealt.get(line.code), rows, answers)
+                offer = _checked(index, line, dealt.get(line.code), rows, answers)
             except UserError as why:
                 refused.append(f"{line}: {why}")
             else:
@@ -97,39 +97,39 @@ def take(piles: AnswerIndex, lines: Sequence[ReturnedRow]) -> str:
                 tally["again"] += 1
             else:
                 question = rows[offer.grade_id][0]
-                _take(piles.book, piles.read_again(question, rows[offer.grade_id][1]), offer, line.file)
+                _take(index.db, index.read_again(question, rows[offer.grade_id][1]), offer, line.file)
                 tally["taken"] += 1
-    piles.forget()
-    piles.refresh()
+    index.forget()
+    index.refresh()
     done = [f"Took {counted(tally['taken'], 'mark')}"]
     others = {"again": "had been taken before", "blank": "not marked yet"}
     done += [f"{tally[kind]:,} {words}" for kind, words in others.items() if tally[kind]]
-    waiting = sum(row.is_waiting for one in piles.needing_people() for row in piles.of(one).values())
+    waiting = sum(row.is_waiting for one in index.needing_people() for row in index.of(one).values())
     parts = [
         f"{'; '.join(done)}.",
         "\n  ".join([f"Not taken, {counted(len(refused), 'row')}:", *refused]) if refused else "",
-        team_of(piles).text(),
+        team_of(index).text(),
         f"Still to mark: {counted(waiting, 'answer')}."
         if waiting
-        else f"All marked. Run mlcourse export {piles.lab}.",
+        else f"All marked. Run mlcourse export {index.lab}.",
     ]
     return joined(parts)
 
 
 def _checked(
-    piles: AnswerIndex,
+    index: AnswerIndex,
     line: ReturnedRow,
-    dealt: SheetRow | None,
+    dealt: DealtRow | None,
     rows: dict[str, tuple[Item, Grade]],
     answers: set[str],
-) -> SheetRow:
-    if dealt is None or not dealt.file.startswith(f"marking/{piles.lab}/"):
-        raise UserError(f"no answer in {piles.lab} was dealt with that code.")
+) -> DealtRow:
+    if dealt is None or not dealt.file.startswith(f"marking/{index.lab}/"):
+        raise UserError(f"no answer in {index.lab} was dealt with that code.")
     question, row = rows.get(dealt.grade_id, (None, None))
     if not question or not row or row.basis != dealt.basis:
         raise UserError("the answer, or what it is out of, has changed since it was dealt.")
     shown = _letters(line.answer)
-    if shown and shown in answers and shown != _letters(piles.gist(question, row).text):
+    if shown and shown in answers and shown != _letters(index.preview(question, row).text):
         raise UserError("the code belongs to another answer. Were only some of the columns sorted?")
     if line.out_of and read_number(line.out_of) != question.out_of:
         raise UserError(
@@ -142,28 +142,30 @@ def _checked(
     return dealt._replace(score=read_mark(line.mark, question.out_of), comment=line.comment)
 
 
-def _take(book: DeskTables, row: Grade, offer: SheetRow, file: str) -> None:
+def _take(db: DeskTables, row: Grade, offer: DealtRow, file: str) -> None:
     """Sheets that agree give the mark, and those that differ give none. A mark from elsewhere is never replaced."""
-    earlier = {part for one in book.dealt(row) if one.score is not None for part in paragraphs(one.comment)}
-    book.deal(offer)
-    opinions = opinions_on(row, book.dealt(row))
+    earlier = {part for one in db.dealt(row) if one.score is not None for part in paragraphs(one.comment)}
+    db.deal(offer)
+    opinions = opinions_on(row, db.dealt(row))
     agreed = len({one.score for one in opinions}) == 1
     kept = [] if row.outdated else [part for part in paragraphs(row.manual.note) if part not in earlier]
     theirs = [part for one in opinions if one.code and agreed for part in paragraphs(one.comment)]
-    hand = row.manual
+    manual = row.manual
     if not row.marker or row.is_from_a_sheet:
         working = Working(opinions[0].marker, opinions[0].score, {}, opinions[0].score, on_a_sheet=True)
-        hand = row.marked(working) if agreed else replace(row.unmarked(), extra=row.marked(working).extra)
+        manual = row.marked(working) if agreed else replace(row.unmarked(), extra=row.marked(working).extra)
     if agreed or not row.marker or row.is_from_a_sheet:
-        hand = replace(hand, comment=joined([hand.with_note("").comment, *dict.fromkeys(kept + theirs)]))
+        manual = replace(
+            manual, comment=joined([manual.with_note("").comment, *dict.fromkeys(kept + theirs)])
+        )
     why = f"from the sheet {file}" + (
         "" if agreed else f"; markers disagree: {', '.join(map(str, opinions))}"
     )
-    with history.signed(book.sql, why, offer.marker):
-        book.write(row, hand)
-        if hand.score == row.manual.score and len(opinions) > 1:
-            history.remark(book.sql, row.id, "second marker agrees" if agreed else "second marker disagrees")
-    book.settle(row) if agreed else book.dispute(row, hand.score)
+    with history.signed(db.sql, why, offer.marker):
+        db.write(row, manual)
+        if manual.score == row.manual.score and len(opinions) > 1:
+            history.remark(db.sql, row.id, "second marker agrees" if agreed else "second marker disagrees")
+    db.settle(row) if agreed else db.dispute(row, manual.score)
 
 
 def _letters(text: str) -> str:

@@ -23,7 +23,7 @@ from mlcourse.errors import UserError
 from mlcourse.files import write_atomic
 from mlcourse.grading.desk.desk import Desk, MarkerSession
 from mlcourse.grading.desk.groups import UNGROUPED
-from mlcourse.grading.store.desk_tables import SheetRow
+from mlcourse.grading.store.desk_tables import DealtRow
 from mlcourse.grading.store.grades import Grade
 from mlcourse.marking.lab import Item
 from mlcourse.marking.notebook.cells import PICTURE, joined
@@ -82,7 +82,7 @@ def share(
 ) -> str:
     """Returns what was done, in words. No sheet is ever written over."""
     cards, left = _cards(desk, group)
-    groups, lines = desk.piles.groups(), []
+    groups, lines = desk.index.groups(), []
     if by_group:
         whose = groups.divided(Counter(card.row.student for card in cards), markers)
         first = [(card, whose[card.row.student]) for card in cards]
@@ -96,10 +96,10 @@ def share(
         path = next(folder / name for name in names if not (desk.course.root / folder / name).exists())
         coded = {"".join(secrets.choice(LETTERS) for _ in range(9)): card for card in hand}
         content = _workbook(desk, coded)
-        with desk.book.transaction():
-            desk.book.withdraw(path.as_posix())
+        with desk.db.transaction():
+            desk.db.withdraw(path.as_posix())
             for code, card in coded.items():
-                desk.book.deal(SheetRow(code, card.row.id, card.row.basis, marker, path.as_posix()))
+                desk.db.deal(DealtRow(code, card.row.id, card.row.basis, marker, path.as_posix()))
         write_atomic(desk.course.root / path, content)
         sizes = Counter(card.question.key for card in hand)
         lines.append(
@@ -109,7 +109,7 @@ def share(
             theirs := {groups.of(card.row.student) or UNGROUPED for card, one in first if one == marker}
         ):
             lines[-1] += f"; for {listed([name for name in groups.members if name in theirs])}"
-    desk.piles.forget()
+    desk.index.forget()
     lines = lines or ["There is nothing to deal."]
     lines += [f"Left out: {counted(size, 'answer')} {why}." for why, size in left.items()]
     if cards:
@@ -120,9 +120,9 @@ def share(
 def _cards(desk: Desk, group: str) -> tuple[list[SheetAnswer], Counter[str]]:
     """And how many are left out, for each reason."""
     cards, left = [], Counter[str]()
-    out, held = desk.on_sheets(), dict(desk.book.others())
-    for question in desk.piles.needing_people():
-        for row in desk.pile(MarkerSession("", "", group), question):
+    out, held = desk.on_sheets(), dict(desk.db.others())
+    for question in desk.index.needing_people():
+        for row in desk.answers(MarkerSession("", "", group), question):
             if not row.is_waiting:
                 continue
             if (row.id, row.basis) in out:
@@ -131,7 +131,7 @@ def _cards(desk: Desk, group: str) -> tuple[list[SheetAnswer], Counter[str]]:
                 ] += 1
             elif row.id in held or row.disputed or not question.by_hand:
                 left["open, disputed or automatic, to be marked at the desk"] += 1
-            elif (copy := desk.piles.copy(question, row)).work is None:
+            elif (copy := desk.index.copy(question, row)).work is None:
                 left["to be graded again first"] += 1
             else:
                 card = _card(question, row, copy.work.text, list(copy.work.pictures.values()), copy.outputs)
@@ -160,7 +160,7 @@ def _in_equal_runs(
     desk: Desk, cards: list[SheetAnswer], markers: Sequence[str]
 ) -> list[tuple[SheetAnswer, str]]:
     """So that each marker has few questions. Within one the cut is at random, so means compare."""
-    questions = {key: place for place, key in enumerate(desk.piles.questions)}
+    questions = {key: place for place, key in enumerate(desk.index.questions)}
     shuffled = sorted(cards, key=lambda card: (questions[card.question.key], card.row.basis))
     return [(card, markers[place * len(markers) // len(cards)]) for place, card in enumerate(shuffled)]
 

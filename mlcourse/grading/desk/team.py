@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from statistics import fmean
 
 from mlcourse.grading.desk.answer_index import AnswerIndex
-from mlcourse.grading.store.desk_tables import SheetRow
+from mlcourse.grading.store.desk_tables import DealtRow
 from mlcourse.grading.store.grades import Grade
 from mlcourse.marking.lab import Item
 from mlcourse.text import counted
@@ -60,14 +60,14 @@ class MarkerComparison:
         return "\n".join(lines)
 
 
-def team_of(piles: AnswerIndex) -> MarkerComparison:
+def team_of(index: AnswerIndex) -> MarkerComparison:
     """A marker's mean is of what they gave, whether or not it stands."""
     team, returned = MarkerComparison(), defaultdict(list)
-    for dealt in piles.book.dealt():
+    for dealt in index.db.dealt():
         returned[dealt.grade_id, dealt.basis].append(dealt)
-    for question in piles.needing_people():
+    for question in index.needing_people():
         scores = defaultdict(list)
-        for row in piles.of(question).values():
+        for row in index.of(question).values():
             opinions = opinions_on(row, returned[row.id, row.basis])
             for marker, score in {one.marker: one.score for one in opinions}.items():
                 scores[marker].append(score)
@@ -79,7 +79,7 @@ def team_of(piles: AnswerIndex) -> MarkerComparison:
     return team
 
 
-def opinions_on(row: Grade, dealt: Sequence[SheetRow]) -> list[Opinion]:
+def opinions_on(row: Grade, dealt: Sequence[DealtRow]) -> list[Opinion]:
     """Those on the sheets that have come back, and then the mark that stands if it came from elsewhere."""
     opinions = [
         Opinion(one.marker, one.score, one.comment, one.code) for one in dealt if one.score is not None

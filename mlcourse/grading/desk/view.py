@@ -30,7 +30,7 @@ MAX_REUSED = 200
 @dataclass
 class DeskView:
     desk: Desk
-    seat: MarkerSession
+    session: MarkerSession
     question: Item
     row: Grade | None
     shows_names: bool
@@ -42,8 +42,8 @@ class DeskView:
         return str(getattr(template("dialogs.html").module, name)(self))
 
     @cached_property
-    def pile(self) -> list[Grade]:
-        return self.desk.pile(self.seat, self.question)
+    def answers(self) -> list[Grade]:
+        return self.desk.answers(self.session, self.question)
 
     @cached_property
     def rubric(self) -> Rubric:
@@ -51,7 +51,7 @@ class DeskView:
 
     @cached_property
     def held(self) -> dict[str | None, str]:
-        return dict(self.desk.book.others(self.seat.id))
+        return dict(self.desk.db.others(self.session.id))
 
     @cached_property
     def on_sheets(self) -> dict[tuple[str, str], str]:
@@ -67,7 +67,7 @@ class DeskView:
     @cached_property
     def progress(self) -> dict[Item, tuple[int, int]]:
         """How many are marked, and of how many, for each question that needs people."""
-        piles = {one: self.desk.pile(self.seat, one) for one in self.desk.piles.needing_people()}
+        piles = {one: self.desk.answers(self.session, one) for one in self.desk.index.needing_people()}
         return {one: (sum(not row.is_waiting for row in pile), len(pile)) for one, pile in piles.items()}
 
     def to_go(self, questions: list[Item]) -> str:
@@ -76,21 +76,21 @@ class DeskView:
 
     def groups(self) -> dict[str, tuple[int, int]]:
         """How many answers wait, and how many students there are, in the class and then in each group."""
-        piles = self.desk.piles
+        index = self.desk.index
         waiting = Counter(
-            row.student for one in piles.needing_people() for row in piles.of(one).values() if row.is_waiting
+            row.student for one in index.needing_people() for row in index.of(one).values() if row.is_waiting
         )
-        members = piles.groups().members
+        members = index.groups().members
         return {
             name: (sum(waiting[student] for student in students), len(students))
             for name, students in ({"": set().union(*members.values())} | members).items()
         }
 
     def place(self, row: Grade) -> int:
-        return next((place for place, one in enumerate(self.pile, 1) if one.id == row.id), 0)
+        return next((place for place, one in enumerate(self.answers, 1) if one.id == row.id), 0)
 
     def waiting(self) -> list[Grade]:
-        return [row for row in self.pile if row.is_waiting]
+        return [row for row in self.answers if row.is_waiting]
 
     def elsewhere(self) -> tuple[Counter[str], Counter[str]]:
         """Of the answers that wait, how many each other marker has open, and has on a sheet."""
@@ -99,10 +99,10 @@ class DeskView:
         return held, Counter(filter(None, (self.on_sheets.get((row.id, row.basis)) for row in waiting)))
 
     def more_to_do(self) -> Item | None:
-        return next((one for one in self.progress if any(self.desk.free(self.seat, one))), None)
+        return next((one for one in self.progress if any(self.desk.free(self.session, one))), None)
 
     def copy(self, row: Grade) -> FullAnswer:
-        return self.desk.piles.copy(self.question, row)
+        return self.desk.index.copy(self.question, row)
 
     def judged(self, row: Grade) -> Answer | None:
         """What the machine made of it."""
@@ -115,26 +115,25 @@ class DeskView:
         )
 
     def opinions(self, row: Grade) -> list[Opinion]:
-        return opinions_on(row, self.desk.book.dealt(row))
+        return opinions_on(row, self.desk.db.dealt(row))
 
     def team(self) -> MarkerComparison:
-        return team_of(self.desk.piles)
+        return team_of(self.desk.index)
 
     def times_ticked(self) -> Counter[str]:
-        rows = self.desk.piles.of(self.question).values()
+        rows = self.desk.index.of(self.question).values()
         return Counter(id for row in rows for id, is_ticked in row.ticks.items() if is_ticked)
 
     def comments(self) -> list[tuple[str, int]]:
         """Those that the team has written on this question, the commonest first."""
-        rows = self.desk.piles.of(self.question).values()
+        rows = self.desk.index.of(self.question).values()
         notes = (part for row in rows if row.manual.comment for part in paragraphs(row.manual.note))
         return Counter(filter(None, notes)).most_common(MAX_REUSED)
 
     def changes(self, row: Grade) -> list[tuple[str, history.HistoryEntry, str]]:
         zone = self.desk.course.zone
         return [
-            (shown(one.time, zone), one, appeals.movement(one))
-            for one in reversed(self.desk.book.changes(row))
+            (shown(one.time, zone), one, appeals.movement(one)) for one in reversed(self.desk.db.changes(row))
         ]
 
 

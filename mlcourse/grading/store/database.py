@@ -216,7 +216,7 @@ class Database:
         cells = {cell[:2]: cell for cell in self.cells(lab)}
         for grade in self.grades(lab):
             found[grade.student].marks[cells[grade.cell]] = grade.mark
-            for name in grade.tie.commented_in if grade.tie.comments_are_outdated else ():
+            for name in grade.provenance.commented_in if grade.provenance.comments_are_outdated else ():
                 found[grade.student].comments.pop((grade.cell[0], name), None)
         return found
 
@@ -240,16 +240,18 @@ class Database:
 
 def _grade(row: tuple[Any, ...], comments: dict[str, str]) -> Grade:
     id, student, notebook, name, automatic, score, extra, waits, working, disputed, *stored = row
-    tie = MarkProvenance.from_row(*stored) if stored[0] else MarkProvenance(UNKNOWN)
+    provenance = MarkProvenance.from_row(*stored) if stored[0] else MarkProvenance(UNKNOWN)
     manual = ManualMark(
         score,
         extra,
         bool(waits),
-        comments.get(tie.commented_in[-1], "") if tie.commented_in else "",
+        comments.get(provenance.commented_in[-1], "") if provenance.commented_in else "",
         msgspec.convert(json.loads(working), Working) if working else None,
     )
-    tie = tie.noticing(score, extra, bool(waits), comments)
-    return Grade(id, student, (notebook, name), automatic, manual, tie, stored[0] or "", bool(disputed))
+    provenance = provenance.noticing(score, extra, bool(waits), comments)
+    return Grade(
+        id, student, (notebook, name), automatic, manual, provenance, stored[0] or "", bool(disputed)
+    )
 
 
 def _time(stored: str | None) -> datetime | None:

@@ -12,7 +12,7 @@ from mlcourse.grading.store.grades import Grade, ManualMark
 HOLD = 90  # seconds for which an answer stays a marker's, after their browser was last heard from
 
 
-class SheetRow(NamedTuple):
+class DealtRow(NamedTuple):
     """One row of a marker's sheet."""
 
     code: str
@@ -42,24 +42,24 @@ class DeskTables(Database):
 
     def changes(self, row: Grade) -> list[history.HistoryEntry]:
         """Return the history of this mark and of the comments on it, oldest first."""
-        cells = {(self.lab, row.cell[0], name) for name in (row.cell[1], *row.tie.commented_in)}
+        cells = {(self.lab, row.cell[0], name) for name in (row.cell[1], *row.provenance.commented_in)}
         theirs = history.changes(self.sql, [row.student]).get(row.student, [])
         return [one for one in theirs if (one.lab, one.notebook, one.cell) in cells]
 
-    def write(self, row: Grade, hand: ManualMark) -> None:
+    def write(self, row: Grade, manual: ManualMark) -> None:
         self.sql.execute(
             "UPDATE grade SET manual_score = ?, extra_credit = ?, needs_manual_grade = ? WHERE id = ?",
-            (hand.score, hand.extra, hand.waits, row.id),
+            (manual.score, manual.extra, manual.waits, row.id),
         )
-        if hand.comment != row.manual.comment:
-            text = hand.comment.encode(errors="replace").decode() or None
+        if manual.comment != row.manual.comment:
+            text = manual.comment.encode(errors="replace").decode() or None
             query = """UPDATE comment SET manual_comment = ?
                 WHERE notebook_id = (SELECT notebook_id FROM grade WHERE id = ?)
                 AND (SELECT name FROM base_cell WHERE id = cell_id) = ?"""
-            self.sql.execute(query, (text, row.id, row.tie.commented_in[-1]))
+            self.sql.execute(query, (text, row.id, row.provenance.commented_in[-1]))
         self.sql.execute("DELETE FROM mlcourse_workings WHERE grade_id = ?", (row.id,))
-        if hand.working:
-            working = json.dumps(vars(hand.working))
+        if manual.working:
+            working = json.dumps(vars(manual.working))
             self.sql.execute("INSERT INTO mlcourse_workings VALUES (?, ?)", (row.id, working))
 
     def surroundings(self, row: Grade) -> dict[str, list[tuple[Any, ...]]]:
@@ -81,16 +81,16 @@ class DeskTables(Database):
     def settle(self, row: Grade) -> None:
         self.sql.execute("UPDATE mlcourse_dealt SET disputed = 0 WHERE grade_id = ?", (row.id,))
 
-    def dealt(self, row: Grade | None = None) -> list[SheetRow]:
+    def dealt(self, row: Grade | None = None) -> list[DealtRow]:
         """The rows of the markers' sheets, in the order dealt: for one answer as it is now, or all of them."""
         where = "WHERE grade_id = :id AND basis = :basis" if row else ""
-        query = f"SELECT {', '.join(SheetRow._fields)} FROM mlcourse_dealt {where} ORDER BY rowid"
-        return [SheetRow(*one) for one in self.rows(query, id=row and row.id, basis=row and row.basis)]
+        query = f"SELECT {', '.join(DealtRow._fields)} FROM mlcourse_dealt {where} ORDER BY rowid"
+        return [DealtRow(*one) for one in self.rows(query, id=row and row.id, basis=row and row.basis)]
 
-    def deal(self, dealt: SheetRow) -> None:
+    def deal(self, dealt: DealtRow) -> None:
         """Add a row, or take in its mark."""
         self.sql.execute(
-            f"INSERT INTO mlcourse_dealt ({', '.join(SheetRow._fields)}) VALUES (?, ?, ?, ?, ?, ?, ?) "
+            f"INSERT INTO mlcourse_dealt ({', '.join(DealtRow._fields)}) VALUES (?, ?, ?, ?, ?, ?, ?) "
             "ON CONFLICT (code) DO UPDATE SET score = excluded.score, comment = excluded.comment",
             dealt,
         )

@@ -170,21 +170,23 @@ class Grade:
     cell: Key
     automatic: float | None
     manual: ManualMark
-    tie: MarkProvenance
+    provenance: MarkProvenance
     basis: str  # stands for the answer and its maximum; empty if mlcourse has not marked it
     disputed: bool
 
     @property
     def mark(self) -> Mark:
         """A person's mark counts in place of the machine's, unless it was for another answer or maximum."""
-        given, extra = (None, 0) if self.tie.mark_is_outdated else (self.manual.score, self.manual.extra or 0)
+        given, extra = (
+            (None, 0) if self.provenance.mark_is_outdated else (self.manual.score, self.manual.extra or 0)
+        )
         score = self.automatic if given is None else given
         total = None if score is None else score + extra
         return Mark(total, given is not None, self.outdated, extra, self.automatic, self.disputed)
 
     @cached_property
     def outdated(self) -> str:
-        return self.tie.change
+        return self.provenance.change
 
     @cached_property
     def score(self) -> float | None:

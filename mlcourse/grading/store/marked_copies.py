@@ -32,7 +32,7 @@ class Work:
 
     def basis(self, modules: str = "") -> AnswerHash:
         """`modules` stands for the Python files that came with the notebook, which code may use."""
-        extras = [*sorted(set(self.pictures.values())), modules * self.is_code]
+        extras = [*sorted(set(self.pictures.values())), modules if self.is_code else ""]
         return AnswerHash(words_digest(self.text), _digest(extras), self.out_of)
 
 

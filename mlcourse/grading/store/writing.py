@@ -106,8 +106,8 @@ class MarkWriter:
                 for cell_id, name, kind in self.cells[notebook]:
                     key, where = (notebook, name), {"notebook_id": copy, "cell_id": cell_id}
                     if kind != "SolutionCell":
-                        tie = before[key].tie if key in before else MarkProvenance(UNKNOWN)
-                        self._write_grade(where, answers.get(name), tie, shown.get(key))
+                        provenance = before[key].provenance if key in before else MarkProvenance(UNKNOWN)
+                        self._write_grade(where, answers.get(name), provenance, shown.get(key))
                     if kind != "GradeCell":
                         answer = answers.get(name) or answers.get(name.removesuffix("_answer"))
                         is_blank = answer and answer.status == "not_attempted"
@@ -118,23 +118,28 @@ class MarkWriter:
         with self.db.transaction():
             for grade in self.db.grades(self.lab, student=student):
                 if not grade.basis and grade.cell in shown:
-                    tie = MarkProvenance(*shown[grade.cell])
+                    provenance = MarkProvenance(*shown[grade.cell])
                     if grade.manual.score is not None and grade.manual.waits:  # it had been sent back
                         mark = grade.manual.score, grade.manual.extra or None
-                        tie = replace(tie, mark=mark, mark_for=UNKNOWN, asked=True)
-                    self._save(grade.id, tie)
+                        provenance = replace(provenance, mark=mark, mark_for=UNKNOWN, asked=True)
+                    self._save(grade.id, provenance)
 
     def _write_grade(
         self, where: dict[str, str], answer: Answer | None, old: MarkProvenance, shown: Shown | None
     ) -> None:
-        tie = replace(old.showing(shown.basis), commented_in=shown.commented_in) if shown else old
-        tie, score = replace(tie, asked=bool(tie.change)), answer.score if answer else None
-        waits = tie.asked or (score is None and tie.mark[0] is None)
-        self._save(self.db.find_or_add("grade", where, auto_score=score, needs_manual_grade=waits), tie)
-        if tie.asked and not old.change:
+        provenance = replace(old.showing(shown.basis), commented_in=shown.commented_in) if shown else old
+        provenance, score = (
+            replace(provenance, asked=bool(provenance.change)),
+            answer.score if answer else None,
+        )
+        waits = provenance.asked or (score is None and provenance.mark[0] is None)
+        self._save(
+            self.db.find_or_add("grade", where, auto_score=score, needs_manual_grade=waits), provenance
+        )
+        if provenance.asked and not old.change:
             self.db.find_or_add("submitted_notebook", {"id": where["notebook_id"]}, flagged=True)
 
-    def _save(self, grade_id: str, tie: MarkProvenance) -> None:
+    def _save(self, grade_id: str, provenance: MarkProvenance) -> None:
         self.db.sql.execute(
-            "REPLACE INTO mlcourse_ties VALUES (?, ?, ?, ?, ?, ?, ?, ?)", [grade_id, *tie.as_row()]
+            "REPLACE INTO mlcourse_ties VALUES (?, ?, ?, ?, ?, ?, ?, ?)", [grade_id, *provenance.as_row()]
         )

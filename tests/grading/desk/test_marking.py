@@ -38,11 +38,11 @@ def turn_to(marker, course, student, question=FIRST):
 
 
 def items_of(desk):
-    return [asdict(item) for item in desk.rubric(desk.piles.questions[FIRST]).items]
+    return [asdict(item) for item in desk.rubric(desk.index.questions[FIRST]).items]
 
 
 def edit(marker, desk, items, **fields):
-    return marker("rubric", items=items, was=digest(desk.rubric(desk.piles.questions[FIRST])), **fields)
+    return marker("rubric", items=items, was=digest(desk.rubric(desk.index.questions[FIRST])), **fields)
 
 
 def test_every_written_question_has_a_rubric_that_fits_its_guide(graded_once):

@@ -10,7 +10,7 @@ from functools import partial
 from mlcourse.grading.results.copying.duplicates import Papers, Worked, same_files
 from mlcourse.grading.results.copying.flag import Exhibit, Flag, as_csv, merged
 from mlcourse.grading.results.copying.overlap import Phrase, phrases
-from mlcourse.grading.results.copying.pairs import Pairs, Work
+from mlcourse.grading.results.copying.pairs import Attempts, Pairs
 from mlcourse.grading.store.course import Course
 from mlcourse.marking.record import Answer, Paper, Record
 
@@ -22,7 +22,7 @@ class Copying:
 
     def __init__(self, course: Course, lab: str) -> None:
         self.course, self.lab = course, lab
-        self.works: dict[str, Work] = {}
+        self.works: dict[str, Attempts] = {}
         self.papers: dict[str, Paper] = {}
         self.everyone: set[str] = set()
         self.drawn: set[Phrase] = set()  # in the docstrings that an exam gave to some versions only

@@ -12,7 +12,7 @@ from pathlib import Path
 from mlcourse.files import files_in
 from mlcourse.grading.results.copying.flag import Exhibit, Flag
 from mlcourse.grading.results.copying.overlap import Holders, Phrase, crowd, few, phrases
-from mlcourse.grading.results.copying.pairs import Work
+from mlcourse.grading.results.copying.pairs import Attempts
 from mlcourse.marking.lab import Lab
 from mlcourse.marking.record import Answer, Paper
 from mlcourse.text import listed
@@ -78,7 +78,7 @@ class Worked:
 
 
 class Papers:
-    def __init__(self, papers: Mapping[str, Paper], works: Mapping[str, Work], class_size: int) -> None:
+    def __init__(self, papers: Mapping[str, Paper], works: Mapping[str, Attempts], class_size: int) -> None:
         self.papers, self.works, self.class_size = papers, works, class_size
         self.sat: dict[int, list[str]] = defaultdict(list)
         for student, paper in papers.items():
@@ -137,7 +137,7 @@ BY_CHANCE = 0.003  # that somebody else in the class has all of a student's answ
 COMPARED = 60  # other students' files
 
 
-def same_files(works: Mapping[str, Work], folder_of: Callable[[str], Path]) -> Iterator[tuple[str, ...]]:
+def same_files(works: Mapping[str, Attempts], folder_of: Callable[[str], Path]) -> Iterator[tuple[str, ...]]:
     answers = [[(title, answer.source) for title, answer in work.items()] for work in works.values()]
     holders, place = Holders(answers), {student: index for index, student in enumerate(works)}
     trappings = cache(lambda student: _digests(folder_of(student), _without_sources))

@@ -27,11 +27,11 @@ MARGIN = 4  # bits beyond the number of pairs, so that chance flags a pair in ab
 LEAST = 14  # bits, however small the class
 LONG = 25  # words
 
-Work = Mapping[str, Answer]  # a student's attempted answers, by title
+Attempts = Mapping[str, Answer]  # a student's attempted answers, by title
 
 
 class Pairs:
-    def __init__(self, works: Mapping[str, Work], quotable: set[Phrase]) -> None:
+    def __init__(self, works: Mapping[str, Attempts], quotable: set[Phrase]) -> None:
         self.students, self.works, self.size = list(works), list(works.values()), len(works)
         self.enough = max(LEAST, log2(max(1, self.size * (self.size - 1) / 2)) + MARGIN)
         self.code = [_code(work) for work in self.works]
@@ -135,7 +135,7 @@ class Pairs:
         ]
         for title in shown:
             what = "code" if ours[title].is_function else "wrong answer"
-            renamed = ", with other names" * (ours[title].names != theirs[title].names)
+            renamed = "" if ours[title].names == theirs[title].names else ", with other names"
             rarity = f"{holders[title] - 2 or 'none'} of the other {self.size - 2} had it"
             said.append(f"the same {what} in {title}{renamed} ({rarity})")
         exhibits = [Exhibit(title, self.texts[one][title], self.texts[other][title]) for title in prose]
@@ -143,7 +143,7 @@ class Pairs:
         return Flag((self.students[one], self.students[other]), listed(said), exhibits)
 
 
-def _code(work: Work) -> dict[str, Code]:
+def _code(work: Attempts) -> dict[str, Code]:
     """Functions, and answers that are wrong in a way of their own. In an exam, right numbers go with the version."""
     found = {}
     for title, answer in work.items():
@@ -154,7 +154,7 @@ def _code(work: Work) -> dict[str, Code]:
     return found
 
 
-def _texts(work: Work, quotable: set[Phrase]) -> dict[str, str]:
+def _texts(work: Attempts, quotable: set[Phrase]) -> dict[str, str]:
     texts = {title: answer.source for title, answer in work.items() if answer.kind == "written"}
     code = (read_code(a.source, numbers=a.status != "passed") for a in work.values() if a.kind != "written")
     comments = dict.fromkeys(comment for each in code for comment in each.comments)
