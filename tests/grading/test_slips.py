@@ -17,11 +17,12 @@ from sqlalchemy import Column, Integer
 from mlcourse.errors import UserError
 from mlcourse.grading.store.course import Course
 from mlcourse.grading.synthetic import answer, as_bytes, blank, finished, hand_in
+from mlcourse.text import number
 from tests.commands import mlcourse
 from tests.grading.autograde.test_still_nbgrader import graded_cell
 from tests.grading.damage import FARTHEST, FILE, LAB, WRITTEN
 from tests.grading.downloads import CANVAS_SHEET, MOODLE_SHEET, configure, marks, saved, table
-from tests.grading.small_course import copied, feedback, mark
+from tests.grading.small_course import copied, feedback, mark, reweigh
 
 pytestmark = pytest.mark.xdist_group("slips")
 DUE = "2026-03-02 17:00"
@@ -314,3 +315,15 @@ def test_a_refused_release_names_the_package_or_the_remedy(fresh):
     test.metadata.nbgrader.schema_version = 1
     with pytest.raises(NbGraderException, match="nbgrader update"):
         add_assignment(fresh, "old", test)
+
+
+def test_marks_that_cancel_out_are_not_listed_as_moved(course):
+    standing(course)
+    reweigh(course, "centroid", 3)
+    reweigh(course, "assign", 2)
+    assert "moved" not in mlcourse(course.root, "export", LAB)
+
+
+@pytest.mark.parametrize(("value", "places", "shown"), [(62.5, 0, "63"), (87.5, 0, "88"), (2.675, 2, "2.68")])
+def test_a_half_is_always_rounded_up(value, places, shown):
+    assert number(value, places) == shown

@@ -166,7 +166,7 @@ def test_another_persons_mark_is_never_replaced_silently(course, ada, ben):
     with course.gradebook() as gradebook:
         gradebook.find_grade(FIRST, LAB, LAB, "student03").manual_score = 0.5
         gradebook.db.commit()
-    assert "formgrader has just marked" in ben("mark", digit=1)["refusal"]
+    assert "changed in formgrader" in ben("mark", digit=1)["refusal"]
     assert stored(course)["student03"].score == 0.5
 
 
@@ -283,3 +283,33 @@ def test_slips_are_refused_in_words(course):
         "--share ../x": "cannot be",
     }.items():
         assert words in run("mlcourse", "mark", LAB, *options.split(), cwd=course.root, expect=1).stderr
+
+
+def test_a_refusal_names_the_colleague_who_changed_the_rubric(course, desk, ada, ben):
+    turn_to(ada, course, "student03")
+    ada("mark", digit=1)
+    turn_to(ben, course, "student04")
+    edit(ben, desk, [item | {"marks": 0.5} for item in items_of(desk)])
+    assert ada("mark", digit=2)["refusal"].startswith("Ben has just changed this (the rubric changed")
+
+
+def test_a_colleagues_comment_can_be_added_to_but_not_replaced_without_a_reason(course, ada, ben):
+    turn_to(ada, course, "student03")
+    ada("mark", note="Say why.")
+    turn_to(ben, course, "student03")
+    assert "That comment is from Ada" in ben("mark", note="Fine.")["ask"]
+    assert ben("mark", note="Say why.\n\nFine.")["saved"]
+    assert ben("mark", note="Fine.", reason="She does say why")["saved"]
+
+
+def test_a_comment_on_an_automatic_question_is_in_its_history_and_reaches_the_student_as_typed(course, ada):
+    turn_to(ada, course, "student03", "centroid")
+    ada("mark", note="It is 2*3*4, not 9.")
+    assert "It is 2*3*4, not 9." in ada("look", at="history")["dialog"]
+    exported(course)
+    assert "2*3*4" in (course.results(LAB) / "feedback" / "student03.html").read_text(encoding="utf-8")
+
+
+def test_a_rubric_that_cannot_reach_full_marks_says_so(course, desk, ada):
+    turn_to(ada, course, "student03")
+    assert "reach only 1 of 2" in edit(ada, desk, items_of(desk)[:1])["saved"]
