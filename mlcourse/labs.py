@@ -1,8 +1,6 @@
 """Where labs are kept, and what they are called."""
 
-import os
 import re
-import sysconfig
 from collections.abc import Collection
 from pathlib import Path
 
@@ -62,10 +60,3 @@ def number_of(lab: str) -> int | None:
 
 def _letters(text: str) -> str:
     return re.sub(r"[ _-]", "", text.lower())
-
-
-def put_programs_on_the_path() -> None:
-    """Let those installed with mlcourse be found by name, even where the environment has not been activated."""
-    folder, path = sysconfig.get_path("scripts"), os.get_exec_path()
-    if path[:1] != [folder]:
-        os.environ["PATH"] = os.pathsep.join([folder, *path])

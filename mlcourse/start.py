@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+import sysconfig
 import zipfile
 from collections.abc import Iterator
 from contextlib import suppress
@@ -174,13 +175,14 @@ def open_in_jupyterlab(folder: Path) -> int:
         command.append(f"--LabApp.default_url=/lab/tree/{quote(first.relative_to(folder).as_posix())}")
     if hasattr(os, "geteuid") and os.geteuid() == 0:
         command.append("--allow-root")  # as in most containers
-    labs.put_programs_on_the_path()  # for `mlcourse check` in JupyterLab's terminal
+    # JupyterLab's terminal needs to find `mlcourse check`, even if the environment was never activated.
+    path = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
     if os.name == "posix" and not (sys.stdin and sys.stdin.isatty()):
         # JupyterLab would otherwise start a login shell, which may set the path afresh.
         command.append(
             f"--ServerApp.terminado_settings={ {'shell_command': [os.environ.get('SHELL', 'sh')]} }"
         )
-    server = subprocess.Popen(command, cwd=folder)
+    server = subprocess.Popen(command, cwd=folder, env=os.environ | {"PATH": path})
     while True:
         # Ctrl-C reaches JupyterLab too, which asks before it stops.
         with suppress(KeyboardInterrupt):

@@ -1,5 +1,6 @@
 import os
 import shutil
+import sysconfig
 
 import pytest
 from filelock import FileLock
@@ -7,6 +8,8 @@ from filelock import FileLock
 # Tests run side by side, so a library's own threads would only get in each other's way.
 for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
     os.environ.setdefault(variable, "1")
+# Stock nbgrader runs alembic by name, and the environment may not have been activated.
+os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
 
 
 @pytest.fixture(scope="session")

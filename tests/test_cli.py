@@ -1,13 +1,18 @@
 import errno
 import json
+import os
 import sys
+import sysconfig
 from types import SimpleNamespace
+from unittest import mock
 
 import pytest
+from nbgrader.api import get_alembic_version
 
 from mlcourse import cli, exchange, labs
 from mlcourse.errors import UserError
 from mlcourse.grading.store.create import create_course
+from mlcourse.grading.store.database import Database
 from mlcourse.grading.synthetic import answer, as_bytes, blank, cell, finished, hand_in
 from mlcourse.marking import selfcheck
 from tests.commands import run
@@ -163,3 +168,10 @@ def test_check_uses_the_marks_that_the_instructor_released(course, tmp_path):
     cell(notebook, "lloyd")["metadata"]["nbgrader"]["points"] = 6
     (tmp_path / FILE).write_bytes(as_bytes(notebook))
     assert "18 of 18" in run("mlcourse", "check", FILE, cwd=tmp_path).stdout
+
+
+def test_a_new_gradebook_has_the_version_that_nbgrader_would_give_it(course):
+    with Database(course) as db:
+        stored = db.rows("SELECT * FROM alembic_version")
+    with mock.patch.dict(os.environ, PATH=sysconfig.get_path("scripts")):
+        assert stored == [(get_alembic_version(),)]

@@ -9,10 +9,11 @@ from pathlib import PureWindowsPath
 import pytest
 from sqlalchemy import Engine, event
 
-from mlcourse import files, labs
+from mlcourse import files
 from mlcourse.errors import UserError
 from mlcourse.files import write_atomic
 from mlcourse.grading.intake import take_in
+from mlcourse.grading.store import create
 from mlcourse.grading.store.create import create_course
 from mlcourse.grading.synthetic import answer, as_bytes, finished, hand_in
 from mlcourse.grading.workflow import LabCommand, Options
@@ -83,12 +84,13 @@ def test_an_init_that_fails_with_the_gradebook_open_says_why_and_leaves_nothing(
     def remember(connection, _):
         opened.append(connection)
 
-    # nbgrader runs alembic once it has opened the gradebook, and now cannot find it.
-    monkeypatch.setattr(labs, "put_programs_on_the_path", lambda: None)
-    monkeypatch.setenv("PATH", str(tmp_path))
+    def fail(*_):
+        raise UserError("The lab cannot be described.")
+
+    monkeypatch.setattr(create, "describe", fail)
     event.listen(Engine, "connect", remember)
     try:
-        with pytest.raises(UserError, match="could not make a gradebook.*alembic"):
+        with pytest.raises(UserError, match="cannot be described"):
             create_course(tmp_path / "new")
     finally:
         event.remove(Engine, "connect", remember)

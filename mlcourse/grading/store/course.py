@@ -73,7 +73,6 @@ class Course:
             raise UserError(
                 f"{self.root} is not a course: name one with --course, or make one with mlcourse init."
             )
-        labs.put_programs_on_the_path()  # nbgrader runs `alembic` to make a gradebook
         self.config = self._read_config() if config is None else config
         self.config.CourseDirectory.root = str(self.root)
         stamp = load_json(self.root / STAMP, Stamp, "restore it, or delete it for a new seed")
@@ -191,7 +190,7 @@ class Course:
         return CourseDirectory(config=self.config)
 
     def gradebook(self) -> "Gradebook":
-        """Return nbgrader's own view of the gradebook, making one if need be. It is slow: see database.py."""
+        """Return nbgrader's own view of the gradebook. It is slow to load, so we use a Database."""
         from nbgrader.api import Gradebook
 
         return Gradebook(self.directory.db_url, self.directory.course_id or "default_course")

@@ -1,14 +1,15 @@
 """nbgrader's gradebook, read and written in plain SQL: its own models take seconds to load, and total every row."""
 
 import json
+import re
 import sqlite3
-import subprocess
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import astuple, dataclass, field
 from datetime import datetime, timedelta
 from itertools import product
+from pathlib import Path
 from typing import Any, NamedTuple
 from uuid import uuid4
 
@@ -85,20 +86,29 @@ class Database:
         if not url.startswith("sqlite:///"):
             raise UserError("mlcourse needs the gradebook to be SQLite, as it is by default.")
         path = course.root / url.removeprefix("sqlite:///")
-        if not path.is_file():
-            try:
-                course.gradebook().close()
-            except (OSError, subprocess.SubprocessError) as error:
-                raise UserError(
-                    f"nbgrader could not make a gradebook, for which it runs alembic: {error}."
-                ) from None
+        path.parent.mkdir(parents=True, exist_ok=True)
         self.sql = sqlite3.connect(path, timeout=PATIENCE, isolation_level=None, check_same_thread=False)
         try:
+            if not self.rows("SELECT 1 FROM sqlite_master WHERE name = 'comment'"):
+                self._create()
             if not course.read_only:
                 self.sql.executescript(_OUR_TABLES)
                 history.keep(self.sql)
         except sqlite3.DatabaseError as error:
             self.__exit__(None, error)
+
+    def _create(self) -> None:
+        """Have nbgrader make its tables. Left to find their version itself, it would take seconds to run alembic."""
+        import nbgrader
+
+        steps = "".join(path.read_text() for path in Path(nbgrader.__path__[0]).glob("alembic/versions/*.py"))
+        [latest] = {*re.findall(r"\nrevision = .(\w+)", steps)} - {
+            *re.findall(r"down_revision = .(\w+)", steps)
+        }
+        self.sql.executescript(f"""BEGIN; DROP TABLE IF EXISTS alembic_version;
+            CREATE TABLE alembic_version (version_num VARCHAR(32) NOT NULL);
+            INSERT INTO alembic_version VALUES ('{latest}'); COMMIT""")
+        self.course.gradebook().close()
 
     def __enter__(self) -> "Database":
         return self
