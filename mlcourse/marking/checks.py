@@ -95,13 +95,8 @@ class CheckMarker:
 
     def _may_be_forgiven(self, cell: Cell, seen: Sighting) -> bool:
         """An answer that is simply wrong, in a notebook that ran smoothly, would only be wrong again."""
-        if (
-            self.run.errors
-            or self.run.stopped
-            or self.run.gave_up
-            or self.repaired.notes
-            or seen.verdict.raised
-        ):
+        run = self.run
+        if run.errors or run.stopped or run.gave_up or self.repaired.notes or seen.verdict.raised:
             return True
         if not seen.verdict.attempted:
             return len(self.slices.definitions(self.checks[cell])) > 1

@@ -114,12 +114,9 @@ class Exam:
             asked = [_wording_hash(cell) for cell in cells if HEADING.match(cell.source[:300])]
             drawn = [wording in self._wordings for wording in asked if wording not in written]
             is_ours, found_here = sum(drawn) >= len(drawn) / 2, landmarks(cells)
-            likeness = [(resemblance(found_here, marks), name) for name, marks in other_labs.items()]
-            other = (
-                f"perhaps {max(likeness)[1]}"
-                if any(share for share, _ in likeness)
-                else "with other questions"
-            )
+            shares = [(resemblance(found_here, marks), name) for name, marks in other_labs.items()]
+            share, name = max(shares, default=(0, ""))
+            other = f"perhaps {name}" if share else "with other questions"
         if not is_ours:
             raise Unreadable(f"is a notebook of another exam, {other}, and not of {self.outline.name}")
 
@@ -146,9 +143,7 @@ class Exam:
         self, version: ExamVersion, student: str, cells: Iterable[Cell], judged: dict[Cell, Judged]
     ) -> Paper:
         """Say which version they sat, and whatever in it may show copying."""
-        wrong = {
-            cell.grade_id: one.verdict.value for cell, one in judged.items() if one.verdict.value is not None
-        }
+        wrong = {cell.grade_id: one.verdict.value for cell, one in judged.items()}
         other, names = self._answered_instead(version, wrong) or (None, [])
         keys = {item.name: item.solution for item in self.version(other).items} if other else {}
         workings = {_text_hash(working_cell(item)) for item in version.items if item.key}
@@ -169,7 +164,7 @@ class Exam:
         matches = {
             item.name: self._answers.get((item.name, _rounded(item, wrong[item.name])), set())
             for item in version.items
-            if item.key and item.name in wrong
+            if item.key and wrong.get(item.name) is not None
         }
         counts = Counter(number for numbers in matches.values() for number in numbers)
         for number, count in counts.most_common(5):
@@ -203,22 +198,15 @@ class Exam:
 
 def _allocation_columns(rows: list[list[str]], path: Path) -> tuple[int, int, int]:
     """Return the columns of the student and the version, and the first row below the headings."""
-    for index, row in enumerate(rows):
+    for below, row in enumerate(rows, 1):
         headings = [re.sub(r"[\W_]", "", cell.casefold()) for cell in row]
-        versions = [
-            i for i, text in enumerate(headings) if re.fullmatch(r"(exam|paper)?version(no|number)?", text)
-        ]
+        versions = [text for text in headings if re.fullmatch(r"(exam|paper)?version(no|number)?", text)]
         students = [
-            i
-            for i, text in enumerate(headings)
-            if text not in ("", "no", "name") and re.fullmatch(_STUDENT, text)
+            text for text in headings if text not in ("", "no", "name") and re.fullmatch(_STUDENT, text)
         ]
         if len(versions) == 1 and students:
-            return (
-                min(students, key=lambda i: ("id" not in headings[i], "name" in headings[i])),
-                versions[0],
-                index + 1,
-            )
+            surest = min(students, key=lambda text: ("id" not in text, "name" in text))
+            return headings.index(surest), headings.index(versions[0]), below
     if all(len(row) > 1 and re.search(r"\d", row[1]) and not "".join(row[2:]).strip() for row in rows):
         return 0, 1, 0  # Two columns need no headings.
     raise UserError(f"{path} needs one column headed student_id, and one headed version.")
@@ -260,18 +248,13 @@ def give_part_marks(
         if award.share is None:
             answer.score, answer.status, title = None, "needs_marking", "For a marker to decide"
         else:
-            answer.score, answer.status = (
-                award.marks(cell.points),
-                "passed" if award.share == 1 else report.status,
-            )
+            answer.score = award.marks(cell.points)
+            answer.status = "passed" if award.share == 1 else report.status
             title = f"The automatic mark: {answer.score:g} of {cell.points:g}"
         shown = [*report.inputs, *((name.lower(), text) for name, text, _ in report.results)]
         lines = [award.reason, *(f"{name}: `{text}`" for name, text in shown if item.cases)]
-        answer.message, answer.html = (
-            "\n\n".join([title, *lines]),
-            card("●", title, paragraphs(lines), "#3b82d6"),
-        )
-        answer.question = item.wording
+        answer.message, answer.question = "\n\n".join([title, *lines]), item.wording
+        answer.html = card("●", title, paragraphs(lines), "#3b82d6")
         answer.working = f"{item.working}\n\nThe answer is `{item.answer}`." if item.key else item.working
 
 

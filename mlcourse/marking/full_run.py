@@ -140,7 +140,7 @@ class FullRun:
             verdict = {"status": told.status, "mistake": told.mistake, "carried": told.carried}
             reply = self.process.ask({"do": "resume", **verdict}, seconds)
         error = reply[:300] if isinstance(reply, str) else ""
-        if error and not (error.startswith("AssertionError") and check_call(source)):
+        if error and not (error.startswith(AssertionError.__name__) and check_call(source)):
             self.errors[cell] = error
 
     def _judge(self, halt: _Halt, about: Any) -> Report:
@@ -185,12 +185,10 @@ class FullRun:
             return None
         with suppress(InputError):
             return (self.repaired.adaptation or Adaptation()).task(name)
-        own = [
-            (cell, check)
-            for cell, check in self.repaired.template.checks.items()
-            if check.exercise.name == name
-        ]
-        return next((check.exercise for cell, check in own if not is_private(cell)), None)
+        shown = (
+            check.exercise for cell, check in self.repaired.template.checks.items() if not is_private(cell)
+        )
+        return next((task for task in shown if task.name == name), None)
 
     def _is_settled(self, ours: Cell) -> bool:
         """A function that has passed keeps its marks. Several goes at a question would be several guesses."""

@@ -1,6 +1,7 @@
 """Judging the answer that a student's process is holding, from outside that process."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -21,8 +22,13 @@ class Verdict:
     report: Report
     raised: bool = False  # whether a call ended in an error, or was stopped
     stopped: str = ""  # why, if that is why it failed
-    value: Any = None  # the answer to a question
-    reply: Any = None  # to the first request
+    reply: Any = None  # to the first request, if it did not pass
+
+    @property
+    def value(self) -> Any:
+        """This is the wrong answer to a question, or None."""
+        with suppress(KeyError, TypeError, ValueError):
+            return plain.decode(self.reply["value"])
 
     @property
     def passed(self) -> bool:
@@ -83,13 +89,8 @@ def examine(
     process.close_if_bloated()
     # A helper that was stopped is not why this failed.
     stopped = next((sentence for sentence in stops if sentence in report.findings), "")
-    return Verdict(
-        report,
-        bool(stops) or any(map(_has_an_error, replies[:1])),
-        stopped,
-        next(map(_value_in, replies), None),
-        replies[0] if replies else None,
-    )
+    reply = replies[0] if replies else None
+    return Verdict(report, bool(stops) or _has_an_error(reply), stopped, reply)
 
 
 def _judged_inside(task: Unloaded, ask: Callable[..., Any], secret: int | None) -> Report:
@@ -102,13 +103,6 @@ def _judged_inside(task: Unloaded, ask: Callable[..., Any], secret: int | None) 
         case {"status": str(status), "text": str(text)} if status in LOOKS:
             return Report(task.name, status, (text,), reply.get("mistake"))
     return Report(task.name, "failed")
-
-
-def _value_in(reply: Any) -> Any:
-    try:
-        return plain.decode(reply["value"])
-    except (KeyError, TypeError, ValueError):
-        return None
 
 
 def _has_an_error(reply: Any) -> bool:

@@ -82,30 +82,20 @@ def set_exam(
                     minutes or first["minutes"],
                 )
             plan = new_plan(name, syllabus, minutes or 50, questions, _seed(course, name))
+            covers = [syllabus.bank.find_labs(syllabus.labs), syllabus.quiz, syllabus.beyond]
             stored = {
                 "minutes": plan.minutes,
                 "drawn": [one.name for one in plan.drawn],
                 "written": questions,
             }
-            labs = (
-                None
-                if syllabus.kinds
-                else [syllabus.bank.find_labs(syllabus.labs), syllabus.quiz, syllabus.beyond]
-            )
-            stored |= {"syllabus": labs, "part_marks": True}
+            stored |= {"syllabus": None if syllabus.kinds else covers, "part_marks": True}
         plan = replace(plan, cover=read_text(cover).strip()) if cover else plan
         versions = list(_versions(course, plan, count or 1))
         said = [*_described(plan, unprinted), *filter(None, [terms.described()])]
         if count is None and not course.is_exam(name):
             return "\n".join([*said, "", *_preview(plan, versions, folder)])
-        return "\n".join(
-            [
-                f"{name} has {counted(len(versions), 'version')}.",
-                *said,
-                "",
-                *_write(plan, versions, stored | vars(terms), folder, outline),
-            ]
-        )
+        files = _write(plan, versions, stored | vars(terms), folder, outline)
+        return "\n".join([f"{name} has {counted(len(versions), 'version')}.", *said, "", *files])
 
 
 def _stored(course: Course, name: str) -> dict[str, Any]:
@@ -206,13 +196,13 @@ def _write(
         stem = f"{plan.name}_v{version.number:03}"
         if not key_path(folder, version.number).exists():
             write_atomic(key_path(folder, version.number), version.as_json())
-        for place, make in (("students", notebooks.for_a_student), ("worked", notebooks.worked_copy)):
+        for place, printed_as, worked in (("students", "paper", False), ("worked", "mark-scheme", True)):
             if is_corrected or not (folder / place / f"{stem}.ipynb").exists():
-                write_atomic(folder / place / f"{stem}.ipynb", make(plan, version))
-        write_atomic(folder / "print" / f"{stem}-paper.html", _printed(plan, [version], with_answers=False))
-        write_atomic(
-            folder / "print" / f"{stem}-mark-scheme.html", _printed(plan, [version], with_answers=True)
-        )
+                write_atomic(
+                    folder / place / f"{stem}.ipynb", notebooks.notebook(plan, version, worked=worked)
+                )
+            page = _printed(plan, [version], with_answers=worked)
+            write_atomic(folder / "print" / f"{stem}-{printed_as}.html", page)
     for start in range(0, len(versions), PAPERS_IN_A_FILE):
         some = versions[start : start + PAPERS_IN_A_FILE]
         write_atomic(folder / f"papers-from-{start + 1:03}.html", _printed(plan, some, with_answers=False))

@@ -55,9 +55,7 @@ class QuizItem:
     wording: str
     working: str
     boxes: list[list[Box]] = field(default_factory=list)  # in rows
-    options: list[tuple[str, bool, str]] = field(
-        default_factory=list
-    )  # each one's text, rightness and advice
+    options: list[tuple[str, bool, str]] = field(default_factory=list)  # text, rightness and advice
     mistakes: list[tuple[str, str]] = field(default_factory=list)  # each one's answer and advice
 
 

@@ -48,12 +48,10 @@ def marks_in_words(marks: float) -> str:
     return f"{marks:g} {'mark' if marks == 1 else 'marks'}"
 
 
-def for_a_student(plan: ExamPlan, version: ExamVersion) -> str:
-    return _notebook(_cells(plan, version, worked=False))
-
-
-def worked_copy(plan: ExamPlan, version: ExamVersion) -> str:
-    return _notebook(_cells(plan, version, worked=True))
+def notebook(plan: ExamPlan, version: ExamVersion, *, worked: bool) -> str:
+    metadata = {"kernelspec": KERNEL, "language_info": {"name": "python"}}
+    cells = list(_cells(plan, version, worked=worked))
+    return json.dumps({"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}, indent=1)
 
 
 def outline(plan: ExamPlan) -> str:
@@ -61,7 +59,7 @@ def outline(plan: ExamPlan) -> str:
     items = [
         ExamQuestion(one.name, "", "", f"{one.name} = ...\n{STAND_IN}", "", [], {}) for one in plan.drawn
     ]
-    return _notebook(_cells(plan, ExamVersion(0, "", items), worked=True))
+    return notebook(plan, ExamVersion(0, "", items), worked=True)
 
 
 def _setup(plan: ExamPlan, version: ExamVersion) -> str:
@@ -85,13 +83,9 @@ def _cells(plan: ExamPlan, version: ExamVersion, *, worked: bool) -> Iterator[di
     opening = "\n\n".join(
         filter(None, [f"# {plan.name}", plan.cover, rules, PART_MARKS if plan.part_marks else ""])
     )
-    if version.number:
-        yield _cell("opening", "markdown", opening + title_line(version))
-        yield _cell("imports", "code", _setup(plan, version)) | {
-            "metadata": {"jupyter": {"source_hidden": True}}
-        }
-    else:
-        yield from (_cell("opening", "markdown", opening), _cell("imports", "code", IMPORTS))
+    yield _cell("opening", "markdown", opening + title_line(version) if version.number else opening)
+    setup = _cell("imports", "code", _setup(plan, version) if version.number else IMPORTS)
+    yield setup | {"metadata": {"jupyter": {"source_hidden": True}}} if version.number else setup
     for number, (kind, item) in enumerate(zip(plan.drawn, version.items, strict=True), 1):
         name = item.name
         heading = f"## {number}. {kind.title} ({marks_in_words(kind.marks)})"
@@ -114,18 +108,5 @@ def _cell(name: str, kind: str, source: str, **role: Any) -> dict[str, Any]:
         usual = {"grade": False, "solution": False, "task": False, "locked": is_a_check, "schema_version": 3}
         metadata = {"nbgrader": usual | role | {"grade_id": name}, "deletable": False}
         metadata |= {"tags": ["raises-exception"], "editable": False} if is_a_check else {}
-    ran: dict[str, Any] = {"execution_count": None, "outputs": []} if kind == "code" else {}
-    return {
-        "cell_type": kind,
-        "id": name,
-        "metadata": metadata,
-        "source": source.splitlines(keepends=True),
-        **ran,
-    }
-
-
-def _notebook(cells: Iterator[dict[str, Any]]) -> str:
-    metadata = {"kernelspec": KERNEL, "language_info": {"name": "python"}}
-    return json.dumps(
-        {"cells": list(cells), "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}, indent=1
-    )
+    cell = {"cell_type": kind, "id": name, "metadata": metadata, "source": source.splitlines(keepends=True)}
+    return cell | {"execution_count": None, "outputs": []} if kind == "code" else cell

@@ -80,7 +80,7 @@ class Cell:
 
 
 def lines_added(theirs: Cell, ours: Cell) -> list[str]:
-    """Those in a student's copy of our prose that are not ours. A line with a word or two corrected is still ours."""
+    """Return the lines that a student added to our prose. One with a word or two corrected is still ours."""
     if theirs.gist == ours.gist:
         return []
     asked = {line.strip() for line in ours.source.split("\n")}
@@ -98,7 +98,7 @@ def _is_a_correction(theirs: str, ours: str) -> bool:
 
 
 def _part(holder: Any, key: str, kind: type[T]) -> T:
-    """`holder[key]` if it has the right type, and otherwise an empty one."""
+    """Return `holder[key]` if it has the right type, and otherwise an empty one."""
     value = holder.get(key) if isinstance(holder, dict) else None
     return value if isinstance(value, kind) else kind()
 

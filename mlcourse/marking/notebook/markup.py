@@ -47,15 +47,15 @@ def shortened(text: str) -> str:
 
 
 def rendered(markdown: str, pictures: Mapping[str, str] | None = None, *, as_tex: bool = False) -> Markup:
-    """`pictures` has a `data:` address for each address in the text. Other HTML in it is shown as text.
+    """Return the text as safe HTML. `pictures` has a `data:` address for each address in the text.
 
-    With `as_tex`, formulae are left for the page's own MathJax.
+    Other HTML in it is shown as text. With `as_tex`, formulae are left for the page's own MathJax.
     """
     return _rendered(markdown, pictures or {}, as_tex)[0]
 
 
 def addresses_of_pictures(markdown: str) -> list[str]:
-    """Those that the text would show, as `rendered` looks them up."""
+    """Return the addresses of the pictures that the text would show, as `rendered` looks them up."""
     return _rendered(markdown, {})[1] if re.search(r"!\[|<img", markdown, re.I) else []
 
 
@@ -93,7 +93,7 @@ def _read_as_text(_: object, found: re.Match[str], state: mistune.InlineState) -
 
 
 def _on_one_line(text: str) -> str:
-    """Otherwise a line of a formula that starts with + or - would start a list."""
+    """Join a formula's lines, since one that starts with + or - would start a list."""
     return re.sub(
         r"(?s)(```.*?```)|\$\$[^$`]+\$\$", lambda found: found[1] or " ".join(found[0].split()), text
     )
@@ -144,8 +144,8 @@ class _Renderer(mistune.HTMLRenderer):
         parts, done = [], 0
         for tag in _TAG.finditer(html):
             address = tag[1] or tag[2] or tag[3]
-            is_a_style = tag[0].strip("</ >").lower() in _STYLES
-            shown = self._picture(address, "") if address else tag[0] * is_a_style
+            style = tag[0] if tag[0].strip("</ >").lower() in _STYLES else ""
+            shown = self._picture(address, "") if address else style
             parts += [escape(html[done : tag.start()]), shown or escape(tag[0])]
             done = tag.end()
         return "".join(parts) + escape(html[done:])

@@ -35,7 +35,7 @@ def error_output(name: str, message: str) -> dict[str, Any]:
 
 
 def harmless(outputs: list[Any]) -> list[dict[str, Any]]:
-    """Valid outputs of plain text and pictures alone. Errors are never dropped, because marks depend on them."""
+    """Return valid outputs of plain text and pictures alone. Errors are never dropped, because marks depend on them."""
     kept = []
     for output in outputs:
         match output:
@@ -66,7 +66,7 @@ def _pictures(bundle: dict[str, Any]) -> dict[str, str]:
 
 
 def marked_notebook(repaired: Repaired, cards: dict[Cell, str]) -> str:
-    """`cards` holds our own HTML for the check cells."""
+    """Return the marked copy. `cards` holds our own HTML for the check cells."""
     instructors = {theirs: ours for ours, theirs in repaired.stands_for.items()}
     places = _places(repaired.template.cells)
     cells = []
@@ -81,7 +81,7 @@ def marked_notebook(repaired: Repaired, cards: dict[Cell, str]) -> str:
 
 
 def brought_up_to_date(copy: str, template: Template, files: Mapping[str, Path]) -> str:
-    """A marked copy with the lab's text as it is now, and with the pictures among the student's `files`."""
+    """Return a marked copy with the lab's text as it is now, and with the pictures among the student's `files`."""
     places = _places(template.cells)
     prose = [_as_set(cell, places[cell]) for cell in template.cells if cell.is_prose]
     tasks = {cell.grade_id: cell for cell in template.cells if cell.kind != "code" and not cell.is_answer}
@@ -100,7 +100,7 @@ def brought_up_to_date(copy: str, template: Template, files: Mapping[str, Path])
 
 
 def notice(words: str, template: Template) -> str:
-    """What formgrader shows in place of work that has no marked copy."""
+    """Return what formgrader shows in place of work that has no marked copy."""
     source = f'<div class="alert alert-danger tex2jax_ignore">{_on_one_line(escape(words))}</div>'
     return _notebook([{"cell_type": "markdown", "metadata": {}, "source": source}], template)
 
@@ -111,7 +111,7 @@ def _notebook(cells: list[dict[str, Any]], template: Template) -> str:
 
 
 def _places(cells: Sequence[Cell]) -> dict[Cell, int]:
-    """Counted without the prose, so that adding or removing some moves nothing."""
+    """Number the cells without the prose, so that adding or removing some moves nothing."""
     return dict(zip(cells, accumulate((not cell.is_prose for cell in cells), initial=0), strict=False))
 
 
@@ -126,7 +126,7 @@ def _as_set(ours: Cell, place: int) -> dict[str, Any]:
 
 
 def _remarks(cell: Cell, ours: Cell) -> list[dict[str, Any]]:
-    """What the student's copy of some prose says besides: their own words, or a passage since rewritten."""
+    """Return what the student's copy of some prose adds: their own words, or a passage since rewritten."""
     if not (added := lines_added(cell, ours)):
         return []
     text = "\n".join(["*The student's copy also says:*\n", *added])

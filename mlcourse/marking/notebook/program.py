@@ -115,7 +115,7 @@ def _parsed(source: str, first_line: int) -> list[Statement]:
 
 
 def _one_import(node: ast.Import | ast.ImportFrom, alias: ast.alias, line: int) -> Statement:
-    """One name at a time, so that wanting `kmeans` does not load the plotting libraries too."""
+    """Import one name at a time, so that wanting `kmeans` does not load the plotting libraries too."""
     origin = f"from {'.' * node.level}{node.module or ''} " if isinstance(node, ast.ImportFrom) else ""
     name = alias.asname or alias.name.split(".")[0]
     return Statement(f"{origin}import {ast.unparse(alias)}", line, "import", frozenset([name]))
@@ -159,7 +159,7 @@ def _inner_globals(table: symtable.SymbolTable) -> Iterator[symtable.Symbol]:
 
 
 def _root(node: ast.expr) -> set[str]:
-    """`table` in `table.rows[0]`."""
+    """Return the name that an expression starts from, such as `table` in `table.rows[0]`."""
     while isinstance(node, ast.Attribute | ast.Subscript):
         node = node.value
     return {node.id} if isinstance(node, ast.Name) else set()
@@ -186,15 +186,15 @@ class Program:
         self._writers = self._index(self._writes(step.statement) for step in self.steps)
 
     def position(self, cell: Cell) -> int:
-        """How many steps come before the cell."""
+        """Return how many steps come before the cell."""
         return self._positions[cell]
 
     def definitions(self, name: str) -> list[int]:
-        """The student's steps that bind the name."""
+        """Return the student's steps that bind the name."""
         return [index for index in self._binders[name] if index >= self.start]
 
     def needed(self, names: Iterable[str], position: int, *, skip: frozenset[int] = frozenset()) -> list[int]:
-        """The steps that give these names the values that they have at a position."""
+        """Return the steps that give these names the values that they have at a position."""
         chosen: set[int] = set()
         asked = set(names)
         seen, waiting = set(), [*asked, ANY_NAME]
@@ -219,7 +219,7 @@ class Program:
         return [*imports, *below_first] if late else below_first
 
     def cells_used(self, by: Iterable[Cell], among: Iterable[Cell]) -> set[Cell]:
-        """Those that write a name which the first cells may read, themselves or through one another."""
+        """Return the cells that write a name which the first cells may read, themselves or through one another."""
         waiting, others = list(by), set(among)
         used: set[Cell] = set()
         while waiting:
@@ -230,7 +230,7 @@ class Program:
         return used
 
     def reuses(self) -> frozenset[int]:
-        """Steps that take the name of a built-in, a module or a function for a value, like `sum = 0`."""
+        """Return the steps that take the name of a built-in, a module or a function for a value, like `sum = 0`."""
         return frozenset(
             index
             for index, step in enumerate(self.steps[self.start :], self.start)

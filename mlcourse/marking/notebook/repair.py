@@ -22,9 +22,7 @@ class Repaired:
     template: Template
     cells: list[Cell]
     stands_for: dict[Cell, Cell] = field(default_factory=dict)  # from the instructor's cell to the student's
-    handed_in: dict[Cell, Cell] = field(
-        default_factory=dict
-    )  # each of the student's cells, before any repair
+    handed_in: dict[Cell, Cell] = field(default_factory=dict)  # each cell as it was before any repair
     adaptation: Adaptation | None = None  # that of the lab which they were given
     notes: list[str] = field(default_factory=list)
 
@@ -49,8 +47,7 @@ def _has_work(cell: Cell, blank: Cell) -> bool:
 class _Repairer:
     def __init__(self, template: Template, cells: list[Cell]) -> None:
         self.template = template
-        self.result = Repaired(template, cells)
-        self.cells, self.matched = cells, self.result.stands_for
+        self.cells, self.matched = cells, dict[Cell, Cell]()
         self.taken: set[Cell] = set()
         self.repairs: dict[str, list[str]] = {}
 
@@ -72,11 +69,10 @@ class _Repairer:
         for cell in ours:
             if cell.grade_id:
                 self._restore(cell)
-        self.result.notes = [
-            f"{what}: {', '.join(dict.fromkeys(names))}" if names else what
-            for what, names in self.repairs.items()
+        notes = [
+            f"{what}: {', '.join(dict.fromkeys(ids))}" if ids else what for what, ids in self.repairs.items()
         ]
-        return self.result
+        return Repaired(self.template, self.cells, self.matched, notes=notes)
 
     def _note(self, what: str, *cells: Cell) -> None:
         self.repairs.setdefault(what, []).extend(cell.grade_id[:60] for cell in cells)
@@ -144,7 +140,7 @@ class _Repairer:
         self._match(ours, ([cell for cell in same if self.cells.index(cell) > after] or same)[:1])
 
     def _find_check(self, ours: Cell) -> None:
-        """Our cell, or else one in which they typed the same check."""
+        """Match our cell, or else one in which they typed the same check."""
         exercise, _ = check_call(ours.source) or (None, None)
 
         def checks_the_same(cell: Cell) -> bool:
@@ -209,14 +205,14 @@ class _Repairer:
         return ["\n".join(added)] if len(theirs.gist) > len(question.gist) and added else []
 
     def _previous(self, ours: Cell) -> int:
-        """Where the student's notebook has the nearest cell that comes before ours."""
+        """Return where the student's notebook has the nearest cell that comes before ours."""
         before = self.template.cells[: self.template.cells.index(ours)]
         return next(
             (self.cells.index(self.matched[cell]) for cell in reversed(before) if cell in self.matched), -1
         )
 
     def _gap(self, ours: Cell) -> list[Cell]:
-        """The student's own cells between our cell's neighbours."""
+        """Return the student's own cells between our cell's neighbours."""
         gap = []
         for cell in self.cells[self._previous(ours) + 1 :]:
             if cell not in self.taken:
@@ -261,13 +257,13 @@ def _from(line: str, cell: Cell) -> Cell:
 
 
 def _is_more_than(cell: Cell, check: Cell) -> bool:
-    """Whether they have written an answer in the check cell, or checked something else there."""
+    """Return whether they have written an answer in the check cell, or checked something else there."""
     edited = cell.gist != check.gist and check_call(cell.source)
     return bool(edited) or any(one.binds for one in statements_of(cell.source))
 
 
 def _is_prose(cell: Cell) -> bool:
-    """Text, or a code cell that holds only comments, strings or words."""
+    """Return whether it is text, or a code cell that holds only comments, strings or words."""
     if cell.kind != "code":
         return True
     return all(

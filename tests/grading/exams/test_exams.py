@@ -6,6 +6,7 @@ import re
 import shutil
 import subprocess
 import sys
+from html import unescape
 from pathlib import Path
 
 import nbformat
@@ -206,6 +207,7 @@ def test_the_feedback_has_their_own_question_and_its_working(course, graded):
     item = key(course, 3).items[0]
     page = (course.results(EXAM) / "feedback" / "neighbour.html").read_text(encoding="utf-8")
     assert "The automatic mark" in page and not re.search("not right yet|check again", page)
+    assert f"1. {BANK[item.name].title}" in unescape(page)
     assert "The working" in page and f"<code>{item.solution.partition(' = ')[2]}</code>" in page
     copy = json.loads((course.autograded(EXAM, "neighbour") / f"{EXAM}.ipynb").read_bytes())
     assert any(item.wording in one["source"] for one in copy["cells"])
@@ -381,7 +383,7 @@ def test_an_exam_once_set_is_only_added_to(course, tmp_path, monkeypatch):
         copy.generate(EXAM)
 
 
-def test_another_course_draws_other_questions_and_kinds_can_be_chosen(course, tmp_path):
+def test_another_course_draws_other_questions_and_kinds_can_be_chosen(copy_of_a_course, tmp_path):
     (tmp_path / "mine.py").write_text(
         "from mlcourse import Drawn, Kind\n"
         "SUM = Kind('a_sum', lambda rng: Drawn(f'Double {(n := rng.integers(10**6))}.', 2 * n))",
@@ -389,13 +391,11 @@ def test_another_course_draws_other_questions_and_kinds_can_be_chosen(course, tm
     )
     solutions = []
     for secret in (1, 2):
-        (root := tmp_path / str(secret)).mkdir()
-        (root / "mlcourse.json").write_text(
-            json.dumps({"format": 1, "secret_seed": secret}), encoding="utf-8"
-        )
-        set_exam(Course(root), EXAM, 1, kinds=f"Kmeans_Round, other_life,{tmp_path / 'mine.py'}")
-        assert [item.name for item in key(Course(root), 1).items] == ["kmeans_round", "other_life", "a_sum"]
-        solutions.append(key(Course(root), 1).items[2].solution)
+        course = copy_of_a_course()
+        course.secret = secret
+        set_exam(course, EXAM, 1, kinds=f"Kmeans_Round, other_life,{tmp_path / 'mine.py'}")
+        assert [item.name for item in key(course, 1).items] == ["kmeans_round", "other_life", "a_sum"]
+        solutions.append(key(course, 1).items[2].solution)
     assert solutions[0] != solutions[1]
 
 

@@ -60,6 +60,11 @@ def test_a_slip_costs_about_what_a_fair_marker_would_take(name, given, least, mo
     assert least <= np.median(marks) <= most
 
 
+def test_a_near_miss_of_an_exact_answer_is_not_called_right():
+    item = drawn_for_an_exam(KINDS["decayed_value"])[0]
+    assert "rounding" in for_a_value(item, item.key["answer"] - 0.001).reason
+
+
 def test_another_draws_answer_earns_little():
     shares = {}
     for name, kind in KINDS.items():

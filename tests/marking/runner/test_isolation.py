@@ -8,7 +8,7 @@ import subprocess
 import sys
 import time
 import uuid
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -235,6 +235,13 @@ time.sleep(0.3)
 def test_limits(either_way, source, limit, said):
     with pytest.raises(Stopped, match=said):
         error_from(source, **limit)
+
+
+@pytest.mark.parametrize("source", ["bytes(2**40)", "import os; os._exit(1)", "1 / 0"])
+def test_a_process_remembers_that_it_may_have_run_out_of_memory(source):
+    with closing(StudentProcess(Conditions(policy="preferred"), {})) as process, suppress(Stopped):
+        process.error_from(source)
+    assert process.ran_out_of_memory == (source != "1 / 0")
 
 
 def test_the_worked_notebooks_and_the_exercises_are_hidden(confined, course):
