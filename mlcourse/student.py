@@ -91,7 +91,8 @@ def progress(lab: str | int | None = None) -> None:
 
     def row(name: str, remark: str = "") -> tuple[str, str, str, str]:
         sign, words, colour = LOOKS.get(statuses.get(name, ""), ("–", "not checked yet", GREY))
-        words = WORDS.get(statuses.get(name, ""), words) if name in _adaptation.forms else words
+        if name in _adaptation.forms and name in statuses:  # In an exam, a tick would say too much.
+            sign, words, colour = "●", WORDS[statuses[name]], BLUE
         when = " when last saved" if name in saved.statuses and name not in _statuses else ""
         return name, sign, words + when + remark, colour
 
@@ -114,7 +115,11 @@ def progress(lab: str | int | None = None) -> None:
         f"{marked_up(f'`{name}` {words}')}</div>"
         for name, sign, words, colour in looks
     )
-    sign, colour = ("✓", LOOKS["passed"][2]) if passed == len(names) and not blank else ("…", BLUE)
+    sign, colour = (
+        ("✓", LOOKS["passed"][2])
+        if passed == len(names) and not (blank or _adaptation.forms)
+        else ("…", BLUE)
+    )
     text = "\n".join([title, *(f"    {name}: {words}" for name, _, words, _ in looks)])
     _show(text, card(sign, title, rows, colour))
 

@@ -79,7 +79,8 @@ class CheckMarker:
         if seen and (seen.verdict.passed or not self._may_be_forgiven(cell, seen)):
             return self._as_seen(cell, seen)
         attempted = bool(seen and seen.verdict.attempted)
-        if (best := self.slices.best(cell, leads=not attempted)) and (best[1].passed or not attempted):
+        best = self.slices.best(cell, leads=not (attempted or self.repaired.template.sealed))
+        if best and (best[1].passed or not attempted):
             self.notes.append(f"{cell.grade_id}: {self._leniency(best[0])}")
             return Judged(best[1], self._code(best[0]))
         if not attempted and (broken := self.slices.why_it_could_not_run(check)):

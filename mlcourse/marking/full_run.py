@@ -164,7 +164,9 @@ class FullRun:
         verdict = None
         if ours and graded and (halt.ours or about.get("card")) and not self._is_settled(ours):
             earlier = sum(one.verdict.attempted for one in self.sightings[ours])
-            verdict = verdict_on(graded, self.secret, not self.again and earlier < MAX_EXPLAINED)
+            # An exam's feedback gives no lead, and the search for one would take most of the time.
+            leads = not (self.again or self.repaired.template.sealed) and earlier < MAX_EXPLAINED
+            verdict = verdict_on(graded, self.secret, leads)
         card = verdict.report if verdict and on_the_card else Report(halt.name, "passed")
         # A check alone in its cell changes nothing by failing, so its card need not be worked out.
         matters = not (halt.ours or check_call(self._sources[halt.cell]))

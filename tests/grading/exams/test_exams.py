@@ -15,9 +15,11 @@ import pytest
 from nbgrader.converters import NbGraderException
 from nbgrader.nbgraderformat import MetadataValidator
 
+from mlcourse import student as student_side
 from mlcourse.bank import KINDS, TWISTS, Bank, is_beyond
 from mlcourse.checking import Kind
 from mlcourse.checking.dice import ExamSeed
+from mlcourse.checking.report import LOOKS
 from mlcourse.errors import UserError
 from mlcourse.formulae import as_mathml
 from mlcourse.grading.exams.create import set_exam
@@ -26,6 +28,7 @@ from mlcourse.grading.intake import take_in
 from mlcourse.grading.store.course import Course
 from mlcourse.grading.synthetic import answer, as_bytes, hand_in, insert, read_notebook
 from mlcourse.grading.workflow import LabCommand, Options
+from mlcourse.manifest import Adaptation, Part
 from mlcourse.marking import selfcheck
 from mlcourse.marking.exam import Exam
 from mlcourse.marking.exam_key import ExamVersion
@@ -436,3 +439,14 @@ def test_a_sign_is_printed_apart_from_a_subtraction():
     assert re.findall(r"<mo( form=.prefix.)?>&#x02212;", as_mathml("(-3, -1) = x - 2")) == [
         ' form="prefix"'
     ] * 2 + [""]
+
+
+def test_progress_in_an_earlier_releases_exam_shows_no_ticks(course, monkeypatch):
+    item, shown = key(course, 1).items[0], []
+    exam = Adaptation(EXAM, [Part(item.name, "check", 1, item.name)], forms={item.name: item.form})
+    monkeypatch.setattr(student_side, "_adaptation", exam)
+    monkeypatch.setattr(student_side, "_statuses", {})
+    monkeypatch.setattr(student_side, "_show", lambda text, html: shown.append(html))
+    student_side.check(item.name, np.add(item.key["answer"], 7))
+    student_side.progress()
+    assert "has the right form" in shown[-1] and LOOKS["passed"][0] not in "".join(shown)
