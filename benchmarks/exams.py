@@ -32,6 +32,10 @@ from mlcourse.grading.synthetic import answer, cell, finished, hand_in, read_not
 from mlcourse.marking.exam_key import ExamQuestion, ExamVersion, key_path
 
 EXAM = "midterm"
+# Lab 04's answers call kmeans.assign. Importing it from mlcourse would send them to a person, unmarked.
+OWN_KMEANS = (
+    "class kmeans:\n    assign = lambda X, means: ((X[:, None] - means) ** 2).sum(axis=2).argmin(axis=1)"
+)
 
 
 def labs_own_solution(course: Course, twist: str) -> str:
@@ -44,7 +48,7 @@ def labs_own_solution(course: Course, twist: str) -> str:
         for one in above
         if one["cell_type"] == "code" and one["metadata"].get("nbgrader", {}).get("solution")
     ]
-    return "\n\n".join(["from mlcourse import distances, kmeans", *code, f"{twist} = {original}"])
+    return "\n\n".join([OWN_KMEANS, *code, f"{twist} = {original}"])
 
 
 def honest_answer(item: ExamQuestion, rng: random.Random) -> str:

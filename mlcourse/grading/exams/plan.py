@@ -30,6 +30,11 @@ class Syllabus:
     quiz: bool = False
     beyond: bool = False
 
+    @property
+    def at_hand(self) -> dict[str, Any]:
+        """This is all that can be asked for by name, even from a lab that the course has dropped."""
+        return KINDS | TWISTS | self.bank.all
+
 
 @dataclass(frozen=True)
 class ExamPlan:
@@ -76,7 +81,7 @@ def plan_as_set(name: str, stored: dict[str, Any], syllabus: Syllabus, outline: 
         cells = {cell.id: cell for cell in read_cells(outline)} if outline.exists() else {}
     except Unreadable as cause:
         raise UserError(f"{outline} {cause}.") from None
-    at_hand: dict[str, Any] = KINDS | TWISTS | syllabus.bank.all | named  # even from a lab since dropped
+    at_hand = syllabus.at_hand | named
     drawn = [at_hand.get(one) or Kind(one, _not_at_hand) for one in stored["drawn"]]
     if named and list(named) != stored["drawn"]:
         return None
@@ -115,10 +120,7 @@ def _not_at_hand(_: object) -> NoReturn:
 
 
 def _named(syllabus: Syllabus) -> list[Kind | Twist]:
-    found: list[Kind | Twist] = []
-    among: dict[str, Any] = (
-        KINDS | TWISTS | syllabus.bank.all
-    )  # A dropped lab's can still be asked for by name.
+    found, among = list[Kind | Twist](), syllabus.at_hand
     for typed in filter(None, map(str.strip, (syllabus.kinds or "").split(","))):
         if not typed.lower().endswith(".py"):
             found += syllabus.bank.choose(among, None, typed if typed in among else typed.lower())

@@ -328,17 +328,20 @@ BEYOND = "manhattan|standardi|k-means\\+\\+|(complete|average)\\W+linkage|u-matr
 
 @pytest.mark.parametrize("labs", ["1-5", "1-8", "3-4", "5-8", "3"])
 def test_a_paper_keeps_to_the_lectures_and_gives_a_quarter_to_understanding(labs):
+    bank = Bank()
     for seed in range(20):
-        plan = new_plan(EXAM, Syllabus(labs), 50, [], seed)
+        plan = new_plan(EXAM, Syllabus(bank, labs), 50, [], seed)
         share = sum(one.marks for one in plan.drawn if getattr(one, "understanding", False)) / plan.marks
         assert 0.18 <= share <= 0.33 and plan.minutes_needed <= 50
         assert not any(map(is_beyond, plan.drawn))
     assert any(
         is_beyond(one)
         for seed in range(9)
-        for one in new_plan(EXAM, Syllabus("1-8", beyond=True), 50, [], seed).drawn
+        for one in new_plan(EXAM, Syllabus(bank, "1-8", beyond=True), 50, [], seed).drawn
     )
-    assert {one.name for one in new_plan(EXAM, Syllabus(labs, quiz=True), 20, [], 0).drawn} <= QUIZ.keys()
+    assert {
+        one.name for one in new_plan(EXAM, Syllabus(bank, labs, quiz=True), 20, [], 0).drawn
+    } <= QUIZ.keys()
 
 
 def test_whatever_names_a_topic_beyond_the_lectures_is_marked_so():
@@ -406,7 +409,7 @@ def test_another_course_draws_other_questions_and_kinds_can_be_chosen(copy_of_a_
     ("name", "settings", "said"),
     [
         ("03_KMeans", {"labs": "3"}, "already has"),
-        ("../out", {"labs": "3"}, "Name the exam"),
+        ("../out", {"labs": "3"}, "Name it"),
         ("new", {}, "--labs"),
         ("new", {"labs": "1-12"}, "no lab"),
         ("new", {"labs": "0"}, "nothing to draw"),
