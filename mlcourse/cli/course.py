@@ -180,7 +180,7 @@ def mark(
     no_launch: Annotated[bool, typer.Option("--no-launch", help="Only print the desk's address.")] = False,
     share: Annotated[
         str | None,
-        option("--share", "NAME,NAME", "Deal the answers that wait into marking/LAB/NAME.xlsx."),
+        option("--share", "NAME,NAME", "Split the unmarked answers into a spreadsheet for each marker."),
     ] = None,
     overlap: Annotated[
         str | None, option("--overlap", "PERCENT", "With --share, how many answers go to a second marker.")
