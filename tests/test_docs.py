@@ -90,7 +90,13 @@ def described(module, text):
 @pytest.mark.parametrize("name", DESCRIPTIONS)
 def test_a_module_offers_exactly_what_is_described(name):
     module = getattr(mlcourse, name)
-    assert described(module, DESCRIPTIONS[name]) == set(module.__all__)
+    defined = {
+        word
+        for word, thing in vars(module).items()
+        if getattr(thing, "__module__", None) == module.__name__ and not word.startswith("_")
+    }
+    elsewhere = {"life": {"PATTERNS"}, "datasets": {"Dataset", "read_table"}}.get(name, set())
+    assert described(module, DESCRIPTIONS[name]) == set(getattr(module, "__all__", defined | elsewhere))
 
 
 def test_the_package_offers_exactly_what_is_described():

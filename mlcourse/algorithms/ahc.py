@@ -19,17 +19,6 @@ from .fast import Ticker
 from .fast.ahc import TIE, all_merges
 from .inputs import as_choice, as_cluster_count, as_points, as_positive, checked, frozen
 
-__all__ = [
-    "closest_pair",
-    "cluster_distance",
-    "merge_heights",
-    "threshold_clusters",
-    "steps",
-    "Step",
-    "fit",
-    "Hierarchy",
-]
-
 LINKAGES = ("single", "complete", "average", "centroid", "ward")
 MAX_FOR_STEPS = 2_000
 
@@ -124,9 +113,7 @@ def steps(
     if as_choice(linkage, "linkage", LINKAGES) in ("centroid", "ward"):
         cluster_distance = _distance_between_means
     if (n := len(X)) > MAX_FOR_STEPS:
-        raise ValueError(
-            f"{n:,} rows are too many to show in steps: the limit is {MAX_FOR_STEPS:,}. Use fit."
-        )
+        raise ValueError(f"{n:,} rows are too many for steps: the limit is {MAX_FOR_STEPS:,}. Use fit.")
     cluster_distance = checked(cluster_distance, "cluster_distance", ())
     ids, merges = list(range(n)), np.empty((n - 1, 4))
 

@@ -11,8 +11,6 @@ from numpy.typing import ArrayLike
 
 from .inputs import as_points
 
-__all__ = ["squared_distance", "manhattan_distance", "pairwise_distances", "standardise"]
-
 
 def squared_distance(x: ArrayLike, y: ArrayLike) -> float:
     """‖x − y‖², the lecture's Dis(x, y)."""

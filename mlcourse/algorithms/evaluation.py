@@ -13,8 +13,6 @@ from numpy.typing import ArrayLike
 
 from .inputs import as_classes, as_indices, as_points
 
-__all__ = ["cluster_errors", "quantisation_error", "silhouette", "adjusted_rand_index"]
-
 
 def cluster_errors(X: ArrayLike, centroids: ArrayLike, labels: ArrayLike) -> np.ndarray:
     """The lecture's Eₖ = Σ ‖x − mₖ‖² over the points of each cluster. It is 0 for an empty cluster."""

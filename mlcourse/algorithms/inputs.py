@@ -20,10 +20,8 @@ def as_points(X: Any, name: str = "X", *, width: int | None = None) -> np.ndarra
         X = X.X
     points = as_numbers(X, name)
     if points.ndim == 1:
-        if width not in (None, 1, len(points)) and len(points):
-            raise ValueError(
-                f"{name} must have {width} columns like the data, not be a list of {len(points)}."
-            )
+        if width not in (None, 1, n := len(points)) and n:
+            raise ValueError(f"{name} must have {width} columns like the data, not be a list of {n}.")
         points = points[None, :] if len(points) == width else points[:, None]
     if points.ndim != 2:
         raise ValueError(f"{name} must be a table with one row per point, but its shape is {points.shape}.")
@@ -130,6 +128,14 @@ def as_count(value: Any, name: str, *, least: int = 1) -> int:
     return int(value)
 
 
+def as_pair(pair: Any, name: str, *, least: int = 1) -> tuple[int, int]:
+    """The two whole numbers of a grid's shape, or of a place on it."""
+    if np.shape(pair) != (2,):
+        raise ValueError(f"{name} must be two whole numbers, (rows, cols), such as (10, 10), not {pair!r}.")
+    rows, cols = (as_count(side, f"Each side of {name}", least=least) for side in pair)
+    return rows, cols
+
+
 def as_cluster_count(k: Any, n: int) -> int:
     """A number of clusters that n points can fill."""
     k = as_count(k, "k")
@@ -166,17 +172,18 @@ def frozen(array: Any) -> np.ndarray:
     return copy
 
 
-def result_of(function: Callable, *arguments: Any, name: str, shape: tuple, below: int = 0) -> np.ndarray:
-    """Call what may be a student's function, on copies. It must give this shape; with `below`, of indices."""
-    result = function(*(a.copy() if isinstance(a, np.ndarray) else a for a in arguments))
-    if result is None:
-        raise ValueError(f"{name} returned None. Is its `return` missing?")
-    numbers = as_numbers(result, what := f"The result of {name}")
-    if numbers.shape != shape:
-        raise ValueError(f"{name} should return shape {shape}, but it returned shape {numbers.shape}.")
-    return frozen(as_indices(numbers, what, count=shape[0], below=below) if below else numbers)
-
-
 def checked(function: Callable, name: str, shape: tuple, *, below: int = 0) -> Callable:
-    """The step function, called through `result_of`."""
-    return lambda *arguments: result_of(function, *arguments, name=name, shape=shape, below=below)
+    """Wrap what may be a student's function. It gets copies, and must give this shape; with `below`, of indices."""
+    if getattr(function, "__globals__", {}).get("__package__") == __package__ and function.__name__ == name:
+        return lambda *arguments: frozen(function(*arguments))  # Our own needs no checks, which take time.
+
+    def call(*arguments: Any) -> np.ndarray:
+        result = function(*(a.copy() if isinstance(a, np.ndarray) else a for a in arguments))
+        if result is None:
+            raise ValueError(f"{name} returned None. Is its `return` missing?")
+        numbers = as_numbers(result, what := f"The result of {name}")
+        if numbers.shape != shape:
+            raise ValueError(f"{name} should return shape {shape}, but it returned shape {numbers.shape}.")
+        return frozen(as_indices(numbers, what, count=shape[0], below=below) if below else numbers)
+
+    return call

@@ -8,7 +8,6 @@ inertia     the sum of squared distances from points to their centroids, also ca
 
 from collections.abc import Callable, Generator, Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -19,24 +18,6 @@ from .fast.kmeans import run_lloyd, run_online
 from .fast.nearest import Points, nearest
 from .inputs import as_choice, as_cluster_count, as_count, as_generator, as_points, checked, frozen
 from .kmeans_search import breaths, first_centroids
-
-__all__ = [
-    "centroid",
-    "assign",
-    "update_centroids",
-    "lloyd",
-    "inertia",
-    "best_of_restarts",
-    "seeding_probabilities",
-    "quantise_image",
-    "starting_centroids",
-    "steps",
-    "Step",
-    "fit",
-    "KMeans",
-    "elbow",
-    "Elbow",
-]
 
 METHODS = ("lloyd", "online", "breathing")
 
@@ -115,7 +96,11 @@ def steps(
     m = first = frozen(first_centroids(Points(X), k, centroids, start, rng, seeding_probabilities))
     assign_all, assign_one = (checked(assign, "assign", (rows,), below=k) for rows in (len(X), 1))
     update_centroids = checked(update_centroids, "update_centroids", m.shape)
-    after = partial(_step_after, X, checked(inertia, "inertia", ()))
+    inertia = checked(inertia, "inertia", ())
+
+    def after(last: Step, kind: str, round: int, m: np.ndarray, labels: np.ndarray) -> Step:
+        changed = frozen(np.flatnonzero(labels != last.labels))
+        return Step(kind, round, last.centroids, m, frozen(labels), float(inertia(X, m, labels)), changed)
 
     # 1. Start with k centroids.
     yield (last := Step("start", 0, m, m, None, None, frozen(np.arange(0))))
@@ -142,11 +127,6 @@ def steps(
             last = after(last, kind, last.round + (kind != "breathe out"), frozen(run.centroids), run.labels)
             converged = run.converged
     yield replace(last, stopped="converged" if converged else "max iter")
-
-
-def _step_after(X: Any, inertia: Callable, last: Step, kind: str, round: int, m: Any, labels: Any) -> Step:
-    changed = frozen(np.flatnonzero(labels != last.labels))
-    return Step(kind, round, last.centroids, m, frozen(labels), float(inertia(X, m, labels)), changed)
 
 
 def _point_by_point(

@@ -13,7 +13,7 @@ import numpy as np
 
 from .fast.kmeans import Run, run_lloyd
 from .fast.nearest import Points, squared_errors
-from .inputs import as_choice, as_points, result_of
+from .inputs import as_choice, as_points, checked
 
 STARTS = ("greedy", "k-means++", "random")
 DEPTH = 5  # the most centroids that a breath adds
@@ -56,7 +56,7 @@ def _spread_rows(
     while len(chosen) < k and squared.any():
         weights = squared
         if chances:
-            weights = result_of(chances, X, X[chosen], name="seeding_probabilities", shape=(len(X),))
+            weights = checked(chances, "seeding_probabilities", (len(X),))(X, X[chosen])
             if weights.min() < 0 or not np.isclose(weights.sum(), 1):
                 raise ValueError("seeding_probabilities should return chances from 0 to 1 that add up to 1.")
         running = np.cumsum(weights)

@@ -10,9 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .inputs import as_choice, as_count, as_numbers, frozen, result_of
-
-__all__ = ["count_neighbours", "next_generation", "pattern", "PATTERNS", "steps", "Step"]
+from .inputs import as_choice, as_count, as_numbers, as_pair, checked, frozen
 
 _PICTURES = {
     "block": "## ##",
@@ -56,19 +54,13 @@ def pattern(
     picture = _PICTURES[as_choice(name, "name", PATTERNS)]
     cells = np.array([[cell == "#" for cell in line] for line in picture.split()], dtype=int)
     height, width = cells.shape
-    rows, cols = (height + 4, width + 4) if shape is None else _as_pair(shape, "shape")
-    top, left = ((rows - height) // 2, (cols - width) // 2) if at is None else _as_pair(at, "at")
+    rows, cols = (height + 4, width + 4) if shape is None else as_pair(shape, "shape")
+    top, left = ((rows - height) // 2, (cols - width) // 2) if at is None else as_pair(at, "at", least=0)
     if not (0 <= top <= rows - height and 0 <= left <= cols - width):
         raise ValueError(
             f"The {name} is {height} × {width}, and does not fit there on a {rows} × {cols} board."
         )
     return np.pad(cells, ((top, rows - height - top), (left, cols - width - left)))
-
-
-def _as_pair(pair: Any, name: str) -> tuple[int, int]:
-    if np.shape(pair) != (2,):
-        raise ValueError(f"{name} must be two whole numbers, the row first, not {pair!r}.")
-    return as_count(pair[0], name, least=0), as_count(pair[1], name, least=0)
 
 
 def _as_board(board: Any, name: str) -> np.ndarray:
@@ -106,7 +98,7 @@ def steps(
     before = now = _as_board(board, "board")
     seen: dict[bytes, int] = {}
     for generation in range(as_count(generations, "generations", least=0) + 1):
-        counts = result_of(count_neighbours, now, name="count_neighbours", shape=now.shape).astype(int)
+        counts = checked(count_neighbours, "count_neighbours", now.shape)(now).astype(int)
         key = np.packbits(now).tobytes()
         period = generation - seen[key] if key in seen else None
         seen[key] = generation
@@ -114,5 +106,5 @@ def steps(
         if next_generation is None:
             following = np.where(counts == 2, now, counts == 3)
         else:
-            following = result_of(next_generation, now, name="next_generation", shape=now.shape)
+            following = checked(next_generation, "next_generation", now.shape)(now)
         before, now = now, _as_board(following, "The result of next_generation")

@@ -15,23 +15,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .fast import Ticker
-from .fast.epochs import fast_epoch
+from .fast.epochs import epoch_by_mistakes, epoch_in_the_plane
 from .inputs import as_choice, as_generator, as_points, as_positive, checked, frozen
 from .perceptron_training import Arithmetic, Stopping, as_problem
-
-__all__ = [
-    "predict",
-    "pattern_error",
-    "update_weights",
-    "boundary_line",
-    "sequential_epoch",
-    "batch_epoch",
-    "train_until_correct",
-    "steps",
-    "Step",
-    "fit",
-    "Perceptron",
-]
 
 REGIMES = ("sequential", "batch")
 
@@ -150,7 +136,7 @@ def steps(
     exact, predict = Arithmetic(X, w, eta), checked(predict, "predict", c.shape)
 
     def learn(rule: Callable, w: np.ndarray, *data: Any) -> np.ndarray:
-        return frozen(exact.tidied(rule(w - (nudge := exact.nudge(w, X)), *data, eta) + nudge))
+        return frozen(exact.scaled(rule(w - (nudge := exact.nudge(w, X)), *data, eta) + nudge) / exact.scales)
 
     def after(last: Step | None, w: np.ndarray, **details: Any) -> Step:
         epoch, before = (last.epoch + last.ends_epoch, last.weights) if last else (0, w)
@@ -158,9 +144,8 @@ def steps(
         error = _total_error(exact.sums(w), y, c)
         kind = "pattern" if details else "epoch" if last else "start"
         step = Step(kind, epoch, before, w, c, frozen(y.astype(int)), error, **details)
-        return (
-            replace(step, stopped=stopping.reason(epoch, step.mistakes, error)) if step.ends_epoch else step
-        )
+        stopped = stopping.reason(epoch, step.mistakes, error) if step.ends_epoch else None
+        return replace(step, stopped=stopped)
 
     # 1. Start with some weights.
     yield (last := after(None, w))
@@ -228,6 +213,7 @@ def fit(
     batch = as_choice(regime, "regime", REGIMES) == "batch"
     stopping = Stopping(max_epochs, error_threshold, patience)
     exact = Arithmetic(X, w, eta)
+    fast_epoch = epoch_in_the_plane if X.shape[1] == 2 else epoch_by_mistakes
     sequential, now, epoch = fast_epoch(exact.X, c, exact.eta, exact.bias_eta), exact.scaled(w).tolist(), 0
     with Ticker(progress) as tick:
         while True:

@@ -8,9 +8,8 @@ import numpy as np
 
 from .inputs import as_classes, as_count, as_numbers, as_points, as_positive, frozen
 
-MAX_WHOLE = (
-    10**13
-)  # Floats add and multiply whole numbers of this size exactly, with room for the weights to grow.
+# Floats add and multiply whole numbers of this size exactly, with room for the weights to grow.
+MAX_WHOLE = 10**13
 
 
 def as_problem(X: Any, labels: Any, weights: Any) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
@@ -26,9 +25,7 @@ def as_problem(X: Any, labels: Any, weights: Any) -> tuple[np.ndarray, np.ndarra
     size = X.shape[1] + 1
     w = np.zeros(size) if weights is None else as_numbers(weights, "weights")
     if w.shape != (size,):
-        raise ValueError(
-            f"weights must be {size} numbers (the bias, then one per feature), not shape {w.shape}."
-        )
+        raise ValueError(f"weights must be {size} numbers (the bias, then one per feature), not {w.shape}.")
     return X, classes, frozen(2 * which - 1), frozen(w)
 
 
@@ -45,9 +42,7 @@ class Arithmetic:
         reach = 1 + np.abs(X).max(initial=0) * X.shape[1]
         self.is_exact = bool(0 < scale * unit * (np.abs(w).max() + eta * reach) * reach < MAX_WHOLE)
         unit, scale = (unit, scale) if self.is_exact else (1, 1)
-        self.scales = np.array(
-            [scale * unit, *[scale] * X.shape[1]], dtype=float
-        )  # for the bias, then the rest
+        self.scales = np.array([scale * unit, *[scale] * X.shape[1]], dtype=float)  # the bias's first
         self.X, self.eta = self._rounded(X * unit), float(self._rounded(np.array(eta * scale / unit)))
         self.bias_eta, self._reach = self.eta * unit**2, reach
 
@@ -60,9 +55,6 @@ class Arithmetic:
 
     def scaled(self, w: np.ndarray) -> np.ndarray:
         return self._rounded(w * self.scales)
-
-    def tidied(self, w: np.ndarray) -> np.ndarray:
-        return self.scaled(w) / self.scales
 
     def sums(self, w: np.ndarray) -> np.ndarray:
         """Return w·x for every row."""
@@ -93,9 +85,7 @@ class Stopping:
 
     def __init__(self, max_epochs: int, error_threshold: float | None, patience: int | None) -> None:
         self.max_epochs = as_count(max_epochs, "max_epochs", least=0)
-        self.threshold = -np.inf
-        if error_threshold is not None:
-            self.threshold = as_positive(error_threshold, "error_threshold", or_zero=True)
+        self.threshold = as_positive(error_threshold or 0, "error_threshold", or_zero=True)
         self.patience = np.inf if patience is None else as_count(patience, "patience")
         self.least_error, self.best_epoch = np.inf, 0
 

@@ -21,20 +21,7 @@ from .fast import epochs as fast
 from .fast.nearest import Points, nearest, squared_errors
 from .inputs import as_points, checked, frozen
 from .map_clusters import cluster_units
-from .som_plan import plan_training
-
-__all__ = [
-    "Map",
-    "Step",
-    "best_matching_unit",
-    "decay",
-    "fit",
-    "neighbourhood",
-    "pull_towards",
-    "steps",
-    "train_map",
-    "u_matrix",
-]
+from .som_plan import Plan
 
 
 def best_matching_unit(weights: np.ndarray, x: np.ndarray) -> tuple[int, int]:
@@ -123,14 +110,14 @@ def steps(
 
     The settings are those of `fit`. Pass a function of your own to have it do that part of the work.
     """
-    plan = plan_training(X, shape, method, epochs, eta, sigma, weights, shuffle, seed)
+    plan = Plan(X, shape, method, epochs, eta, sigma, weights, seed)
     X, w, grid = plan.X, plan.weights, plan.weights.shape[:2]
     best_matching_unit = checked(best_matching_unit, "best_matching_unit", (2,), below=max(grid))
     neighbourhood, decay = checked(neighbourhood, "neighbourhood", grid), checked(decay, "decay", ())
 
     # 1. Start with some weights.
     yield Step(w, 0, 0, plan.eta[0], plan.sigma[0])
-    for epoch, order in enumerate(plan.orders()):
+    for epoch in range(plan.epochs):
         if method == "batch":
             # Each unit jumps to the mean of all the rows, weighted by how near their winners are.
             sigma = float(decay(*plan.sigma, epoch, plan.last_update))
@@ -142,7 +129,7 @@ def steps(
             w = frozen(fast.weighted_means(sums, total_h, w))
             yield Step(w, epoch + 1, epoch + 1, 1.0, sigma)
             continue
-        for t, index in enumerate(order.tolist(), start=epoch * len(X)):
+        for t, index in enumerate(plan.order(shuffle).tolist(), start=epoch * len(X)):
             # 2. Take an instance. As time goes on, η and σ shrink.
             x = X[index]
             eta, sigma = (float(decay(*ends, t, plan.last_update)) for ends in (plan.eta, plan.sigma))
@@ -151,9 +138,7 @@ def steps(
             # 4. The winner and its neighbours move towards the instance.
             h = neighbourhood(grid, winner, sigma)
             if train_map:
-                w = checked(train_map, "train_map", w.shape)(
-                    w, X[[index]], np.array([eta]), np.array([sigma])
-                )
+                w = checked(train_map, "train_map", w.shape)(w, X[[index]], *np.array([[eta], [sigma]]))
             elif pull_towards:
                 w = checked(pull_towards, "pull_towards", w.shape)(w, x, eta, sigma)
             else:
@@ -195,12 +180,12 @@ class Map:
 
     def quantisation_error(self, X: ArrayLike | None = None) -> float:
         """The sum of squared distances from each point to its winner; by default, of the training rows."""
-        points = self.X if X is None else self._points(X)
+        points = self._points(X)
         return float(squared_errors(points, self._units, nearest(points, self._units)).sum())
 
     def topographic_error(self, X: ArrayLike | None = None) -> float:
         """The share of points whose two nearest units do not touch on the grid, even at a corner."""
-        points = self.X if X is None else self._points(X)
+        points = self._points(X)
         first = nearest(points, self._units)
         second = Points(points).nearest(self._units, excluding=first) if len(self._units) > 1 else first
         steps_apart = np.ptp(np.divmod([first, second], self.weights.shape[1]), axis=1).max(axis=0)
@@ -227,8 +212,8 @@ class Map:
     def _won(self) -> np.ndarray:
         return nearest(self.X, self._units)
 
-    def _points(self, X: ArrayLike) -> np.ndarray:
-        return as_points(X, width=self.weights.shape[2])
+    def _points(self, X: ArrayLike | None) -> np.ndarray:
+        return self.X if X is None else as_points(X, width=self.weights.shape[2])
 
 
 def fit(
@@ -249,10 +234,10 @@ def fit(
     "online" is the lecture's method, a row at a time; "batch" uses all the rows at once and is much faster.
     `eta` and `sigma` are (start, end), or one number to hold them steady. `weights` is the starting map.
     """
-    plan = plan_training(X, shape, method, epochs, eta, sigma, weights, shuffle, seed)
+    plan = Plan(X, shape, method, epochs, eta, sigma, weights, seed)
     w, n = plan.weights, len(plan.X)
     with Ticker(progress) as tick:
-        for epoch, order in enumerate(plan.orders()):
+        for epoch in range(plan.epochs):
             tick(f"epoch {epoch + 1} of {plan.epochs}")
             if method == "batch":
                 w = fast.batch_epoch(w, plan.X, decay(*plan.sigma, epoch, plan.last_update))
@@ -260,5 +245,5 @@ def fit(
                 times = range(epoch * n, (epoch + 1) * n)
                 etas = [decay(*plan.eta, t, plan.last_update) for t in times]
                 sigmas = [decay(*plan.sigma, t, plan.last_update) for t in times]
-                w = fast.online_epoch(w, plan.X[order], etas, sigmas)
+                w = fast.online_epoch(w, plan.X[plan.order(shuffle)], etas, sigmas)
     return Map(frozen(w), plan.X)

@@ -1,62 +1,45 @@
 """The settings of one run of a self-organising map: checked, with the defaults filled in."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from . import inputs
+from .fast.nearest import main_directions
 
 MAX_UNITS = 250_000
 MAX_WEIGHTS = 50_000_000
 
 
-@dataclass(frozen=True, eq=False)
 class Plan:
-    X: np.ndarray
-    weights: np.ndarray
-    epochs: int
-    eta: tuple[float, float]
-    sigma: tuple[float, float]
-    last_update: int  # the time t at which eta and sigma reach their end values
-    shuffler: np.random.Generator | None
+    def __init__(
+        self, X: Any, shape: Any, method: str, epochs: Any, eta: Any, sigma: Any, weights: Any, seed: Any
+    ) -> None:
+        self.X = X = inputs.frozen(inputs.as_points(X))
+        online = inputs.as_choice(method, "method", ["batch", "online"]) == "online"
+        self.epochs, self.rng = inputs.as_count(epochs, "epochs"), inputs.as_generator(seed)
+        if weights is not None:
+            weights = _given_weights(weights, shape, X.shape[1])
+        elif online:
+            weights = X[self.rng.integers(len(X), size=_grid(shape, X))]
+        else:
+            weights = _flat_sheet(X, _grid(shape, X))
+        self.weights, self.eta = inputs.frozen(weights), _schedule(eta, "eta")
+        if (most := max(self.eta)) > 1:
+            raise ValueError(f"eta must be at most 1, which moves the winner all the way, not {most:g}.")
+        # Start wide enough to put the whole map in order; end narrow enough to fit the detail.
+        self.sigma = _schedule((max(*weights.shape[:2], 2) / 3, 0.4) if sigma is None else sigma, "sigma")
+        # This is the time t at which eta and sigma reach their end values.
+        self.last_update = max(self.epochs * (len(X) if online else 1) - 1, 1)
 
-    def orders(self) -> Iterator[np.ndarray]:
-        """The order in which each epoch takes the rows."""
-        for _ in range(self.epochs):
-            yield self.shuffler.permutation(len(self.X)) if self.shuffler else np.arange(len(self.X))
-
-
-def plan_training(
-    X: Any, shape: Any, method: str, epochs: Any, eta: Any, sigma: Any, weights: Any, shuffle: bool, seed: Any
-) -> Plan:
-    X = inputs.frozen(inputs.as_points(X))
-    online = inputs.as_choice(method, "method", ["batch", "online"]) == "online"
-    epochs = inputs.as_count(epochs, "epochs")
-    rng = inputs.as_generator(seed)
-    if weights is not None:
-        weights = _given_weights(weights, shape, X.shape[1])
-    elif online:
-        weights = X[rng.integers(len(X), size=_grid(shape, X))]
-    else:
-        weights = _flat_sheet(X, _grid(shape, X))
-    eta = _schedule(eta, "eta")
-    if max(eta) > 1:
-        raise ValueError(f"eta must be at most 1, which moves the winner all the way, not {max(eta):g}.")
-    # Start wide enough to put the whole map in order; end narrow enough to fit the detail.
-    sigma = _schedule((max(*weights.shape[:2], 2) / 3, 0.4) if sigma is None else sigma, "sigma")
-    updates = epochs * len(X) if online else epochs
-    shuffler = rng if shuffle and online else None
-    return Plan(X, inputs.frozen(weights), epochs, eta, sigma, max(updates - 1, 1), shuffler)
+    def order(self, shuffle: bool) -> np.ndarray:
+        """The order in which the next epoch takes the rows."""
+        return self.rng.permutation(len(self.X)) if shuffle else np.arange(len(self.X))
 
 
 def _grid(shape: Any, X: np.ndarray) -> tuple[int, int]:
-    if shape is None:
-        shape = (round(np.sqrt(10 * np.sqrt(len(X)))),) * 2
-    if np.ndim(shape) != 1 or len(shape) != 2:
-        raise ValueError(f"shape must be (rows, cols), such as (10, 10), not {shape!r}.")
-    rows, cols = (inputs.as_count(side, "Each side of shape") for side in shape)
+    side = round(np.sqrt(10 * np.sqrt(len(X))))
+    rows, cols = (side, side) if shape is None else inputs.as_pair(shape, "shape")
     most = min(MAX_UNITS, MAX_WEIGHTS // X.shape[1])
     if rows * cols > most:
         raise ValueError(f"A {rows} × {cols} map is too large: for this data, the limit is {most:,} units.")
@@ -75,11 +58,8 @@ def _given_weights(weights: Any, shape: Any, d: int) -> np.ndarray:
 def _flat_sheet(X: np.ndarray, shape: tuple[int, int]) -> np.ndarray:
     """An untangled start: a flat grid across the two directions in which the data spread most."""
     mean = X.mean(axis=0)
-    sample = X[:: 1 + len(X) // 2000] - mean
-    _, spreads, directions = np.linalg.svd(sample / np.sqrt(len(sample)), full_matrices=False)
-    # A direction's sign is arbitrary, so fix it: the map then faces the same way on every computer.
-    signs = np.sign(directions[np.arange(len(directions)), np.abs(directions).argmax(axis=1)])
-    axes = (signs * spreads)[:, np.newaxis] * directions
+    spreads, directions = main_directions(X - mean)
+    axes = spreads[:, np.newaxis] * directions
     if len(spreads) < 2 or spreads[1] < 1e-9 * spreads[0]:
         # Data on a line would leave each row of units in a heap, so fan them out along it.
         axes = np.array([axes[0], axes[0] / max(shape)])

@@ -11,26 +11,8 @@ from pathlib import Path
 import numpy as np
 
 from mlcourse.datasets.dataset import Dataset
-from mlcourse.datasets.spreadsheet import read_table
+from mlcourse.datasets.spreadsheet import read_table as read_table
 
-__all__ = [
-    "Dataset",
-    "blobs",
-    "body_measurements",
-    "digits",
-    "iris",
-    "moons",
-    "penguins",
-    "photo",
-    "read_table",
-    "rings",
-    "seven_clusters",
-    "shoppers",
-    "student_marks",
-    "towns",
-    "wine",
-    "xor",
-]
 FILES = Path(__file__).parent / "files"
 CC_BY = "Licence: CC BY 4.0, https://creativecommons.org/licenses/by/4.0/"
 UCI = "UCI Machine Learning Repository, https://doi.org/10.24432"

@@ -18,15 +18,14 @@ from mlcourse.algorithms.perceptron_training import as_problem
 
 from . import layers, svg
 from .picture import NOWHERE, Dots, Frame, Layer, Lines, Picture
-from .plane import Plane, plane_of
-from .style import BLUE, GREY, INK, RED, colour_of, number, shape_of
+from .plane import Plane, as_colours, plane_of
+from .style import BLUE, GREY, INK, OUTLINES, RED, colour_of, in_thousands, number, shape_of
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-__all__ = ["board", "boundary", "clusters", "dendrogram", "distortion", "heatmap", "image", "row", "som_net"]
-
 SIZE = (440, 330)
+POINTS = 72 / 96  # in a pixel
 MAX_POINTS = 20_000
 MAX_IN_A_KEY = 12
 
@@ -66,9 +65,8 @@ def row(n: int) -> list[Axes]:
             print("matplotlib is missing here, so this cell's pictures are plainer or left out.")
         return [cast("Axes", _NoAxes())] * n
     size = (5.4, 4.1) if n == 1 else (min(4.6 * n, 11), min(3.7, 11 / n + 0.4))
-    return list(
-        pyplot.subplots(1, n, figsize=size, layout="constrained", facecolor="white", squeeze=False)[1][0]
-    )
+    figure = pyplot.figure(figsize=size, layout="constrained", facecolor="white")
+    return list(figure.subplots(1, n, squeeze=False)[0])
 
 
 def clusters(
@@ -118,9 +116,9 @@ def distortion(
         raise ValueError(f"Give one inertia for each k: their shapes are {inertias.shape} and {ks.shape}.")
     if elbow is not None and elbow not in ks:
         raise ValueError(f"elbow must be one of the ks, not {elbow!r}.")
-    frame = layers.curve_frame(ks, inertias, SIZE, "k", "distortion (inertia)")
+    frame, curve = layers.curve(ks, inertias, len(ks), SIZE, "k", "distortion (inertia)")
     ring = layers.rings(np.column_stack([ks, inertias])[ks == elbow], RED, 11)
-    return _show(Picture(frame, [*layers.curve(ks, inertias, len(ks)), ring], title), ax)
+    return _show(Picture(frame, [*curve, ring], title), ax)
 
 
 def dendrogram(
@@ -152,7 +150,8 @@ def dendrogram(
     ax = _show(Picture(frame, [tree, Lines([cut], dashed=True)], title), ax)
     if n <= 40:
         texts = np.array([str(name) for name in (range(n) if names is None else names)])[leaves]
-        ax.set_xticks(range(n), texts, rotation=90 * (n * max(map(len, texts)) > 45), parse_math=False)
+        turn = 90 if n * max(map(len, texts)) > 45 else 0
+        ax.set_xticks(range(n), texts, rotation=turn, parse_math=False)
     return ax
 
 
@@ -160,9 +159,8 @@ def board(cells: ArrayLike, *, title: str = "", ax: Axes | None = None) -> Axes:
     """A Life board."""
     cells = _grid(cells, "cells")
     alive = Lines([layers.squares(layers.cell_centres(cells != 0), 0.88)], BLUE, width=0, fill=1)
-    return _show(
-        Picture(layers.grid_frame(cells.shape, SIZE), [layers.grid_lines(cells.shape), alive], title), ax
-    )
+    frame = layers.grid_frame(cells.shape, SIZE)
+    return _show(Picture(frame, [layers.grid_lines(cells.shape), alive], title), ax)
 
 
 def som_net(weights: Any, data: Any = None, *, title: str = "", ax: Axes | None = None) -> Axes:
@@ -171,15 +169,11 @@ def som_net(weights: Any, data: Any = None, *, title: str = "", ax: Axes | None 
     if weights.ndim != 3 or not weights.size:
         raise ValueError(f"weights must have shape (rows, cols, d), not {weights.shape}.")
     plane = plane_of(weights.reshape(-1, weights.shape[2]) if data is None else data, most=MAX_POINTS)
-    if weights.shape[2] != plane.X.shape[1]:
-        raise ValueError(
-            f"The weights have {weights.shape[2]} features, but the data has {plane.X.shape[1]}."
-        )
-    units = plane.project(weights)
+    if (d := weights.shape[2]) != plane.X.shape[1]:
+        raise ValueError(f"The weights have {d} features, but the data has {plane.X.shape[1]}.")
+    units, points = plane.project(weights), NOWHERE if data is None else plane.xy
     drawn: list[Layer] = [
-        Dots(
-            NOWHERE if data is None else plane.xy, GREY, radius=layers.radius_for(len(plane.X)), opacity=0.5
-        ),
+        Dots(points, GREY, radius=layers.radius_for(len(points)), opacity=0.5),
         Lines([layers.net(units)], BLUE),
         Dots(units.reshape(-1, 2), BLUE, radius=3, opacity=1),
     ]
@@ -189,7 +183,7 @@ def som_net(weights: Any, data: Any = None, *, title: str = "", ax: Axes | None 
 def heatmap(values: ArrayLike, *, label: str = "", title: str = "", ax: Axes | None = None) -> Axes:
     """A grid of numbers: a U-matrix, hits, a neighbourhood or a distance table."""
     values = _grid(values, "values")
-    ax = ax or row(1)[0]
+    ax = _titled(ax, title)
     shown = ax.imshow(values, cmap="viridis")
     ax.figure.colorbar(shown, ax=ax, shrink=0.85).set_label(label, parse_math=False)
     if max(values.shape) <= 8:
@@ -199,27 +193,16 @@ def heatmap(values: ArrayLike, *, label: str = "", title: str = "", ax: Axes | N
             ax.text(c, r, text, ha="center", va="center", size=8, color=colour)
     ax.locator_params(integer=True, min_n_ticks=1)
     ax.set(xlabel="column", ylabel="row")
-    ax.set_title(title, loc="left", fontsize=10.5, parse_math=False)
     return ax
 
 
 def image(pixels: ArrayLike, *, title: str = "", ax: Axes | None = None) -> Axes:
     """A photo, a digit, or a map of colours. Colours run from 0 to 1, or from 0 to 255."""
     pixels = _grid(pixels, "pixels") if np.ndim(pixels) == 2 else as_colours(pixels)
-    ax = ax or row(1)[0]
+    ax = _titled(ax, title)
     ax.imshow(pixels, cmap="gray_r")
     ax.set(xticks=[], yticks=[])
-    ax.set_title(title, loc="left", fontsize=10.5, parse_math=False)
     return ax
-
-
-def as_colours(pixels: ArrayLike) -> np.ndarray:
-    """An (h, w, 3) image with values from 0 to 1."""
-    values = as_numbers(pixels, "pixels")
-    if values.ndim != 3 or values.shape[2] not in (3, 4) or not values.size:
-        raise ValueError(f"An image must have shape (height, width, 3), not {values.shape}.")
-    in_bytes = values.max() > 2 or np.asarray(pixels).dtype == np.uint8
-    return np.clip(values[:, :, :3] / (255 if in_bytes else 1), 0, 1)
 
 
 def _grid(values: ArrayLike, name: str) -> np.ndarray:
@@ -233,19 +216,66 @@ def _name(label: Any) -> str:
     return number(float(label), 6) if isinstance(label, np.number) else str(label)
 
 
-def _show(picture: Picture, ax: Axes | None, plane: Plane | None = None) -> Axes:
+def _titled(ax: Axes | None, title: str) -> Axes:
     ax = ax or row(1)[0]
+    ax.set_title(title, loc="left", fontsize=10.5, color=INK, parse_math=False)
+    return ax
+
+
+def _show(picture: Picture, ax: Axes | None, plane: Plane | None = None) -> Axes:
+    ax = _titled(ax, picture.title)
     if isinstance(ax, _NoAxes):
         from IPython.display import HTML, display
 
         display(HTML(svg.image([svg.drawing(picture)], picture.title)))
         return ax
-    from . import still
-
-    still.draw(picture, ax)
+    for depth, layer in enumerate(picture.layers):
+        _draw_layer(layer, ax, depth)
+    _draw_frame(picture.frame, ax)
     if 0 < len(picture.key) <= MAX_IN_A_KEY:
-        still.draw_key(picture, ax)
+        marks = [ax.plot([], ls="", marker=_marker(shape), c=colour)[0] for shape, colour, _ in picture.key]
+        texts = [text for *_, text in picture.key]
+        legend = ax.legend(marks, texts, fontsize=9, handletextpad=0.2, edgecolor="#ddd")
+        legend.set_zorder(len(picture.layers))
+        for text in legend.get_texts():
+            text.set_parse_math(False)
     if plane and plane.notes:
         below = ax.annotate("\n".join(plane.notes), (0.5, 0), (0, -3), ax.xaxis.label, "offset points")
         below.set(ha="center", va="top", size=7, parse_math=False)
     return ax
+
+
+def _draw_frame(frame: Frame, ax: Axes) -> None:
+    from matplotlib.ticker import EngFormatter, MaxNLocator
+
+    ax.set(xlim=frame.x, ylim=frame.y, facecolor="white", box_aspect=frame.size[1] / frame.size[0])
+    ax.tick_params(labelsize=9, color=GREY, labelcolor=INK)
+    ax.spines[:].set_color("#cfd3d8")
+    axes = (ax.xaxis, frame.x_label, frame.whole_x), (ax.yaxis, frame.y_label, frame.whole_y)
+    for axis, label, whole in axes:
+        axis.set_label_text(label or "", fontsize=10, color=INK, parse_math=False)
+        axis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5, 10], integer=whole))
+        if in_thousands(*axis.get_view_interval()):
+            axis.set_major_formatter(EngFormatter(sep=""))
+        if label is None:
+            axis.set_ticks([])
+
+
+def _draw_layer(layer: Layer, ax: Axes, depth: int) -> None:
+    if isinstance(layer, Dots):
+        for (colour, shape), rows in layer.groups().items():
+            area = (2 * POINTS * np.asarray(layer.radius) * np.abs(OUTLINES[shape]).max()) ** 2
+            paint: Any = {"c": "none", "edgecolors": colour} if layer.hollow else {"c": colour, "lw": 0}
+            x, y = layer.xy[rows].T
+            ax.scatter(x, y, area, marker=_marker(shape), alpha=layer.opacity, zorder=depth, **paint)
+    elif isinstance(layer, Lines):
+        for path, colour in zip(layer.paths, np.broadcast_to(layer.colour, len(layer.paths)), strict=True):
+            if len(path) and layer.fill:
+                ax.fill(*path.T, color=colour, alpha=layer.fill, lw=0, zorder=depth, closed=False)
+            if len(path) and layer.width:
+                style, width = "--" if layer.dashed else "-", layer.width * POINTS
+                ax.plot(*path.T, style, color=colour, lw=width, alpha=layer.opacity, zorder=depth)
+
+
+def _marker(shape: str) -> Any:
+    return "o" if shape in "●○" else OUTLINES[shape]

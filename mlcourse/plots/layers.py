@@ -148,18 +148,13 @@ def grid_lines(shape: Sequence[int]) -> Lines:
     return Lines([across, down], GREY, width=1, opacity=0.25)
 
 
-def curve_frame(
-    xs: ArrayLike, ys: ArrayLike, size: Size, x_label: str, y_label: str, *, whole: bool = False
-) -> Frame:
-    """Room for a quantity that is never negative, against a count. The quantity may be `whole` too."""
-    first, last, top = float(np.min(xs)), float(np.max(xs)), float(np.max(ys)) or 1.0
-    gap = 0.04 * max(last - first, 1)
-    x = first - gap, max(last, first + 1) + gap
-    return Frame(x, (-0.03 * top, 1.08 * top), size, x_label, y_label, whole_x=True, whole_y=whole)
-
-
-def curve(xs: ArrayLike, ys: ArrayLike, now: int) -> list[Layer]:
-    """A quantity over time: bold up to entry `now`, and not yet drawn beyond it."""
-    xy = np.column_stack([xs, ys]).astype(float)[: now + 1]
-    past = Dots(xy[:-1] if np.size(xs) <= 40 else NOWHERE, BLUE, opacity=1)
-    return [Lines([xy], BLUE, width=2, glides=True), past, Dots(xy[-1:], BLUE, opacity=1, glides=True)]
+def curve(xs: ArrayLike, ys: ArrayLike, now: int, size: Size, *labels: str) -> tuple[Frame, list[Layer]]:
+    """The frame and layers for a quantity that is never negative, against a count, as far as entry `now`."""
+    xy = np.column_stack([xs, ys]).astype(float)
+    first, (last, top) = xy[:, 0].min(), xy.max(axis=0)
+    gap, top, whole = 0.04 * max(last - first, 1), top or 1, np.asarray(ys).dtype.kind == "i"
+    x, y = (first - gap, max(last, first + 1) + gap), (-0.03 * top, 1.08 * top)
+    line = Lines([xy[: now + 1]], BLUE, width=2, glides=True)
+    past = Dots(xy[: max(now, 0)] if len(xy) <= 40 else NOWHERE, BLUE, opacity=1)
+    tip = Dots(xy[: now + 1][-1:], BLUE, opacity=1, glides=True)
+    return Frame(x, y, size, labels[0], labels[1], whole_x=True, whole_y=whole), [line, past, tip]

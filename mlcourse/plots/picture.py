@@ -1,4 +1,4 @@
-"""A picture as plain data: a frame and its layers. `svg` draws it for explorers, and `still` for plots.
+"""A picture as plain data: a frame and its layers. `svg` draws it for explorers, and matplotlib for plots.
 
 Places are in the data's own units. Sizes, widths and radii are in pixels.
 """

@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 
 from mlcourse.algorithms.distances import standardise
-from mlcourse.algorithms.inputs import as_classes, as_points
+from mlcourse.algorithms.fast.nearest import main_directions
+from mlcourse.algorithms.inputs import as_classes, as_numbers, as_points
 from mlcourse.text import counted
 
 from .picture import Frame, Size
@@ -32,8 +33,9 @@ class Plane:
     @cached_property
     def caveats(self) -> tuple[str, ...]:
         """The notes, and a warning if the picture would mislead about distances."""
-        squashed = not Frame.around(self._first_xy, (100, 100), self.names).to_scale
-        return self.notes + ("The axes have different scales, so distances are not as they look.",) * squashed
+        if Frame.around(self._first_xy, (100, 100), self.names).to_scale:
+            return self.notes
+        return *self.notes, "The axes have different scales, so distances are not as they look."
 
     @property
     def _first_xy(self) -> np.ndarray:
@@ -99,26 +101,28 @@ def plane_of(data: Any, labels: Any = None, *, most: int | None = None, widest: 
         labels = classes[which[rows]]
     if widest is not None and X.shape[1] > widest:
         directions, share = _main_directions(X - X.mean(axis=0), widest)
-        notes.append(
-            f"Reduced {X.shape[1]:,} columns to {directions.shape[1]} directions ({share:.0%} of their spread)."
-        )
+        kept = directions.shape[1]
+        notes.append(f"Reduced {X.shape[1]:,} columns to {kept} directions ({share:.0%} of their spread).")
         X = data = (X - X.mean(axis=0)) @ directions
     d = X.shape[1]
-    if d > 2:
-        origin = X.mean(axis=0)
-        directions, share = _main_directions(X - origin, 2)
-        notes.append(
-            f"The {d} columns are drawn along their two main directions: the flat view that keeps most of their "
-            f"spread ({share:.0%})."
-        )
-        return Plane(
-            X, rows, labels, ("main direction", "second direction"), origin, directions, tuple(notes)
-        )
     plain = {"0": "x₁", "1": "x₂", "x1": "x₁", "x2": "x₂"}
     names = [plain.get(str(name), _in_words(str(name))) for name in getattr(data, "columns", range(d))]
-    return Plane(
-        X, rows, labels, (names[0], names[1] if d == 2 else None), np.zeros(d), np.eye(d, 2), tuple(notes)
-    )
+    origin, directions = np.zeros(d), np.eye(d, 2)
+    if d > 2:
+        origin, names = X.mean(axis=0), ["main direction", "second direction"]
+        directions, share = _main_directions(X - origin, 2)
+        view = f"the flat view that keeps most of their spread ({share:.0%})"
+        notes.append(f"The {d} columns are drawn along their two main directions: {view}.")
+    return Plane(X, rows, labels, (names[0], names[1] if d > 1 else None), origin, directions, tuple(notes))
+
+
+def as_colours(pixels: Any) -> np.ndarray:
+    """An (h, w, 3) image with values from 0 to 1."""
+    values = as_numbers(pixels, "pixels")
+    if values.ndim != 3 or values.shape[2] not in (3, 4) or not values.size:
+        raise ValueError(f"An image must have shape (height, width, 3), not {values.shape}.")
+    in_bytes = values.max() > 2 or np.asarray(pixels).dtype == np.uint8
+    return np.clip(values[:, :, :3] / (255 if in_bytes else 1), 0, 1)
 
 
 def _in_words(column: str) -> str:
@@ -141,10 +145,6 @@ def _numbers_in(table: Any, notes: list[str]) -> tuple[Any, np.ndarray]:
 
 def _main_directions(centred: np.ndarray, count: int) -> tuple[np.ndarray, float]:
     """The first `count` principal components, and their share of the variance."""
-    sample = centred[:: 1 + len(centred) // 2000]
-    _, spreads, directions = np.linalg.svd(np.vstack([sample, 0 * sample[:1]]), full_matrices=False)
-    # A direction's sign is arbitrary, so fix it: the picture then faces the same way on every computer.
-    directions = directions[:count]
-    signs = np.sign(directions[np.arange(len(directions)), np.abs(directions).argmax(axis=1)])
+    spreads, directions = main_directions(centred.repeat(2, axis=0) if len(centred) == 1 else centred)
     share = np.sum(spreads[:count] ** 2) / np.sum(spreads**2) if spreads[0] else 1
-    return directions.T * signs, float(share)
+    return directions[:count].T, float(share)

@@ -6,8 +6,7 @@ import numpy as np
 
 # The first six are Okabe and Ito's, which stay apart under colour blindness. All read on white and on black.
 COLOURS = ("#1f83c9", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9", "#9a8f1f", "#8b6fd6")
-BLUE, ORANGE, GREEN, PINK, RED = COLOURS[:5]
-PURPLE = COLOURS[7]
+BLUE, ORANGE, GREEN, _, RED, _, _, PURPLE = COLOURS
 GREY = "#8c929b"
 INK = "#22262b"  # An explorer swaps this for the colour of the theme's own text.
 

@@ -3,23 +3,35 @@
 from importlib import import_module
 from typing import Any
 
-_EXPLORERS = "perceptron error_surface similarity kmeans elbow ahc life som comparison"
-# Each name is imported on first use, so that a lab waits only for the explorer that it shows.
+from mlcourse.errors import plain_errors
+
+_EXPLORERS = {
+    "perceptron_explorer": (".perceptron", "PerceptronExplorer"),
+    "error_surface_explorer": (".perceptron", "ErrorSurfaceExplorer"),
+    "similarity_explorer": (".similarity", "SimilarityExplorer"),
+    "kmeans_explorer": (".kmeans", "KMeansExplorer"),
+    "elbow_explorer": (".kmeans", "ElbowExplorer"),
+    "ahc_explorer": (".ahc", "AhcExplorer"),
+    "life_explorer": (".life", "LifeExplorer"),
+    "som_explorer": (".som", "SomExplorer"),
+    "comparison_explorer": (".comparison", "ComparisonExplorer"),
+}
 _HOMES = {
-    **{f"{name}_explorer": f".{name}" for name in _EXPLORERS.split()},
-    **{"error_surface_explorer": ".perceptron", "elbow_explorer": ".kmeans"},
-    **{"quiz": ".revision", "practice": ".revision"},
+    **dict.fromkeys(["quiz", "practice"], ".revision"),
     **dict.fromkeys(["Explorer", "Scene", "pictures_only"], ".explorer"),
     **dict.fromkeys(["Menu", "Slider", "Switch", "NumberBox", "Button"], ".page"),
     **dict.fromkeys(["Picture", "Frame", "Dots", "Lines", "Words", "Pixels", "Handles"], "..plots.picture"),
 }
-__all__ = [*_HOMES]
+__all__ = [*_EXPLORERS, *_HOMES]
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
+    """Import each name on first use, so that a lab waits only for the explorer that it shows."""
+    if name not in __all__:
         raise AttributeError(f"module 'mlcourse.widgets' has no attribute {name!r}")
-    return getattr(import_module(_HOMES[name], __name__), name)
+    home, defined_as = _EXPLORERS.get(name) or (_HOMES[name], name)
+    found = getattr(import_module(home, __name__), defined_as)
+    return plain_errors(found) if name in _EXPLORERS else found
 
 
 def __dir__() -> list[str]:

@@ -8,7 +8,6 @@ import numpy as np
 from mlcourse import datasets
 from mlcourse.algorithms import ahc
 from mlcourse.algorithms.inputs import as_positive
-from mlcourse.errors import plain_errors
 from mlcourse.plots import layers
 from mlcourse.plots.picture import NOWHERE, Frame, Handles, Layer, Lines, Picture, Words
 from mlcourse.plots.plane import plane_of
@@ -70,16 +69,12 @@ def distance_table(
     headings = [cells((i, -1), (-1, i)) for i in range(m)]
     colours = [colour_of(groups[step.members[cluster][0]]) for cluster in shown]
     new = shown.index(step.pair[0]) if step.pair else None
+    fresh = cells(*(at for at in body if new in at))
     pair = [shown.index(cluster) for cluster in coming or ()]
     smallest = cells((pair[0], pair[1]), (pair[1], pair[0])) if pair else NOWHERE
     drawn: list[Layer] = [
         Lines([layers.squares(heading, 0.96) for heading in headings], colours, width=0, fill=0.35),
-        Lines(
-            [layers.squares(cells(*(at for at in body if new in at)), 0.96)],
-            GREY if new is None else colours[new],
-            width=0,
-            fill=0.13,
-        ),
+        Lines([layers.squares(fresh, 0.96)], GREY if new is None else colours[new], width=0, fill=0.13),
         Lines([layers.squares(cells(*body))], GREY, width=0.5, opacity=0.5),
         Lines([layers.squares(smallest, 0.9)], INK, width=2),
         Words(np.vstack(headings), [names[cluster] for cluster in shown for _ in "rc"], size=12),
@@ -98,7 +93,6 @@ class AhcExplorer(PointExplorer):
     pace, presets = 600, PRESETS
     cut: float | None  # where the learner left the cut, or None while it follows the player
 
-    @plain_errors
     def __init__(
         self,
         data: Any = None,
@@ -119,17 +113,16 @@ class AhcExplorer(PointExplorer):
         self.plane = plane = plane_of(data, getattr(data, "labels", None), most=MAX_POINTS)
         self.frame = Frame.around(plane.xy, (220, HEIGHT), plane.names, margin=0.1)
         self.cut = None
+        names = [] if plane.labels is None else plane.labels.tolist()
         self.given_names: dict[int, str] = {}  # by row; other points are numbered
-        if plane.labels is not None and len(set(plane.labels.tolist())) == len(plane.X):
-            self.given_names = {
-                row: str(name)[:8] for row, name in zip(plane.rows, plane.labels, strict=True)
-            }
+        if len(set(names)) == len(plane.X):
+            self.given_names = {row: str(name)[:8] for row, name in zip(plane.rows, names, strict=True)}
 
     def run(self) -> list[ahc.Step]:
         first = 1 if self.given_names else 0  # The sixth of the five students is 6.
         self.names = [self.given_names.get(row, str(row + first)) for row in self.plane.rows]
-        steps = self.own.run(lambda **own: ahc.steps(self.plane.X, self.linkage.value, **own))
-        n, merges = len(self.plane.X), steps[-1].merges
+        steps = self.own.run(lambda **own: ahc.steps(self.X, self.linkage.value, **own))
+        n, merges = len(self.X), steps[-1].merges
         self.leaves, self.arches = layers.branches(merges, n)
         self.colours = lineage(merges, n)
         # The cut passes a merge only once it has passed all the earlier ones, even where those are higher.
@@ -173,36 +166,26 @@ class AhcExplorer(PointExplorer):
             super().clicked(picture, xy)
 
     def view(self, step: Any, index: int) -> Scene:
-        groups = np.full(len(self.plane.X), -1)
+        groups = np.full(len(self.X), -1)
         for done, colour in zip(self.steps[1 : index + 1], self.colours, strict=False):
             groups[list(done.members[done.pair[0]])] = colour
         coming = self.steps[index + 1].pair if index + 1 < len(self.steps) else None
         table = distance_table(step, coming, [*map(self.name, step.members)], groups)
-        return Scene(
-            [self.points(index, groups), self.tree(index, groups), table],
-            *self.words(index),
-            self.plane.caveats,
-        )
+        pictures = [self.points(index, groups), self.tree(index, groups), table]
+        return Scene(pictures, *self.words(index), self.plane.caveats)
 
     def name(self, members: tuple[int, ...]) -> str:
         whole = ",".join(self.names[row] for row in members)
-        return (
-            whole
-            if len(whole) <= 7 or len(members) == 1 or len(self.names) <= 5
-            else f"{self.names[members[0]][:4]}…+{len(members) - 1}"
-        )
+        fits = len(whole) <= 7 or len(members) == 1 or len(self.names) <= 5
+        return whole if fits else f"{self.names[members[0]][:4]}…+{len(members) - 1}"
 
     def points(self, index: int, groups: np.ndarray) -> Picture:
         step, xy, named = self.steps[index], self.plane.xy, len(groups) <= MAX_NAMED
         # We cannot know what a wrong cluster_distance measured.
         measured = NOWHERE if self.own.wrong_by(index - 1, "cluster_distance") else self.measured(step)
+        width, opacity = 2.5 if len(measured) <= 3 else 1, min(1, 6 / (1 + len(measured)) ** 0.5)
         drawn: list[Layer] = [
-            Lines(
-                [measured],
-                RED,
-                width=2.5 if len(measured) <= 3 else 1,
-                opacity=min(1, 6 / (1 + len(measured)) ** 0.5),
-            ),
+            Lines([measured], RED, width, opacity),
             layers.clustered(xy, groups, 0.9 * layers.radius_for(len(xy))),
             Words(clear_places(xy, self.frame) if named else NOWHERE, self.names if named else []),
         ]
@@ -213,7 +196,7 @@ class AhcExplorer(PointExplorer):
         """The lines whose lengths gave this merge its distance."""
         if step.merged is None:
             return NOWHERE
-        A, B = (self.plane.X[list(rows)] for rows in step.merged)
+        A, B = (self.X[list(rows)] for rows in step.merged)
         if self.linkage.value in ("centroid", "ward"):
             A, B = A.mean(axis=0, keepdims=True), B.mean(axis=0, keepdims=True)
         pairs = np.stack(np.broadcast_arrays(A[:, None], B), axis=2).reshape(-1, 2, A.shape[1])
@@ -229,21 +212,14 @@ class AhcExplorer(PointExplorer):
         cut = min(asked, self.top)
         owners = np.array([groups[done.merged[0][0]] for done in self.steps[1 : index + 1]], dtype=int)
         kinds = np.unique(owners).tolist()
-        named = n <= MAX_NAMED
+        branches = [layers.strokes(self.arches[:index][owners == g]) for g in kinds]
+        names = [self.names[leaf][: 30 // n] for leaf in self.leaves] if n <= MAX_NAMED else []
         below = np.column_stack([np.arange(n), np.full(n, -11 * frame.pixel[1])])
         drawn: list[Layer] = [
             Lines([layers.strokes(self.arches[index : self.reached])], GREY, width=1, opacity=0.6),
-            Lines(
-                [layers.strokes(self.arches[:index][owners == g]) for g in kinds],
-                [*map(colour_of, kinds)],
-                width=2.5 if named else 1.5,
-            ),
+            Lines(branches, [*map(colour_of, kinds)], width=2.5 if names else 1.5),
             Lines([np.column_stack([frame.x, [cut, cut]])], dashed=True, glides=True),
-            Words(
-                below if named else NOWHERE,
-                [self.names[leaf][: 30 // n] for leaf in self.leaves] if named else [],
-                size=10,
-            ),
+            Words(below[: len(names)], names, size=10),
             Handles("cut", np.array([[frame.x[0] + 12 * frame.pixel[0], cut]]), INK, "◆", 7, vertical=True),
         ]
         key = [("◆", INK, "the cut, which lies above this picture" if asked > cut else "the cut (drag it)")]
@@ -253,10 +229,8 @@ class AhcExplorer(PointExplorer):
         step = self.steps[index]
         left = counted(len(step.members), "cluster")
         if step.merged is None or step.height is None:
-            return (
-                f"Start with {left}: every point is alone.",
-                "Find the smallest distance in the table. Then press Step, or drag the cut.",
-            )
+            advice = "Find the smallest distance in the table. Then press Step, or drag the cut."
+            return f"Start with {left}: every point is alone.", advice
         a, b = (f"({self.name(rows)})" for rows in step.merged)
         rule = {
             "single": "the least distance between their points",
@@ -267,10 +241,8 @@ class AhcExplorer(PointExplorer):
         }[self.linkage.value]
         detail = f"That leaves {left}. The table's new row measures the way to each other cluster: {rule}."
         if self.own.wrong_at(index, "cluster_distance") is not None:
-            detail = (
-                f"That leaves {left}. Your cluster_distance fills in the table's new row, and not as "
-                f"{self.linkage.wording} linkage would."
-            )
+            how = f"and not as {self.linkage.wording} linkage would"
+            detail = f"That leaves {left}. Your cluster_distance fills in the table's new row, {how}."
         if len(step.members) == 1:
             detail = "Everything is now in one cluster. Drag the cut down to get more."
         merge = f"{a} with {b}, at distance {number(step.height, 4)}"
@@ -279,6 +251,3 @@ class AhcExplorer(PointExplorer):
             least = number(table[~np.eye(len(table), dtype=bool)].min(), 4)
             return f"Your closest_pair merges {merge}, though the least in the table was {least}.", detail
         return f"Merge {merge}.", detail
-
-
-ahc_explorer = AhcExplorer

@@ -8,12 +8,11 @@ import numpy as np
 from mlcourse import datasets
 from mlcourse.algorithms import ahc, evaluation, kmeans, som
 from mlcourse.algorithms.inputs import as_count
-from mlcourse.errors import plain_errors
 from mlcourse.plots import layers
 from mlcourse.plots.picture import Picture
 from mlcourse.plots.plane import plane_of
 from mlcourse.plots.style import number
-from mlcourse.text import counted
+from mlcourse.text import counted, listed
 
 from . import presets
 from .ahc import LINKAGES
@@ -33,6 +32,7 @@ PRESETS: presets.Presets = {
 MIXED_UNITS = ("penguins", "wine")
 USUAL_K = {"blobs": 4, "rings": 2, "moons": 2, "digits": 10}
 SILHOUETTE, AGREEMENT, ERROR = "silhouette", "adjusted Rand", "error ΣEₖ"
+BEST = {SILHOUETTE: "Most compact and well apart", AGREEMENT: "Closest to the true labels"}
 
 
 class ComparisonExplorer(PointExplorer):
@@ -40,7 +40,6 @@ class ComparisonExplorer(PointExplorer):
 
     pace, counts, presets = 900, "k", PRESETS
 
-    @plain_errors
     def __init__(
         self, data: Any = None, k: int | None = None, *, linkage: str = "single", scaled: bool = False
     ) -> None:
@@ -74,9 +73,8 @@ class ComparisonExplorer(PointExplorer):
     def run(self) -> list[int]:
         self.seen = plane = self.plane
         if self.scaled.value:
-            self.seen = self.standardised.holding(
-                (plane.X - self.middle) / self.units, plane.rows, plane.labels
-            )
+            scaled = (plane.X - self.middle) / self.units
+            self.seen = self.standardised.holding(scaled, plane.rows, plane.labels)
         X = self.seen.X
         self.tree = ahc.fit(X, self.linkage.value)
         self.found = som.fit(X, seed=0).clusters()
@@ -89,50 +87,28 @@ class ComparisonExplorer(PointExplorer):
         means = [kmeans.centroid(X[labels == cluster]) for cluster in range(len(names))]
         scores = {ERROR: float(evaluation.cluster_errors(X, means, labels).sum())}
         if len(names) > 1:
-            scores[SILHOUETTE] = evaluation.silhouette(X, labels)
+            scores[SILHOUETTE] = round(evaluation.silhouette(X, labels), 2)
         if self.has_classes:
-            scores[AGREEMENT] = evaluation.adjusted_rand_index(truth, labels)
+            scores[AGREEMENT] = round(evaluation.adjusted_rand_index(truth, labels), 2)
         return scores
 
     def view(self, k: int, index: int) -> Scene:
         plane = self.seen
-        labels = {
-            "k-means": kmeans.fit(plane.X, k, seed=0).labels,
-            "AHC": self.tree.cut(k),
-            "SOM": self.found,
-        }
-        scores = {
-            name: self.found_scores if name == "SOM" else self.scores(one) for name, one in labels.items()
-        }
-        frame, pictures = plane.frame((236, 260)), []
-        for name, one in labels.items():
+        found = {"k-means": kmeans.fit(plane.X, k, seed=0).labels, "AHC": self.tree.cut(k)}
+        scores = {name: self.scores(labels) for name, labels in found.items()} | {"SOM": self.found_scores}
+        frame, radius, pictures = plane.frame((236, 260)), 0.85 * layers.radius_for(len(plane.X)), []
+        for name, labels in (found | {"SOM": self.found}).items():
             # Numbered as they first appear, so that the same cluster tends to have the same colour in each.
-            _, firsts, one = np.unique(one, return_index=True, return_inverse=True)
-            dots = layers.clustered(
-                plane.xy, firsts.argsort().argsort()[one], 0.85 * layers.radius_for(len(one))
-            )
-            lines = [
-                f"{score}: {number(value, 4) if score == ERROR else number(round(value, 2))}"
-                for score, value in scores[name].items()
-            ]
+            _, firsts, labels = np.unique(labels, return_index=True, return_inverse=True)
+            dots = layers.clustered(plane.xy, firsts.argsort().argsort()[labels], radius)
+            footer = "\n".join(f"{score}: {number(value, 4)}" for score, value in scores[name].items())
             title = f"{name}: {counted(len(firsts), 'cluster')}"
-            pictures.append(Picture(frame, [dots], title, footer="\n".join(lines), points=plane.xy))
+            pictures.append(Picture(frame, [dots], title, footer=footer, points=plane.xy))
             frame = replace(frame, y_label=None)  # All three share the first one's axis.
         headline = f"k-means and AHC were told k = {k}. The SOM was not, and found {len(set(self.found))}."
-        detail = _best(scores, SILHOUETTE, "Most compact and well apart") + _best(
-            scores, AGREEMENT, "Closest to the true labels"
-        )
+        detail = ""
+        for score, meaning in BEST.items():
+            most = max(theirs.get(score, -1) for theirs in scores.values())
+            if best := [name for name, theirs in scores.items() if theirs.get(score) == most]:
+                detail += f"{meaning} ({score}): {'all three alike' if len(best) == 3 else listed(best)}.\n"
         return Scene(pictures, headline, detail.strip(), plane.caveats)
-
-
-def _best(scores: dict[str, dict[str, float]], score: str, meaning: str) -> str:
-    values = {name: round(theirs[score], 2) for name, theirs in scores.items() if score in theirs}
-    best = [name for name, value in values.items() if value == max(values.values())]
-    return (
-        f"{meaning} ({score}): {'all three alike' if len(best) == 3 else ' and '.join(best)}.\n"
-        if best
-        else ""
-    )
-
-
-comparison_explorer = ComparisonExplorer

@@ -83,6 +83,10 @@ class Explorer(Page):
     def leap_from(self, index: int) -> int:
         return index
 
+    def next_where(self, index: int, matters: Callable[[Any], object]) -> int:
+        """Return the first step after this one that matters, or else one past the last."""
+        return next((i for i in range(index + 1, len(self.steps)) if matters(self.steps[i])), len(self.steps))
+
     def memory(self) -> object:
         """Return whatever `view` depends on that changes when the learner only steps."""
 
@@ -340,9 +344,7 @@ class Explorer(Page):
                 options = [(text, place) for place, text in enumerate(control.options.values())]
                 made = ui.Dropdown(options=options, index=[*control.options].index(control.value))
             else:
-                made = (
-                    ui.Checkbox(control.value) if isinstance(control, Switch) else ui.FloatText(control.value)
-                )
+                made = (ui.Checkbox if isinstance(control, Switch) else ui.FloatText)(control.value)
             made.description = control.label
             made.observe(lambda change: tell(do="set", name=control.label, value=change.new), "value")
             return made
@@ -354,9 +356,8 @@ class Explorer(Page):
         slider.observe(lambda change: tell(do="seek", at=change.new), "value")
         tell(do="seek")
         ui.link((slider, "value"), (clock, "value"))
-        controls = ui.Box(
-            [twin(one) for one in self.controls if one.value is not None], layout={"flex_flow": "row wrap"}
-        )
+        twins = [twin(one) for one in self.controls if one.value is not None]
+        controls = ui.Box(twins, layout={"flex_flow": "row wrap"})
         return display(ui.VBox([controls, image, ui.HBox([back, clock, step, slider])]))
 
     def __repr__(self) -> str:

@@ -1,7 +1,8 @@
 """k-means, explored step by step and, along the distortion curve, for each k."""
 
 from collections.abc import Callable
-from itertools import islice
+from functools import partial
+from itertools import islice, pairwise
 from typing import Any
 
 import numpy as np
@@ -10,10 +11,9 @@ from numpy.typing import ArrayLike
 from mlcourse import datasets
 from mlcourse.algorithms import kmeans
 from mlcourse.algorithms.inputs import as_cluster_count, as_count, as_points
-from mlcourse.errors import plain_errors
-from mlcourse.plots import as_colours, layers
+from mlcourse.plots import layers
 from mlcourse.plots.picture import NOWHERE, Dots, Handles, Layer, Lines, Picture, Pixels
-from mlcourse.plots.plane import plane_of
+from mlcourse.plots.plane import as_colours, plane_of
 from mlcourse.plots.style import INK, RED, number, vector
 from mlcourse.text import counted
 
@@ -29,13 +29,12 @@ PRESETS: presets.Presets = {
     "blobs": lambda: datasets.blobs(300, 3, spread=1.4),
     "local minimum": lambda: datasets.blobs(200, 4),
     "t-shirts": lambda: presets.standardised(presets.people()),
-    "penguins": lambda: presets.standardised(
-        datasets.penguins().select("bill_length_mm", "flipper_length_mm")
-    ),
+    "penguins": lambda: presets.standardised(datasets.penguins(), "bill_length_mm", "flipper_length_mm"),
     "rings": datasets.rings,
     "moons": datasets.moons,
     "even spread": presets.even_spread,
 }
+METHODS = {"lloyd": "all at once", "online": "point by point"}
 USUAL_K = {"local minimum": 4, "rings": 2, "moons": 2, "even spread": 6}
 ELBOW_SIZE = (400, 320)
 ELBOW_MAX_POINTS, MAX_PIXELS, ELBOW_MAX_K = 1000, 1500, 32
@@ -54,7 +53,6 @@ class KMeansExplorer(PointExplorer):
 
     pace, editable, presets = 650, ("plane", "centroids"), PRESETS
 
-    @plain_errors
     def __init__(
         self,
         data: Any = None,
@@ -71,9 +69,7 @@ class KMeansExplorer(PointExplorer):
         self.seed = as_count(seed, "seed", least=0)
         self.k = Slider("k", range(1, 11), 3, self.choose_start)
         self.start = Menu("Start", ["random", "k-means++"], start, self.choose_start)
-        self.method = Menu(
-            "Method", {"lloyd": "all at once", "online": "point by point"}, method, self.restart
-        )
+        self.method = Menu("Method", METHODS, method, self.restart)
         self.offer(data)
         given: Any = None if centroids is None else as_points(centroids, "centroids", width=self.X.shape[1])
         if k is not None or given is not None:
@@ -84,10 +80,6 @@ class KMeansExplorer(PointExplorer):
             self.centroids = self.first_centroids() if given is None else given
             self.frame = self.plane.frame(SIZE, self.plane.project(self.centroids))
         super().__init__(self.data, self.k, self.start, Button("New start", self.new_start), self.method)
-
-    @property
-    def X(self) -> np.ndarray:
-        return self.plane.X
 
     def load(self, data: Any) -> None:
         name = self.data.value
@@ -124,25 +116,18 @@ class KMeansExplorer(PointExplorer):
         self.k.value = len(start)
         self.k.options.setdefault(len(start), str(len(start)))
         self.least: float | None = None  # the best inertia that we know of
-        options = {"centroids": start, "method": self.method.value, "max_iter": MAX_ROUNDS}
-        return self.own.run(
-            lambda **own: islice(kmeans.steps(self.X, self.k.value, **options, **own), MAX_STEPS)
-        )
+        steps = partial(kmeans.steps, self.X, self.k.value, centroids=start, method=self.method.value)
+        return self.own.run(lambda **own: islice(steps(max_iter=MAX_ROUNDS, **own), MAX_STEPS))
 
     def following(self, index: int) -> int:
         """Play passes over the points that stay where they are."""
-        later = range(index + 1, len(self.steps))
-        return next(
-            (i for i in later if self.steps[i].kind != "point" or len(self.steps[i].changed)), len(self.steps)
-        )
+        return self.next_where(index, lambda step: step.kind != "point" or len(step.changed))
 
     def view(self, step: Any, index: int) -> Scene:
         inertias = [step.inertia for step in self.steps[1:]] or [0]
-        steps = np.arange(1, len(inertias) + 1)
-        frame = layers.curve_frame(steps, inertias, (220, 340), "step", "inertia")
+        curve = layers.curve(np.arange(len(inertias)) + 1, inertias, index - 1, (220, 340), "step", "inertia")
         now = f"Inertia: {number(inertias[index - 1], 4)}" if index else "Inertia"
-        curve = Picture(frame, layers.curve(steps, inertias, index - 1), now)
-        return Scene([self.picture(index), curve], *self.words(index), self.plane.caveats)
+        return Scene([self.picture(index), Picture(*curve, now)], *self.words(index), self.plane.caveats)
 
     def picture(self, index: int) -> Picture:
         step, flat = self.steps[index], self.plane.project
@@ -152,16 +137,10 @@ class KMeansExplorer(PointExplorer):
         # After a move the regions stay as they were, because the points have not yet been assigned again.
         owners = flat(step.before) if step.kind == "move" else centroids
         regions = layers.regions(owners, self.frame) if self.X.shape[1] <= 2 else []
-        spokes = (
-            []
-            if step.labels is None
-            else [layers.segments(xy[step.labels == i], m) for i, m in enumerate(centroids)]
-        )
+        spokes = [layers.segments(xy[step.labels == i], m) for i, m in enumerate(centroids) if index]
         ringed = xy[[step.row]] if step.row is not None else xy[step.changed] if step.round > 1 else NOWHERE
-        key = [("✚", INK, "centroid (drag it)"), ("┈", INK, "its trail")]
-        key.append(
-            ("○", INK, "just changed cluster" if self.method.value == "lloyd" else "this step's point")
-        )
+        ring = "just changed cluster" if self.method.value == "lloyd" else "this step's point"
+        key = [("✚", INK, "centroid (drag it)"), ("┈", INK, "its trail"), ("○", INK, ring)]
         wrong, mistaken = self.own.wrong_at(index, "assign"), NOWHERE
         if wrong is not None:
             mistaken = (xy if step.row is None else ringed)[wrong]
@@ -208,10 +187,8 @@ class KMeansExplorer(PointExplorer):
             changed = f"{counted(len(step.changed), 'point')} changed cluster. " if step.round > 1 else ""
             return "Assign: each point joins its nearest centroid.", changed + inertia
         if len(step.changed):
-            return (
-                f"Point {step.row} is nearer to another centroid, so it changes cluster.",
-                f"Both centroids move at once, before the next point is looked at. {inertia}",
-            )
+            detail = f"Both centroids move at once, before the next point is looked at. {inertia}"
+            return f"Point {step.row} is nearer to another centroid, so it changes cluster.", detail
         return f"Point {step.row} is already with its nearest centroid.", f"Nothing moves. {inertia}"
 
     def own_deeds(self, index: int) -> str:
@@ -222,11 +199,11 @@ class KMeansExplorer(PointExplorer):
             deeds.append(f"Your assign gives {who} to a centroid that is further off than another.")
         if (wrong := self.own.wrong_at(index, "update_centroids")) is not None:
             first = int(wrong.any(axis=1).argmax())
-            where = f": centroid {first} goes to {vector(step.centroids[first])}" * (self.X.shape[1] <= 4)
-            deeds.append(
-                f"Your update_centroids puts {wrong.any(axis=1).sum()} of the {len(wrong)} centroids "
-                f"somewhere else than k-means would{where}."
+            where = (
+                f": centroid {first} goes to {vector(step.centroids[first])}" if self.X.shape[1] <= 4 else ""
             )
+            which = f"{wrong.any(axis=1).sum()} of the {len(wrong)} centroids"
+            deeds.append(f"Your update_centroids puts {which} somewhere else than k-means would{where}.")
         return " ".join(deeds)
 
     def verdict(self, inertia: float) -> str:
@@ -240,15 +217,11 @@ class KMeansExplorer(PointExplorer):
         return f"The inertia is {number(inertia, 4)}. Drag a centroid, or try a new start: does it end the same way?"
 
 
-kmeans_explorer = KMeansExplorer
-
-
 class ElbowExplorer(PointExplorer):
     """Pick k on the distortion curve, and see that clustering, or that photo's colours."""
 
     pace, counts, presets = 700, "k", ELBOW_PRESETS
 
-    @plain_errors
     def __init__(self, data: Any = None, k: int | None = None, *, max_k: int | None = None) -> None:
         self.first_k = as_count(2 if k is None else k, "k")
         self.max_k = None if max_k is None else as_count(max_k, "max_k")
@@ -279,7 +252,7 @@ class ElbowExplorer(PointExplorer):
             super().clicked(picture, xy)
 
     def run(self) -> list[kmeans.KMeans]:
-        X = self.plane.X
+        X = self.X
         most = self.max_k or max(self.first_k, 10 if self.photo is None else 16)
         ks = range(1, min(most, len(X)) + 1)
         self.elbow = kmeans.elbow(X, ks, seed=0, restarts=5 if self.photo is None else 2)
@@ -292,9 +265,8 @@ class ElbowExplorer(PointExplorer):
         bend_is_seen = seen >= min(self.elbow.k, len(self.steps) - 1)
         words = self.words(index, seen, bend_is_seen)
         xy = np.column_stack([ks, inertias])
-        frame = layers.curve_frame(ks, inertias, (290, ELBOW_SIZE[1]), "k", "distortion (inertia)")
-        drawn = [
-            *layers.curve(ks, inertias, seen),
+        frame, drawn = layers.curve(ks, inertias, seen, (290, ELBOW_SIZE[1]), "k", "distortion (inertia)")
+        drawn += [
             layers.rings(xy[self.elbow.k - 1] if bend_is_seen else NOWHERE, INK, 11),
             Dots(xy[[index]], RED, "◆", 6.5, opacity=1, glides=True),
         ]
@@ -303,14 +275,10 @@ class ElbowExplorer(PointExplorer):
             key.append(("○", INK, "the sharpest bend"))
         curve = Picture(frame, drawn, "Distortion against k", key, clicks="chooses that k")
         if self.photo is not None:
-            notes = [
-                f"The colours are learnt from {len(self.plane.X):,} pixels. The strip shows each one's share."
-            ]
-            return Scene([curve, self.recoloured(self.photo, fit)], *words, notes)
-        drawn = [
-            layers.clustered(self.plane.xy, fit.labels),
-            *layers.crosses(self.plane.project(fit.centroids)),
-        ]
+            note = f"The colours are learnt from {len(self.X):,} pixels. The strip shows each one's share."
+            return Scene([curve, self.recoloured(self.photo, fit)], *words, [note])
+        centroids = self.plane.project(fit.centroids)
+        drawn = [layers.clustered(self.plane.xy, fit.labels), *layers.crosses(centroids)]
         title, key = counted(index + 1, "cluster"), [("✚", INK, "centroid")]
         clusters = Picture(self.plane.frame(ELBOW_SIZE), drawn, title, key, points=self.plane.xy)
         return Scene([curve, clusters], *words, self.plane.caveats)
@@ -321,29 +289,19 @@ class ElbowExplorer(PointExplorer):
         pixels = palette[fit.predict(photo.reshape(-1, 3))].reshape(photo.shape)
         dark_to_light = fit.labels[np.argsort(palette.sum(axis=1)[fit.labels], kind="stable")]
         strip = palette[dark_to_light[np.linspace(0, len(fit.labels) - 1, width).astype(int)]]
-        pixels = np.vstack(
-            [pixels, np.ones((height // 80, width, 3)), np.tile(strip, (1 + height // 10, 1, 1))]
-        )
-        frame = layers.grid_frame(pixels.shape, (ELBOW_SIZE[0] + 50, ELBOW_SIZE[1] + 20))
-        return Picture(
-            frame, [Pixels(np.clip(pixels, 0, 1), smooth=width > 100)], counted(len(palette), "colour")
-        )
+        gap = np.ones((height // 80, width, 3))
+        pixels = np.vstack([pixels, gap, np.tile(strip, (1 + height // 10, 1, 1))])
+        frame = layers.grid_frame(pixels.shape, (450, 340))
+        return Picture(frame, [Pixels(pixels, smooth=width > 100)], counted(len(palette), "colour"))
 
     def words(self, index: int, seen: int, bend_is_seen: bool) -> tuple[str, str]:
         inertias, k = self.elbow.inertias, index + 1
-        saved = 1 - np.divide(
-            inertias[1:], inertias[:-1], out=np.ones(len(inertias) - 1), where=inertias[:-1] > 0
-        )
-        detail = (
-            f"That is {saved[index - 1]:.0%} less than with k = {k - 1}."
-            if index
-            else "One centroid stands for everything."
-        )
+        saved = [1 - after / before if before else 0 for before, after in pairwise(inertias)]
+        detail = "One centroid stands for everything."
+        if index:
+            detail = f"That is {saved[index - 1]:.0%} less than with k = {k - 1}."
         if index < min(seen, len(inertias) - 1):
             detail += f" One more would save {saved[index]:.0%} of what is left."
         if k == self.elbow.k and bend_is_seen:
             detail += " The curve bends most here. Is it a real elbow, or a gentle slope?"
         return f"With k = {k} the distortion is {number(inertias[index], 4)}.", detail
-
-
-elbow_explorer = ElbowExplorer

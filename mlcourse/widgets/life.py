@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 
 from mlcourse.algorithms import life
-from mlcourse.errors import plain_errors
 from mlcourse.plots import layers
 from mlcourse.plots.picture import NOWHERE, Dots, Layer, Lines, Picture
 from mlcourse.plots.style import BLUE, GREEN, GREY, RED
@@ -31,7 +30,6 @@ class LifeExplorer(Explorer):
 
     pace, editable, presets = 140, ("board",), PRESETS
 
-    @plain_errors
     def __init__(
         self,
         data: Any = None,
@@ -84,25 +82,18 @@ class LifeExplorer(Explorer):
             Lines([NOWHERE if wrong is None else layers.squares(layers.cell_centres(wrong))], RED, width=2),
         ]
         key = [("■", BLUE, "alive"), ("●", GREEN, "just born"), ("✖", GREY, "just died")]
-        key += [("□", RED, "where yours differs")] * (wrong is not None)
-        populations = self.populations
-        generations = np.arange(len(populations))
-        curve_frame = layers.curve_frame(
-            generations, populations, (140, 336), "generation", "live cells", whole=True
-        )
-        curve = Picture(
-            curve_frame, layers.curve(generations, populations, index), f"{step.population:,} alive"
-        )
+        if wrong is not None:
+            key.append(("□", RED, "where yours differs"))
+        generations = range(len(self.steps))
+        curve = layers.curve(generations, self.populations, index, (140, 336), "generation", "live cells")
         board = Picture(self.frame, drawn, f"Generation {index}", key, clicks="changes that cell")
-        return Scene([board, curve], *self.words(index))
+        return Scene([board, Picture(*curve, f"{step.population:,} alive")], *self.words(index))
 
     def words(self, index: int) -> tuple[str, str]:
         step = self.steps[index]
         if index == 0:
-            return (
-                f"Start with {counted(step.population, 'live cell')}.",
-                "Click a cell to change it, then press Play.",
-            )
+            advice = "Click a cell to change it, then press Play."
+            return f"Start with {counted(step.population, 'live cell')}.", advice
         around = self.steps[index - 1].neighbours[step.died]
         detail = (
             f"Births come from exactly three neighbours. Of the deaths, {np.sum(around < 2)} had too few "
@@ -116,10 +107,5 @@ class LifeExplorer(Explorer):
             detail = "Nothing changes any more: this is a still life."
         elif step.period:
             detail += f" The board repeats every {step.period} generations."
-        return (
-            f"Generation {index}: {step.born.sum()} born, {step.died.sum()} died, {step.population} alive.",
-            detail,
-        )
-
-
-life_explorer = LifeExplorer
+        tally = f"{step.born.sum()} born, {step.died.sum()} died, {step.population} alive"
+        return f"Generation {index}: {tally}.", detail

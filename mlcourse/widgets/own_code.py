@@ -5,12 +5,11 @@ The checker is slow to load, so it is imported only when there is a function to 
 
 import traceback
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from mlcourse.algorithms.inputs import result_of
+from mlcourse.algorithms.inputs import checked
 from mlcourse.plots.style import number, vector
 from mlcourse.text import listed
 
@@ -18,26 +17,12 @@ SECONDS_FOR_A_CALL = 2.0
 SECONDS_FOR_A_RUN = 4.0
 
 
-@dataclass(frozen=True, eq=False)
-class Parting:
+class Parting(NamedTuple):
     """The first call on which one of their functions and the reference disagree."""
 
     step: int
     name: str
-    theirs: np.ndarray
-    ours: np.ndarray
-    differs: np.ndarray
-
-    def __str__(self) -> str:
-        if self.ours.ndim <= 1 and self.ours.size <= 4:
-            detail = f"it returns {_written(self.theirs)} where the reference returns {_written(self.ours)}"
-        else:
-            place = tuple(np.argwhere(self.differs)[0].tolist())
-            detail = (
-                f"it differs in {self.differs.sum():,} of {self.ours.size:,} values. At {list(place)} it has "
-                f"{_written(self.theirs[place])} where the reference has {_written(self.ours[place])}"
-            )
-        return f"Your {self.name} first parts from the reference at step {self.step:,}: {detail}."
+    detail: str
 
 
 class OwnCode:
@@ -110,13 +95,12 @@ class OwnCode:
                     break
         used = [name for name in names if name in self._called]
         if self.parting:
-            self.verdict = f"{self.parting}{cut_short}"
+            step, name, detail = self.parting
+            self.verdict = f"Your {name} first parts from the reference at step {step:,}: {detail}."
         elif used:
-            agree = "agree" if len(used) > 1 else "agrees"
-            self.verdict = (
-                f"Your {listed(used)} {agree} with the reference at every step of this run.{cut_short}"
-            )
-            self.verdict += " A check also tries more awkward inputs."
+            agree = f"Your {listed(used)} {'agree' if len(used) > 1 else 'agrees'} with the reference"
+            self.verdict = f"{agree} at every step of this run. A check also tries more awkward inputs."
+        self.verdict += cut_short
         if unused := [name for name in names if name not in used]:
             self.verdict += f" This run does not call your {listed(unused, 'or')}."
         return self._steps
@@ -134,27 +118,22 @@ class OwnCode:
             # Read it as a check does, to which a set or a generator is as good as a list.
             return result if type(result) is np.ndarray else decode(encode(result))
 
+        def timed(*arguments: Any) -> Any:
+            return watch.run(lambda: theirs(*arguments), SECONDS_FOR_A_CALL)
+
         def compared(*arguments: Any) -> np.ndarray:
             self._called = [*(other for other in self._called if other != name), name]
             step, ours = len(self._steps), exercise.reference(*arguments)
-            result = result_of(
-                lambda *given: watch.run(lambda: theirs(*given), SECONDS_FOR_A_CALL),
-                *arguments,
-                name=name,
-                shape=np.shape(ours),
-            )
+            result = checked(timed, name, np.shape(ours))(*arguments)
             case = Case.__new__(Case)  # It is sent nowhere, so it is not encoded, and may be of any size.
             case.exercise, case.arguments, case.expected = exercise, list(arguments), ours
             if (step, name) in self._faults or np.array_equal(result, ours) or case.accepts(result):
                 return result
             plain = as_numbers(case.canonical(result))
-            pair = (
-                (result, ours)
-                if plain is None or plain.shape != result.shape
-                else (plain, case.canonical(ours))
-            )
+            alike = plain is not None and plain.shape == result.shape
+            pair: tuple[Any, Any] = (plain, case.canonical(ours)) if alike else (result, ours)
             faults = self._faults[step, name] = ~close(*pair, case.slack)
-            self.parting = self.parting or Parting(step, name, result, np.asarray(ours), faults)
+            self.parting = self.parting or Parting(step, name, _difference(result, np.asarray(ours), faults))
             return result
 
         return compared
@@ -173,6 +152,14 @@ def _explain(error: BaseException, name: str, function: Callable, step: int) -> 
         return f"At step {step:,}: {error}"
     line = f", on the line “{inside[-1].line}”" if inside and inside[-1].line else ""
     return f"Your {name} crashed at step {step:,}{line}. {type(error).__name__}: {str(error):.200}"
+
+
+def _difference(theirs: np.ndarray, ours: np.ndarray, differs: np.ndarray) -> str:
+    if ours.ndim <= 1 and ours.size <= 4:
+        return f"it returns {_written(theirs)} where the reference returns {_written(ours)}"
+    place = tuple(np.argwhere(differs)[0].tolist())
+    values = f"it has {_written(theirs[place])} where the reference has {_written(ours[place])}"
+    return f"it differs in {differs.sum():,} of {ours.size:,} values. At {list(place)} {values}"
 
 
 def _written(values: np.ndarray) -> str:

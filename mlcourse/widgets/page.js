@@ -2,7 +2,7 @@
 // It holds a window of frames, so stepping, playing and scrubbing need no kernel. See page.py for the other half.
 
 const FINE = 4; // as in svg.py: a layer's places are in quarter pixels
-const GLIDE = 380, SCRUB = 120, REST = 700, PATIENCE = 3000; // milliseconds
+const GLIDE = 380, SCRUB = 120, NUDGE = 6, REST = 700, PATIENCE = 3000; // milliseconds
 const MAX_HELD = 600;
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const ICONS = {
@@ -379,6 +379,9 @@ class Page {
     } catch {
       return this.lose(); // JupyterLab refuses to send to a kernel that has been restarted.
     }
+    // Jupyter's server holds an answer back until its "busy" is acknowledged, which TCP puts off for 40 ms
+    // unless the page sends something else.
+    if (this.asked.do === "drag") this.nudging = setTimeout(() => this.gone || this.send({ do: "nudge" }), NUDGE);
     this.waiting = setTimeout(() => {
       this.late = true;
       this.note();
@@ -400,6 +403,7 @@ class Page {
     this.player?.take(state, asked);
     if (asked) {
       clearTimeout(this.waiting);
+      clearTimeout(this.nudging);
       this.asked = this.late = null;
       if (this.queue.length) this.sendNext();
       else this.restLater();

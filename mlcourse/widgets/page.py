@@ -54,9 +54,7 @@ class Menu(Control):
     def __init__(self, label: str, options: Iterable[Any], value: Any, answer: Answer = None) -> None:
         self.options = dict(options) if isinstance(options, Mapping) else {one: str(one) for one in options}
         if value not in [*self.options]:
-            value = as_choice(
-                value.lower() if isinstance(value, str) else value, label.lower(), [*self.options]
-            )
+            value = as_choice(str(value).lower(), label.lower(), [*self.options])
         super().__init__(label, value, answer)
 
     @property
@@ -170,7 +168,8 @@ class Page:
         def hear(_: Any, message: Message, buffers: Any) -> None:
             if message["do"] == "rest":
                 display(saved(), raw=True, display_id=name, update=True)
-            widget.state = state(message)
+            if message["do"] != "nudge":
+                widget.state = state(message)
 
         widget = _widget_class()(state=state({"do": "seek"}))
         widget.on_msg(hear)

@@ -11,7 +11,6 @@ from mlcourse import datasets
 from mlcourse.algorithms import perceptron
 from mlcourse.algorithms.inputs import as_numbers, as_positive
 from mlcourse.algorithms.perceptron_training import as_problem
-from mlcourse.errors import plain_errors
 from mlcourse.plots import layers
 from mlcourse.plots.picture import NOWHERE, Dots, Frame, Handles, Layer, Lines, Picture, Pixels
 from mlcourse.plots.plane import Plane, plane_of
@@ -49,19 +48,12 @@ class TwoClassExplorer(PointExplorer):
     labels: Any  # those given with the learner's own data
 
     @property
-    def X(self) -> np.ndarray:
-        return self.plane.X
-
-    @property
     def c(self) -> np.ndarray:
         return np.asarray(self.plane.labels)
 
     def take_up(self, data: Any, *, scaled: bool = False) -> None:
-        labels = (
-            getattr(data, "labels", None)
-            if self.labels is None or self.data.value in self.presets
-            else self.labels
-        )
+        given = self.labels is not None and self.data.value not in self.presets
+        labels = self.labels if given else getattr(data, "labels", None)
         if labels is None:
             raise ValueError("A perceptron learns from labels. Give one for each row, after the data.")
         plane = plane_of(data, labels, most=MAX_POINTS)
@@ -69,7 +61,9 @@ class TwoClassExplorer(PointExplorer):
         _, classes, c, _ = as_problem(plane.xy, plane.labels, None)
         named = ["", ""] if classes.tolist() == [-1, 1] else [f" ({name})" for name in classes]
         self.class_key = [("●", BLUE, f"−1{named[0]}"), ("▲", ORANGE, f"+1{named[1]}")]
-        notes = plane.caveats + ("The perceptron sees only those two.",) * (plane.X.shape[1] > 2)
+        notes = plane.caveats
+        if plane.X.shape[1] > 2:
+            notes += ("The perceptron sees only those two.",)
         names = plane.names[0], plane.names[1] or "x₂"
         self.plane = Plane(plane.xy, plane.rows, c, names, np.zeros(2), np.eye(2), notes)
 
@@ -100,9 +94,8 @@ def separable(X: np.ndarray, c: np.ndarray) -> bool:
     return bool(np.diff(angles, append=angles[0] + 2 * np.pi).max() > np.pi + 1e-9)
 
 
-def signed(value: int, *, bracket: bool = False) -> str:
-    text = f"{value:+}".replace("-", "−") if value else "0"
-    return f"({text})" if bracket else text
+def signed(value: int) -> str:
+    return f"{value:+}".replace("-", "−") if value else "0"
 
 
 class PerceptronExplorer(TwoClassExplorer):
@@ -110,7 +103,6 @@ class PerceptronExplorer(TwoClassExplorer):
 
     pace, leap, presets = 450, "Epoch", PRESETS
 
-    @plain_errors
     def __init__(
         self,
         data: Any = None,
@@ -143,9 +135,7 @@ class PerceptronExplorer(TwoClassExplorer):
             box.value = weight
 
     def leap_from(self, index: int) -> int:
-        return next(
-            (i for i in range(index + 1, len(self.steps)) if self.steps[i].ends_epoch), len(self.steps)
-        )
+        return self.next_where(index, lambda step: step.ends_epoch)
 
     def run(self) -> list[perceptron.Step]:
         per_epoch = len(self.X) if self.regime.value == "sequential" else 1
@@ -159,22 +149,15 @@ class PerceptronExplorer(TwoClassExplorer):
 
     def following(self, index: int) -> int:
         """Play passes over the patterns that change nothing."""
-        later = range(index + 1, len(self.steps))
-        return next(
-            (i for i in later if (self.steps[i].weights != self.steps[i].before).any()), len(self.steps)
-        )
+        return self.next_where(index, lambda step: (step.weights != step.before).any())
 
     def view(self, step: Any, index: int) -> Scene:
         ends = [i for i, step in enumerate(self.steps) if step.ends_epoch]
         mistakes, epochs = [self.steps[i].mistakes for i in ends], np.arange(len(ends))
-        frame = layers.curve_frame(
-            epochs, mistakes, (220, 340), "epoch", "mistakes after the epoch", whole=True
-        )
-        curve = layers.curve(epochs, mistakes, sum(end <= index for end in ends) - 1)
-        title = f"Mistakes now: {self.steps[index].mistakes} of {len(self.X)}"
-        return Scene(
-            [self.picture(index), Picture(frame, curve, title)], *self.words(index), self.plane.notes
-        )
+        now = sum(end <= index for end in ends) - 1
+        curve = layers.curve(epochs, mistakes, now, (220, 340), "epoch", "mistakes after the epoch")
+        title = f"Mistakes now: {step.mistakes} of {len(self.X)}"
+        return Scene([self.picture(index), Picture(*curve, title)], *self.words(index), self.plane.notes)
 
     def picture(self, index: int) -> Picture:
         step, frame, X = self.steps[index], self.frame, self.X
@@ -205,9 +188,8 @@ class PerceptronExplorer(TwoClassExplorer):
         ending = self.ending(step)
         if (wrong := self.own.wrong_at(index, "predict")) is not None:
             stops = "It finds none, so training stops." if step.stopped == "no mistakes" else ending
-            ending = (
-                f"Your predict counts the mistakes, and misjudges {counted(wrong.sum(), 'pattern')}. {stops}"
-            )
+            misjudged = counted(wrong.sum(), "pattern")
+            ending = f"Your predict counts the mistakes, and misjudges {misjudged}. {stops}"
         return headline, f"{detail}\n{ending}".strip() or "Press Step, or drag a point."
 
     def epoch_words(self, step: perceptron.Step) -> tuple[str, str]:
@@ -232,19 +214,14 @@ class PerceptronExplorer(TwoClassExplorer):
             headline += f", so y = {signed(y)}."
         strayed = self.own.wrong_at(index, "update_weights") is not None
         if y == c and not strayed:
-            return (
-                headline + " Right!" * (y == step.output),
-                f"The target is c = {signed(c)} too, so y − c = 0 and the weights stay as they are.",
-            )
-        change = f"{number(self.eta.value)} × {signed((y - c) // 2, bracket=True)} × {vector(x)}"
+            detail = f"The target is c = {signed(c)} too, so y − c = 0 and the weights stay as they are."
+            return f"{headline} Right!" if y == step.output else headline, detail
+        change = f"{number(self.eta.value)} × ({signed((y - c) // 2)}) × {vector(x)}"
         outcome = ", but your update_weights returns" if strayed else " ="
         return (
             f"{headline} The target is c = {signed(c)}.",
             f"w − η ½(y − c) x = {vector(step.before)} − {change}{outcome} {vector(step.weights)}",
         )
-
-
-perceptron_explorer = PerceptronExplorer
 
 
 def holding_the_bias(update: Callable) -> Callable:
@@ -269,7 +246,6 @@ class ErrorSurfaceExplorer(TwoClassExplorer):
 
     pace, editable, presets = 250, ("plane", "start"), SURFACE_PRESETS
 
-    @plain_errors
     def __init__(
         self,
         data: Any = None,
@@ -380,15 +356,9 @@ class ErrorSurfaceExplorer(TwoClassExplorer):
         if number(step.error) == number(last.error):
             change = f"E stays at about {number(step.error)}"
         elif step.error > last.error:
-            change += (
-                ": the step was too long"
-                if step.row is None
-                else ": what helps one pattern can harm the rest"
-            )
+            why = "the step was too long" if step.row is None else "what helps one pattern can harm the rest"
+            change += f": {why}"
         return (
             f"Epoch {step.epoch}: a step down the slope of {slope}, to {place}.",
             f"{change}. {self.ending(step)}",
         )
-
-
-error_surface_explorer = ErrorSurfaceExplorer

@@ -27,10 +27,13 @@ class PointExplorer(Explorer):
 
     @cached_property
     def tool(self) -> Tools:
-        tips = {DRAG: "Drag a point to move it"} | dict.fromkeys(
-            self.adds, "Click the picture to add a point"
-        )
-        return Tools("Tool", tips | {REMOVE: "Click a point to remove it"}, DRAG, lambda: None)
+        adding = dict.fromkeys(self.adds, "Click the picture to add a point")
+        tips = {DRAG: "Drag a point to move it", **adding, REMOVE: "Click a point to remove it"}
+        return Tools("Tool", tips, DRAG, lambda: None)
+
+    @property
+    def X(self) -> np.ndarray:
+        return self.plane.X
 
     def tools(self) -> list[Control]:
         return [self.tool]
@@ -68,6 +71,4 @@ class PointExplorer(Explorer):
 def _rounded(xy: np.ndarray, frame: Frame) -> np.ndarray:
     """To about a pixel, so that the sums in a caption can be checked by hand."""
     digits = np.ceil(-np.log10(frame.pixel)).astype(int)
-    return np.array(
-        [round(value, places) for value, places in zip(xy.tolist(), digits.tolist(), strict=True)]
-    )
+    return np.array([*map(round, xy.tolist(), digits.tolist())])

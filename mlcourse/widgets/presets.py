@@ -22,10 +22,11 @@ def even_spread(n: int = 300) -> Dataset:
     return points(np.random.default_rng(0).uniform(0, 10, (n, 2)))
 
 
-def standardised(data: Dataset) -> Dataset:
-    return replace(
-        data, X=standardise(data.X), columns=[f"{_bare(name)} (standardised)" for name in data.columns]
-    )
+def standardised(data: Dataset, *columns: str) -> Dataset:
+    """These columns, or all of them, standardised and named as such."""
+    data = data.select(*columns or data.columns)
+    names = [re.sub(r"_(mm|cm|g|kg)$", "", name) + " (standardised)" for name in data.columns]
+    return replace(data, X=standardise(data.X), columns=names)
 
 
 def some(data: Dataset, n: int) -> Dataset:
@@ -58,14 +59,10 @@ def chain() -> Dataset:
 
 
 def gentoo_or_not() -> Dataset:
-    penguins = some(standardised(datasets.penguins().select("bill_depth_mm", "flipper_length_mm")), 100)
+    penguins = some(standardised(datasets.penguins(), "bill_depth_mm", "flipper_length_mm"), 100)
     return replace(penguins, labels=np.where(penguins.labels == "Gentoo", "Gentoo", "Adelie or Chinstrap"))
 
 
 def adelie_or_chinstrap() -> Dataset:
     penguins = datasets.penguins().select("bill_length_mm", "bill_depth_mm")
     return some(standardised(rows(penguins, np.asarray(penguins.labels) != "Gentoo")), 100)
-
-
-def _bare(name: str) -> str:
-    return re.sub(r"_(mm|cm|g|kg)$", "", name)

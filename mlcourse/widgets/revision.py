@@ -108,11 +108,8 @@ class Quiz(Revision):
         _, *buttons, onward = self.offered()
         if self.position == len(self.round):
             right = len(self.round) - len(self.missed())
-            question, options, said = (
-                f"<b>You got {right} of {len(self.round)} right.</b>",
-                "",
-                self.scoreboard(),
-            )
+            question = f"<b>You got {right} of {len(self.round)} right.</b>"
+            options, said = "", self.scoreboard()
         else:
             asked = self.round[self.position]
             question, said = escape(asked.text), "" if buttons else _explanation(asked, self.chosen[-1])

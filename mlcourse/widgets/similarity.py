@@ -8,7 +8,6 @@ import numpy as np
 from mlcourse import datasets
 from mlcourse.algorithms import distances
 from mlcourse.algorithms.inputs import as_classes, as_count
-from mlcourse.errors import plain_errors
 from mlcourse.plots import layers
 from mlcourse.plots.picture import NOWHERE, Dots, Frame, Handles, Layer, Lines, Picture
 from mlcourse.plots.plane import plane_of
@@ -34,7 +33,6 @@ class SimilarityExplorer(PointExplorer):
 
     pace, counts, editable, presets = 300, "Neighbours", ("plane", "probe"), PRESETS
 
-    @plain_errors
     def __init__(
         self, data: Any = None, *, measure: str = "euclidean", scaled: bool = False, neighbours: int = 12
     ) -> None:
@@ -47,7 +45,7 @@ class SimilarityExplorer(PointExplorer):
 
     def load(self, data: Any) -> None:
         self.plane = plane_of(data, getattr(data, "labels", None), most=MAX_POINTS)
-        self.probe, labels = np.quantile(self.plane.X, 0.3, axis=0), self.plane.labels
+        self.probe, labels = np.quantile(self.X, 0.3, axis=0), self.plane.labels
         few = labels is not None and len(set(labels.tolist())) <= MAX_CLASSES
         self.classes = as_classes(labels)[0] if few else np.array([])
 
@@ -69,15 +67,15 @@ class SimilarityExplorer(PointExplorer):
 
     def run(self) -> list[tuple[int, float]]:
         """Each neighbour's row and distance, nearest first."""
-        X, scaled = self.plane.X, self.scaled.value
+        X, scaled = self.X, self.scaled.value
         self.groups: np.ndarray | None = None
         if len(self.classes):
             self.groups = (np.asarray(self.plane.labels)[:, None] == self.classes).argmax(axis=1)
         self.units = np.where(scaled & (np.ptp(X, axis=0) > 0), X.std(axis=0), 1)
         self.seen = plane_of(distances.standardise(X) if scaled else X)
         self.seen_probe = (self.probe - scaled * X.mean(axis=0)) / self.units
-        order = 1 if self.measure.value == "manhattan" else 2
-        gaps = np.linalg.norm(self.seen.X - self.seen_probe, order, axis=1)
+        self.order = 1 if self.measure.value == "manhattan" else 2
+        gaps = np.linalg.norm(self.seen.X - self.seen_probe, self.order, axis=1)
         return [(row, gaps[row]) for row in np.argsort(gaps, kind="stable")[: self.most].tolist()]
 
     def view(self, step: Any, index: int) -> Scene:
@@ -87,22 +85,15 @@ class SimilarityExplorer(PointExplorer):
         outline = reach * unit if plane.X.shape[1] == 2 else NOWHERE
         probe, seen_probe = plane.project(self.probe), seen.project(self.seen_probe)
         key = [(shape_of(i), colour_of(i), str(name)) for i, name in enumerate(self.classes)]
-        key += [
-            ("✚", RED, "probe (drag it)"),
-            ("○", INK, "neighbour"),
-            ("━", RED, "equally far from the probe"),
-        ]
+        key += [("✚", RED, "probe (drag it)"), ("○", INK, "neighbour")]
+        key.append(("━", RED, "equally far from the probe"))
         drawn = self.drawn(plane.xy, near, probe, outline * self.units[:2])
         drawn.append(Handles("probe", probe[None], RED))
         usual = Picture(plane.frame((400, 320)), drawn, "The data", key, points=plane.xy, clicks=CLICKS)
         # Always to scale, however flat that makes the data, because flat is how the measure sees it.
-        middle, half = (
-            (seen.xy.max(axis=0) + seen.xy.min(axis=0)) / 2,
-            0.58 * np.ptp(seen.xy, axis=0).max() or 1,
-        )
-        across, up = [
-            f"{name} (standardised)" if name and self.scaled.value else name for name in plane.names
-        ]
+        middle = (seen.xy.max(axis=0) + seen.xy.min(axis=0)) / 2
+        half = 0.58 * np.ptp(seen.xy, axis=0).max() or 1
+        across, up = (f"{n} (standardised)" if n and self.scaled.value else n for n in plane.names)
         x, y = ((m - half, m + half) for m in middle)
         drawn = [*self.drawn(seen.xy, near, seen_probe, outline), Dots(seen_probe[None], RED, "✚", 6, 1)]
         as_seen = Picture(Frame(x, y, (290, 290), across, up), drawn, "As the measure sees it: to scale")
@@ -124,16 +115,10 @@ class SimilarityExplorer(PointExplorer):
         if self.groups is not None:
             tally = Counter(self.classes[self.groups[near]].tolist()).most_common()
             detail = f"Neighbours: {', '.join(f'{count} {name}' for name, count in tally)}. "
-        parts = np.sum(
-            np.abs(self.seen.X - self.seen_probe) ** (1 if self.measure.value == "manhattan" else 2), axis=0
-        )
+        parts = np.sum(np.abs(self.seen.X - self.seen_probe) ** self.order, axis=0)
         if len(parts) == 2 and parts.any():
             share = f"{parts.max() / parts.sum():.0%}".replace("100%", "over 99%")
             summed = "distance" if self.measure.value == "manhattan" else "squared distance"
-            detail += (
-                f"Over all the points, {self.plane.names[parts.argmax()]} makes up {share} of the {summed}."
-            )
+            name = self.plane.names[parts.argmax()]
+            detail += f"Over all the points, {name} makes up {share} of the {summed}."
         return headline, detail
-
-
-similarity_explorer = SimilarityExplorer

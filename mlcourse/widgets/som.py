@@ -9,8 +9,7 @@ import numpy as np
 
 from mlcourse import datasets
 from mlcourse.algorithms import som
-from mlcourse.algorithms.inputs import as_count, as_positive
-from mlcourse.errors import plain_errors
+from mlcourse.algorithms.inputs import as_count, as_pair, as_positive
 from mlcourse.plots import layers
 from mlcourse.plots.picture import NOWHERE, Dots, Layer, Lines, Picture, Pixels, Words
 from mlcourse.plots.plane import plane_of
@@ -34,6 +33,7 @@ PRESETS: presets.Presets = {
     "seven clusters": datasets.seven_clusters,
     "colours": lambda: presets.points(np.random.default_rng(0).random((250, 3))),
 }
+VIEWS = ("U-matrix", "hits", "clusters", "colours")
 VIRIDIS = np.reshape(
     [*bytes.fromhex("440154 472d7b 3b528b 2c728e 21918c 28ae80 5ec962 addc30 fde725")], (9, 3)
 )
@@ -46,7 +46,6 @@ class SomExplorer(PointExplorer):
 
     pace, presets = 110, PRESETS
 
-    @plain_errors
     def __init__(
         self,
         data: Any = None,
@@ -62,23 +61,15 @@ class SomExplorer(PointExplorer):
         self.own = OwnCode(
             best_matching_unit=best_matching_unit, neighbourhood=neighbourhood, pull_towards=pull_towards
         )
-        self.seed, shape = as_count(seed, "seed", least=0), (10, 10) if shape is None else shape
-        if np.shape(shape) != (2,):
-            raise ValueError(f"shape must be (rows, cols), such as (10, 10), not {shape!r}.")
-        shape = rows, cols = (
-            as_count(shape[0], "Each side of shape"),
-            as_count(shape[1], "Each side of shape"),
-        )
+        self.seed = as_count(seed, "seed", least=0)
+        shape = rows, cols = (10, 10) if shape is None else as_pair(shape, "shape")
         if rows * cols > MAX_UNITS:
             raise ValueError(f"The explorer shows at most {MAX_UNITS} units. For a larger map, use som.fit.")
         self.grid = Menu("Grid", {one: f"{one[0]} × {one[1]}" for one in sorted({*GRIDS, shape})}, shape)
         self.eta = Slider("η", ETAS, as_positive(eta, "eta"))
-        self.sigma = Slider(
-            "σ", SIGMAS, max(1, max(shape) // 3) if sigma is None else as_positive(sigma, "sigma")
-        )
-        self.showing = Menu(
-            "Map shows", ["U-matrix", "hits", "clusters", "colours"], "U-matrix", lambda: None
-        )
+        sigma = max(1, max(shape) // 3) if sigma is None else as_positive(sigma, "sigma")
+        self.sigma = Slider("σ", SIGMAS, sigma)
+        self.showing = Menu("Map shows", VIEWS, "U-matrix", lambda: None)
         self.offer(data)
         new_start = Button("New start", self.new_start)
         super().__init__(self.data, self.grid, self.showing, self.eta, self.sigma, new_start)
@@ -97,12 +88,11 @@ class SomExplorer(PointExplorer):
         self.restart()
 
     def run(self) -> list[som.Step]:
-        X, shape, eta, sigma = self.plane.X, self.grid.value, self.eta.value, self.sigma.value
+        X, shape, eta, sigma = self.X, self.grid.value, self.eta.value, self.sigma.value
         colours = self.data.value == "colours"
         inks = [f"#{bytes(x).hex()}" for x in (255 * X.clip(0, 1)).astype(np.uint8)] if colours else GREY
-        self.points = Dots(
-            self.plane.xy, inks, radius=layers.radius_for(len(X)), opacity=0.9 if colours else 0.55
-        )
+        opacity = 0.9 if colours else 0.55
+        self.points = Dots(self.plane.xy, inks, radius=layers.radius_for(len(X)), opacity=opacity)
         # A crumpled net in the middle is the easiest to watch unfold. Colours start anywhere, to be sorted.
         # Each unit is nudged, so that no two tie for a sample and any right way of picking winners will do.
         rng, first, middle = np.random.default_rng(self.seed), self.first_X, self.first_X.mean(axis=0)
@@ -138,27 +128,19 @@ class SomExplorer(PointExplorer):
             layers.rings(winner, INK, 9),
             Dots(sample, RED, "★", 7, opacity=1),
         ]
-        key = [
-            ("●", BLUE, "unit"),
-            ("★", RED, "this sample"),
-            ("○", INK, "winner"),
-            ("●", ORANGE, "its neighbourhood (larger is pulled harder)"),
-        ]
+        key = [("●", BLUE, "unit"), ("★", RED, "this sample"), ("○", INK, "winner")]
+        key.append(("●", ORANGE, "its neighbourhood (larger is pulled harder)"))
         return Picture(self.frame, drawn, "The net, among the data", key, points=self.plane.xy)
 
     def map(self, step: som.Step) -> Picture:
-        trained, shape = som.Map(step.weights, self.plane.X), step.weights.shape[:2]
+        trained, shape = som.Map(step.weights, self.X), step.weights.shape[:2]
         frame = layers.grid_frame(shape, (340, 340))
         cells, side = layers.cell_centres(np.ones(shape, dtype=bool)), 1 / frame.pixel[0]
         marks, counts = Dots(NOWHERE), Words(NOWHERE, [])
         if self.showing.value == "U-matrix":
             heights = trained.u_matrix
-            colours = np.dstack(
-                [
-                    np.interp(heights / (heights.max() or 1), np.linspace(0, 1, 9), one)
-                    for one in VIRIDIS.T / 255
-                ]
-            )
+            shares = heights / (heights.max() or 1)
+            colours = np.dstack([np.interp(shares, np.linspace(0, 1, 9), one) for one in VIRIDIS.T / 255])
             title = f"U-matrix: yellow is {number(heights.max(), 2)}"
         elif self.showing.value == "hits":
             hits = trained.hits
@@ -175,7 +157,7 @@ class SomExplorer(PointExplorer):
             found = "found, with no k given" if step is self.steps[-1] else "so far"
             title = f"{counted(len(set(regions)), 'cluster')} {found}"
         else:
-            low, span = self.plane.X.min(axis=0), np.ptp(self.plane.X, axis=0)
+            low, span = self.X.min(axis=0), np.ptp(self.X, axis=0)
             shares = np.clip((step.weights - low) / np.where(span, span, 1), 0, 1)
             colours = np.dstack([shares, np.full((*shape, 2), 0.6)])[:, :, :3]
             title = "Each unit's weights as a colour"
@@ -195,10 +177,8 @@ class SomExplorer(PointExplorer):
         step = self.steps[index]
         if step.winner is None or step.neighbourhood is None:
             units = counted(step.weights[:, :, 0].size, "unit")
-            return (
-                f"Start with {units} in no order at all.",
-                "Press Step to show the map one sample, or Play to watch it unfold.",
-            )
+            advice = "Press Step to show the map one sample, or Play to watch it unfold."
+            return f"Start with {units} in no order at all.", advice
         followers = counted(max(0, int(np.sum(step.neighbourhood > 0.05)) - 1), "neighbour")
         detail = f"It moves {step.eta:.0%} of the way to the sample, and pulls {followers} a shorter way."
         for name in "neighbourhood", "pull_towards":
@@ -206,13 +186,12 @@ class SomExplorer(PointExplorer):
                 detail = f"With your {name}, {self.own_deeds(index)}."
         detail += f" η = {number(step.eta, 2)} and σ = {number(step.sigma, 2)}."
         if step is self.steps[-1]:
-            error = som.Map(step.weights, self.plane.X).quantisation_error()
+            error = som.Map(step.weights, self.X).quantisation_error()
             detail += f" Training ends here, with a quantisation error of {number(error)}."
         headline = f"unit {step.winner} wins sample {step.index}"
         if self.own.wrong_at(index, "best_matching_unit") is not None:
-            headline = (
-                f"your best_matching_unit picks {step.winner} for sample {step.index}, but another is closer"
-            )
+            picks = f"your best_matching_unit picks {step.winner} for sample {step.index}"
+            headline = f"{picks}, but another is closer"
         return f"Epoch {step.epoch}: {headline}.", detail
 
     def own_deeds(self, index: int) -> str:
@@ -221,6 +200,3 @@ class SomExplorer(PointExplorer):
         was, now = (number(math.hypot(*w[step.winner] - step.sample)) for w in (before, step.weights))
         moved = counted(int((step.weights != before).any(axis=2).sum()), "unit")
         return f"the winner's distance from the sample goes from {was} to {now}, and {moved} moved in all"
-
-
-som_explorer = SomExplorer

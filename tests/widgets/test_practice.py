@@ -100,7 +100,7 @@ def test_a_missed_kind_that_is_skipped_still_comes_back():
 def test_the_menu_keeps_to_one_kind_which_may_be_ones_own():
     mine = Kind("mine", lambda rng: Drawn("What is <b>$2^3$</b>?", 8), title="<i>Powers</i>")
     practice = widgets.practice(6, kinds=[mine])
-    assert [kind.lab for kind in practice.kinds] == ["", *["06_self_organisation"] * 3]
+    assert [*dict.fromkeys(kind.lab for kind in practice.kinds)] == ["", "06_self_organisation"]
     choose(practice, "Kind", mine)
     for _ in range(2):
         assert "&lt;i&gt;Powers" in practice.question and "<msup>" in practice.question

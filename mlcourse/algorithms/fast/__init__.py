@@ -22,3 +22,6 @@ class Ticker:
     def __exit__(self, *_: object) -> None:
         if self.text:
             print("\r" + self.text)
+
+
+SILENT = Ticker()

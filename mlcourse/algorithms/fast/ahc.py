@@ -1,9 +1,10 @@
 """The merges of `ahc.steps`, found in O(n²) time for `ahc.fit`.
 
-Each kernel yields (i, j, height), where i and j are rows of X: one from each of the clusters that merge.
+Each kernel gives (i, j, height), where i and j are rows of X: one from each of the clusters that merge. The height
+is squared, except for average linkage.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable
 from math import sqrt
 
 import numpy as np
@@ -11,10 +12,10 @@ import numpy as np
 from . import Ticker
 from .nearest import chunks, middle, squared_between
 
-Merges = Iterator[tuple[int, int, float]]
+Merges = Iterable[tuple[int, int, float]]
 
 TIE = 1 + 1e-12  # Distances this close are equal by hand, and differ only by rounding.
-TOO_CLOSE = 1e-3  # Rounding spoils a product from `lift` that is below this share of ‖x‖².
+TOO_CLOSE = 1e-4  # Rounding spoils a product from `lift` that is below this share of ‖x‖².
 BY_HAND = 1_000  # Up to this many rows, ties fall as they do in the lecture's procedure.
 MAX_FOR_SINGLE = 200_000
 MAX_ROWS = 20_000  # a table of 3.2 GB
@@ -26,28 +27,23 @@ def all_merges(X: np.ndarray, linkage: str, measure: Callable, tick: Ticker) -> 
     if in_order := by_hand or linkage == "centroid":
         kernel = closest_first(X, linkage, exact=by_hand)
     elif linkage == "ward" and len(X) <= MAX_ROWS and (found := ward_in_rounds(X)):
-        kernel = iter(found)
+        kernel = found
     else:
         kernel = spanning_tree(X) if linkage == "single" else neighbour_chain(X, linkage)
-    if by_hand and linkage not in ("single", "complete"):
-        kernel = _measured_again(kernel, X, linkage, measure)
-    merges = []
-    for merge in kernel:
-        merges.append(merge)
+    merges, members = [], [[i] for i in range(len(X)) if by_hand]
+    for i, j, height in kernel:
+        if by_hand and linkage not in ("single", "complete"):
+            # Measured from the points, so that 11.5 by hand is not 11.499… when it meets a threshold.
+            merges.append((i, j, measure(*sorted((X[members[i]], X[members[j]]), key=len), linkage)))
+            members[i] = sorted(members[i] + members[j])
+        else:
+            merges.append((i, j, height if linkage == "average" else sqrt(height)))
         if tick.shown:
             tick(f"Merge {len(merges):,} of {len(X) - 1:,}")
     matrix = linkage_matrix(merges if in_order else sorted(merges, key=lambda merge: merge[2]))
     if linkage != "centroid":  # Only centroid linkage can truly step down; elsewhere it is rounding.
         matrix[:, 2] = np.maximum.accumulate(matrix[:, 2])
     return matrix
-
-
-def _measured_again(merges: Merges, X: np.ndarray, linkage: str, measure: Callable) -> Merges:
-    """Heights taken from the points, so that 11.5 by hand is not 11.499… when it meets a threshold."""
-    members = [[i] for i in range(len(X))]
-    for i, j, _ in merges:
-        yield i, j, measure(*sorted((X[members[i]], X[members[j]]), key=len), linkage)
-        members[i] = sorted(members[i] + members[j])
 
 
 def closest_first(X: np.ndarray, linkage: str, *, exact: bool) -> Merges:
@@ -68,7 +64,7 @@ def closest_first(X: np.ndarray, linkage: str, *, exact: bool) -> Merges:
             if not raise_floor(i) and (i == lowest or not raise_floor(lowest)):
                 break
         i, j = sorted((i, int((D[i] + gone <= limit).argmax())))
-        yield i, j, height_of(D[i, j], linkage)
+        yield i, j, D[i, j]
         gone[j] = floors[j] = np.inf
         merged = merged_row(D, i, j, sizes, linkage) + gone
         merged[i] = np.inf
@@ -78,7 +74,7 @@ def closest_first(X: np.ndarray, linkage: str, *, exact: bool) -> Merges:
         floors[i] = merged.min()
 
 
-def ward_in_rounds(X: np.ndarray) -> list[tuple[int, int, float]] | None:
+def ward_in_rounds(X: np.ndarray) -> Merges | None:
     """Ward's linkage from the means alone: each round merges all the pairs that are each other's nearest.
 
     Returns None, to leave the work to the table, if rounding matters or if rounds gain little, as with many ties.
@@ -100,7 +96,7 @@ def ward_in_rounds(X: np.ndarray) -> list[tuple[int, int, float]] | None:
         squared = squared_between(means, a, means, b)
         if searches > 8 * n or np.any((squared > 0) & (squared < 1e-9 * norms[a])):
             return None
-        merges += zip(rows[a], rows[b], np.sqrt(squared / (halves[a] + halves[b])), strict=True)
+        merges += zip(rows[a], rows[b], squared / (halves[a] + halves[b]), strict=True)
         sizes[a] += sizes[b]
         means[a] += (means[b] - means[a]) * (sizes[b] / sizes[a])[:, None]
         kept = ~np.isin(np.arange(m), b)
@@ -135,7 +131,7 @@ def neighbour_chain(X: np.ndarray, linkage: str) -> Merges:
             chain.append(j)
             on_chain.add(j)
         j, i = chain.pop(), chain.pop()
-        yield i, j, height_of(catch_up(i, now)[j], linkage)
+        yield i, j, catch_up(i, now)[j]
         D[i] = merged_row(D, i, j, sizes, linkage)
         sizes[i] += sizes[j]
         gone[j], made[j] = np.inf, 0
@@ -155,24 +151,17 @@ def spanning_tree(X: np.ndarray) -> Merges:
     if n > MAX_FOR_SINGLE:
         raise ValueError(f"{n:,} rows are too many for AHC: the limit is {MAX_FOR_SINGLE:,}. Use a sample.")
     left, right, norms = lift(X)
-    columns = X.T.copy() if d <= 3 else right
     waiting, least, place, last = np.arange(n), np.full(n, np.inf), 0, 0
     for m in range(n - 1, 0, -1):
         # The points still waiting are kept in the first m places.
-        columns[:, place], waiting[place], least[place] = columns[:, m], waiting[m], least[m]
-        if d <= 3:
-            squared = np.square(columns[0, :m] - X[last, 0])
-            for j in range(1, d):
-                gaps = columns[j, :m] - X[last, j]
-                squared += np.square(gaps, out=gaps)
-        else:
-            squared = left[last] @ columns[:, :m]
-            if squared[squared.argmin()] < TOO_CLOSE * norms[last]:
-                close = (squared < TOO_CLOSE * norms[last]).nonzero()[0]
-                squared[close] = np.square(X[waiting[close]] - X[last]).sum(axis=1)
+        right[:, place], waiting[place], least[place] = right[:, m], waiting[m], least[m]
+        squared = left[last] @ right[:, :m]
+        if squared[squared.argmin()] < TOO_CLOSE * norms[last]:
+            close = (squared < TOO_CLOSE * norms[last]).nonzero()[0]
+            squared[close] = np.square(X[waiting[close]] - X[last]).sum(axis=1)
         place = int(np.minimum(least[:m], squared, out=least[:m]).argmin())
         previous, last = last, waiting.item(place)
-        yield previous, last, height_of(least.item(place), "single")
+        yield previous, last, least.item(place)
 
 
 def linkage_matrix(merges: list[tuple[int, int, float]]) -> np.ndarray:
@@ -227,10 +216,6 @@ def distance_table(X: np.ndarray, linkage: str, *, exact: bool = False) -> np.nd
             np.sqrt(block, out=block)
     np.fill_diagonal(D, np.inf)
     return D
-
-
-def height_of(entry: float, linkage: str) -> float:
-    return entry if linkage == "average" else sqrt(entry)
 
 
 def merged_row(D: np.ndarray, i: int, j: int, sizes: np.ndarray, linkage: str) -> np.ndarray:

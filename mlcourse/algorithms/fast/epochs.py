@@ -1,21 +1,17 @@
 """One epoch of training, made fast for `perceptron.fit` and `som.fit`."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 import numpy as np
 
-from .nearest import nearest
+from .nearest import nearest, totals
 
+# A perceptron's epoch takes the weights, and an order for the rows or None, and returns the new weights.
 Epoch = Callable[[list[float], np.ndarray | None], list[float]]
 BLOCK = 16  # rows whose pulls on wide weights are made together
 
 
-def fast_epoch(X: np.ndarray, c: np.ndarray, eta: float, bias_eta: float) -> Epoch:
-    """A function from the weights, and an order for the rows (or None), to the weights an epoch later."""
-    return (_in_the_plane if X.shape[1] == 2 else _mistake_to_mistake)(X, c, eta, bias_eta)
-
-
-def _in_the_plane(X: np.ndarray, c: np.ndarray, eta: float, bias_eta: float) -> Epoch:
+def epoch_in_the_plane(X: np.ndarray, c: np.ndarray, eta: float, bias_eta: float) -> Epoch:
     """With two features, Python's own arithmetic is over before a call to NumPy has begun."""
     patterns = list(zip(*X.T.tolist(), (c > 0).tolist(), strict=True))
 
@@ -32,7 +28,7 @@ def _in_the_plane(X: np.ndarray, c: np.ndarray, eta: float, bias_eta: float) -> 
     return epoch
 
 
-def _mistake_to_mistake(X: np.ndarray, c: np.ndarray, eta: float, bias_eta: float) -> Epoch:
+def epoch_by_mistakes(X: np.ndarray, c: np.ndarray, eta: float, bias_eta: float) -> Epoch:
     """The weights stand still between mistakes, so a block of rows can be searched for the next one."""
     signed = c[:, None] * np.column_stack([np.ones(len(X)), X])
     changes = signed * [bias_eta, *[eta] * X.shape[1]]
@@ -54,9 +50,7 @@ def _mistake_to_mistake(X: np.ndarray, c: np.ndarray, eta: float, bias_eta: floa
     return epoch
 
 
-def online_epoch(
-    weights: np.ndarray, X: np.ndarray, etas: Sequence[float], sigmas: Sequence[float]
-) -> np.ndarray:
+def online_epoch(weights: np.ndarray, X: np.ndarray, etas: list[float], sigmas: list[float]) -> np.ndarray:
     """The weights after `pull_towards` on each row of X, with its own η and σ."""
     rows, cols, d = weights.shape
     w = weights.reshape(-1, d).T.copy()  # a unit to a column, so that NumPy's inner loops are long
@@ -112,11 +106,11 @@ def batch_epoch(weights: np.ndarray, X: np.ndarray, sigma: float) -> np.ndarray:
     rows, cols, d = weights.shape
     won = nearest(X, weights.reshape(-1, d))
     # The last column counts the rows, so one blur gives both the weighted sums and the total weights.
-    totals = np.column_stack([np.bincount(won, column, rows * cols) for column in [*X.T, None]])
+    sums = np.hstack(totals(X, won, rows * cols))
     # A Gaussian on a grid is a blur down the columns and then a blur along the rows.
-    totals = _blur(rows, sigma) @ totals.reshape(rows, -1)
-    totals = _blur(cols, sigma) @ totals.reshape(rows, cols, d + 1)
-    return weighted_means(totals[:, :, :d], totals[:, :, d], weights)
+    sums = _blur(rows, sigma) @ sums.reshape(rows, -1)
+    sums = _blur(cols, sigma) @ sums.reshape(rows, cols, d + 1)
+    return weighted_means(sums[:, :, :d], sums[:, :, d], weights)
 
 
 def weighted_means(sums: np.ndarray, total_weights: np.ndarray, weights: np.ndarray) -> np.ndarray:

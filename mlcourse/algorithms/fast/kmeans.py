@@ -1,11 +1,11 @@
 """The loops of `kmeans.steps`, made fast for `kmeans.fit`. They take the same path, and keep no history."""
 
-from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from .nearest import CHUNK, Points, chunks, squared_errors
+from . import SILENT, Ticker
+from .nearest import CHUNK, Points, squared_errors, totals
 
 
 class Run(NamedTuple):
@@ -25,9 +25,9 @@ class Clusters:
 
     def recount(self) -> None:
         """Add up every row afresh, which clears the rounding that running totals gather."""
-        self.sums, self.sizes = self._totals(self.X, self.labels)
+        self.sums, self.sizes = totals(self.X, self.labels, len(self.centroids))
         self.is_fresh = True
-        self._take_means()
+        np.divide(self.sums, self.sizes, out=self.centroids, where=self.sizes > 0)
 
     def move(self, rows: np.ndarray, labels: np.ndarray) -> None:
         """Give these rows new labels."""
@@ -35,23 +35,10 @@ class Clusters:
         if self.X.size <= CHUNK // 16 or len(rows) > len(self.X) // 3:
             self.recount()
             return
-        points = self.X.take(rows, axis=0)
-        (gained, arrivals), (lost, departures) = self._totals(points, labels), self._totals(points, old)
+        points, k = self.X.take(rows, axis=0), len(self.centroids)
+        (gained, arrivals), (lost, departures) = totals(points, labels, k), totals(points, old, k)
         self.sums, self.sizes = self.sums + gained - lost, self.sizes + arrivals - departures
         self.is_fresh = False
-        self._take_means()
-
-    def _totals(self, points: np.ndarray, labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        k, d = self.centroids.shape
-        sums: Any
-        if d < 8 or k > 64:
-            sums = np.column_stack([np.bincount(labels, column, k) for column in points.T])
-        else:
-            members = np.eye(k)
-            sums = sum(members.take(labels[rows], axis=0).T @ points[rows] for rows in chunks(len(points), k))
-        return sums, np.bincount(labels, minlength=k)[:, None]
-
-    def _take_means(self) -> None:
         np.divide(self.sums, self.sizes, out=self.centroids, where=self.sizes > 0)
 
 
@@ -59,7 +46,7 @@ def _result(X: np.ndarray, centroids: np.ndarray, labels: np.ndarray, rounds: in
     return Run(centroids, labels, float(squared_errors(X, centroids, labels).sum()), rounds, converged)
 
 
-def run_lloyd(points: Points, centroids: np.ndarray, max_iter: int, tick: Callable | None = None) -> Run:
+def run_lloyd(points: Points, centroids: np.ndarray, max_iter: int, tick: Ticker = SILENT) -> Run:
     """Assign every point, then move every centroid, until no point changes cluster."""
     X, labels = points.X, points.nearest(centroids)
     if max_iter == 0:
@@ -71,15 +58,14 @@ def run_lloyd(points: Points, centroids: np.ndarray, max_iter: int, tick: Callab
         if len(changed) and rounds < max_iter:
             clusters.move(changed, labels[changed])
             rounds += 1
-            if tick:
-                tick(f"round {rounds}, {len(changed):,} points changed cluster")
+            tick(f"round {rounds}, {len(changed):,} points changed cluster")
         elif clusters.is_fresh:
             return _result(X, clusters.centroids, labels, rounds, not len(changed))
         else:
             clusters.recount()
 
 
-def run_online(points: Points, centroids: np.ndarray, max_iter: int, tick: Callable | None = None) -> Run:
+def run_online(points: Points, centroids: np.ndarray, max_iter: int, tick: Ticker = SILENT) -> Run:
     """After a first round of Lloyd's, move the centroids each time a single point changes cluster."""
     if max_iter <= 1:
         return run_lloyd(points, centroids, max_iter)
@@ -98,7 +84,6 @@ def run_online(points: Points, centroids: np.ndarray, max_iter: int, tick: Calla
         if not moves:
             return _result(X, clusters.centroids, clusters.labels, rounds - 1, True)
         clusters.recount()
-        if tick:
-            tick(f"round {rounds}, {moves:,} points changed cluster")
+        tick(f"round {rounds}, {moves:,} points changed cluster")
     labels = points.nearest(clusters.centroids)
     return _result(X, clusters.centroids, labels, max_iter, np.array_equal(labels, clusters.labels))

@@ -6,6 +6,7 @@ Nearly always one prototype is on it. Where there are more, the plain formula de
 """
 
 from collections.abc import Iterator
+from functools import cached_property
 
 import numpy as np
 
@@ -22,6 +23,24 @@ def middle(X: np.ndarray) -> np.ndarray:
     """A median of each column. Outliers do not drag it, and subtracting it keeps whole numbers whole."""
     sample = np.sort(X[:: len(X) // 128 + 1], axis=0)
     return sample[len(sample) // 2]
+
+
+def totals(X: np.ndarray, labels: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
+    """The (k, d) sums of the rows that have each label, and the (k, 1) counts of them."""
+    sizes = np.bincount(labels, minlength=k)[:, None]
+    if X.shape[1] < 8 or k > 64:
+        return np.column_stack([np.bincount(labels, column, k) for column in X.T]), sizes
+    parts = (np.eye(k).take(labels[rows], axis=0).T @ X[rows] for rows in chunks(len(X), k))
+    return sum(parts, np.zeros((k, X.shape[1]))), sizes
+
+
+def main_directions(centred: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The standard deviation along each principal component, and the components as rows, from a sample."""
+    sample = centred[:: 1 + len(centred) // 2000]
+    _, spreads, directions = np.linalg.svd(sample / np.sqrt(len(sample)), full_matrices=False)
+    # A direction's sign is arbitrary, so fix it: maps and pictures then face the same way on every computer.
+    signs = np.sign(directions[np.arange(len(directions)), np.abs(directions).argmax(axis=1)])
+    return spreads, signs[:, None] * directions
 
 
 def squared_errors(X: np.ndarray, prototypes: np.ndarray, labels: np.ndarray) -> np.ndarray:
@@ -51,8 +70,6 @@ class Points:
 
     def __init__(self, X: np.ndarray) -> None:
         self.X = X
-        self._columns: np.ndarray | None = None
-        self._lifted: np.ndarray | None = None
 
     def nearest(self, prototypes: np.ndarray, *, excluding: np.ndarray | None = None) -> np.ndarray:
         """Each row's nearest prototype; or, `excluding` its present label, the runner-up."""
@@ -93,13 +110,16 @@ class Points:
         # From 8 features up NumPy adds along a row in another order, and ties would fall differently.
         return self.X.shape[1] < 8 and self.X.size * m <= CHUNK // 4
 
+    @cached_property
+    def _columns(self) -> np.ndarray:
+        return self.X.T[:, None, :].copy()
+
     def _plain_table(self, prototypes: np.ndarray) -> np.ndarray:
-        if self._columns is None:
-            self._columns = self.X.T[:, None, :].copy()
         gaps = self._columns - prototypes.T[:, :, None]
         return np.add.reduce(np.square(gaps, out=gaps), axis=0)
 
-    def _lift(self) -> np.ndarray:
+    @cached_property
+    def _lifted(self) -> np.ndarray:
         """Each point as a column (x, 1), centred and scaled so that single precision will do."""
         n, d = self.X.shape
         self._centre, self._scale = middle(self.X), np.ptp(self.X) or 1.0
@@ -111,14 +131,12 @@ class Points:
 
     def _factors(self, prototypes: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Rows (−2p, ‖p‖²), the columns (x, 1), and how far rounding can move two of a column's products."""
-        if self._lifted is None:
-            self._lifted = self._lift()
-        reach = 1e15 * self._scale  # Beyond this, squares would overflow single precision.
-        P = np.clip(prototypes - self._centre, -reach, reach) / self._scale
+        lifted, reach = self._lifted, 1e15 * self._scale  # Beyond this, squares overflow single precision.
+        P = (prototypes - self._centre).clip(-reach, reach) / self._scale
         norms = np.einsum("ij,ij->i", P, P)
         # A product is off by at most (d + 4) ε (‖x‖ + ‖p‖)² / 2, and a p that could win has
         # ‖p‖ ≤ 2‖x‖ + the least ‖p‖. If all of them are out of reach, all go on the shortlist.
         rounding = (P.shape[1] + 4) * 2.0**-23
         least = 2 * rounding * norms.min() + 1e-30 if norms.min() < 1e28 else 1e38
         slack = np.float32(18 * rounding) * self._norms + np.float32(least)
-        return np.column_stack([-2 * P, norms]).astype(np.float32), self._lifted, slack
+        return np.column_stack([-2 * P, norms]).astype(np.float32), lifted, slack

@@ -6,7 +6,7 @@ hills, and so can part groups that touch from few rows.
 
 import numpy as np
 
-from ..fast.nearest import nearest
+from ..fast.nearest import nearest, totals
 from .patches import divide
 from .pools import flood
 
@@ -18,7 +18,7 @@ def cluster_units(X: np.ndarray, units: np.ndarray, won: np.ndarray) -> np.ndarr
     sample, winners = _fair_sample(X, won)
     occupied, home = np.unique(winners, return_inverse=True)
     # Its neighbours can drag a unit out into empty space, so stand it at the mean of its own rows.
-    places = np.column_stack([np.bincount(home, column) / np.bincount(home) for column in sample.T])
+    places = np.divide(*totals(sample, home, len(occupied)))
     pools, found = flood(sample, home, places), np.full(len(places), -1)
     for pool in np.unique(pools):
         rows = pools[home] == pool

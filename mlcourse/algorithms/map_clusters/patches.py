@@ -96,9 +96,8 @@ def _settle(X: np.ndarray, shares: np.ndarray, rounds: int = 3) -> Patches:
         usual = scatters.sum(axis=0) / n
         usual += (np.trace(usual) / n + 1e-200) * np.eye(d)
         scales = (np.einsum("kij,ji->k", scatters, np.linalg.inv(usual)) / d + 1) / (sizes + 1)
-        covariances = (scatters + borrowed * scales[:, None, None] * usual) / (sizes + borrowed)[
-            :, None, None
-        ]
+        leaning = scatters + borrowed * scales[:, None, None] * usual
+        covariances = leaning / (sizes + borrowed)[:, None, None]
 
         offsets = np.linalg.inv(np.linalg.cholesky(covariances)) @ gaps  # in standard deviations
         peaks = np.log(sizes / n) - np.linalg.slogdet(2 * np.pi * covariances)[1] / 2

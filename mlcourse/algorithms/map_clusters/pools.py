@@ -13,6 +13,7 @@ from functools import cache
 
 import numpy as np
 
+Stretch = tuple[np.ndarray, np.ndarray]  # how many points it holds, and its length
 DEPTH = 0.8  # A dip is at most this dense, as a share of the banks on each side of it.
 FEWEST = 3  # Fewer points than this have no density to speak of.
 
@@ -43,15 +44,13 @@ def flood(X: np.ndarray, home: np.ndarray, places: np.ndarray) -> np.ndarray:
             pools[pools == pools[b]] = pools[a]
     # A pass can look different once the pools beside it have grown, so go round until none gives way.
     while True:
-        held = []
-        for a, b in passes:
-            if are_apart(a, b):
-                held.append((a, b))
-            else:
+        before = len(passes)
+        for a, b in list(passes):
+            if not are_apart(a, b):
                 pools[pools == pools[b]] = pools[a]
-        if held == passes:
+                passes.remove((a, b))
+        if len(passes) == before:
             return pools
-        passes = held
 
 
 def _lowest_paths(places: np.ndarray, heights: np.ndarray) -> list[tuple[float, int, int]]:
@@ -126,7 +125,7 @@ def _clearest_dip(places: np.ndarray, border: int) -> float:
     """The log likelihood ratio of the clearest dip at the border, against the weaker of its two banks."""
     blur = 1e-9 * np.ptp(places) + np.finfo(float).tiny  # so that no stretch has a length of 0
 
-    def stretch(start: np.ndarray, end: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def stretch(start: np.ndarray, end: np.ndarray) -> Stretch:
         return end - start, places[end] - places[start] + blur
 
     # Three axes: where the dip starts, where it ends, and how many points make the bank beside it.
@@ -134,8 +133,8 @@ def _clearest_dip(places: np.ndarray, border: int) -> float:
     ends = border - 1 + _ladder(len(places) - border)[:, np.newaxis]
     banks = _ladder(len(places))[1:]
     dip = stretch(starts, ends)
-    left = _contrast(*dip, *stretch(np.maximum(starts - banks, 0), starts))
-    right = _contrast(*dip, *stretch(ends, np.minimum(ends + banks, len(places) - 1)))
+    left = _contrast(dip, stretch(np.maximum(starts - banks, 0), starts))
+    right = _contrast(dip, stretch(ends, np.minimum(ends + banks, len(places) - 1)))
     return float(np.minimum(left.max(axis=2), right.max(axis=2)).max())
 
 
@@ -145,10 +144,9 @@ def _ladder(n: int) -> np.ndarray:
     return np.unique(np.round(2 ** np.arange(0, np.log2(n - 1), 0.5))).astype(int)
 
 
-def _contrast(
-    dip: np.ndarray, dip_length: np.ndarray, bank: np.ndarray, bank_length: np.ndarray
-) -> np.ndarray:
+def _contrast(dip_stretch: Stretch, bank_stretch: Stretch) -> np.ndarray:
     """The binomial log likelihood ratio against the dip being even DEPTH times as dense as the bank."""
+    (dip, dip_length), (bank, bank_length) = dip_stretch, bank_stretch
     chance = DEPTH * dip_length / (DEPTH * dip_length + bank_length)
     share = dip / (dip + bank)
     with np.errstate(divide="ignore", invalid="ignore"):  # A bank may be empty.

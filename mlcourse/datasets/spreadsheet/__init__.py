@@ -9,20 +9,14 @@ from pathlib import Path
 import numpy as np
 
 from mlcourse.datasets.dataset import Dataset
-from mlcourse.datasets.spreadsheet.columns import (
-    TOO_MANY_GAPS,
-    SheetColumn,
-    blank_codes,
-    choose_label,
-    describe_gaps,
-    objection,
-    remark_on,
-    sparse_columns,
-    values,
-)
-from mlcourse.datasets.spreadsheet.layout import Notes, SheetRow, find_table, some
 from mlcourse.errors import plain_errors
 from mlcourse.tables import Sheet, read_sheet
+from mlcourse.text import some
+
+from . import columns as column_rules
+from .columns import TOO_MANY_GAPS, SheetColumn
+from .layout import Notes, SheetRow, find_table
+from .numerals import as_floats
 
 
 @plain_errors
@@ -50,37 +44,38 @@ def read_table(
         raise ValueError(f'decimal must be "." or ",", not {decimal!r}.')
     codes, notes = _codes(missing), Notes()
     source, name = read_sheet(path, sheet), Path(path).name
-    if sheet is None:
-        _remark_on_file(source, notes)
+    if sheet is None and len(tabs := list(map(repr, source.tabs))) > 1:
+        notes.add(f"Read the sheet {tabs[0]}, and left out {some(tabs[1:])}.")
+    if source.encoding == "cp1252":
+        notes.add('Read the text as Western European. If any letters look wrong, save it as "CSV UTF-8".')
     kept, dropped = (np.array(rows, dtype=object).ravel().tolist() for rows in (keep_rows, drop_rows))
     header, body = find_table(source, name, decimal, header_row, kept, dropped, notes)
     table = _columns(header, body)
     unwanted = _all_named(leave_out, table)
     features, labels, unfit = _choose(table, columns, unwanted, label, header is not None, notes)
-    if not features:
-        raise ValueError(
-            " ".join([f"{name} has no column of measurements.", *notes.lines, _why_left_out(unfit)])
-        )
 
+    def refusal(why: str) -> ValueError:
+        return ValueError(" ".join([why, *notes.lines]))
+
+    if not features:
+        _say_why_left_out(unfit, notes)
+        raise refusal(f"{name} has no column of measurements.")
     marks = _decimal_marks(features, source, body, notes) if decimal is None else [decimal] * len(features)
-    X = np.column_stack([values(column, mark) for column, mark in zip(features, marks, strict=True)])
+    X = np.column_stack([as_floats(c.numerals, mark) for c, mark in zip(features, marks, strict=True)])
     for column, x in zip(features, X.T, strict=True):
-        blank_codes(x, column.name, codes, notes)
-    if columns is None and (sparse := sparse_columns(np.isnan(X))):
+        column_rules.blank_codes(x, column.name, codes, notes)
+    if columns is None and (sparse := column_rules.sparse_columns(np.isnan(X))):
         unfit |= {features[i].name: TOO_MANY_GAPS for i in sparse}
         X = np.delete(X, sparse, axis=1)
         features = [column for column in features if column.name not in unfit]
-    if unfit:
-        notes.add(_why_left_out(unfit))
+    _say_why_left_out(unfit, notes)
     for column, x in zip(features, X.T, strict=True):
-        remark_on(column, x, notes)
+        column_rules.remark_on(column, x, notes)
     keep = ~np.isnan(X).any(axis=1)
     if not keep.all():
-        notes.add(describe_gaps(np.isnan(X), features, body))
+        notes.add(column_rules.describe_gaps(np.isnan(X), features, body))
     if not keep.any():
-        raise ValueError(
-            " ".join([f"Every row of {name} has a gap. Choose fewer with columns=[...].", *notes.lines])
-        )
+        raise refusal(f"Every row of {name} has a gap. Choose fewer with columns=[...].")
     for line in notes.lines:
         print(line, file=sys.stderr)
     return Dataset(X[keep], [c.name for c in features], _labels(labels, keep), f"From {name}", notes.lines)
@@ -93,13 +88,6 @@ def _codes(missing: Sequence[float] | None) -> list[float] | None:
         raise ValueError(
             f"missing must list numbers, as in missing=[-200], not {missing!r:.60}. Text is a gap already."
         ) from None
-
-
-def _remark_on_file(sheet: Sheet, notes: Notes) -> None:
-    if len(sheet.tabs) > 1:
-        notes.add(f"Read the sheet {sheet.tabs[0]!r}, and left out {some(list(map(repr, sheet.tabs[1:])))}.")
-    elif sheet.encoding == "cp1252":
-        notes.add('Read the text as Western European. If any letters look wrong, save it as "CSV UTF-8".')
 
 
 def _columns(header: SheetRow | None, body: list[SheetRow]) -> list[SheetColumn]:
@@ -125,13 +113,15 @@ def _choose(
 ) -> tuple[list[SheetColumn], SheetColumn | None, dict[str, str]]:
     """The columns for X, the column of labels, and why each of the others is unfit, by name."""
     has_flags = any(column.flags > {""} for column in table)
-    objections = {c.name: objection(c, has_header=has_header, has_flags=has_flags) for c in table}
+    objections = {
+        c.name: column_rules.objection(c, has_header=has_header, has_flags=has_flags) for c in table
+    }
     chosen = [column for column in _all_named(wanted, table) if column not in unwanted]
     for column in chosen:
         if not any(column.numerals):
             raise ValueError(f"The column {column.name!r} holds no numbers ({objections[column.name]}).")
     others = [column for column in table if column not in chosen + unwanted]
-    labels = choose_label(others, objections) if label is None else _named(label, table)
+    labels = column_rules.choose_label(others, objections) if label is None else _named(label, table)
     if labels and label is None:
         notes.add(f'Took the labels from {labels.name!r}, so it is not in X. For others, give label="...".')
     if wanted is not None:
@@ -141,13 +131,14 @@ def _choose(
     return [column for column in others if column.name not in unfit], labels, unfit
 
 
-def _why_left_out(unfit: dict[str, str]) -> str:
+def _say_why_left_out(unfit: dict[str, str], notes: Notes) -> None:
     reasons = [
         f"{some([repr(name) for name in unfit if unfit[name] == why], most=6)} ({why})"
         for why in dict.fromkeys(unfit.values())
     ]
     count = "the column" if len(unfit) == 1 else f"{len(unfit):,} columns:"
-    return f"Left out {count} {'; '.join(reasons)}. To choose for yourself, give columns=[...]." * bool(unfit)
+    if unfit:
+        notes.add(f"Left out {count} {'; '.join(reasons)}. To choose for yourself, give columns=[...].")
 
 
 def _all_named(names: Sequence[str] | None, table: list[SheetColumn]) -> list[SheetColumn]:

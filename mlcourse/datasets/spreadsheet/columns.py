@@ -6,8 +6,10 @@ from functools import cached_property
 
 import numpy as np
 
-from mlcourse.datasets.spreadsheet.layout import Notes, SheetRow, row_numbers, some
-from mlcourse.datasets.spreadsheet.numerals import Numeral, is_missing
+from mlcourse.text import some
+
+from .layout import Notes, SheetRow, row_numbers
+from .numerals import Numeral, is_missing
 
 IDENTIFIER = re.compile(r"(.* )?(id|identifier|zip|zip code|postcode|phone|matrikelnummer)|id .*|unnamed \d+")
 SERIAL = re.compile(r"(.* )?(no|nr|number|code)|index|row|student|(student|customer|user|patient)id|")
@@ -18,6 +20,7 @@ DATE = re.compile(
 DURATION = re.compile(r"\d\d?:\d\d(:\d\d)?")
 WITH_UNIT = re.compile(r"-?[\d.,]+ ?([^\W\d][^\d\s]{0,5})")
 PACKED_DATE = re.compile(r"(19|20)\d\d(0[1-9]|1[0-2])[0-3]\d")
+USUAL_CODES = (-9999, -999, -99, 999, 9999)
 TOO_MANY_GAPS = "too many gaps"
 LABEL_NAME = re.compile(r"labels?|class|target|species|cluster|category|group")
 
@@ -47,9 +50,8 @@ class SheetColumn:
 
 def objection(column: SheetColumn, *, has_header: bool, has_flags: bool = False) -> str:
     """Why a column is no measurement, or "" if it is one."""
-    filled = [
-        c for c, number in zip(column.cells, column.numerals, strict=True) if number or not is_missing(c)
-    ]
+    cells = zip(column.cells, column.numerals, strict=True)
+    filled = [cell for cell, number in cells if number or not is_missing(cell)]
     numbers = [number for number in column.numerals if number]
     if not filled:
         return "empty"
@@ -102,11 +104,6 @@ def choose_label(columns: list[SheetColumn], objections: dict[str, str]) -> Shee
     return next(iter(named + classes + [c for c in texts if len(set(c.cells)) > 1] + identifiers), None)
 
 
-def values(column: SheetColumn, decimal: str) -> np.ndarray:
-    """The column as floats, with NaN for a gap."""
-    return np.array([number.value(decimal) if number else np.nan for number in column.numerals])
-
-
 def remark_on(column: SheetColumn, x: np.ndarray, notes: Notes) -> None:
     """Say what was assumed in reading the column as x, and what is doubtful about it."""
     name, numbers, known = column.name, [number for number in column.numerals if number], x[~np.isnan(x)]
@@ -128,15 +125,12 @@ def remark_on(column: SheetColumn, x: np.ndarray, notes: Notes) -> None:
         notes.about("Kept ", name, f", but check it: {doubt}.")
 
 
-USUAL_CODES = (-9999, -999, -99, 999, 9999)
-
-
 def blank_codes(x: np.ndarray, name: str, codes: list[float] | None, notes: Notes) -> None:
     """Turn the numbers that stand for "missing" into NaN: these codes, or with None, any that plainly do."""
     for code in USUAL_CODES if codes is None else codes:
         others = x[(x != code) & ~np.isnan(x)]
         if code in x and (codes is not None or _is_plainly_a_code(code, others)):
-            overrule = " If not, give missing=[]." * (codes is None)
+            overrule = " If not, give missing=[]." if codes is None else ""
             notes.about(f"Took {code:.15g} in ", name, f" to mean a missing value.{overrule}")
             x[x == code] = np.nan
     if codes is None:
@@ -156,7 +150,7 @@ def _possible_codes(x: np.ndarray) -> list[float]:
         return []
     lowest = counts[0] > 2 and values[0] < 3 * min(values[1], 0)
     highest = counts[-1] > 2 and values[-1] > 5 * values[-2] > 0
-    return [values[0]] * bool(lowest) + [values[-1]] * bool(highest)
+    return values[[0, -1]][[lowest, highest]].tolist()
 
 
 def sparse_columns(gaps: np.ndarray) -> list[int]:

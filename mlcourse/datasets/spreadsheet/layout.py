@@ -8,13 +8,15 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from itertools import pairwise, takewhile
+from itertools import takewhile
 from statistics import mode
 
 import numpy as np
 
-from mlcourse.datasets.spreadsheet.numerals import Numeral, is_missing, published_numeral, without_flag
 from mlcourse.tables import MAX_CELLS, Sheet
+from mlcourse.text import some
+
+from .numerals import Numeral, as_floats, is_missing, published_numeral, without_flag
 
 # Such a name never makes a row a summary. It only makes it less likely that the numbers agree by chance.
 SUMMARY = re.compile(
@@ -24,10 +26,8 @@ SUMMARY = re.compile(
 )
 STATISTICS: list[Callable] = [np.nanmedian, np.nanmin, np.nanmax, np.nanstd, partial(np.nanstd, ddof=1)]
 STATISTICS.append(lambda parts, axis: np.isfinite(parts).sum(axis))
-MAX_GROUP, CLOSING_ROWS = (
-    500,
-    8,
-)  # the rows that a subtotal may cover, and the last rows, which may cover them all
+MAX_GROUP = 500  # the rows that a subtotal may cover
+CLOSING_ROWS = 8  # the last rows, which may cover them all
 
 
 @dataclass(frozen=True)
@@ -54,14 +54,11 @@ def filled_rows(raw: list[list[str]]) -> list[SheetRow]:
     for i, row in enumerate(tidy):
         if any(row):
             cells = (row + [""] * width)[:width]
-            is_heading = _numbers_the_columns([cell for cell in cells if cell])
+            used = [cell for cell in cells if cell]
+            is_heading = len(used) > 1 and all(cell == f"({n})" for n, cell in enumerate(used, start=1))
             numerals = [published_numeral(cell) if cell and not is_heading else None for cell in cells]
             rows.append(SheetRow(i + 1, cells, numerals, len(row), i > 0 and not any(tidy[i - 1])))
     return rows
-
-
-def _numbers_the_columns(cells: list[str]) -> bool:
-    return len(cells) > 1 and all(cell == f"({i})" for i, cell in enumerate(cells, start=1))
 
 
 def realigned(raw: list[list[str]], delimiter: str) -> list[list[str]] | None:
@@ -75,9 +72,8 @@ def realigned(raw: list[list[str]], delimiter: str) -> list[list[str]] | None:
         return cells if len(widths) == 1 and len(moved) > 1 else None
     # A title may hold a comma, and a tab may stand before a last column of names.
     firsts = [row[0].strip() for row in rows if len(row) == 1 or delimiter == "\t"]
-    if 2 * sum(_numbers_in(first.split()) > 1 and not published_numeral(first) for first in firsts) < max(
-        len(rows) - 3, 1
-    ):
+    spaced = sum(_numbers_in(first.split()) > 1 and not published_numeral(first) for first in firsts)
+    if 2 * spaced < max(len(rows) - 3, 1):
         return None
     cells = [[word.strip('"') for word in re.findall(r'"[^"]*"|[^\t ]+', delimiter.join(row))] for row in raw]
     ends = [max((i + 1 for i, cell in enumerate(row) if published_numeral(cell)), default=0) for row in cells]
@@ -85,10 +81,8 @@ def realigned(raw: list[list[str]], delimiter: str) -> list[list[str]] | None:
     if not lengths or len(set(lengths[lengths.index(width := mode(lengths)) :])) > 1:
         return None  # A row with a cell missing would put its numbers in the wrong columns.
     # The words after a row's last number are one name or remark, and a longer line above the table is its title.
-    top, longest = (
-        ends.index(width),
-        max(len(row) for row, end in zip(cells, ends, strict=True) if end == width),
-    )
+    top = ends.index(width)
+    longest = max(len(row) for row, end in zip(cells, ends, strict=True) if end == width)
     ends[:top] = [0 if len(row) > longest else len(row) for row in cells[:top]]
     return [[*row[:end], " ".join(row[end:])] for row, end in zip(cells, ends, strict=True)]
 
@@ -99,26 +93,26 @@ def _numbers_in(cells: list[str]) -> int:
 
 def numeric_columns(rows: list[SheetRow]) -> list[int]:
     """The columns that hold at least as many numbers as words."""
-    columns = []
-    for column in range(len(rows[0].cells)):
-        numbers = sum(row.numerals[column] is not None for row in rows)
-        if numbers and numbers >= sum(row.is_word(column) for row in rows):
-            columns.append(column)
-    return columns
+    counts = _numbers_by_column(rows)
+    return sorted(c for c, numbers in counts.items() if numbers >= sum(row.is_word(c) for row in rows))
+
+
+def _numbers_by_column(rows: list[SheetRow]) -> Counter[int]:
+    return Counter(column for row in rows for column, number in enumerate(row.numerals) if number)
 
 
 def split_heading(rows: list[SheetRow]) -> tuple[SheetRow | None, list[SheetRow]]:
     """The row of column names, if there is one, and the rows from the first of the data on."""
     top = rows[:200]
-    numeric = _usual_numeric_columns(top)
+    counts = _numbers_by_column(top)
+    numeric = sorted(column for column, count in counts.items() if 2 * count > max(counts.values()))
     complete = [i for i, row in enumerate(top) if all(row.numerals[column] for column in numeric)]
     # Export details such as "Rows, 40" can pass for a row or two of data, if an empty row follows them.
     first, third = (complete[min(n, len(complete) - 1)] if complete else len(top) for n in (0, 2))
     named = [i for i in range(third) if _names_columns(top[i], numeric) and (i < first or top[i].after_gap)]
     if named:
-        start = max(
-            (i for i in named if top[i].after_gap and not _is_units(top[i], i - 1 in named)), default=named[0]
-        )
+        apart = [i for i in named if top[i].after_gap and not _is_units(top[i], i - 1 in named)]
+        start = max(apart, default=named[0])
         below = takewhile(lambda row: not any(row.numerals[c] for c in numeric), top[start + 1 :])
         # Group names above the header, and units below it, say less than the header does.
         heading = [top[start], *below]
@@ -128,11 +122,6 @@ def split_heading(rows: list[SheetRow]) -> tuple[SheetRow | None, list[SheetRow]
     if start + 1 < len(rows) and _is_numbered_header(rows[start], rows[start + 1], numeric):
         return rows[start], rows[start + 1 :]
     return None, rows[start:]
-
-
-def _usual_numeric_columns(rows: list[SheetRow]) -> list[int]:
-    counts = Counter(column for row in rows for column, number in enumerate(row.numerals) if number)
-    return sorted(column for column, count in counts.items() if 2 * count > max(counts.values()))
 
 
 def _is_data(row: SheetRow, numeric: list[int]) -> bool:
@@ -169,37 +158,29 @@ def _is_numbered_header(row: SheetRow, below: SheetRow, numeric: list[int]) -> b
     if len(names) < 2:
         return False
     if all(map(_is_year, names)):
-        in_order = names in (sorted(names), sorted(names, reverse=True))
-        return (
-            in_order
-            and all(0 < abs(int(b) - int(a)) <= 10 for a, b in pairwise(names))
-            and not all(map(_is_year, values))
-        )
+        gaps = np.diff([int(name) for name in names])
+        in_order = np.all((gaps * np.sign(gaps[0]) > 0) & (np.abs(gaps) <= 10))
+        return bool(in_order) and not all(map(_is_year, values))
     counting = names == [str(i) for i in range(len(names))]
     return counting and (not row.cells[0] or all("." in value for value in values))
 
 
 def second_table(body: list[SheetRow], numeric: list[int]) -> int:
     """Where a new header begins another table after an empty row, or else len(body)."""
-    for i, row in enumerate(body):
-        if i and row.after_gap and _variety(row) > 1 and all(row.is_word(column) for column in numeric):
-            return i
-    return len(body)
+    starts = (i for i, row in enumerate(body) if i and row.after_gap and _variety(row) > 1)
+    return next((i for i in starts if all(body[i].is_word(column) for column in numeric)), len(body))
 
 
 def summary_rows(body: list[SheetRow], numeric: list[int], decimal: str) -> list[SheetRow]:
     """Return the rows whose numbers sum up others: those since the last such row, or all the rest."""
-    values = np.array(
-        [[n.value(decimal) if (n := row.numerals[c]) else np.nan for c in numeric] for row in body]
-    )
+    values = np.column_stack([as_floats([row.numerals[c] for row in body], decimal) for c in numeric])
     leaps = (np.abs(values) > 1.5 * np.abs(np.roll(values, 1, axis=0))).mean(axis=1) >= 0.5
     is_data, start = np.isfinite(values).any(axis=1), 0
     for i in [*np.flatnonzero(is_data[1:]) + 1, 0]:
         row, is_closing = body[i], i >= len(body) - CLOSING_ROWS
         is_named = any(SUMMARY.search(cell) for cell in row.cells[:2])
-        is_apart = row.after_gap or any(
-            body[i - 1].is_word(c) and not cell for c, cell in enumerate(row.cells)
-        )
+        lacks_a_word = any(not cell and body[i - 1].is_word(c) for c, cell in enumerate(row.cells))
+        is_apart = row.after_gap or lacks_a_word
         # How unlikely an agreement must be: the more ordinary the row looks, the more rows there are like it.
         limit = 0.1 if is_named else 0.02 if is_apart else 1e-3 if i == len(body) - 1 else 1e-4 / len(body)
         runs = [slice(1, None)] if i == 0 else [slice(i)] if is_closing else []
@@ -215,15 +196,9 @@ def _chance(row: np.ndarray, parts: np.ndarray, is_named: bool, is_apart: bool) 
     if len(parts) < 2 or np.isnan(row).all():
         return 1
     row, parts = row[np.isfinite(row)], parts[:, np.isfinite(row)]
-    step = np.array(
-        [10.0 ** -len(f"{value:.9f}".rstrip("0").split(".")[1]) for value in row]
-    )  # of the last digit
+    step = 10.0 ** -np.array([len(f"{x:.9f}".rstrip("0").split(".")[1]) for x in row])  # of the last digit
     with warnings.catch_warnings(action="ignore"):  # A column may be empty in all these rows.
-        total, mean, spread = (
-            np.nansum(parts, axis=0),
-            np.nanmean(parts, axis=0),
-            2 * np.nanstd(parts, axis=0),
-        )
+        total, mean = np.nansum(parts, axis=0), np.nanmean(parts, axis=0)
         is_total = np.abs(row - total) <= step * len(parts) ** 0.5 / 2  # The parts may have been rounded.
         is_mean = np.abs(row - mean) <= step * 0.501
         others = [np.abs(row - one(parts, axis=0)) <= step * 0.501 for one in STATISTICS if is_named]
@@ -231,7 +206,7 @@ def _chance(row: np.ndarray, parts: np.ndarray, is_named: bool, is_apart: bool) 
             return 0
         if not (is_named or is_apart):  # 10, 20, 30 only counts upwards.
             is_total &= np.abs(row) >= 1.9 * np.nanmax(np.abs(parts), axis=0)
-        chances = np.fmin(step / np.where(is_total, np.abs(row) * len(parts), spread), 1)
+        chances = np.fmin(step / np.where(is_total, np.abs(row) * len(parts), 2 * np.nanstd(parts, 0)), 1)
     agrees = is_total | is_mean
     return math.comb(len(row), int(agrees.sum())) * chances[agrees].prod() if agrees.mean() >= 0.5 else 1
 
@@ -255,11 +230,7 @@ class Notes:
 
 
 def row_numbers(rows: list[SheetRow]) -> str:
-    return f"row{'s' * (len(rows) > 1)} {some([str(row.number) for row in rows])}"
-
-
-def some(items: list[str], most: int = 10) -> str:
-    return ", ".join(items[:most]) + (f" and {len(items) - most:,} more" if len(items) > most else "")
+    return f"{'rows' if len(rows) > 1 else 'row'} {some([str(row.number) for row in rows], most=10)}"
 
 
 def find_table(
@@ -284,7 +255,15 @@ def find_table(
     if not body:
         raise ValueError(f"{name} has no rows of data below its header.")
     top = (header or body[0]).number
-    _without(rows, [row for row in rows if row.number < top], "above the table", notes)
+
+    def leave_out(unwanted: list[SheetRow], why: str, remedy: str = "") -> None:
+        if unwanted:
+            start = unwanted[0].first_cell[:40]
+            notes.add(f"Left out {row_numbers(unwanted)}, {why} (starting {start!r}).{remedy}")
+            numbers = {row.number for row in unwanted}
+            body[:] = [row for row in body if row.number not in numbers]
+
+    leave_out([row for row in rows if row.number < top], "above the table")
     if header_row is None and header is None:
         notes.add(f"Found no header, so row {top} is data. If it holds names, give header_row={top}.")
     elif header_row is None and header and any(header.numerals):
@@ -292,24 +271,17 @@ def find_table(
     kept, dropped = _picked(body, keep), _picked(body, drop)
     decided = {row.number for row in kept + dropped}
     if numeric := numeric_columns(body):
-        below = [row for row in body[second_table(body, numeric) :] if row.number not in decided]
-        body = _without(body, below, "below the table", notes)
+        below = body[second_table(body, numeric) :]
+        leave_out([row for row in below if row.number not in decided], "below the table")
         mark = decimal or ("," if sheet.delimiter == ";" else ".")
         summaries = [row for row in summary_rows(body, numeric, mark) if row.number not in decided]
-        body = _without(
-            body, summaries, "summing up the others", notes, " To keep any, give keep_rows=[...]."
-        )
-        body = _without(
-            body, [r for r in body if not any(r.numerals[c] for c in numeric)], "with no numbers", notes
-        )
-        if named := [
-            row for row in body[-CLOSING_ROWS:] if SUMMARY.match(row.first_cell) and row.number not in decided
-        ]:
-            remedy = "To drop any, give drop_rows=[...]."
-            notes.add(
-                f"Kept {row_numbers(named)}: {named[0].first_cell[:40]!r} does not sum up the others. {remedy}"
-            )
-    body = _without(body, dropped, "as you asked", notes)
+        leave_out(summaries, "summing up the others", " To keep any, give keep_rows=[...].")
+        leave_out([row for row in body if not any(row.numerals[c] for c in numeric)], "with no numbers")
+        closing = [row for row in body[-CLOSING_ROWS:] if row.number not in decided]
+        if named := [row for row in closing if SUMMARY.match(row.first_cell)]:
+            doubt = f"{named[0].first_cell[:40]!r} does not sum up the others"
+            notes.add(f"Kept {row_numbers(named)}: {doubt}. To drop any, give drop_rows=[...].")
+    leave_out(dropped, "as you asked")
     if not body:
         raise ValueError(" ".join([f"{name} has no rows of data.", *notes.lines]))
     if not sheet.tabs and not lined_up:
@@ -351,12 +323,3 @@ def _picked(body: list[SheetRow], wanted: list) -> list[SheetRow]:
             f"There is no row {one!r:.40} of data. Give its number in the file, or its first cell."
         )
     return [row for row in body if row.number in wanted or row.first_cell in wanted]
-
-
-def _without(
-    body: list[SheetRow], rows: list[SheetRow], why: str, notes: Notes, remedy: str = ""
-) -> list[SheetRow]:
-    if rows:
-        notes.add(f"Left out {row_numbers(rows)}, {why} (starting {rows[0].first_cell[:40]!r}).{remedy}")
-    numbers = {row.number for row in rows}
-    return [row for row in body if row.number not in numbers]

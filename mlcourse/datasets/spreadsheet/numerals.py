@@ -49,6 +49,11 @@ class Numeral(NamedTuple):
         return second if math.isnan(first) else first
 
 
+def as_floats(numerals: list[Numeral | None], decimal: str) -> list[float]:
+    """Return a column's values, with NaN for a gap."""
+    return [number.value(decimal) if number else math.nan for number in numerals]
+
+
 def without_flag(cell: str) -> str:
     return flagged[1] if len(cell) <= 40 and (flagged := FLAG.fullmatch(cell)) else cell
 

@@ -138,7 +138,7 @@ def test_a_possible_code_for_missing_is_questioned_once(read, code):
     ]
     table = read(rows)
     assert len(table) == 40 and len(table.notes) == 1
-    assert "'CO', 'NO2'" in said(table) and f"missing=[{code}]" in said(table)
+    assert "'CO' and 'NO2'" in said(table) and f"missing=[{code}]" in said(table)
     assert len(table := read(rows, missing=[code])) == 33 and code not in table.X
 
 

@@ -79,7 +79,7 @@ def test_what_is_left_out_is_said(read, capsys):
     data = read("student_id,mark,hours\n1001,55,3\n1002,n/a,4\n1003,70,\n1004,62,5\n1005,absent,1\n")
     assert data.X.tolist() == [[55, 3], [62, 5]]
     said = capsys.readouterr().err
-    assert "'student_id'" in said and "rows 3, 6" in said and "row 4" in said and "'absent'" in said
+    assert "'student_id'" in said and "rows 3 and 6" in said and "row 4" in said and "'absent'" in said
 
 
 @pytest.mark.parametrize(
