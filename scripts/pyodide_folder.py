@@ -38,7 +38,8 @@ def assemble(folder: Path, scratch: Path) -> None:
             (folder / name).write_bytes(archive.extractfile(f"package/{name}").read())
 
     listed = lock["packages"]
-    packages = with_dependencies([*FOR_LABS, *COMPILED], listed)
+    # Jedi is for the benchmark's bare JupyterLite.
+    packages = with_dependencies([*FOR_LABS, *COMPILED, "jedi"], listed)
     wanted = [name if name in COMPILED else f"{name}=={one['version']}" for name, one in packages.items()]
     packages["ipython"]["depends"].append(LEXERS)
     packages[LEXERS] = listed["six"] | {"name": LEXERS, "imports": [LEXERS.replace("-", "_")]}

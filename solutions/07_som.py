@@ -553,7 +553,8 @@ widgets.som_explorer("seven clusters")
 # low, and each puddle counts; too high, and the lakes join up. So try many levels, and trust the count that lasts.
 #
 # SciPy can count lakes. After `from scipy import ndimage`, which you can put inside your function,
-# `ndimage.label(mask)[1]` is the number of separate patches of True.
+# `ndimage.label(mask)[1]` is the number of separate patches of True. Without SciPy, drain one lake at a time: dry
+# any wet unit, then its wet neighbours, then theirs, until none is left.
 
 
 # %% extra="count_valleys"
@@ -566,9 +567,17 @@ def count_valleys(U: np.ndarray, levels: np.ndarray) -> int:
     2
     """
     ### BEGIN SOLUTION
-    from scipy import ndimage
-
-    counts = [ndimage.label(level > U)[1] for level in levels]
+    counts = []
+    for level in levels:
+        wet, lakes = {(row, col) for row, col in np.argwhere(level > U).tolist()}, 0
+        while wet:
+            shore, lakes = [wet.pop()], lakes + 1
+            while shore:
+                row, col = shore.pop()
+                joined = wet & {(row - 1, col), (row + 1, col), (row, col - 1), (row, col + 1)}
+                wet -= joined
+                shore.extend(joined)
+        counts.append(lakes)
     return int(np.argmax(np.bincount(counts)))
     ### END SOLUTION
 

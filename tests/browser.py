@@ -15,6 +15,7 @@ import tempfile
 import time
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from urllib.parse import quote
 
@@ -114,7 +115,7 @@ def _stop(server):
 
 
 @contextmanager
-def chromium(width=1366, height=900, scale=1):
+def chromium(width=1366, height=900, scale=1, profile=None):
     """A page in the Chromium on PATH. Without one the test is skipped, except in CI, where it fails."""
     names = ("chromium", "chromium-browser", "google-chrome", "chrome")
     program = next(filter(None, map(shutil.which, names)), None)
@@ -123,12 +124,16 @@ def chromium(width=1366, height=900, scale=1):
         give_up("Browser tests need Chromium on PATH.")
     expect.set_options(timeout=PATIENCE * 1000)
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(
+        size = {"viewport": {"width": width, "height": height}, "device_scale_factor": scale}
+        launch = playwright.chromium.launch
+        if profile:  # a folder, in which the browser keeps its cache and storage
+            launch = partial(playwright.chromium.launch_persistent_context, profile, **size)
+        browser = launch(
             executable_path=program,
             args=["--disable-background-networking", "--disable-component-update", "--no-proxy-server"],
         )
         try:
-            page = browser.new_page(viewport={"width": width, "height": height}, device_scale_factor=scale)
+            page = browser.new_page() if profile else browser.new_page(**size)
             page.set_default_timeout(PATIENCE * 1000)
             yield page
         finally:

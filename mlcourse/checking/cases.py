@@ -88,9 +88,14 @@ class Case:
 
 
 def _native(argument: Any) -> Any:
-    """Give integers NumPy's usual size. That is 32 bits in a browser, where `np.bincount` may refuse 64."""
-    is_wide = isinstance(argument, np.ndarray) and argument.dtype == np.int64
-    return argument.astype(np.intp) if is_wide and np.abs(argument).max(initial=0) < 2**15 else argument
+    """Give integers the grader's 64 bits, even in a browser, where NumPy's usual size is 32.
+
+    Small ones in a row may be labels, and keep the usual size, since there `np.bincount` may refuse 64.
+    """
+    if not isinstance(argument, np.ndarray) or argument.dtype not in (np.int64, np.intp):
+        return argument
+    are_labels = argument.ndim == 1 and np.abs(argument).max(initial=0) < 2**15
+    return argument.astype(np.intp if are_labels else np.int64)
 
 
 def _attempt(function: Callable, arguments: list) -> Any:

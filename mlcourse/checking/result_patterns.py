@@ -432,6 +432,7 @@ def _pattern(outcomes: Sequence[Outcome]) -> str | None:
 MEANINGS = {
     r"^NameError: name '(sqrt|exp|log|mean|median|std|dot|array|zeros|ones|arg\w+|where|sign|inf|pi)'": "That "
     "name is NumPy's, so it needs `np.` in front.",
+    r"^ModuleNotFoundError": "This Python has no library of that name. Check the spelling, or use NumPy alone.",
     r"^NameError": "Nothing of that name has been given a value. Check the spelling, that a line above sets it, "
     "and that its cell has been run. A function from a module needs the module's name in front.",
     r"^UnboundLocalError": "That variable is read before it has a value. If it is set only inside an `if` or a loop, "

@@ -21,7 +21,7 @@ RUNTIME = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.
 KERNEL = "@jupyterlite/pyodide-kernel-extension"
 
 # From Pyodide. The first two are loaded as Python starts, and the last when a cell needs them.
-FOR_EXAMS = ("micropip", "ipython", "jedi", "numpy")
+FOR_EXAMS = ("micropip", "ipython", "numpy")
 FOR_LABS = (*FOR_EXAMS, "typing-extensions")
 ON_DEMAND = ("charset-normalizer", "matplotlib", "pandas", "scipy", "scikit-learn")
 # Pyodide lacks these. They are plain Python, so the site carries the copies that are installed here.
@@ -37,6 +37,7 @@ def refuse_if_not_installed() -> None:
 def build_app(app: Path, contents: Path, pyodide: Path | None, *, for_exam: bool) -> None:
     """Write JupyterLite into `app`, with the files in `contents`. It keeps its own records beside those."""
     wheels = [_carry(name, app / "wheels") for name in ["comm", *([] if for_exam else CARRIED)]]
+    wheels.append(_start_up_wheel(app / "wheels", [] if for_exam else ["mlcourse.kernel"]))
     extensions = [KERNEL]
     if not for_exam:
         wheels.append(_student_wheel(app / "wheels"))
@@ -90,7 +91,8 @@ def _carry(name: str, folder: Path) -> str:
     package = metadata.distribution(name)
     left_out = re.compile(r"^\.\.|\.(pyc|so|pyd|map)$|(lab|nb)extension/|/tests/|/(RECORD|direct_url\.json)$")
     files = {str(path): path.read_binary() for path in package.files or () if not left_out.search(str(path))}
-    return _wheel(folder, name, package.version, files)
+    stem = next(name for name in files if name.endswith(".dist-info/METADATA")).partition("-")[0]
+    return _wheel(folder, stem, package.version, files)
 
 
 def _student_wheel(folder: Path) -> str:
@@ -101,17 +103,25 @@ def _student_wheel(folder: Path) -> str:
         if not NOT_FOR_STUDENTS.match(name)
     }
     files["mlcourse/kernel.py"] = (HERE / "kernel.py").read_bytes()
-    start = {"InteractiveShellApp": {"extensions": ["mlcourse.kernel"]}}
-    files[f"mlcourse-{version}.data/data/etc/ipython/ipython_config.json"] = json.dumps(start).encode()
-    files[f"mlcourse-{version}.dist-info/METADATA"] = f"Name: mlcourse\nVersion: {version}\n".encode()
     return _wheel(folder, "mlcourse", version, files)
+
+
+def _start_up_wheel(folder: Path, extensions: list[str]) -> str:
+    """Make IPython's settings into a wheel, under the name of a package that the kernel would otherwise fetch.
+
+    Jedi is large and slow to load, and IPython completes names without it.
+    """
+    start = {"extensions": extensions, "exec_lines": ["get_ipython().Completer.use_jedi = False"]}
+    settings = json.dumps({"InteractiveShellApp": start}).encode()
+    return _wheel(folder, "jedi", "99", {"jedi-99.data/data/etc/ipython/ipython_config.json": settings})
 
 
 def _wheel(folder: Path, name: str, version: str, files: Mapping[str, bytes]) -> str:
     """Write a wheel, and return its address from the folder of the kernel's worker."""
+    about = {f"{name}-{version}.dist-info/METADATA": f"Name: {name}\nVersion: {version}\n".encode()}
     folder.mkdir(parents=True, exist_ok=True)
     with zipfile.ZipFile(path := folder / f"{name}-{version}-py3-none-any.whl", "w") as wheel:
-        for inside, content in files.items():
+        for inside, content in {**about, **files}.items():
             wheel.writestr(zipfile.ZipInfo(inside), content, zipfile.ZIP_DEFLATED)
     return f"../../../../{folder.name}/{path.name}"
 

@@ -51,9 +51,9 @@ def compressed_size(path):
 
 
 @contextmanager
-def visit(width=1366, height=900):
+def visit(width=1366, height=900, profile=None):
     """A page that must ask nothing of any other host."""
-    with browser.chromium(width, height) as page:
+    with browser.chromium(width, height, profile=profile) as page:
         asked = []
         page.context.on("request", lambda request: asked.append(urlsplit(request.url)))
         yield page
@@ -100,3 +100,14 @@ def check_and_download(page, folder):
         page.get_by_role("button", name="Download the notebook").click()
     download.value.save_as(path := folder / download.value.suggested_filename)
     return lines, path
+
+
+def execute(page, source):
+    """Give code straight to the notebook's Python, and return its outputs."""
+    script = f"""async (code) => {{
+        const outputs = [], request = {PANEL}.sessionContext.session.kernel.requestExecute({{ code }});
+        request.onIOPub = ({{ header, content }}) => outputs.push({{ output_type: header.msg_type, ...content }});
+        await request.done;
+        return outputs;
+    }}"""
+    return page.evaluate(script, source)

@@ -1,6 +1,6 @@
 // The bar above a notebook. It saves as the student types, stops a cell, adds a file, and checks and downloads.
 (async () => {
-  const QUIET = 700; // milliseconds without a change, before saving
+  const SAVE_AFTER = 700, HELD = 5000; // milliseconds
   const KERNELSPEC = { name: "python3", display_name: "Python 3 (ipykernel)", language: "python" };
   const part = (name) => document.getElementById(`mlcourse-${name}`);
   const pause = (milliseconds) => new Promise((resume) => setTimeout(resume, milliseconds));
@@ -19,6 +19,12 @@
   while (!window.jupyterapp?.shell.currentWidget?.context?.isReady) await pause(100);
   const app = window.jupyterapp, { context, sessionContext, content: notebook } = app.shell.currentWidget;
   const name = () => context.path.split("/").pop();
+
+  let heldUntil = 0; // News stays up long enough to be read.
+  function announce(words, isAlarm) {
+    heldUntil = Date.now() + HELD;
+    say(words, isAlarm);
+  }
 
   function say(words, isAlarm = false) {
     part("state").textContent = words;
@@ -40,11 +46,11 @@
     clearTimeout(timer);
     timer = null;
     return (saving = saving.then(() => context.save()).then(
-      () => timer || say("Saved, in this browser only. Download it to keep a copy."),
+      () => timer || Date.now() < heldUntil || say("Saved, in this browser only. Download it to keep a copy."),
       () => say("Not saved! Download your work to keep it.", true),
     ));
   }
-  context.model.contentChanged.connect(() => (timer ??= setTimeout(save, QUIET)));
+  context.model.contentChanged.connect(() => (timer ??= setTimeout(save, SAVE_AFTER)));
   notebook.node.addEventListener("input", () => navigator.storage?.persist?.(), { once: true });
 
   // Python in a browser cannot be interrupted, so Jupyter's own stop button also starts it afresh.
@@ -53,7 +59,7 @@
     stops += 1;
     await save();
     await sessionContext.restartKernel();
-    say("Stopped. Your typing is safe, but Python has started afresh: run your cells again.", true);
+    announce("Stopped. Your typing is safe, but Python has started afresh: run your cells again.", true);
   }
   part("stop").onclick = stop;
   app.commands.commandExecuted.connect((_, { id }) => /interrupt/.test(id) && stop());
@@ -70,9 +76,9 @@
       await new Promise((done) => Object.assign(reader, { onloadend: done }).readAsDataURL(file));
       try {
         await contents.save(folder + called, { type: "file", format: "base64", content: reader.result.split(",")[1] });
-        say(`Added "${called}", beside this notebook.`);
+        announce(`Added "${called}", beside this notebook.`);
       } catch {
-        say(`"${file.name}" could not be added.`, true);
+        announce(`"${file.name}" could not be added.`, true);
       }
     };
     chooser.click();
