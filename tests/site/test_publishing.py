@@ -6,11 +6,11 @@ import sys
 import zipfile
 
 import pytest
+from mlcourse.grading.demo.synthetic import finished, hand_in, read_notebook
 from playwright.sync_api import expect
 
 from mlcourse.errors import UserError
 from mlcourse.files import files_by_name
-from mlcourse.grading.demo.synthetic import finished, hand_in, read_notebook
 from tests.commands import automatic_marks, mlcourse
 from tests.grading.autograde.test_own_labs import LAB, write_the_lab
 from tests.site import visitor
