@@ -1,9 +1,9 @@
-"""How often a wrong answer gets a lead, whether it is the right one, and how long it takes.
+"""How often a wrong answer gets a lead, whether the marked lines are its bug's own, and how long that takes.
 
-    python benchmarks/leads.py [--tuning] [--show slips|learners|plain|pairs]
+    python benchmarks/leads.py [--tuning] [--show] [slips|pairs|labelled|learners|plain ...]
 
-The answers in wrong_answers/ are synthetic: a model wrote them without sight of the checker. The search was tuned on
-tuning/, and held_out/ is for the figures, so only the first can be shown.
+The answers in wrong_answers/ are synthetic and model-labelled: a model wrote them without sight of the checker. Tune
+on tuning/ alone, for held_out/ gives the figures. `--show` prints each card under its label, to be read for truth.
 """
 
 import argparse
@@ -16,27 +16,24 @@ from itertools import combinations, count, groupby, islice
 from pathlib import Path
 from statistics import median
 from time import process_time
-from typing import Any
-from unittest import mock
 
 import numpy as np
 
 import mlcourse
 from mlcourse import Exercise, assess, labs
-from mlcourse.checking import Report, diagnosing, leads
+from mlcourse.checking import Report, leads
 from mlcourse.content import find
 from mlcourse.marking.notebook.cells import read_cells
 
 ANSWERS = Path(__file__).parent / "wrong_answers"
-TARGETS = {"slips": 90, "learners": 85, "plain": 65, "pairs": None}
+KINDS = ("slips", "pairs", "labelled", "learners", "plain")
 # These names describe a result, and claim no cause.
 DESCRIPTIONS = {
     "wrong_shape", "wrong_type", "wrong_order", "nan", "partly_right", "rescaled", "returns_argument",
     "ignores_argument",
 }  # fmt: skip
 TITLES = (
-    "Answers", "A mistake or a line", "Target", "A cause or a line", "A line", "The slip's line", "Median check",
-    "Longest search",
+    "Answers", "A lead", "A cause or a line", "A line", "Marked lines that are a bug's", "Median check", "Longest",
 )  # fmt: skip
 MODULES = ("distances", "perceptron", "kmeans", "ahc", "life", "som", "evaluation")
 _cells = count(1)
@@ -46,14 +43,15 @@ _cells = count(1)
 class Wrong:
     exercise: Exercise
     source: str
-    lines: tuple[int, ...] = ()  # where its slips are, if that is known
+    lines: tuple[int, ...] = ()  # where its bugs are, if that is known
+    bug: str = ""
 
 
 def slipped(name: str, source: str, *slips: tuple[str, str]) -> Wrong:
     lines = tuple(source[: source.index(old)].count("\n") + 1 for old, _ in slips)
     for old, new in slips:
         source = source.replace(old, new)
-    return Wrong(find(name), source, lines)
+    return Wrong(find(name), source, lines, "; ".join(f"{new!r} for {old!r}" for old, new in slips))
 
 
 def answers(folder: Path, kind: str) -> Iterator[Wrong]:
@@ -64,8 +62,14 @@ def answers(folder: Path, kind: str) -> Iterator[Wrong]:
         for (name, source), group in groupby(data["SLIPS"], key=lambda slip: slip[:2]):
             pairs = (slipped(name, source, first[2:], second[2:]) for first, second in combinations(group, 2))
             yield from islice((pair for pair in pairs if len(set(pair.lines)) == 2), 1)
+    elif kind == "labelled":
+        yield from (
+            Wrong(find(w["exercise"]), w["source"], tuple(w["lines"]), w["bug"]) for w in data["WRONG"]
+        )
     elif kind == "learners":
-        yield from (Wrong(find(name), source) for name, source in data["LEARNERS"])
+        labels = data.get("LABELS") or [()] * len(data["LEARNERS"])
+        for (name, source), label in zip(data["LEARNERS"], labels, strict=True):
+            yield Wrong(find(name), source, *label)
     else:
         exercises = {
             name: Exercise(name, reference, examples=examples, random_case=random_case)
@@ -75,40 +79,43 @@ def answers(folder: Path, kind: str) -> Iterator[Wrong]:
 
 
 @cache
-def worked_answers() -> dict[str, str]:
-    cells = (cell for path in labs.notebooks(solutions=True).values() for cell in read_cells(path))
-    return {cell.grade_id.removesuffix("_answer"): cell.source for cell in cells if cell.is_answer}
+def earlier_answers() -> dict[str, list[str]]:
+    """Return, for each exercise, the worked answers above it in its lab."""
+    earlier = {}
+    for path in labs.notebooks(solutions=True).values():
+        cells = [cell for cell in read_cells(path) if cell.is_answer and "def " in cell.source]
+        for place, cell in enumerate(cells):
+            earlier[cell.grade_id.removesuffix("_answer")] = [one.source for one in cells[:place]]
+    return earlier
 
 
-def checked(wrong: Wrong) -> tuple[Report, float, float]:
-    """As a first try in a notebook whose earlier answers are right, with its seconds in all and in the search."""
+def checked(wrong: Wrong) -> tuple[Report, float]:
+    """Check it as a first try in a notebook whose earlier answers are right, and count the seconds."""
     variables = {"__name__": "__main__", "np": np} | {name: getattr(mlcourse, name) for name in MODULES}
-    for source in (*(worked_answers()[one.name] for one in wrong.exercise.builds_on), wrong.source):
+    for source in (*earlier_answers().get(wrong.exercise.name, ()), wrong.source):
         cell = f"<cell {next(_cells)}>"
         linecache.cache[cell] = (0, None, source.splitlines(keepends=True), cell)
         exec(compile(source, cell, "exec"), variables)
     leads.forget()
-    searching = 0.0
-
-    def timed(*arguments: Any) -> leads.Lead | None:
-        nonlocal searching
-        began = process_time()
-        lead = leads.find_lead(*arguments)
-        searching = process_time() - began
-        return lead
-
     began = process_time()
-    with mock.patch.object(diagnosing, "find_lead", timed):
-        report = assess(wrong.exercise, variables[wrong.exercise.name])
-    return report, process_time() - began, searching
+    return assess(wrong.exercise, variables[wrong.exercise.name]), process_time() - began
 
 
 def is_python(source: str) -> bool:
-    """Two slips of indentation may not be."""
+    """Say whether it compiles. Two slips of indentation may not."""
     try:
         return bool(compile(source, "", "exec"))
     except SyntaxError:
         return False
+
+
+def marked_lines(wrong: Wrong, report: Report) -> list[int]:
+    """Return the marked lines, with 0 for one in another cell."""
+    return [
+        line if f"def {listing.name}(" in wrong.source else 0
+        for listing in report.listings
+        for line in listing.marked
+    ]
 
 
 def share(truths: list[bool]) -> str:
@@ -116,33 +123,32 @@ def share(truths: list[bool]) -> str:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
-    )
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("kinds", nargs="*", default=KINDS)
     parser.add_argument("--tuning", action="store_true")
-    parser.add_argument("--show", choices=TARGETS)
+    parser.add_argument("--show", action="store_true")
     options = parser.parse_args()
-    folder = ANSWERS / ("tuning" if options.tuning or options.show else "held_out")
+    if unknown := set(options.kinds) - set(KINDS):
+        parser.error(f"There are no answers called {min(unknown)}.")
+    folder = ANSWERS / ("tuning" if options.tuning else "held_out")
     print(f"| {' | '.join(TITLES)} |\n{'|---' * len(TITLES)}|")
-    for kind in [options.show] if options.show else TARGETS:
+    for kind in options.kinds:
         results = [(wrong, *checked(wrong)) for wrong in answers(folder, kind) if is_python(wrong.source)]
         results = [result for result in results if result[1].status == "failed"]
-        for wrong, report, seconds, _ in results * bool(options.show):
-            print(
-                f"{wrong.source}# slips {wrong.lines}; line {report.line}; {report.mistake}; {seconds:.2f} s"
-            )
+        for wrong, report, _ in results if options.show else ():
+            print(f"{wrong.source}# label: lines {wrong.lines}: {wrong.bug}")
+            print(f"# card: lines {marked_lines(wrong, report)}: {report.mistake}")
             print(*(f"# {finding}" for finding in report.findings), "", sep="\n")
-        wrongs, reports, times, searches = zip(*results, strict=True)
-        known = [(wrong, report) for wrong, report in zip(wrongs, reports, strict=True) if wrong.lines]
+        _, reports, times = zip(*results, strict=True)
+        own = [line in w.lines for w, report, _ in results if w.lines for line in marked_lines(w, report)]
         columns = [
             kind,
             share([bool(report.mistake or report.line) for report in reports]),
-            f"{TARGETS[kind]}%" if TARGETS[kind] else "",
             share([bool(report.line) or report.mistake not in (None, *DESCRIPTIONS) for report in reports]),
             share([bool(report.line) for report in reports]),
-            share([report.line in wrong.lines for wrong, report in known if report.line]),
+            share(own),
             f"{median(times):.2f} s",
-            f"{max(searches):.2f} s",
+            f"{max(times):.2f} s",
         ]
         print(f"| {' | '.join(columns)} |", flush=True)
 

@@ -4,8 +4,8 @@
 {"ask": "names"}                  -> {"names": the global names that the answer reads}
 {"ask": "code_facts"}             -> see `reading.code_facts`
 {"ask": "calls", "cases": [...]}  -> {"outcomes": one per case, up to the first that is fatal}, or {"instead": ...}
-{"ask": "text"}, {"ask": "edits"} -> see `editing.workbench`
-{"ask": "run"}, {"ask": "length"} -> see `tracing`
+{"ask": "text"}, {"ask": "edits"} -> see `leads.mutant_runner`
+{"ask": "run"}                    -> see `tracing`
 
 A request with a "helper" is about the student's function of that name, as the answer sees it. Its "forms"
 name the form in which a stand-in gives its results. The functions named in "leave" are earlier answers, which have
@@ -21,7 +21,7 @@ from typing import Any
 import numpy as np
 
 from mlcourse.checking.leads import mutant_runner
-from mlcourse.checking.leads.definitions import has_work_below
+from mlcourse.checking.leads.definitions import has_an_answer
 from mlcourse.checking.plain import decode, encode, snapshot
 from mlcourse.checking.quiet import AskedForInput, Printed, no_figures, quiet, replaced
 from mlcourse.checking.reading import (
@@ -33,7 +33,7 @@ from mlcourse.checking.reading import (
     names_reached,
     notebook_of,
 )
-from mlcourse.checking.tracing import length, trace
+from mlcourse.checking.tracing import trace
 from mlcourse.checking.watching import Watch
 
 
@@ -60,7 +60,7 @@ def giving(form: str | None, function: Callable) -> Callable:
 SECONDS = 2.5  # of work, for one call
 MAX_SECONDS = 120  # that a slow answer can earn
 SMALL = 15  # rows
-LOOKING_INTO = {"text": mutant_runner.text, "edits": mutant_runner.try_edits, "run": trace, "length": length}
+LOOKING_INTO = {"text": mutant_runner.text, "edits": mutant_runner.try_edits, "run": trace}
 
 
 def perform(
@@ -173,7 +173,7 @@ def _describe(error: BaseException, answer: Callable) -> dict:
     kinds = {AskedForInput: "input", SystemExit: "exit", MemoryError: "memory", RecursionError: "recursion"}
     kind = next((kind for sort, kind in kinds.items() if isinstance(error, sort)), "exception")
     if isinstance(error, NotImplementedError) and function and places[-1][0] is function.__code__:
-        kind = "stub_left_in" if has_work_below(function, places[-1][1]) else "stub"
+        kind = "stub_left_in" if has_an_answer(function, places[-1][1]) else "stub"
     try:
         text = str(error)[:300]
     except Exception:

@@ -8,7 +8,7 @@ from mlcourse.checking.exercise import Exercise
 from mlcourse.checking.leads import Lead, find_lead, pointing
 from mlcourse.checking.leads.search import SMALL, by_ease
 from mlcourse.checking.plain import show
-from mlcourse.checking.recognising import Recognised, behaves_like, recognise
+from mlcourse.checking.recognising import Recognised, behaves_like, is_idle, recognise
 from mlcourse.checking.report import Listing, Report
 from mlcourse.checking.result_patterns import NOT_EXPECTED, Finding, in_another_form, meaning_of, observe
 from mlcourse.checking.trial import Outcome, Trial, strings
@@ -53,15 +53,13 @@ def diagnose(exercise: Exercise, trial: Trial, smaller: Trial, ask: Callable[[di
         return Report(exercise.name, "failed", (trial.stopped.sentence,))
 
     recognised = Recognised() if trial.hung else recognise(exercise, trial.outcomes)
-    if recognised.more and in_another_form(trial.outcomes):  # That accounts for every result.
-        recognised = Recognised()
-    text = ask({"ask": "text"})
+    text, code_facts = ask({"ask": "text"}), ask({"ask": "code_facts"})
     listings, lead = pointing.read_listings(text), None
-    is_named = bool(recognised.mistakes) and not recognised.more
     is_unwritten = any(outcome.error.get("kind", "").startswith("stub") for outcome in trial.outcomes)
     if isinstance(structure := text.get("structure"), str) and structure and not is_unwritten:
-        lead = find_lead(exercise, trial, ask, structure[:100], is_named)
+        lead = find_lead(exercise, trial, ask, structure[:100], recognised.is_complete)
         lead = lead if lead and pointing.is_within(lead, listings) else None
+    recognised, lead = _one_story(recognised, lead, trial.outcomes, code_facts)
 
     if trial.stopped:
         report = _report(exercise, [("never_ends", trial.stopped.sentence)])
@@ -70,19 +68,38 @@ def diagnose(exercise: Exercise, trial: Trial, smaller: Trial, ask: Callable[[di
     if shown.error.get("kind") in FATAL:
         findings: list[Finding] = [FATAL[shown.error["kind"]]]
         if shown.error["kind"] == "time":  # An argument that is ignored may be the limit.
-            findings += _from_code_facts(exercise, ask({"ask": "code_facts"}), explained=bool(lead))
+            findings += _from_code_facts(exercise, code_facts, explained=bool(lead))
     else:
-        findings = _findings(recognised, lead, trial.outcomes, shown, ask({"ask": "code_facts"}))
+        findings = _findings(recognised, lead, trial.outcomes, shown, code_facts)
     if line := shown.error.get("called_from"):
         findings.append((None, f"It reached `{shown.error['function']}` from your line `{line}`."))
     report = _with_example(_report(exercise, findings), shown)
     if shown.error.get("kind") not in ("memory", "stub_left_in"):
         report = replace(report, run=pointing.read_run(ask({"ask": "run", "case": shown.case.encoded})))
-    if lead and (lead.evidence == "passes" or not shown.error):
+    if lead:
         is_where_it_raised = [str(spot.line) for spot in lead.spots] == [shown.error.get("line")]
         is_plain = is_where_it_raised and bool(meaning_of(shown.error["type"], shown.error["text"]))
-        return _with_lead(report, lead, listings, is_named or is_plain)
+        is_plain |= report.mistake == "changes_argument" and len(lead.spots) == 1
+        return _with_lead(report, lead, listings, recognised.is_complete or is_plain)
     return _with_raising_line(report, shown.error, listings)
+
+
+def _one_story(
+    recognised: Recognised, lead: Lead | None, outcomes: Sequence[Outcome], code_facts: dict
+) -> tuple[Recognised, Lead | None]:
+    """Weigh the known mistakes against the edits and the code, and keep the simplest account that fits it all."""
+    if lead:
+        only_returns_nothing = all(one.passed or one.result is None for one in outcomes)
+        if only_returns_nothing and any(one.passed for one in outcomes) and len(pointing.places_of(lead)) > 1:
+            return (
+                recognised,
+                None,
+            )  # One way through lacks its `return`, and the edits only steer round that.
+        is_several = recognised.more or len(recognised.mistakes) > 1
+        if recognised.either or is_idle(outcomes) or (is_several and len(lead.spots) == 1):
+            return Recognised(), lead
+    is_plain = code_facts.get("unused") or code_facts.get("loop_runs_once") or in_another_form(outcomes)
+    return Recognised() if recognised.more and is_plain else recognised, lead
 
 
 def _report(exercise: Exercise, findings: Sequence[Finding]) -> Report:
@@ -97,8 +114,7 @@ def _to_show(trial: Trial, smaller: Trial, recognised: Recognised, lead: Lead | 
     outcomes = trial.outcomes + (() if smaller.hung else smaller.outcomes)
     shown = simplest_failure(outcomes)
     if recognised.mistakes and shown.error.get("kind") not in FATAL:
-        first = next(mistake for mistake in recognised.mistakes if mistake.wrong)
-        if shown.right or shown.error or not behaves_like(first, shown):
+        if shown.right or shown.error or not behaves_like(recognised.mistakes[0], shown):
             return simplest_failure([one for one in recognised.explained if not one.right and not one.error])
     elif not lead and (errors := [one for one in outcomes if one.error and one.case.bulk <= SMALL]):
         return simplest_failure(errors)  # That has a line to go on.
@@ -137,21 +153,29 @@ def _with_raising_line(report: Report, error: dict[str, str], listings: Sequence
 def _findings(
     recognised: Recognised, lead: Lead | None, outcomes: Sequence[Outcome], shown: Outcome, code_facts: dict
 ) -> list[Finding]:
+    lacks_return = shown.result is None and not shown.right and not code_facts.get("always_returns")
     if all(outcome.result is None for outcome in outcomes):
         if any(outcome.printed for outcome in outcomes):
             advice = "Your function prints, but returns nothing. `print` shows a value to you; `return` hands it on."
             return [("prints_answer", advice)]
-        return [("no_return", "Your function returns nothing. End it with `return` and the result.")]
+        if lacks_return:
+            return [
+                ("no_return", "Your function returns nothing. It never reaches a `return` with the result.")
+            ]
 
-    findings = _named(recognised, lead)
+    findings = _named(recognised)
     known = bool(findings)
+    if lacks_return:
+        findings.append(
+            ("no_return", "Does every way through your function end in a `return` with a result?")
+        )
     if changed := sorted({name for outcome in outcomes for name in outcome.changed}):
         advice = (
             f"Your function changes {listed([f'`{name}`' for name in changed])}, which the code that called it "
-            "still needs. `a += b` and `a[i] = b` alter the caller's array, so work on a copy."
+            "still needs. Changing a list or array in place alters the caller's own, so work on a copy."
         )
         findings.append(("changes_argument", advice))
-    if not all(outcome.right for outcome in outcomes) and shown.error.get("kind") != "stub_left_in":
+    if not all(outcome.right for outcome in outcomes) and not shown.error.get("kind", "").startswith("stub"):
         findings += _from_code_facts(shown.case.exercise, code_facts, explained=known or bool(lead))
     if not shown.right and (not known or shown.error):
         if _forgetful(outcomes):
@@ -163,25 +187,21 @@ def _findings(
     return findings
 
 
-def _named(recognised: Recognised, lead: Lead | None) -> list[Finding]:
-    """The known mistakes that the results show, and those that showed once another slip was mended."""
-    uncovered = lead.mistakes if lead and (recognised.more or not recognised.mistakes) else ()
-    named = {mistake.name: mistake.advice for mistake in (*recognised.mistakes, *uncovered)}
-    findings: list[Finding] = list(named.items())
-    if recognised.either:
-        findings.insert(0, (None, "Your results fit more than one mistake, and we cannot tell which it is."))
-    elif len(named) > 1:
-        findings.insert(0, (None, "There is more than one thing to mend."))
-    is_one_slip = lead and lead.evidence == "passes" and len(lead.spots) == 1
-    if recognised.more and len(named) == len(recognised.mistakes) and not is_one_slip:
-        where = (
-            f"where {listed(recognised.situations, 'or')}"
-            if recognised.situations
-            else "on some other inputs"
+def _named(recognised: Recognised) -> list[Finding]:
+    findings: list[Finding] = [(mistake.name, mistake.advice) for mistake in recognised.mistakes]
+    if recognised.either:  # Neither name may reach the report on the class.
+        doubt = "Your results fit more than one mistake, and we cannot tell which it is."
+        return [(None, doubt), *((None, advice) for _, advice in findings)]
+    if len(findings) > 1:
+        several = (
+            "There is more than one thing to mend. Each note is about one of them, as if the rest were right."
         )
-        findings.append((None, f"There is something else to look at too, {where}."))
-    elif len(named) == 1 and not recognised.mistakes:
-        findings.append((None, "That is one slip, and there is another beside it."))
+        return [(None, several), *findings]
+    if recognised.more:
+        where = f"where {recognised.situation}" if recognised.situation else "on some other inputs"
+        findings.append(
+            (None, f"That fits only some of your results. There is something else to look at, {where}.")
+        )
     return findings
 
 

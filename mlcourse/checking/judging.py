@@ -194,8 +194,8 @@ def _failure(exercise: Exercise, trial: Trial, stand_ins: StandIns, caller: Call
 def _advice(exercise: Exercise, stand_ins: StandIns, caller: Caller) -> Iterator[str]:
     """Say how an answer that has earned its marks could be better."""
     if exercise.stops_early_on:
-        request = {"ask": "length", "case": [encode(argument) for argument in exercise.stops_early_on]}
-        if stand_ins.looking_into(exercise, caller)(request).get("long") is True:
+        request = {"ask": "run", "case": [encode(argument) for argument in exercise.stops_early_on]}
+        if stand_ins.looking_into(exercise, caller)(request).get("unfinished") is True:
             yield CARRIES_ON
     for where, arguments in exercise.cautions.items():
         trial = stand_ins.trial(exercise, [Case(exercise, arguments)], caller, HELPER_PATIENCE)

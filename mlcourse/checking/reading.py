@@ -7,7 +7,7 @@ import sys
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import partial
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from pathlib import Path
 from types import CellType, CodeType, FunctionType, MethodType
 from typing import Any
@@ -127,6 +127,7 @@ def code_facts(answer: Any) -> dict[str, Any]:
         "variables": sorted(set(variables) - constants),
         "unused": [name for name in code.co_varnames[: code.co_argcount] if name not in used],
         "loop_runs_once": _has_loop_that_runs_once(code),
+        "always_returns": not any(map(_returns_none, pairwise(dis.get_instructions(code)))),
     }
 
 
@@ -144,6 +145,11 @@ def _loaded(code: CodeType, operation: str) -> set[str]:
             if operation in step.opname:  # Newer Pythons fuse two loads into one step.
                 names.update(step.argval if isinstance(step.argval, tuple) else [step.argval])
     return names
+
+
+def _returns_none(steps: tuple[dis.Instruction, dis.Instruction]) -> bool:
+    value = steps[1] if steps[1].opname == "RETURN_CONST" else steps[0]
+    return steps[1].opname.startswith("RETURN_") and value.opname.endswith("_CONST") and value.argval is None
 
 
 def _has_loop_that_runs_once(code: CodeType) -> bool:

@@ -1,7 +1,7 @@
 """Matching wrong results with an exercise's known mistakes: alone, together, or beside something else."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import lru_cache, partial
 from itertools import combinations
 from typing import Any
@@ -10,7 +10,7 @@ import numpy as np
 
 from mlcourse.checking.cases import RAISES
 from mlcourse.checking.exercise import Exercise, Mistake
-from mlcourse.checking.plain import as_numbers, parts_of
+from mlcourse.checking.plain import as_numbers, same
 from mlcourse.checking.trial import Outcome
 
 EVIDENCE = 6  # wrong results that a mistake must explain, if there are others that it does not
@@ -19,8 +19,6 @@ INTEGERS = {
         isinstance(argument, np.ndarray) and argument.dtype.kind in "iu" for argument in arguments
     )
 }
-SWAPPED = Mistake("swapped", None, "Your two results are the other way round.")
-TRANSPOSED = Mistake("transposed", None, "Your result has its rows and columns swapped.")
 
 
 @dataclass(frozen=True)
@@ -29,16 +27,17 @@ class Recognised:
     explained: Sequence[Outcome] = ()  # the outcomes that they account for
     either: bool = False  # whether they are alternatives that cannot be told apart, rather than all present
     more: bool = False  # whether some outcomes are left over
-    situations: Sequence[str] = ()  # in which those are
+    situation: str = ""  # in which those are
+
+    @property
+    def is_complete(self) -> bool:
+        return bool(self.mistakes) and not self.more
 
 
 def recognise(exercise: Exercise, outcomes: Sequence[Outcome]) -> Recognised:
     if known := known_mistakes(exercise, outcomes):
         return Recognised(known, outcomes, either=len(known) > 1)
-    if not exercise.mistakes or not _wrong(outcomes):
-        return Recognised()
-    ways = (_together, _rearranged, _outside_a_situation, _each_where_it_shows)
-    return next(filter(None, (way(exercise, outcomes) for way in ways)), Recognised())
+    return _together(exercise, outcomes) or _in_part(exercise, outcomes) or Recognised()
 
 
 def known_mistakes(exercise: Exercise, outcomes: Sequence[Outcome]) -> list[Mistake]:
@@ -87,63 +86,49 @@ def _blends(exercise: Exercise, count: int) -> dict[Mistake, tuple[Mistake, ...]
     return blends
 
 
-def _rearranged(exercise: Exercise, outcomes: Sequence[Outcome]) -> Recognised | None:
-    """A known mistake, in a result that is also the wrong way round."""
-    for slip, undo in _rearrangements(outcomes[0].case.expected):
-        undone = [one if one.error else replace(one, result=undo(one.result)) for one in outcomes]
-        undone = [replace(one, right=not one.error and one.case.accepts(one.result)) for one in undone]
-        gains = sum(one.right for one in undone) > sum(one.right for one in outcomes)
-        if len(known := known_mistakes(exercise, undone)) == 1 and (gains or slip is SWAPPED):
-            return Recognised((slip, *known), outcomes)
-    return None
-
-
-def _rearrangements(expected: Any) -> Iterator[tuple[Mistake, Callable]]:
-    if isinstance(expected, tuple) and len(expected) == 2:
-        yield SWAPPED, lambda result: tuple((parts_of(result) or [])[::-1])
-    elif np.ndim(as_numbers(expected)) == 2:  # type: ignore[arg-type]
-        yield TRANSPOSED, lambda result: result if (table := as_numbers(result)) is None else table.T
-
-
-def _outside_a_situation(exercise: Exercise, outcomes: Sequence[Outcome]) -> Recognised | None:
-    """A student who takes the median may also have forgotten the empty cluster, and should hear of both."""
-    situations = {**exercise.situations, **INTEGERS}
-    inside = {
-        words: {id(o) for o in outcomes if holds(*o.case.arguments)} for words, holds in situations.items()
-    }
-    singly = sorted(inside, key=lambda words: len(inside[words]))
-    for excepted in [*([words] for words in singly), *([words, *INTEGERS] for words in singly)]:
-        rest = [o for o in outcomes if not any(id(o) in inside[words] for words in excepted)]
-        evidence = {id(o.case) for o in rest if not o.right and not o.error}
-        enough = len(evidence) >= EVIDENCE and len(rest) >= len(outcomes) / 3
-        if enough and (known := known_mistakes(exercise, rest)):
-            left = [outcome for outcome in outcomes if not behaves_like(known[0], outcome)]
-            # A few odd results may all fall in some situation by luck, and that would be a false clue.
-            is_telling = len(left) >= max((len(outcomes) - len(rest)) / 3, 3)
-            return Recognised(known, rest, len(known) > 1, True, excepted if is_telling else ())
-    return None
-
-
-def _each_where_it_shows(exercise: Exercise, outcomes: Sequence[Outcome]) -> Recognised | None:
-    """Where two slips show on different inputs, each gives its own results on those that the other leaves alone."""
-    left, right = _wrong(outcomes), [outcome for outcome in outcomes if outcome.right]
+def _in_part(exercise: Exercise, outcomes: Sequence[Outcome]) -> Recognised | None:
+    """Find a mistake that shows where another slip does not. Only results that no rival gives are evidence."""
+    wrong, right = _wrong(outcomes), [outcome for outcome in outcomes if outcome.right]
+    if not wrong or _has_an_idle_part(outcomes):
+        return None
     possible = [one for one in exercise.mistakes if all(behaves_like(one, outcome) for outcome in right)]
-    found: list[Mistake] = []
-    explained: list[Outcome] = []
-    while left and possible and len(found) < 2:
-        fits = {one: [outcome for outcome in left if behaves_like(one, outcome)] for one in possible}
-        best, *others = sorted(fits, key=lambda one: -len(fits[one]))
-        rival = max((len(fits[one]) for one in others if one.name != best.name), default=0)
-        results = {repr(outcome.result): outcome.result for outcome in fits[best]}
-        is_common = len(results) >= EVIDENCE - len(found) and len(fits[best]) >= len(left) / 2
-        is_beyond_luck = sum(map(_has_many_digits, results.values())) >= EVIDENCE / 2
-        if not (is_common or is_beyond_luck) or rival == len(fits[best]):
-            break
-        found.append(best)
-        explained += fits[best]
-        possible = [one for one in possible if one.name != best.name]
-        left = [outcome for outcome in left if not behaves_like(best, outcome)]
-    return Recognised(found, explained, more=bool(left) or len(found) < 2) if found else None
+    fits = {one: [outcome for outcome in wrong if behaves_like(one, outcome)] for one in possible}
+    for best in sorted(fits, key=lambda one: -len(fits[one]))[:1]:
+        shared = {outcome.case for rival in fits if rival.name != best.name for outcome in fits[rival]}
+        telling = {repr(one.result): one.result for one in fits[best] if one.case not in shared}
+        is_common = len(telling) >= EVIDENCE and len(fits[best]) >= len(wrong) / 2
+        if is_common or sum(map(_has_many_digits, telling.values())) >= EVIDENCE / 2:
+            left = [outcome for outcome in outcomes if not behaves_like(best, outcome)]
+            return Recognised([best], fits[best], more=True, situation=shared_situation(left, outcomes))
+    return None
+
+
+def is_idle(outcomes: Sequence[Outcome], part: int | None = None) -> bool:
+    """Say whether the result, or that part of it, is always the same, or is always an argument as it came.
+
+    Any slip that keeps the work from being done, or from being kept, gives such results.
+    """
+    given = [one for one in outcomes if not one.error and one.result is not None]
+    values = [one.result if part is None else one.result[part] for one in given]
+    arguments = zip(*(one.case.arguments for one in given), strict=False)
+    return any(all(map(same, values, others)) for others in (values[1:], *arguments))
+
+
+def _has_an_idle_part(outcomes: Sequence[Outcome]) -> bool:
+    results = [one.result for one in outcomes if not one.error and one.result is not None]
+    parts = min(len(result) if isinstance(result, tuple) else 0 for result in results)
+    return any(is_idle(outcomes, part) for part in (None, *range(parts)))
+
+
+def shared_situation(some: Sequence[Outcome], outcomes: Sequence[Outcome]) -> str:
+    """Return the narrowest situation that holds for all of these outcomes, if that is unlikely to be luck."""
+    shared = []
+    for words, applies in {**outcomes[0].case.exercise.situations, **INTEGERS}.items():
+        if all(applies(*outcome.case.arguments) for outcome in some):
+            count = sum(bool(applies(*outcome.case.arguments)) for outcome in outcomes)
+            if (count / len(outcomes)) ** len(some) < 0.01 and len(some) >= count / 3:
+                shared.append((count, words))
+    return min(shared)[1] if shared else ""
 
 
 def _has_many_digits(result: Any) -> bool:

@@ -1,7 +1,6 @@
 """Laying out one run of an answer: each of the student's lines as it ran, and the values that it changed.
 
 {"ask": "run", "case": ...} -> {"rows": [[depth, line number, text, [what changed]], ...], "skipped": ...}
-{"ask": "length", "case": ...} -> {"long": whether it ran more lines than are worth laying out}
 """
 
 from contextlib import suppress
@@ -12,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from mlcourse.checking.plain import briefly, decode, encode, snapshot
-from mlcourse.checking.reading import CellText, cell_of, functions_in, is_library, nested, own_things
+from mlcourse.checking.reading import CellText, cell_of, functions_in, nested, own_things
 from mlcourse.checking.watching import Watch
 
 FIRST_ROWS, LAST_ROWS = 22, 8
@@ -26,7 +25,14 @@ def trace(answer: Any, request: dict) -> dict:
         one for thing in own_things(answer, request["leave"]).values() for one in functions_in(thing)
     ]
     cells = {code: cell_of(one.__code__) for one in functions for code in nested(one.__code__)}
-    _follow(answer, request, tracer := Tracer(cells))
+    arguments = decode(request["case"])
+    with Tracer(cells) as tracer:
+        try:
+            tracer.run(lambda: encode(answer(*arguments)), SECONDS)
+        except KeyboardInterrupt:
+            raise
+        except BaseException:  # How far it got is what matters here.
+            pass
     rows = [[row.depth, row.line, row.text, row.changes] for row in tracer.rows]
     if tracer.stopped_at:
         return {"rows": rows[:FIRST_ROWS], "unfinished": True}
@@ -37,40 +43,6 @@ def trace(answer: Any, request: dict) -> dict:
         "skipped": len(rows) - FIRST_ROWS - LAST_ROWS,
         "last": rows[-LAST_ROWS:],
     }
-
-
-def length(answer: Any, request: dict) -> dict:
-    _follow(answer, request, counter := LineCounter())
-    return {"long": counter.lines > MAX_ROWS}
-
-
-def _follow(answer: Any, request: dict, watch: Watch) -> None:
-    arguments = decode(request["case"])
-    with watch:
-        try:
-            watch.run(lambda: encode(answer(*arguments)), SECONDS)
-        except KeyboardInterrupt:
-            raise
-        except BaseException:  # How far it got is what matters here.
-            pass
-
-
-class LineCounter(Watch):
-    """Counts the student's lines as they run."""
-
-    def __init__(self) -> None:
-        super().__init__("", (), ())
-        self.lines = 0
-
-    def on_call(self, frame: FrameType, event: str, arg: Any) -> Any:
-        others = super().on_call(frame, event, arg)
-        return others if is_library(frame.f_code) or self.stopped_at else self._count
-
-    def _count(self, frame: FrameType, event: str, arg: Any) -> None:
-        self.on_line(frame, event, arg)
-        self.lines += event == "line"
-        if self.lines > MAX_ROWS:
-            self.stop(frame)
 
 
 @dataclass
@@ -130,11 +102,8 @@ class _Visit:
 
     def _carries_on(self, line: int) -> bool:
         """Whether this is the same line again, as in a comprehension, with nothing else run between."""
-        return (
-            self.row is self.tracer.rows[-1] and self.row.line == line + self.cell.hidden
-            if self.row
-            else False
-        )
+        row = self.row
+        return row is not None and row is self.tracer.rows[-1] and row.line == line + self.cell.hidden
 
     def _start_row(self, line: int) -> TraceRow:
         self.row = TraceRow(self.depth, line + self.cell.hidden, self.cell.line(line)[:200])
@@ -165,9 +134,9 @@ def _change(name: str, value: Any, before: np.ndarray | None) -> str:
     """In a table, only the entry or row that changed."""
     if (
         isinstance(value, np.ndarray)
+        and value.size > 4
         and before is not None
         and before.shape == value.shape
-        and value.size > 4
     ):
         places = np.argwhere((value != before) & ((value == value) | (before == before))).tolist()
         if len(places) == 1:

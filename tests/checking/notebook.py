@@ -8,6 +8,26 @@ import numpy as np
 
 from mlcourse import Exercise, Mistake
 
+# Right answers, for later ones to call.
+EARLIER = """
+    def assign(X, centroids):
+        return ((X[:, None] - centroids) ** 2).sum(axis=2).argmin(axis=1)
+    def update_centroids(X, labels, centroids):
+        return np.array([X[labels == j].mean(axis=0) if j in labels else m for j, m in enumerate(centroids)])
+    def cluster_distance(A, B, linkage):
+        table = np.linalg.norm(A[:, None] - B, axis=2)
+        return {"single": np.min, "complete": np.max, "average": np.mean}[linkage](table)
+    def closest_pair(D):
+        return min(((i, j) for j in range(len(D)) for i in range(j)), key=lambda pair: D[pair])
+    def count_neighbours(board):
+        edged, (rows, cols) = np.pad(board, 1), board.shape
+        return sum(edged[r : r + rows, c : c + cols] for r in range(3) for c in range(3)) - board
+    def sequential_epoch(w, X, c, eta):
+        for x, target in zip(np.c_[np.ones(len(X)), X], c):
+            w = w + eta * target * x * ((w @ x > 0) != (target > 0))
+        return w
+"""
+
 _cells = count(1)
 
 

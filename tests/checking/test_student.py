@@ -92,7 +92,7 @@ def test_progress_shows_the_latest_check_of_each_answer_in_the_lab(capsys):
     ]
     progress(1)
     assert capsys.readouterr().out.startswith("01_perceptron: 0 of ")
-    with pytest.raises(ValueError, match="There is no lab 42"):
+    with pytest.raises(ValueError, match="There is no lab called 42"):
         progress(42)
 
 

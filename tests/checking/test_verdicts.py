@@ -26,6 +26,7 @@ def report_on(source, exercise=SPREAD):
         ("def spread(v): return max(v) - min(v)", "passed"),
         ("spread = np.ptp", "passed"),
         ("def spread(v): raise NotImplementedError()", "not_attempted"),
+        ("def spread(v):\n top = max(v)\n # YOUR CODE HERE\n raise NotImplementedError()", "not_attempted"),
         ("spread = ...", "not_attempted"),
         ("def spread(v): return 4.0", "failed"),
         ("spread = 4.0", "failed"),
@@ -46,6 +47,9 @@ def test_status(source, status):
         ("def spread(v):\n v.sort()\n return v[-1] - v[0]", "changes_argument"),
         ("data = np.array([1, 5])\ndef spread(v): return np.ptp(data)", "reads_notebook_variable"),
         ("def spread(v): return [np.ptp(v)]", "wrong_shape"),
+        ("def spread(v): return str(v)", "wrong_type"),
+        ("def spread(v):\n best = v.copy().sort()\n return best", "wrong_type"),
+        ("def spread(v):\n if len(v) > 2:\n  return np.ptp(v)", "no_return"),
         ("def spread(v): return np.sqrt(-np.ptp(v))", "nan"),
         ("def spread(v): return spread(v)", "never_ends"),
     ],
@@ -63,7 +67,6 @@ def test_a_mistake_that_any_exercise_can_have_is_named(source, mistake):
         ("np.ptp(v) + 3", "3 more than expected"),
         ("np.ptp(v) ** 2", "the square of the expected value"),
         ("np.ptp(v) / (1 + (len(v) > 8))", "Whenever it is wrong, your result is half the expected value"),
-        ("str(v)", "is text, but it should be a single number"),
         ("np.std(v)", "not the expected one"),
         ("input()", "calls `input()`"),
         ("__import__('sys').exit()", "calls `exit()`"),
@@ -103,9 +106,10 @@ def test_one_mistake_is_still_named_beside_another():
     assert "An empty cluster keeps its centroid" in report.message
 
 
-def test_mistakes_that_cannot_be_told_apart_are_both_named():
+def test_mistakes_that_cannot_be_told_apart_are_both_described_and_neither_is_counted():
     twins = replace(SPREAD, mistakes=[Mistake("a", np.max, "First."), Mistake("b", max, "Second.")])
-    assert assess(twins, lambda v: v.max()).findings[1:] == ("First.", "Second.")
+    report = assess(twins, lambda v: v.max())
+    assert (report.findings[1:3], report.mistake) == (("First.", "Second."), None)
 
 
 def test_the_simplest_failing_input_is_shown_with_both_results():

@@ -13,6 +13,7 @@ from tests.content.synthetic_answers.labels import ANSWERS
 SEEN = (
     None,
     "wrong_shape",
+    "wrong_type",
     "nan",
     "no_return",
     "partly_right",

@@ -11,16 +11,7 @@ from functools import lru_cache
 from types import CodeType, FunctionType
 from typing import Any
 
-from mlcourse.checking.leads.trees import (
-    NOWHERE,
-    Node,
-    bound_in,
-    but,
-    mapped,
-    numbered,
-    root_of,
-    walk,
-)
+from mlcourse.checking.leads.trees import NOWHERE, Node, bound_in, but, mapped, root_of, unshared, walk
 from mlcourse.checking.parsing import parse
 from mlcourse.checking.reading import CellText, cell_of, functions_in, notebook_of, own_things
 
@@ -116,12 +107,10 @@ def tree_of(definitions: list[Definition]) -> Node:
         if isinstance(node, ast.Lambda):
             target = ast.Name(one.name, ast.Store(), **NOWHERE)
             node = ast.Assign([target], node, lineno=node.lineno, col_offset=0)
-        elif isinstance(
-            node, ast.FunctionDef
-        ):  # A decorator may keep a cache, or a list of what it has seen.
+        elif isinstance(node, ast.FunctionDef):  # A decorator may keep a cache.
             node = but(node, name=one.name, decorator_list=[])
         statements.append(node)
-    return numbered(ast.Module(statements, []))
+    return unshared(ast.Module(statements, []))
 
 
 def _essence(node: Node) -> Any:
@@ -180,15 +169,17 @@ def structure(tree: Node) -> str:
     return hashlib.sha256(ascii(parts).encode()).hexdigest()
 
 
-def has_work_below(function: FunctionType, line: int) -> bool:
-    """Whether the `raise` on this line has a finished answer under it, rather than the rest of an outline."""
-    node = (_text_of(function) or [None])[0]
-    body = node.body if isinstance(node, ast.FunctionDef) else []
-    if not any(statement.lineno == line for statement in body):
+def has_an_answer(function: FunctionType, line: int) -> bool:
+    """Say whether the `raise` on this line has an answer above or below it, rather than the rest of an outline."""
+    node, cell = _text_of(function) or (None, CellText(()))
+    if not isinstance(node, ast.FunctionDef) or not any(statement.lineno == line for statement in node.body):
         return False
-    below = [part for statement in body if statement.lineno > line for part in walk(statement)]
+    above = [part for statement in node.body if statement.lineno < line for part in walk(statement)]
+    below = [part for statement in node.body if statement.lineno > line for part in walk(statement)]
+    # An outline may start the work, but then the comment that asks for the rest stands next to the `raise`.
+    parts = below if cell.line(line - 1).lstrip().startswith("#") else above + below
     known = {*function.__code__.co_varnames, *bound_in(node), *notebook_of(function), *vars(builtins)}
-    read = {part.id for part in below if isinstance(part, ast.Name)}
-    works = any(isinstance(part, ast.Call | ast.BinOp | ast.Compare | ast.Subscript) for part in below)
-    takes_an_argument = any(argument.arg in read for argument in node.args.args) if node else False
+    read = {part.id for part in parts if isinstance(part, ast.Name)}
+    works = any(isinstance(part, ast.Call | ast.BinOp | ast.Compare | ast.Subscript) for part in parts)
+    takes_an_argument = any(argument.arg in read for argument in node.args.args)
     return works and takes_an_argument and read <= known and "NotImplementedError" not in read

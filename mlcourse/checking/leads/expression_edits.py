@@ -4,7 +4,7 @@ import ast
 import math
 from collections.abc import Iterator
 from functools import partial
-from itertools import combinations
+from itertools import combinations, product
 
 from mlcourse.checking.leads.profile import ARRAYS, NUMBERS, NUMERIC, SEQUENCES, Profile, alike, related
 from mlcourse.checking.leads.trees import (
@@ -18,7 +18,6 @@ from mlcourse.checking.leads.trees import (
     instead,
     name,
     root_of,
-    walk,
 )
 
 # Each with those that it is often confused with, and then those that it sometimes is.
@@ -26,7 +25,7 @@ OPERATORS: dict[type, tuple[list[type], list[type]]] = {
     ast.Add: ([ast.Sub, ast.Mult], [ast.Div]),
     ast.Sub: ([ast.Add], [ast.Mult, ast.Div]),
     ast.Mult: ([ast.Div, ast.Add, ast.Pow, ast.MatMult], [ast.Sub, ast.FloorDiv]),
-    ast.Div: ([ast.Mult, ast.FloorDiv], [ast.Sub, ast.Add, ast.Mod, ast.Pow]),
+    ast.Div: ([ast.Mult], [ast.FloorDiv, ast.Sub, ast.Add, ast.Mod, ast.Pow]),
     ast.FloorDiv: ([ast.Div, ast.Mod], [ast.Mult, ast.Sub]),
     ast.Mod: ([ast.FloorDiv], [ast.Div]),
     ast.Pow: ([ast.Mult], [ast.Div]),
@@ -47,15 +46,6 @@ OPERATORS: dict[type, tuple[list[type], list[type]]] = {
     ast.Is: ([ast.Eq, ast.IsNot], []),
     ast.IsNot: ([ast.NotEq, ast.Is], []),
 }
-BINDING: dict[type, int] = {
-    ast.Add: 1,
-    ast.Sub: 1,
-    ast.Mult: 2,
-    ast.Div: 2,
-    ast.FloorDiv: 2,
-    ast.MatMult: 2,
-    ast.Pow: 3,
-}
 REDUCTIONS = {
     "sum", "mean", "min", "max", "argmin", "argmax", "std", "var", "median", "prod", "average", "ptp",
 }  # fmt: skip
@@ -71,9 +61,6 @@ CONFUSED = [
         "mean median average std var",
         "sum prod cumsum len",
         "sort argsort",
-        "amin amax",
-        "nanmin nanmax nanargmin nanargmax",
-        "nanmean nansum",
         "minimum maximum",
         "any all",
         "zeros ones empty",
@@ -82,16 +69,11 @@ CONFUSED = [
         "floor ceil round trunc",
         "int float round abs",
         "sqrt square abs exp log",
-        "log log2 log10",
-        "sin cos tan",
         "dot outer multiply",
-        "add subtract",
         "hstack vstack column_stack concatenate",
         "triu tril",
         "triu_indices tril_indices",
         "logical_and logical_or",
-        "linspace geomspace",
-        "repeat tile",
         "append extend",
         "remove pop",
         "sorted reversed list set",
@@ -101,9 +83,6 @@ CONFUSED = [
         "startswith endswith",
         "find rfind index count",
         "isalpha isalnum isdigit isupper islower isspace",
-        "union intersection difference",
-        "combinations permutations",
-        "stdev pstdev variance pvariance",
     )
 ]
 BUILT_IN = {"sum", "min", "max", "len", "any", "all", "int", "float", "round", "abs"}
@@ -112,7 +91,6 @@ BUILT_IN |= {"sorted", "reversed", "list", "set"}
 NEARLY = {
     "sign": ["np.where(A > 0, 1, -1)", "np.where(A >= 0, 1, -1)"],
     "set": ["list(dict.fromkeys(A))", "sorted(set(A))"],
-    "unique": ["list(dict.fromkeys(A))"],
     "sort": ["sorted(A)"],
     "reverse": ["A[::-1]"],
     "norm": ["np.sum(np.abs(A))", "np.sum(A ** 2)"],
@@ -120,11 +98,7 @@ NEARLY = {
     "len": ["A.shape[1]", "A.size", "len(set(A))"],
 }
 KEYWORDS = [
-    (
-        {"zeros", "ones", "empty", "full", "array", "zeros_like", "empty_like", "full_like"},
-        "dtype",
-        ["float", "int"],
-    ),
+    ({"zeros", "ones", "empty", "full", "array", "zeros_like", "empty_like"}, "dtype", ["float", "int"]),
     (TAKE_AN_AXIS, "axis", ["0", "1", "-1", "2"]),
     (REDUCTIONS | {"norm"}, "keepdims", ["True"]),
     ({"sorted", "sort"}, "reverse", ["True"]),
@@ -132,12 +106,10 @@ KEYWORDS = [
     ({"enumerate"}, "start", ["1"]),
     ({"meshgrid"}, "indexing", ["'ij'"]),
     ({"std", "var"}, "ddof", ["1"]),
-    ({"allclose", "isclose"}, "rtol", ["0"]),
 ]
 # A step that may have been left out: its cost, what to look at, the kinds of value that it suits, and the steps.
 LEFT_OUT = [
-    (2.4, "copy", ARRAYS, ["A.copy()"]),
-    (2.4, "copy", {"list", "dict", "set"}, ["A.copy()"]),
+    (2.4, "copy", ARRAYS | {"list", "dict", "set"}, ["A.copy()"]),
     (2.5, "type", ARRAYS, ["A.astype(float)"]),
     (2.8, "missing", NUMERIC, ["A ** 2", "np.sqrt(A)", "abs(A)"]),
     (3.0, "sign", NUMERIC, ["-A"]),
@@ -153,37 +125,30 @@ LEFT_OUT = [
     (3.8, "missing", {"table"}, ["A.sum(axis=-1)", "A.sum(axis=0)", "A.mean(axis=0)", "A.min(axis=1)"]),
     (3.8, "missing", {"list", "set", "tuple"}, ["len(A)", "sum(A)", "max(A)", "min(A)", "A[0]", "A[-1]"]),
     (3.8, "missing", {"set", "dict", "other", "tuple"}, ["sorted(A)", "list(A)"]),
-    (4.0, "range", SEQUENCES, ["A[1:]", "A[:-1]"]),
+    (4.0, "index", SEQUENCES, ["A[1:]", "A[:-1]"]),
     (4.0, "missing", {"dict"}, ["list(A.values())", "A.items()"]),
     (4.0, "missing", {"list"}, ["''.join(A)", "' '.join(A)", "list(dict.fromkeys(A))"]),
-    (4.2, "range", {"int"}, ["max(A, 0)", "max(A, 1)"]),
+    (4.2, "missing", {"int"}, ["max(A, 0)", "max(A, 1)"]),
     (4.2, "type", ARRAYS, ["A.astype(int)"]),
     (4.4, "edge", ARRAYS | {"float"}, ["np.where(A == 0, 1, A)", "np.nan_to_num(A)"]),
     (4.5, "missing", {"str"}, ["A.replace(' ', '')", "len(A)", "sorted(A)", "set(A)"]),
 ]
 SELDOM_LEFT_OUT = [
-    (
-        5.2,
-        "missing",
-        NUMERIC,
-        ["1 / A", "1 - A", "A + 1", "A - 1", "np.exp(A)", "2 * A - 1", "A * 100", "A / 100"],
-    ),
-    (5.2, "missing", NUMERIC, ["np.where(A > 0, 1, -1)", "np.where(A >= 0, 1, -1)", "np.maximum(A, 0)"]),
-    (5.2, "missing", ARRAYS, ["A / A.sum()", "np.linalg.norm(A, axis=-1)", "np.append(1, A)", "A.argmin()"]),
-    (5.2, "missing", {"table"}, ["A + A.T", "A.mean(axis=1)", "A.min(axis=0)", "A.argmin(axis=1)"]),
-    (5.2, "missing", {"table"}, ["A + np.diag(np.full(len(A), np.inf))"]),
+    (5.2, "", NUMERIC, ["1 / A", "1 - A", "A + 1", "A - 1", "np.exp(A)", "2 * A - 1", "A * 100", "A / 100"]),
+    (5.2, "", NUMERIC, ["np.where(A > 0, 1, -1)", "np.where(A >= 0, 1, -1)", "np.maximum(A, 0)"]),
+    (5.2, "", ARRAYS, ["A / A.sum()", "np.linalg.norm(A, axis=-1)", "np.append(1, A)", "A.argmin()"]),
+    (5.2, "", {"table"}, ["A + A.T", "A.mean(axis=1)", "A.min(axis=0)", "A.argmin(axis=1)"]),
     (5.2, "shape", {"vector"}, ["A.reshape(round(len(A) ** 0.5), -1)"]),
-    (5.2, "missing", {"str"}, ["''.join(filter(str.isalnum, A))"]),
+    (5.2, "", {"str"}, ["''.join(filter(str.isalnum, A))"]),
     (5.2, "type", NUMBERS, ["float(A)", "round(A, 2)", "[A]"]),
 ]
-# The ways to turn one test: always true, always false, and the other way on each of its first occasions.
-FLIP_WAYS = 12
 
 
 def likely_edits(node: Node, profile: Profile) -> Iterator[Edit]:
     yield from operator_edits(node)
-    if isinstance(node, ast.Slice):
-        yield from _slice_edits(node)
+    if isinstance(node, ast.Slice) and (node.lower or node.upper):
+        yield instead(2, "range", node, but(node, lower=node.upper, upper=node.lower))
+        yield from (instead(2, "range", node, but(node, **{end: None})) for end in ("lower", "upper"))
     if isinstance(node, ast.Tuple | ast.List):
         yield from _item_edits(node, "elts")
     if not profile.is_value(node):
@@ -210,7 +175,7 @@ def likely_edits(node: Node, profile: Profile) -> Iterator[Edit]:
 
 
 def long_shots(node: Node, profile: Profile) -> Iterator[Edit]:
-    """A term that is missing, or the wrong thing altogether."""
+    """Yield edits for a term that is missing, or is the wrong thing altogether. Most say nothing of the slip."""
     if not profile.is_value(node) or not (kinds := profile.kinds(node)) or kinds == {"code"}:
         return
     look, variables = _role(node, profile), profile.variables(node)
@@ -227,38 +192,15 @@ def long_shots(node: Node, profile: Profile) -> Iterator[Edit]:
     if kinds & NUMERIC and look != "index":
         whole = isinstance(profile.parents[node], ast.stmt)
         firsts = [filled("A[0]", name(one)) for one, its in variables.items() if "vector" in its]
-        ways = [
-            ("A * B", numbers + sizes),
-            ("A / B", numbers + sizes),
-            ("A + B", numbers + firsts),
-            ("A - B", numbers),
-        ]
-        for template, others in ways:
+        terms = {
+            "A * B": numbers + sizes,
+            "A / B": numbers + sizes,
+            "A + B": numbers + firsts,
+            "A - B": numbers,
+        }
+        for template, others in terms.items():
             for other in others:
-                yield instead(5.4 if whole else 6, "missing", node, partial(filled, template, node, other))
-    if "int" in kinds:
-        for other in sizes + [name(one) for one, its in variables.items() if "int" in its]:
-            for template in ("A % B", "min(A, B)", *(["A + B", "A - B"] if look == "index" else [])):
-                yield instead(6.2, look or "missing", node, partial(filled, template, node, other))
-    if "vector" in kinds or "list" in kinds:
-        for size in sizes:
-            yield instead(6, "shape", node, partial(filled, "np.reshape(A, (B, -1))", node, size))
-    inside, seen = set(walk(node)), {profile.text_of(node)}
-    for other in profile.nodes:
-        elsewhere = other not in inside and isinstance(
-            other, ast.Subscript | ast.Call | ast.BinOp | ast.Attribute
-        )
-        if elsewhere and kinds & profile.kinds(other) and (text := profile.text_of(other)) not in seen:
-            seen.add(text)
-            yield instead(6.5, look or "value", node, other)
-
-
-def flips(node: Node, profile: Profile) -> Iterator[Edit]:
-    """Not ways to mend a test, but ways to see whether the wrong result comes of its going the wrong way."""
-    if _is_test(node, profile):
-        yield from (instead(0, "test", node, constant(truth)) for truth in (True, False))
-        for when in range(1, FLIP_WAYS - 1):
-            yield instead(0, "test", node, partial(filled, "__flip__(A, B)", node, constant(when)))
+                yield instead(5.4 if whole else 6, "", node, partial(filled, template, node, other))
 
 
 def _role(node: Node, profile: Profile) -> str:
@@ -283,9 +225,10 @@ def operator_edits(node: Node) -> Iterator[Edit]:
         for cost, others in zip((1, 2.6), OPERATORS.get(type(node.op), ()), strict=False):
             yield from (instead(cost, look, node, but(node, op=other())) for other in others)
     if isinstance(node, ast.BinOp):
-        cost = 3.5 if isinstance(node.op, ast.Add | ast.Mult) else 1.3
+        cost = 3.5 if isinstance(node.op, ast.Add | ast.Mult) else 0.9
         yield instead(cost, "order", node, but(node, left=node.right, right=node.left))
-        yield from _regrouped(node)
+        if isinstance(left := node.left, ast.BinOp) and isinstance(node.op, ast.Mult):  # for a * b ** c
+            yield instead(1.5, "operator", node, but(left, right=but(node, left=left.right, op=ast.Pow())))
     if isinstance(node, ast.Compare):
         for i, old in enumerate(node.ops):
             for cost, others in zip((1, 2), OPERATORS[type(old)], strict=True):
@@ -294,30 +237,13 @@ def operator_edits(node: Node) -> Iterator[Edit]:
                     yield instead(cost, "comparison", node, but(node, ops=ops))
 
 
-def _regrouped(node: Node) -> Iterator[Edit]:
-    """Another operator may bind more or less tightly: `a * b * c` for `a * b ** c`, or `a + b / c` for `a * b / c`."""
-    binding = BINDING.get(type(node.op), 0)
-    for other in OPERATORS.get(type(node.op), [[]])[0]:
-        left, right, theirs = node.left, node.right, BINDING.get(other, 0)
-        if isinstance(left, ast.BinOp) and binding <= BINDING.get(type(left.op), 0) < theirs:
-            yield instead(1.5, "operator", node, but(left, right=but(node, left=left.right, op=other())))
-        if isinstance(right, ast.BinOp) and binding < BINDING.get(type(right.op), 0) <= theirs:
-            yield instead(1.5, "operator", node, but(right, left=but(node, op=other(), right=right.left)))
-
-
-def _slice_edits(node: Node) -> Iterator[Edit]:
-    for end, usual in (("lower", 1), ("upper", -1), ("step", -1)):
-        yield instead(2, "range", node, but(node, **{end: None if getattr(node, end) else constant(usual)}))
-    if node.lower or node.upper:
-        yield instead(2, "range", node, but(node, lower=node.upper, upper=node.lower))
-
-
 def _item_edits(node: Node, field: str) -> Iterator[Edit]:
     items = getattr(node, field)
     for i, j in combinations(range(min(len(items), 5)), 2):
         swapped = list(items)
         swapped[i], swapped[j] = items[j], items[i]
-        yield instead(1.6, "order", node, but(node, **{field: swapped}))
+        is_unpacking = isinstance(getattr(node, "ctx", None), ast.Store)
+        yield instead(1.9 if is_unpacking else 1.6, "order", node, but(node, **{field: swapped}))
     for i in range(min(len(items), 9) if len(items) > 1 else 0):
         yield instead(2.6, "items", node, but(node, **{field: items[:i] + items[i + 1 :]}))
 
@@ -337,15 +263,11 @@ def _constant_edits(node: Node, profile: Profile, look: str) -> Iterator[Edit]:
             elif look == "range":
                 others = {1000: 3.0}
             others |= {2: 2.2, -1: 2.0, -value: 1.6, 1: 1.7, 0: 1.5, value + 1: 1.4, value - 1: 1.4}
+            if value == 1:
+                others[0] = 0.9  # Counting from 1 is the commonest slip of all.
         case ast.Constant(value=str(value)):
             others = dict.fromkeys([*_constants(profile, (str,)), "", " ", value + value.upper()], 2.4)
             others |= {value.lower(): 2, value.upper(): 2.4}
-            others |= {other: 2 for group in WORDS if value in group for other in group}
-            if value.isalpha() and len(value) < 12:
-                others |= {
-                    value + letter: 4.5 for letter in "abcdefghijklmnopqrstuvwxyz" if letter not in value
-                }
-                others |= {value.replace(letter, ""): 4.5 for letter in value}
             if not value:
                 others[0] = 3
         case ast.Constant(value=None):
@@ -355,20 +277,10 @@ def _constant_edits(node: Node, profile: Profile, look: str) -> Iterator[Edit]:
         case ast.Attribute(attr="size"):
             yield instead(2, "count", node, partial(filled, "len(A)", node.value))
         case _ if look != "axis" and profile.kinds(node) & (NUMBERS | {"bool"}):
-            others = {0: 4.2, 1: 4.2}
+            others, look = {0: 4.2, 1: 4.2}, look or "value"
     for other, cost in others.items():
         if not isinstance(node, ast.Constant) or other != node.value:
             yield instead(cost, look or "constant", node, constant(other))
-
-
-# The options of NumPy's and SciPy's functions.
-WORDS = [
-    ("euclidean", "sqeuclidean", "cityblock"),
-    ("constant", "wrap", "edge", "reflect", "fill"),
-    ("same", "valid", "full"),
-    ("ij", "xy"),
-    ("left", "right"),
-]
 
 
 def _constants(profile: Profile, sorts: tuple[type, ...]) -> list:
@@ -419,11 +331,11 @@ def _is_method(node: Node, profile: Profile) -> bool:
 def _call_edits(node: Node, profile: Profile, look: str) -> Iterator[Edit]:
     if not isinstance(node, ast.Call):
         return
-    called, is_method, owner = (
-        _last_name(node.func),
-        _is_method(node, profile),
-        getattr(node.func, "value", None),
-    )
+    called, is_method = _last_name(node.func), _is_method(node, profile)
+    owner = getattr(node.func, "value", None)
+    is_a_value = not called or (owner is None and called in profile.variables(node))
+    if is_a_value and len(node.args) == 1:  # 2(a + b), or a(i)
+        yield from (instead(1.2, "", node, filled(t, node.func, node.args[0])) for t in ("A * B", "A[B]"))
     for other in _confused_with(called):
         if is_method and other in ("median", "average", "len"):
             new = but(node, func=_function(other), args=[owner, *node.args])
@@ -454,14 +366,9 @@ def _call_edits(node: Node, profile: Profile, look: str) -> Iterator[Edit]:
         yield edit._replace(look="range") if called == "range" else edit
     if called == "range" and len(node.args) == 1:
         counters = [name(one) for one, its in profile.variables(node).items() if "int" in its]
-        starts = [
-            (2, constant(1)),
-            *((3.2, one) for one in counters),
-            *((3, filled("A + 1", c)) for c in counters),
-        ]
-        yield from (
-            instead(cost, "range", node, but(node, args=[start, *node.args])) for cost, start in starts
-        )
+        yield instead(2, "range", node, partial(filled, "range(1, A)", node.args[0]))
+        for counter, template in product(counters, ("range(B + 1, A)", "range(B, A)")):
+            yield instead(3, "range", node, partial(filled, template, node.args[0], counter))
         yield instead(2.2, "range", node, partial(filled, "range(1, A + 1)", node.args[0]))
     elif is_method and len(node.args) < 2 and called in ("split", "pop", "get", "strip"):
         yield instead(2.5, "option", node, but(node, args=node.args[:-1] if node.args else [constant(0)]))
@@ -497,13 +404,7 @@ def _operands(node: Node, profile: Profile) -> list[tuple[Node, partial]]:
 def _bracket_edits(node: Node, profile: Profile, look: str) -> Iterator[Edit]:
     """A step too many, or two steps in the wrong order: `a - b / 2` for `(a - b) / 2`, or `sum(a) ** 2`."""
     for inner, outside in _operands(node, profile):
-        spare = (
-            "sign"
-            if isinstance(node, ast.UnaryOp)
-            else "index"
-            if isinstance(node, ast.Subscript)
-            else "spare"
-        )
+        spare = {ast.UnaryOp: "sign", ast.Subscript: "index"}.get(type(node), "spare")
         yield instead(2.1, look if look in ("range", "index") else spare, node, inner)
         for innermost, inside in _operands(inner, profile):
             cost = 1.7 if isinstance(node, ast.BinOp) and isinstance(inner, ast.BinOp) else 2.3
@@ -532,6 +433,10 @@ def _test_edits(node: Node, profile: Profile, look: str) -> Iterator[Edit]:
     if _is_test(node, profile) or profile.kinds(node) == {"bool"}:
         yield instead(2.2, "test", node, partial(filled, "not A", node))
         yield from (instead(3.1, "test", node, constant(truth)) for truth in (True, False))
+    if isinstance(node, ast.Compare):  # It may test values where it should test places.
+        counters = [name(one) for one, its in profile.variables(node).items() if its == {"int"}]
+        for pair in combinations(counters[:4], 2):
+            yield instead(4.4, "comparison", node, partial(filled, "A != B", *pair))
     match node:
         case ast.BoolOp(values=values):
             for i in range(len(values)):
@@ -540,14 +445,11 @@ def _test_edits(node: Node, profile: Profile, look: str) -> Iterator[Edit]:
             if isinstance(first := values[0], ast.Compare):  # x == 1 or 2
                 spelt_out = [v if isinstance(v, ast.Compare) else but(first, comparators=[v]) for v in values]
                 yield instead(1.5, "test", node, but(node, values=spelt_out))
-        case ast.Compare(ops=[ast.Eq()], comparators=[right]) if profile.kinds(node.left) & (
-            ARRAYS | {"float"}
-        ):
-            yield instead(3, "comparison", node, partial(filled, "np.allclose(A, B)", node.left, right))
-        case ast.Compare(ops=[_, _]):
-            first = but(node, ops=node.ops[:1], comparators=node.comparators[:1])
-            second = but(node, left=node.comparators[0], ops=node.ops[1:], comparators=node.comparators[1:])
-            yield from (instead(2.5, "comparison", node, half) for half in (first, second))
+        case ast.Compare(ops=[ast.Eq()], comparators=[right]) if profile.kinds(node.left) & ARRAYS:
+            yield instead(2, "comparison", node, partial(filled, "np.array_equal(A, B)", node.left, right))
+        case ast.Compare(ops=[ast.Gt() | ast.Lt() as op], comparators=[ast.Constant(value=int(bound))]):
+            nearest = constant(bound + 1 if isinstance(op, ast.Gt) else bound - 1)
+            yield instead(2.3, "comparison", node, but(node, ops=[ast.Eq()], comparators=[nearest]))
 
 
 def _index_edits(node: Node, profile: Profile, look: str) -> Iterator[Edit]:
@@ -578,7 +480,8 @@ def _left_out(node: Node, profile: Profile, steps: list) -> Iterator[Edit]:
     is_kept = isinstance(parent, ast.Assign | ast.Tuple | ast.For | ast.Return | ast.Call)
     counts = _role(node, profile) in ("index", "range", "axis") and kinds == {"int"}
     # A step is likelier to be missing from the end of a calculation than from the middle.
-    extra = (0 if isinstance(parent, ast.stmt) else 0.2) + 1.5 * counts
+    extra = -0.1 if isinstance(parent, ast.Return) else 0 if isinstance(parent, ast.stmt) else 0.2
+    extra += 1.5 if counts else 0
     for cost, look, suits, templates in steps:
         if kinds & suits and (look != "copy" or is_kept and isinstance(node, ast.Name | ast.Subscript)):
             yield from (instead(cost + extra, look, node, partial(filled, one, node)) for one in templates)
@@ -588,4 +491,5 @@ def everywhere(edit: Edit, profile: Profile) -> Iterator[Edit]:
     """A slip is often made twice. This is the edit, made wherever the same expression appears."""
     target, new, _ = edit.changes[0]
     for twins in profile.twins(target):
-        yield edit._replace(cost=edit.cost + 0.6, changes=tuple(TreeChange(twin, new) for twin in twins))
+        look = edit.look if len({twin.lineno for twin in twins}) == 1 else "repeated"
+        yield Edit(edit.cost + 0.6, look, edit.at, tuple(TreeChange(twin, new) for twin in twins))

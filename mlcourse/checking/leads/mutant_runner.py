@@ -5,8 +5,8 @@
 {"ask": "edits", "version": ..., "family": ..., "costs": [from, below], "start": ...}
                                     -> {"tried": each further edit that alters a result, "next": where to go on}
 
-A version is a list of edits, such as ["likely 12", "long 40"]; a last item of "alone" leaves out all but the last.
-Each case comes with the steps that it may take. A reply gives the "work" done, which is counted and not timed.
+A version is a list of edits, such as ["likely 12", "long 40"]. Each case comes with the steps that it may take.
+A reply gives the "work" done, which is counted and not timed.
 """
 
 import ast
@@ -29,8 +29,7 @@ from mlcourse.checking.watching import OutOfTime, Stopwatch, Watch
 
 FAMILIES = {
     "likely": (expression_edits.likely_edits, statement_edits.likely_edits),
-    "long": (expression_edits.long_shots, statement_edits.long_shots),
-    "flip": (expression_edits.flips,),
+    "long": (expression_edits.long_shots, statement_edits.special_cases),
 }
 # A unit of work is about four microseconds: one operation on a small array. This is what other things cost.
 CALL_WORK, NODE_WORK, PROFILE_WORK, LISTING_WORK, SWITCH_WORK = 5, 0.5, 8, 1, 8
@@ -226,9 +225,6 @@ class MutantRunner:
         programs = self.versions.programs
         if not path:
             return self._made(self.versions.profiled[()], ())
-        if path[-1] == "alone":
-            changes = self._without_earlier(path[:-1])
-            return self._made(self._version(()), changes) if changes else None
         if path not in programs:
             programs[path] = self._made(self._version(path[:-1]), self._edit(path).changes)
         return programs[path]
@@ -241,18 +237,6 @@ class MutantRunner:
         except (SyntaxError, ValueError, TypeError, RecursionError):
             return None
 
-    def _without_earlier(self, path: tuple[str, ...]) -> tuple[TreeChange, ...]:
-        """The last edit, made to the student's own code. Nothing, if it builds on an earlier edit."""
-        own = {node.number: node for node in self._version(()).profile.nodes}
-        changes = []
-        for target, new, where in self._edit(path).changes:
-            if getattr(target, "number", None) is None or (
-                where == "instead" and hasattr(target, "holds_an_edit")
-            ):
-                return ()
-            changes.append(TreeChange(own[target.number], new, where))
-        return tuple(changes)
-
     def _compiled(self, definition: Node, size: int) -> CodeType:
         if definition not in self.versions.compiled:
             self.work += NODE_WORK * size
@@ -261,10 +245,10 @@ class MutantRunner:
 
     def _spots(self, path: tuple[str, ...]) -> list[dict]:
         spots = []
-        for length in range(1, len(path) + 1 - path.count("alone")):
+        for length in range(1, len(path) + 1):
             edit, version = self._edit(path[:length]), self._version(path[: length - 1])
             which = version.tree.body.index([edit.at, *version.profile.above(edit.at)][-2])
-            line = edit.at.lineno + self.versions.definitions[which].cell.hidden
+            line = (edit.line or edit.at.lineno) + self.versions.definitions[which].cell.hidden
             spots.append({"listing": which, "line": line, "look": edit.look})
         return spots
 

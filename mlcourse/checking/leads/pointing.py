@@ -10,72 +10,64 @@ from mlcourse.checking.trial import GARBLED
 
 MAX_LINES, MAX_WIDTH, MAX_TRACE_STEPS = 400, 200, 40
 
-# What follows "Look at line 5:" for each kind of edit.
+# What follows "Look at line 5:" for each kind of edit. An edit shows a way to mend the line and not what the student
+# meant, so none of these claims a cause.
 LOOK_AT = {
-    "after": "something more needs doing straight after it",
-    "always": "should it run every time?",
     "axis": "which axis does it work along?",
     "branches": "which cases reach this branch, and which should?",
-    "brackets": "in what order do its steps happen? Check what is inside each pair of brackets",
-    "comparison": "check its comparison, and try it on values that are equal or nearly so",
-    "constant": "check a fixed value that is written there",
+    "brackets": "in what order do its steps happen?",
+    "comparison": "check its comparison.",
+    "constant": "check a fixed value that is written there.",
     "copy": "does it make a new array or list, or only another name for the same one?",
-    "count": "check what it counts, and whether that is one too many or too few",
+    "count": "check what it counts, and whether that is one too many or too few.",
     "edge": "what does it do when a value is zero or is not there?",
-    "ending": "what does the function return when it gets past this statement?",
+    "ending": "what does the function return when it gets past this line?",
     "function": "does each function that it calls do the job that you need?",
     "in_place": "it changes a value in place. What else shares that value, and what type of number can it hold?",
-    "index": "check its indexing. Which item does it pick out?",
-    "inside": "something is missing from the block that starts there. What else should happen each time it runs?",
-    "items": "check what is listed between its brackets",
+    "index": "does it pick out the right item, row or column?",
+    "inside": "is a statement missing next to it?",
+    "items": "check what is listed between its brackets.",
     "jump": "where does the loop go next after this, and where should it?",
-    "missing": "its calculation is missing a step",
+    "missing": "does its calculation do all that it should?",
     "needless": "is what it does wanted at all?",
-    "nesting": "which of these loops should be inside the other?",
-    "operator": "check its operators",
-    "option": "check the options that it gives, or does not give, to a function",
+    "operator": "check its operators.",
+    "option": "check the options that it gives, or does not give, to a function.",
     "order": "are things in the right order there?",
-    "place": "is it in the right place? Check its indentation, and what has run before it",
+    "place": "is it in the right place? Check its indentation, and what has run before it.",
     "range": "where does its range start and stop?",
     "repetition": "how many times should the block that starts there run?",
     "reset": "it gives a variable its starting value. Is once enough?",
-    "return_place": "is that `return` in the right place? Check how far it is indented",
-    "shape": "check the shape of each array in it",
-    "sign": "check its signs",
-    "spare": "its calculation has a step that does not belong",
-    "special_case": "the smallest inputs need dealing with before this. What should they give?",
+    "return_place": "is that `return` in the right place? Check how far it is indented.",
+    "shape": "check the shape of each array in it.",
+    "sign": "check its signs.",
+    "spare": "does each step of its calculation belong there?",
+    "special_case": "what should the smallest inputs give?",
     "stale": "is the value that it sets still up to date by the time that it is used?",
     "test": "check its condition. When is it true, and when should it be?",
     "type": "what type of value does it work with: integers, floats or text?",
     "unprepared": "it takes an argument just as it comes. Does something need doing to that first?",
     "unused": "it works something out, but what becomes of the result?",
     "update": "what should become of the value that the variable had before?",
-    "value": "one of the values in it is not the one that you need",
+    "value": "is each value in it the one that you need?",
     "variable": "is each variable in it the one that you mean?",
 }
 
 
 def sentences(lead: Lead, listings: Sequence[Listing], is_explained: bool) -> list[str]:
-    """Where the cause has been given already, the kind of edit would only be a second guess at it."""
+    """Say where to look. The kind of edit is given only if the cause is not, and it alone mended its line."""
 
     def place(spot: Spot) -> str:
         return f"line {spot.line}" + (f", in `{listings[spot.listing].name}`" if spot.listing else "")
 
-    if lead.evidence == "flips":
-        return [
-            f"Look at the condition on {place(lead.spots[0])}, and at the values that go into it. On each failing "
-            "input that we looked into, making it go the other way gave the right result."
-        ]
+    spots = places_of(lead)
+    is_plain = not is_explained and len(spots) == len(lead.spots) < 3
     said: list[str] = []
-    for spot in places_of(lead):
-        words = LOOK_AT.get(spot.look, "something there is not what you need")
-        words = "." if is_explained else f": {words}{'.' * (words[-1] != '?')}"
-        said.append(f"{'Then look' if said else 'Look'} at {place(spot)}{words}")
-    if lead.evidence == "improves":
-        evidence = "One small change there mended many of the failing inputs, though there is more to find."
-    else:
-        changes = ("one small change", "two small changes", "three small changes")[len(lead.spots) - 1]
-        evidence = f"With {changes} there, a copy of your function passed."
+    for spot in spots:
+        ending = f": {LOOK_AT[spot.look]}" if is_plain and spot.look in LOOK_AT else "."
+        said.append(f"{'Then look' if said else 'Look'} at {place(spot)}{ending}")
+    changes = ("one small change", "two small changes", "three small changes")[len(lead.spots) - 1]
+    where = "there and further down" if any(spot.look == "repeated" for spot in lead.spots) else "there"
+    evidence = f"With {changes} {where}, a copy of your function passed."
     if lead.alternative:
         evidence += f" A change to {place(lead.alternative)} did as well."
     return [*said[:-1], f"{said[-1]} {evidence}"]

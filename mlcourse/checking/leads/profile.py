@@ -145,6 +145,8 @@ class Profile(StepLimiter):
             groups[self.text_of(node), self.statement_of(node)].append(node)
             if not isinstance(node, ast.Name | ast.Constant):
                 groups[self.text_of(node), None].append(node)
+            elif isinstance(node, ast.Constant) and isinstance(parent := self.parents[node], ast.BinOp):
+                groups[self.text_of(node), type(parent.op)].append(node)  # such as each `- 1`
         twins: dict[Node, list[list[Node]]] = defaultdict(list)
         for group in groups.values():
             if len(group) > 1 and group not in twins[group[0]]:

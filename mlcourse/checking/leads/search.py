@@ -6,13 +6,11 @@ gets only part of the way is a place to start from in its turn, which is how two
 
 import heapq
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import count
 
 from mlcourse.checking.cases import Case
-from mlcourse.checking.leads.expression_edits import FLIP_WAYS
 from mlcourse.checking.leads.trying_edits import Edits, Path, Sifted, Tried, closeness, is_known
-from mlcourse.checking.recognising import known_mistakes
 from mlcourse.checking.trial import Outcome
 
 # The rounds of edits for one version: how long each waits its turn, its family, and its range of costs.
@@ -26,15 +24,8 @@ MAX_EDITS = 3
 CASES_FOR_EDITS = (3, 8, 20)  # With fewer than these, one, two or three edits might pass by luck.
 SMALL = 40  # items in a case
 MAX_MENDERS, MAX_NEARER, MAX_UNPROMISING = 40, 8, 25  # followed up from one round
+MAX_SCATTERED = 8  # in cost, plus 1 an edit. Unlikely edits on several lines are only a detour.
 ALIKE = 0.45  # in cost, for two edits to be as likely as each other
-
-
-@dataclass(frozen=True)
-class Find:
-    """What a search ended with. It names edits by their places, so it suits any code of the same structure."""
-
-    evidence: str  # "passes", "improves" or "flips"
-    paths: tuple[Path, ...]  # the best first
 
 
 @dataclass(order=True)
@@ -47,7 +38,7 @@ class _Turn:
 
 
 def by_ease(outcome: Outcome) -> float:
-    """For working by hand. An author's examples teach more, so they get a head start."""
+    """Say how hard its case is to work by hand. An author's examples teach more, so they get a head start."""
     case = outcome.case
     return max(case.effort / 2, 5) if case.example else case.effort + 5
 
@@ -67,7 +58,7 @@ def _spread(outcomes: list[Outcome], most: int) -> list[Outcome]:
 
 
 def passes(tried: Tried, panel: Sequence[Case]) -> bool:
-    """On every case, but for a few large ones that would take too many steps to finish."""
+    """Say whether it passes every case, but for a few large ones that would take too many steps to finish."""
     failures = [outcome for outcome in tried.outcomes if not outcome.passed]
     excused = all(one.error.get("kind") == "time" and one.case not in panel for one in failures)
     return excused and len(failures) < overruns(tried.outcomes)
@@ -83,11 +74,9 @@ def overruns(cases: Sequence) -> int:
 
 
 class Search:
-    def __init__(
-        self, edits: Edits, unedited: Tried, outcomes: Sequence[Outcome], cases: Sequence[Case]
-    ) -> None:
-        """`unedited` is on the panel, and `outcomes` are all that is known of the answer."""
-        self.edits, self.outcomes, self.cases = edits, outcomes, cases
+    def __init__(self, edits: Edits, unedited: Tried, cases: Sequence[Case]) -> None:
+        """Start from how the answer does on the panel. An edit must pass all of `cases`."""
+        self.edits, self.cases = edits, cases
         self.panel = [outcome.case for outcome in unedited.outcomes]
         self.versions: dict[Path, Tried] = {(): unedited}
         self.checked: dict[Path, Tried] = {}  # on all the cases
@@ -99,15 +88,18 @@ class Search:
         self._last_resorts: list[Path] = []
         self._follow((), 0)
 
-    def run(self, work: int) -> Find | None:
+    def run(self, work: int) -> tuple[Path, ...]:
+        """Return the best version that passes, and perhaps another. They suit any code of the same structure."""
+        found: tuple[Path, ...] = ()
         while self._turns and self.edits.work < work and not self.edits.out_of_time:
-            if mending := self._take(heapq.heappop(self._turns)):
-                return Find("passes", mending)
-        if self.edits.out_of_time:
-            return None
-        if self._last_resorts and passes(self.check(self._last_resorts[0]), self.panel):
-            return Find("passes", (self._last_resorts[0],))
-        return self._improvement() or self._wrong_turning()
+            turn = heapq.heappop(self._turns)
+            if not found or (not turn.path and ROUNDS[turn.round][1] == "likely"):  # One edit beats several.
+                found = self._take(turn) or found
+            if found and len(found[0]) == 1:
+                break
+        if found or self.edits.out_of_time:
+            return found
+        return tuple(path for path in self._last_resorts[:1] if passes(self.check(path), self.panel))
 
     def check(self, path: Path) -> Tried:
         if path not in self.checked:
@@ -117,9 +109,8 @@ class Search:
     def _follow(self, path: Path, wait: float) -> None:
         if len(path) < MAX_EDITS and len(self.cases) >= CASES_FOR_EDITS[len(path)]:
             for number, (delay, _, _) in enumerate(ROUNDS):
-                heapq.heappush(
-                    self._turns, _Turn(wait + delay * (1.4 if path else 1), next(self._order), path, number)
-                )
+                turn = _Turn(wait + delay * (1.4 if path else 1), next(self._order), path, number)
+                heapq.heappush(self._turns, turn)
 
     def _take(self, turn: _Turn) -> tuple[Path, ...]:
         """Try one round of edits to one version, and give those that pass."""
@@ -130,14 +121,11 @@ class Search:
             return ()
         sifted, start = self.edits.sift(version, *ROUNDS[turn.round][1:], turn.start)
         if start is not None:
-            heapq.heappush(
-                self._turns, _Turn(turn.wait + 0.6, next(self._order), turn.path, turn.round, start)
-            )
+            heapq.heappush(self._turns, replace(turn, wait=turn.wait + 0.6, start=start))
         self._costs |= {one.path: self._costs[turn.path] + one.cost for one in sifted}
         cases = [outcome.case for outcome in version.outcomes]
-        menders = self._on_panel(
-            self._screened(version, [one for one in sifted if one.outcome.passed]), cases
-        )
+        screened = self._screened(version, [one for one in sifted if one.outcome.passed])
+        menders = self._on_panel(screened, cases)
         if not self._is_patient and (slow := [one.path for one in menders if _is_only_slow(one)][:3]):
             self._is_patient = True  # An answer that stops too soon has set too low a limit.
             self.edits.allow_more_steps()
@@ -186,6 +174,9 @@ class Search:
                 break
             if found and one.spots[-1].line == found[0].spots[-1].line or self.edits.out_of_time:
                 continue
+            is_scattered = len({spot.line for spot in one.spots}) > 1
+            if is_scattered and self._costs[one.path] + len(one.path) > MAX_SCATTERED:
+                continue
             if failed_on and not self.edits.run([one.path], failed_on)[0].passing:
                 continue  # It does no better than one that is being followed up.
             if self._no_longer_stops_early(one.path):
@@ -228,50 +219,3 @@ class Search:
         mends = len(version.passing) > len(parent.passing) + 1
         wait = 1.5 + 2 * (1 - gain) if is_sound and gain > 0 and (mends or is_mistake) else 3 + 4 * (1 - gain)
         return wait + 0.3 * self._costs[version.path] + (not is_sound)
-
-    # Where nothing passes
-
-    def _improvement(self) -> Find | None:
-        """One likely edit that breaks nothing, and mends most failures or leaves only a known mistake."""
-        unedited = self.versions[()]
-        likely = [one for path, one in self.versions.items() if len(path) == 1 and self._costs[path] < 3.25]
-        # Taking out a faulty step that is needed also mends the cases that can do without it.
-        likely = [one for one in likely if one.spots[0].look not in ("spare", "needless")]
-        sound = [one for one in likely if one.passing >= unedited.passing or one.path in self.checked]
-        better = [one for one in sound if one.score > unedited.score + 0.1 or one.path in self.checked]
-        better.sort(key=lambda one: (one.path not in self.checked, 0.03 * self._costs[one.path] - one.score))
-        for one in better[:3]:
-            if improves(self.check(one.path), self.outcomes):
-                return Find("improves", (one.path,))
-        return None
-
-    def _wrong_turning(self) -> Find | None:
-        """The one test which, made to go the other way, mends each failing case."""
-        unedited = self.versions[()]
-        failing = [outcome.case for outcome in unedited.outcomes if not outcome.passed]
-        if len({repr(case.expected) for case in failing}) < 3:  # Almost any test can turn False into True.
-            return None
-        menders = [one.path for one in self.edits.sift(unedited, "flip", (-9, 9), 0)[0] if one.outcome.passed]
-        tests = {int(path[0].split()[1]) // FLIP_WAYS for path in menders}
-        found = []
-        for test in sorted(tests)[:4]:
-            paths = tuple((f"flip {test * FLIP_WAYS + way}",) for way in range(FLIP_WAYS))
-            if flips_mend(self.edits.run(paths, failing, len(failing)), failing):
-                found.append(paths)
-        return Find("flips", found[0]) if len(found) == 1 else None
-
-
-def flips_mend(flips: Sequence[Tried], failing: Sequence[Case]) -> bool:
-    return all(any(case in flip.passing for flip in flips) for case in failing)
-
-
-def improves(tried: Tried, before: Sequence[Outcome]) -> bool:
-    unfinished = {outcome.case for outcome in tried.outcomes if outcome.error.get("kind") == "time"}
-    if any(outcome.passed and outcome.case not in tried.passing | unfinished for outcome in before):
-        return False
-    failing = [outcome.case for outcome in before if not outcome.passed]
-    mended = [case for case in failing if case in tried.passing]
-    if len({repr(case.expected) for case in mended}) >= 4 and len(mended) >= len(failing) / 2:
-        return True
-    finished = [outcome for outcome in tried.outcomes if outcome.case not in unfinished]
-    return len(mended) > 2 and bool(known_mistakes(failing[0].exercise, finished))

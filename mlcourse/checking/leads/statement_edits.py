@@ -28,8 +28,8 @@ from mlcourse.checking.leads.trees import (
 COMPOUND = (*LOOPS, ast.If, ast.With, ast.Try)
 # What an argument may need before it is used: the kinds that it suits, what to look at, and the ways.
 PREPARING = [
-    (ARRAYS, "type", ["A = A.astype(float)"]),
     (ARRAYS | {"list", "dict"}, "copy", ["A = A.copy()"]),
+    (ARRAYS, "type", ["A = A.astype(float)"]),
     ({"list"}, "unprepared", ["A = sorted(A)"]),
     ({"str"}, "unprepared", ["A = A.lower()", "A = A.split()", "A = A.replace(' ', '')", "A = A.strip()"]),
     (NUMBERS, "unprepared", ["A = abs(A)"]),
@@ -42,24 +42,6 @@ def likely_edits(node: Node, profile: Profile) -> Iterator[Edit]:
     elif _is_movable(node, profile):
         for rule in (_rewrites, _moves, _repeats, _additions, _renamings):
             yield from rule(node, profile)
-
-
-def long_shots(node: Node, profile: Profile) -> Iterator[Edit]:
-    if isinstance(node, ast.FunctionDef):
-        yield from _special_cases(node, profile)
-    elif _is_movable(node, profile):
-        yield from _conditions(node, profile)
-        if not isinstance(node, COMPOUND):
-            function = _function_of(node, profile)
-            for other in walk(function):
-                if (
-                    other is not node
-                    and _is_movable(other, profile)
-                    and _function_of(other, profile) is function
-                ):
-                    yield _moved(5.3, [node], other, "before")
-                    if other is _block_of(other, profile)[-1]:
-                        yield _moved(5.3, [node], other, "after")
 
 
 def _is_movable(node: Node, profile: Profile) -> bool:
@@ -86,7 +68,10 @@ def _around(node: Node, profile: Profile) -> list[Node]:
 
 
 def _added(cost: float, look: str, at: Node, anchor: Node, where: str, template: str, *parts: Node) -> Edit:
-    return Edit(cost, look, at, (TreeChange(anchor, lambda: [filled(template, *parts)], where),))
+    """Return the edit that adds a statement. One that ends a block is shown at the line next to the gap."""
+    line = max(part.lineno for part in walk(anchor)) if look in ("inside", "ending") else at.lineno
+    added = TreeChange(anchor, lambda: [but(filled(template, *parts), lineno=line, end_lineno=line)], where)
+    return Edit(cost, look, at, (added,), line)
 
 
 def _moved(cost: float, statements: list[Node], anchor: Node, where: str) -> Edit:
@@ -112,8 +97,6 @@ def _rewrites(node: Node, profile: Profile) -> Iterator[Edit]:
             yield instead(1.6, "update", node, partial(filled, "A = B", target, value))
             afresh = ast.BinOp(loaded(target), op, value, **NOWHERE)
             yield instead(1.9, "in_place", node, partial(filled, "A = B", target, afresh))
-            backwards = but(afresh, left=value, right=loaded(target))
-            yield instead(3, "order", node, partial(filled, "A = B", target, backwards))
         case ast.Expr(value=value):
             yield instead(2, "unused", node, ast.Return(value, **NOWHERE))
             if isinstance(value, ast.Compare):
@@ -138,23 +121,11 @@ def _rewrites(node: Node, profile: Profile) -> Iterator[Edit]:
                     rest = but(node, orelse=[but(second, orelse=third.orelse)])
                     yield Edit(2.6, "branches", third, (TreeChange(node, but(third, orelse=[rest])),))
             block = _block_of(node, profile)
-            if not orelse and (following := block[block.index(node) + 1 :][:1]):
+            if not orelse and (following := block[block.index(node) + 1 :][:1]):  # `if` for `elif`
                 changes = (TreeChange(node, but(node, orelse=following)), TreeChange(following[0], []))
                 yield Edit(2.6, "branches", following[0], changes)
         case ast.While(test=test, body=body):
             yield instead(3, "repetition", node, ast.If(test, body, [], **NOWHERE))
-            for limit in _unused_arguments(_function_of(node, profile)):
-                capped = filled("for _ in range(A):\n if not B: break", name(limit), test)
-                yield instead(1.2, "repetition", node, but(capped, body=[*capped.body, *body]))
-        case ast.For(body=[ast.For() as inner]):
-            yield instead(2.8, "nesting", node, but(inner, body=[but(node, body=inner.body)]))
-    if isinstance(node, ast.For):
-        yield instead(4, "repetition", node, but(node, body=[*node.body, jumps[0]]))
-
-
-def _unused_arguments(function: Node) -> list[str]:
-    used = {part.id for part in walk(function) if isinstance(part, ast.Name)}
-    return [argument.arg for argument in function.args.args if argument.arg not in used]
 
 
 def _moves(node: Node, profile: Profile) -> Iterator[Edit]:
@@ -200,17 +171,13 @@ def _repeats(node: Node, profile: Profile) -> Iterator[Edit]:
     for setting in settings:
         for loop in loops:
             yield Edit(2.3, "reset", node, (TreeChange(loop.body[0], [setting], "before"),))
-            yield Edit(3.2, "stale", node, (TreeChange(loop.body[-1], [setting], "after"),))
-            for branch in (inner for inner in walk(loop) if isinstance(inner, ast.If)):
-                for part in blocks_of(branch):
-                    yield Edit(3.8, "reset", node, (TreeChange(part[-1], [setting], "after"),))
-                if not branch.orelse:
-                    yield Edit(3.8, "reset", node, (TreeChange(branch, but(branch, orelse=[setting])),))
+            for branch in (inner for inner in walk(loop) if isinstance(inner, ast.If) and not inner.orelse):
+                yield Edit(3.8, "reset", node, (TreeChange(branch, but(branch, orelse=[setting])),))
     for loop in (outer for outer in _around(node, profile) if isinstance(outer, LOOPS)):
         yield Edit(2.6, "stale", node, (TreeChange(loop, [node], "after"),))
     if isinstance(target, ast.Subscript) and isinstance(target.slice, ast.Tuple):
         mirrored = but(target, slice=but(target.slice, elts=target.slice.elts[::-1]))
-        yield _added(3, "after", node, node, "after", "A = B", mirrored, loaded(target))
+        yield _added(3, "inside", node, node, "after", "A = B", mirrored, loaded(target))
 
 
 def _additions(node: Node, profile: Profile) -> Iterator[Edit]:
@@ -265,12 +232,9 @@ def _renamings(node: Node, profile: Profile) -> Iterator[Edit]:
         for one, kinds in variables.items():
             if one != target.id and alike(kinds, profile.kinds(same[-1])):
                 yield instead(2.4, "variable", target, but(target, id=one))
-                if same[0] is target and isinstance(
-                    node, ast.Assign
-                ):  # two variables, where one should carry on
-                    yield Edit(
-                        3.2, "variable", target, tuple(TreeChange(part, but(part, id=one)) for part in same)
-                    )
+                if same[0] is target:  # There are two variables, where one should carry on.
+                    changes = tuple(TreeChange(part, but(part, id=one)) for part in same)
+                    yield Edit(3.2, "variable", target, changes)
 
 
 def _function_edits(function: Node, profile: Profile) -> Iterator[Edit]:
@@ -286,6 +250,7 @@ def _function_edits(function: Node, profile: Profile) -> Iterator[Edit]:
                 yield from (_added(3.15, look, at, first, "before", one, name(argument)) for one in templates)
     if not isinstance(last, ast.Return):
         results = [*map(name, bound_in(function)), *map(constant, (True, False, 0, -1))]
+        results += [part.value for part in walk(function) if isinstance(part, ast.Return) and part.value]
         yield from (_added(2.5, "ending", last, last, "after", "return A", result) for result in results)
 
 
@@ -298,7 +263,9 @@ def _written(statement: Node) -> Node:
     return None
 
 
-def _special_cases(function: Node, profile: Profile) -> Iterator[Edit]:
+def special_cases(function: Node, profile: Profile) -> Iterator[Edit]:
+    if not isinstance(function, ast.FunctionDef):
+        return
     first = function.body[0]
     for argument in function.args.args:
         kinds, it = profile.variables(first).get(argument.arg, set()), name(argument.arg)
@@ -307,21 +274,3 @@ def _special_cases(function: Node, profile: Profile) -> Iterator[Edit]:
         for test in tests:
             for result in ("0", "1", "None", "A", "[]", "''"):
                 yield _added(6.4, "special_case", first, first, "before", f"if {test}: return {result}", it)
-
-
-def _conditions(node: Node, profile: Profile) -> Iterator[Edit]:
-    """A statement that should run only sometimes."""
-    if isinstance(node, ast.Return) or not _around(node, profile):
-        return
-    variables = profile.variables(node)
-    parts = [part for child in children(node) if not isinstance(child, ast.stmt) for part in walk(child)]
-    tests = [filled("len(A) > 0", part) for part in parts if profile.kinds(part) & (SEQUENCES | {"set"})]
-    divisors = [part.right for part in parts if isinstance(part, ast.BinOp) and isinstance(part.op, ast.Div)]
-    tests += [filled("A != 0", divisor) for divisor in divisors]
-    for (one, ours), (other, theirs) in permutations(variables.items(), 2):
-        if "int" in ours & theirs:
-            tests += [filled(template, name(one), name(other)) for template in ("A != B", "A < B")]
-        if theirs & {"list", "dict", "set"} and ours & {"int", "str"}:
-            tests.append(filled("A not in B", name(one), name(other)))
-    for test in tests:
-        yield instead(5.6, "always", node, ast.If(test, [node], [], **NOWHERE))

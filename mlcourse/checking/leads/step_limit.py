@@ -34,17 +34,12 @@ class Allowance:
         self.renew(0, 0)
 
     def renew(self, steps: int, items: int) -> None:
-        self.steps, self.items, self.spent, self._tests = steps, items, False, 0
+        self.steps, self.items, self.spent = steps, items, False
 
     @property
     def names(self) -> dict[str, Any]:
         own = {"__step__": self.step, "__operate__": self.operate, "__operand__": self.operand}
-        return own | {
-            "__counted__": self.counted,
-            "__indexer__": _unloopable,
-            "__flip__": self.flip,
-            "__numpy__": np,
-        }
+        return own | {"__counted__": self.counted, "__indexer__": _unloopable, "__numpy__": np}
 
     def step(self, value: Any) -> Any:
         self.steps -= 1
@@ -74,11 +69,6 @@ class Allowance:
 
     def operate(self, operation: str, left: Any, right: Any) -> Any:
         return getattr(operator, operation)(left, self.operand(operation, left, right))
-
-    def flip(self, test: Any, when: int) -> bool:
-        """The test, but the other way on one occasion."""
-        self._tests += 1
-        return bool(test) != (self._tests == when)
 
     def range(self, *bounds: int) -> range | Iterator[int]:
         numbers = range(*bounds)
@@ -121,7 +111,7 @@ def _is_read(node: Node) -> bool:
 
 
 def _holds_itself(items: Any) -> bool:
-    """Or is as good as. NumPy would never finish making an array of it."""
+    """Say whether it holds itself, or is nested as if it did. NumPy would never finish making an array of it."""
     if len(items) < 50 and id(items) in map(id, items):
         return True
     for _ in range(MAX_DEPTH):

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from mlcourse.checking.parsing import parse
 
-Node = Any  # `ast.AST`, with the notes that `numbered` and `applied` leave on it
+Node = Any  # an `ast.AST` of any kind
 
 FUNCTIONS = (ast.FunctionDef, ast.Lambda)
 LOOPS = (ast.For, ast.While)
@@ -24,9 +24,10 @@ class TreeChange(NamedTuple):
 
 class Edit(NamedTuple):
     cost: float  # 1 for the likeliest slips, and up to 7 for long shots
-    look: str  # what kind of thing it changes; `explain.pointing` has words for each
-    at: Node  # whose line to show
+    look: str  # what kind of thing it changes; `pointing` has words for each
+    at: Node  # where the slip would be
     changes: tuple[TreeChange, ...]
+    line: int = 0  # to show, if not the line of `at`
 
 
 def instead(cost: float, look: str, target: Node, new: Any) -> Edit:
@@ -34,16 +35,10 @@ def instead(cost: float, look: str, target: Node, new: Any) -> Edit:
 
 
 def but(node: Node, **fields: Any) -> Node:
-    """A node like this one, but for some fields. It is no longer the student's own."""
-    other = _shallow(node)
-    other.__dict__.update(fields, number=None)
-    return other
-
-
-def _shallow(node: Node) -> Node:
+    """Return a node like this one, but for some fields."""
     kind: Any = type(node)
     other = kind.__new__(kind)
-    vars(other).update(vars(node))
+    vars(other).update(vars(node), **fields)
     return other
 
 
@@ -75,7 +70,7 @@ def walk(node: Node) -> Iterator[Node]:
 
 def mapped(node: Node, function: Callable[[Node], Any]) -> Node:
     """A copy with `function` applied to each child. It may give several statements for one, or none."""
-    other = _shallow(node)
+    other = but(node)
     for field in _inner_fields(node.__class__):
         value = getattr(node, field, None)
         if isinstance(value, list):
@@ -97,14 +92,6 @@ def unshared(node: Node, line: int = 0) -> Node:
     return other
 
 
-def numbered(tree: Node) -> Node:
-    """A copy whose nodes can be recognised in the versions that are made from it."""
-    tree = unshared(tree)
-    for number, node in enumerate(walk(tree)):
-        node.number = number
-    return tree
-
-
 def applied(tree: Node, parents: dict[Node, Node], changes: tuple[TreeChange, ...]) -> Node:
     """The tree with these changes. Only the nodes above them are copied."""
     above = set()
@@ -119,10 +106,7 @@ def applied(tree: Node, parents: dict[Node, Node], changes: tuple[TreeChange, ..
     def rebuilt(node: Node) -> Any:
         if node not in above and node not in targets:
             return node
-        result = node
-        if node in above:
-            result = mapped(node, rebuilt)
-            result.holds_an_edit = True
+        result = mapped(node, rebuilt) if node in above else node
         before, after = [], []
         for _, new, where in targets.get(node, ()):
             new = new(result) if where == "around" else new() if callable(new) else new

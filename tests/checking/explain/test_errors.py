@@ -15,7 +15,7 @@ from tests.checking.notebook import SPREAD, notebook
     [
         ("return sqared(v)", "Check the spelling"),
         ("return mean(v)", "`np.` in front"),
-        ("max = max(v)", "hides that function"),
+        ("max = max(v)", "hides that one"),
         ("\n if v[0] > 99: best = v[0]\n return best", "only inside an `if`"),
         ("return np.zeros(2, 2)", "brackets of its own"),
         ("return np.max(v[0], 0.5)", "`max(a, b)`"),
@@ -35,12 +35,20 @@ from tests.checking.notebook import SPREAD, notebook
         ("a = np.arange(2); a += 0.5", "`.astype(float)`"),
         ("a = np.arange(2); a[0] = np.inf", "`.astype(float)`"),
         ("return v[1.0]", "must be an integer"),
-        ("return v[len(v)]", "past the end"),
+        ("return v[len(v)]", "length of what it indexes"),
+        ("gaps = [gaps.between(a, v[0]) for a in v]", "function or module"),
+        ("np.append_all(v)", "a module here"),
+        ("return v.distance(0)", "hides that module"),
     ],
 )
 def test_an_error_is_explained(body, words):
     answer = notebook(f"def spread(v): {body}")["spread"]
     assert words in judge(SPREAD, partial(perform, answer), leads=False).message
+
+
+def test_a_missing_axis_is_not_called_an_index():
+    answer = notebook("def spread(v): return v.max(axis=1)")["spread"]
+    assert "index" not in judge(SPREAD, partial(perform, answer), leads=False).message
 
 
 @pytest.mark.parametrize("helper", ["return v[0]", "\n while True: pass"], ids=["raises", "never ends"])

@@ -12,7 +12,7 @@ from mlcourse import Exercise, assess
 from mlcourse.checking import leads
 from mlcourse.checking.calling import LOOKING_INTO, perform
 from mlcourse.checking.judging import judge
-from tests.checking.notebook import SPREAD, notebook
+from tests.checking.notebook import EARLIER, SPREAD, notebook
 
 RUNNING = Exercise(
     "running",
@@ -27,17 +27,6 @@ def running(numbers):
         total += numbers[i]
         found.append(total)
     return found
-"""
-EARLIER = """
-    def assign(X, centroids):
-        return ((X[:, None] - centroids) ** 2).sum(axis=2).argmin(axis=1)
-    def update_centroids(X, labels, centroids):
-        return np.array([X[labels == j].mean(axis=0) if j in labels else m for j, m in enumerate(centroids)])
-    def cluster_distance(A, B, linkage):
-        table = np.linalg.norm(A[:, None] - B, axis=2)
-        return {"single": np.min, "complete": np.max, "average": np.mean}[linkage](table)
-    def closest_pair(D):
-        return min(((i, j) for j in range(len(D)) for i in range(j)), key=lambda pair: D[pair])
 """
 
 
@@ -58,7 +47,7 @@ def report_on(source, exercise=RUNNING):
         ("range(len", "range(1, len", 3, "range start and stop"),
         ("+=", "-=", 4, "operators"),
         ("+=", "=", 4, "had before"),
-        ("[i]", "[i - 1]", 4, "indexing"),
+        ("[i]", "[i - 1]", 4, "the right item"),
         ("        found.append", "    found.append", 5, "right place"),
         ("append(total)", "append(i)", 5, "each variable"),
         ("    return", "        return", 6, "`return`"),
@@ -102,7 +91,7 @@ def test_an_endless_loop_is_shown_what_it_lacks():
     source = RIGHT.replace("for i in range(len(numbers)):", "i = 0\n    while i < len(numbers):")
     answer = notebook(source.replace("found.append(total)", "found[i:] = [total]"))["running"]
     report = judge(RUNNING, partial(perform, answer, seconds=0.1))
-    assert (report.mistake, report.line) == ("never_ends", 4)
+    assert (report.mistake, report.line) == ("never_ends", 6)
 
 
 def test_of_two_ways_to_mend_an_error_the_one_beside_it_comes_first():
@@ -133,7 +122,7 @@ def test_a_stub_left_above_an_answer_is_not_taken_for_no_attempt():
     assert (report.status, report.mistake, report.line) == ("failed", "stub_left_in", 2)
 
 
-def test_two_known_mistakes_at_once_are_both_named(short_search):
+def test_a_known_mistake_beside_another_slip_has_both_lines_marked():
     source = """
         def lloyd(X, centroids, max_iter):
             for _ in range(max_iter):
@@ -141,8 +130,7 @@ def test_two_known_mistakes_at_once_are_both_named(short_search):
                 centroids = update_centroids(X, labels, centroids)
             return labels, centroids
     """
-    message = report_on(source, "lloyd").message
-    assert "other way round" in message and "before the last move" in message
+    assert report_on(source, "lloyd").listings[0].marked == (3, 5)
 
 
 def test_three_known_mistakes_at_once_are_all_named(short_search):

@@ -1,5 +1,7 @@
 """A result that is the right one in disguise is described, with no help from the exercise."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -27,15 +29,14 @@ def with_zero(table, where):
     ("answer", "mistake", "words"),
     [
         (lambda v: worked(v).round(3), "rounded", "3 decimal places"),
-        (lambda v: worked(v) / len(v), "rescaled", "divided by the length of `v`"),
-        (lambda v: worked(v) / worked(v).max(), "rescaled", "right proportions"),
+        (lambda v: worked(v) / len(v), "rescaled", "times a factor"),
+        (lambda v: worked(v) / worked(v).max(), "rescaled", "times a factor"),
         (lambda v: worked(v).T, "transposed", "rows and columns"),
         (lambda v: worked(v).ravel(), "wrong_shape", "not in the right shape"),
-        (lambda v: worked(v)[:-1], "wrong_shape", "one item short"),
-        (lambda v: worked(v)[::-1], "wrong_order", "reverse order"),
-        (lambda v: np.where(np.tri(len(v)), np.inf, worked(v)), "half_filled", "above the diagonal"),
-        (lambda v: with_zero(worked(v), -1), "partly_right", "except for its last row"),
-        (lambda v: with_zero(worked(v), worked(v) < 1), "partly_right", "holds 0"),
+        (lambda v: worked(v)[:-1], "wrong_shape", "but it should be of shape"),
+        (lambda v: worked(v)[::-1], "wrong_order", "not in the right order"),
+        (lambda v: np.where(np.tri(len(v)), np.inf, worked(v)), "partly_right", "below the diagonal"),
+        (lambda v: with_zero(worked(v), -1), "partly_right", "in its last row"),
         (lambda v: dict(enumerate(worked(v))), "wrong_type", "a dict"),
     ],
 )
@@ -46,6 +47,16 @@ def test_a_disguise_is_seen_through(answer, mistake, words, short_search):
 
 def test_members_are_told_from_labels(short_search):
     assert assess(SIGNS, lambda v: {0: v[v <= 0], 1: v[v > 0]}).mistake == "groups_not_labels"
+
+
+def test_a_column_of_wrong_labels_is_not_taken_for_members(short_search):
+    tied = replace(SIGNS, canonical=lambda labels, v: labels)
+    assert assess(tied, lambda v: (v < 0).astype(int)[:, None]).mistake == "wrong_shape"
+
+
+def test_a_pair_that_is_swapped_only_by_chance_is_not_called_so(short_search):
+    ends = Exercise("ends", lambda v: (v[0], v[-1]), examples=[([1, 2],)], random_case=GAPS.random_case)
+    assert assess(ends, lambda v: (v[1], v[0])).mistake is None
 
 
 def test_stray_errors_are_not_called_a_region(short_search):

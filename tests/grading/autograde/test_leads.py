@@ -67,16 +67,16 @@ def graded(small_course, tmp_path_factory):
 def test_each_is_shown_the_line_as_their_own_cell_numbers_it(graded):
     checks = {student: graded[0].record(LAB, student).answers[:2] for student in CLASS}
     assert {student: [(one.score, one.line) for one in found] for student, found in checks.items()} == {
-        "first": [(2, None), (0, 8)],
-        "renamed": [(2, None), (0, 6)],
-        "timed": [(2, None), (0, 8)],
-        "endless": [(0, 3), (3, None)],
+        "first": [(2, None), (0, 9)],
+        "renamed": [(2, None), (0, 7)],
+        "timed": [(2, None), (0, 9)],
+        "endless": [(0, 4), (3, None)],
     }
 
 
 def test_the_feedback_page_has_the_line_and_the_run_and_the_code_stays_text(graded):
     page = feedback(graded[0], "first")
-    assert "Look at line 8" in page and "Follow your function" in page and "best = inf" in page
+    assert "Look at line 9" in page and "Follow your function" in page and "best = inf" in page
     assert "<b>nearer" not in page
 
 
@@ -95,4 +95,4 @@ def test_edits_are_tried_in_the_students_process_which_is_sent_only_inputs(grade
 
 def test_checking_a_saved_notebook_gives_the_line(graded):
     path = graded[0].submitted(LAB, "first") / FILE
-    assert [check["line"] for check in as_data(path, check_notebook(path))["checks"]][:2] == [None, 8]
+    assert [check["line"] for check in as_data(path, check_notebook(path))["checks"]][:2] == [None, 9]
