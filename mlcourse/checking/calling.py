@@ -5,7 +5,7 @@
 {"ask": "code_facts"}             -> see `reading.code_facts`
 {"ask": "calls", "cases": [...]}  -> {"outcomes": one per case, up to the first that is fatal}, or {"instead": ...}
 {"ask": "text"}, {"ask": "edits"} -> see `leads.mutant_runner`
-{"ask": "run"}                    -> see `tracing`
+{"ask": "run"}                    -> see `watching.trace`
 
 A request with a "helper" is about the student's function of that name, as the answer sees it. Its "forms"
 name the form in which a stand-in gives its results. The functions named in "leave" are earlier answers, which have
@@ -33,8 +33,7 @@ from mlcourse.checking.reading import (
     names_reached,
     notebook_of,
 )
-from mlcourse.checking.tracing import trace
-from mlcourse.checking.watching import Watch
+from mlcourse.checking.watching import Watch, trace
 
 
 def as_lists(result: Any) -> Any:

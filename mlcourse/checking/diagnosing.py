@@ -5,13 +5,22 @@ from dataclasses import replace
 
 from mlcourse.checking.cases import Case
 from mlcourse.checking.exercise import Exercise
-from mlcourse.checking.leads import Lead, find_lead, pointing
-from mlcourse.checking.leads.search import SMALL, by_ease
+from mlcourse.checking.leads import Lead, find_lead
+from mlcourse.checking.leads.search import SMALL, Spot, by_ease
 from mlcourse.checking.plain import show
-from mlcourse.checking.recognising import Recognised, behaves_like, is_idle, recognise
-from mlcourse.checking.report import Listing, Report
-from mlcourse.checking.result_patterns import NOT_EXPECTED, Finding, in_another_form, meaning_of, observe
-from mlcourse.checking.trial import Outcome, Trial, strings
+from mlcourse.checking.recognising import (
+    NOT_EXPECTED,
+    Finding,
+    Recognised,
+    behaves_like,
+    in_another_form,
+    is_idle,
+    meaning_of,
+    observe,
+    recognise,
+)
+from mlcourse.checking.report import Listing, Report, Trace, TraceStep
+from mlcourse.checking.trial import GARBLED, Outcome, Trial, strings
 from mlcourse.text import listed
 
 # The errors that say all there is to say: the mistake's name, and the advice.
@@ -54,11 +63,11 @@ def diagnose(exercise: Exercise, trial: Trial, smaller: Trial, ask: Callable[[di
 
     recognised = Recognised() if trial.hung else recognise(exercise, trial.outcomes)
     text, code_facts = ask({"ask": "text"}), ask({"ask": "code_facts"})
-    listings, lead = pointing.read_listings(text), None
+    listings, lead = read_listings(text), None
     is_unwritten = any(outcome.error.get("kind", "").startswith("stub") for outcome in trial.outcomes)
     if isinstance(structure := text.get("structure"), str) and structure and not is_unwritten:
         lead = find_lead(exercise, trial, ask, structure[:100], recognised.is_complete)
-        lead = lead if lead and pointing.is_within(lead, listings) else None
+        lead = lead if lead and is_within(lead, listings) else None
     recognised, lead = _one_story(recognised, lead, trial.outcomes, code_facts)
 
     if trial.stopped:
@@ -75,7 +84,7 @@ def diagnose(exercise: Exercise, trial: Trial, smaller: Trial, ask: Callable[[di
         findings.append((None, f"It reached `{shown.error['function']}` from your line `{line}`."))
     report = _with_example(_report(exercise, findings), shown)
     if shown.error.get("kind") not in ("memory", "stub_left_in"):
-        report = replace(report, run=pointing.read_run(ask({"ask": "run", "case": shown.case.encoded})))
+        report = replace(report, run=read_run(ask({"ask": "run", "case": shown.case.encoded})))
     if lead:
         is_where_it_raised = [str(spot.line) for spot in lead.spots] == [shown.error.get("line")]
         is_plain = is_where_it_raised and bool(meaning_of(shown.error["type"], shown.error["text"]))
@@ -90,7 +99,7 @@ def _one_story(
     """Weigh the known mistakes against the edits and the code, and keep the simplest account that fits it all."""
     if lead:
         only_returns_nothing = all(one.passed or one.result is None for one in outcomes)
-        if only_returns_nothing and any(one.passed for one in outcomes) and len(pointing.places_of(lead)) > 1:
+        if only_returns_nothing and any(one.passed for one in outcomes) and len(places_of(lead)) > 1:
             return (
                 recognised,
                 None,
@@ -122,13 +131,13 @@ def _to_show(trial: Trial, smaller: Trial, recognised: Recognised, lead: Lead | 
 
 
 def _with_lead(report: Report, lead: Lead, listings: Sequence[Listing], is_explained: bool = False) -> Report:
-    spots = pointing.places_of(lead)
+    spots = places_of(lead)
     findings = [finding for finding in report.findings if finding != NOT_EXPECTED]
     return replace(
         report,
-        findings=(*findings, *pointing.sentences(lead, listings, is_explained)),
+        findings=(*findings, *sentences(lead, listings, is_explained)),
         line=spots[0].line,
-        listings=pointing.marked(listings, [(spot.listing, spot.line) for spot in spots]),
+        listings=marked(listings, [(spot.listing, spot.line) for spot in spots]),
     )
 
 
@@ -145,9 +154,7 @@ def _with_raising_line(report: Report, error: dict[str, str], listings: Sequence
     if calling_line and listings and not which:
         line = calling_line
     is_listed = listings and line in listings[which].numbers
-    return replace(
-        report, line=line, listings=pointing.marked(listings, [(which, line)]) if is_listed else ()
-    )
+    return replace(report, line=line, listings=marked(listings, [(which, line)]) if is_listed else ())
 
 
 def _findings(
@@ -256,3 +263,122 @@ def _picture(case: Case, result: object) -> str:
         return (case.exercise.picture and case.exercise.picture(result, *case.arguments)) or ""
     except Exception:  # A wrong result may have any shape, and then there is nothing to draw.
         return ""
+
+
+MAX_LINES, MAX_WIDTH, MAX_TRACE_STEPS = 400, 200, 40
+
+# What follows "Look at line 5:" for each kind of edit. An edit shows a way to mend the line and not what the student
+# meant, so none of these claims a cause.
+LOOK_AT = {
+    "axis": "which axis does it work along?",
+    "branches": "which cases reach this branch, and which should?",
+    "brackets": "in what order do its steps happen?",
+    "comparison": "check its comparison.",
+    "constant": "check a fixed value that is written there.",
+    "copy": "does it make a new array or list, or only another name for the same one?",
+    "count": "check what it counts, and whether that is one too many or too few.",
+    "edge": "what does it do when a value is zero or is not there?",
+    "ending": "what does the function return when it gets past this line?",
+    "function": "does each function that it calls do the job that you need?",
+    "in_place": "it changes a value in place. What else shares that value, and what type of number can it hold?",
+    "index": "does it pick out the right item, row or column?",
+    "inside": "is a statement missing next to it?",
+    "items": "check what is listed between its brackets.",
+    "jump": "where does the loop go next after this, and where should it?",
+    "missing": "does its calculation do all that it should?",
+    "needless": "is what it does wanted at all?",
+    "operator": "check its operators.",
+    "option": "check the options that it gives, or does not give, to a function.",
+    "order": "are things in the right order there?",
+    "place": "is it in the right place? Check its indentation, and what has run before it.",
+    "range": "where does its range start and stop?",
+    "repetition": "how many times should the block that starts there run?",
+    "reset": "it gives a variable its starting value. Is once enough?",
+    "return_place": "is that `return` in the right place? Check how far it is indented.",
+    "shape": "check the shape of each array in it.",
+    "sign": "check its signs.",
+    "spare": "does each step of its calculation belong there?",
+    "special_case": "what should the smallest inputs give?",
+    "stale": "is the value that it sets still up to date by the time that it is used?",
+    "test": "check its condition. When is it true, and when should it be?",
+    "type": "what type of value does it work with: integers, floats or text?",
+    "unprepared": "it takes an argument just as it comes. Does something need doing to that first?",
+    "unused": "it works something out, but what becomes of the result?",
+    "update": "what should become of the value that the variable had before?",
+    "value": "is each value in it the one that you need?",
+    "variable": "is each variable in it the one that you mean?",
+}
+
+
+def sentences(lead: Lead, listings: Sequence[Listing], is_explained: bool) -> list[str]:
+    """Say where to look. The kind of edit is given only if the cause is not, and it alone mended its line."""
+
+    def place(spot: Spot) -> str:
+        return f"line {spot.line}" + (f", in `{listings[spot.listing].name}`" if spot.listing else "")
+
+    spots = places_of(lead)
+    is_plain = not is_explained and len(spots) == len(lead.spots) < 3
+    said: list[str] = []
+    for spot in spots:
+        ending = f": {LOOK_AT[spot.look]}" if is_plain and spot.look in LOOK_AT else "."
+        said.append(f"{'Then look' if said else 'Look'} at {place(spot)}{ending}")
+    changes = ("one small change", "two small changes", "three small changes")[len(lead.spots) - 1]
+    where = "there and further down" if any(spot.look == "repeated" for spot in lead.spots) else "there"
+    evidence = f"With {changes} {where}, a copy of your function passed."
+    if lead.alternative:
+        evidence += f" A change to {place(lead.alternative)} did as well."
+    return [*said[:-1], f"{said[-1]} {evidence}"]
+
+
+def places_of(lead: Lead) -> list[Spot]:
+    """A spot for each line, in the order of reading."""
+    first = {(spot.listing, spot.line): spot for spot in reversed(lead.spots)}
+    return [first[place] for place in sorted(first)]
+
+
+def is_within(lead: Lead, listings: Sequence[Listing]) -> bool:
+    spots = (*lead.spots, *filter(None, [lead.alternative]))
+    return 0 < len(lead.spots) <= 3 and all(
+        0 <= spot.listing < len(listings) and spot.line in listings[spot.listing].numbers for spot in spots
+    )
+
+
+def marked(listings: Sequence[Listing], places: Sequence[tuple[int, int]]) -> tuple[Listing, ...]:
+    """The listings that hold these places, each a listing's index and a line."""
+    lines = [tuple(line for which, line in places if which == index) for index in range(len(listings))]
+    return tuple(replace(listing, marked=own) for listing, own in zip(listings, lines, strict=True) if own)
+
+
+def read_listings(reply: dict) -> list[Listing]:
+    try:
+        return [
+            Listing(
+                _cut(one["name"]),
+                int(one["first"]),
+                tuple(map(_cut, one["lines"][:MAX_LINES])),
+                docstring=range(*one.get("docstring", [0])),
+            )
+            for one in reply["listings"][:50]
+        ]
+    except GARBLED:
+        return []
+
+
+def read_run(reply: dict) -> Trace | None:
+    def steps(rows: list) -> tuple[TraceStep, ...]:
+        return tuple(
+            TraceStep(min(int(depth), 6), int(line), _cut(text), tuple(map(_cut, changes[:8])))
+            for depth, line, text, changes in rows[:MAX_TRACE_STEPS]
+        )
+
+    try:
+        first, last = steps(reply["rows"]), steps(reply.get("last", []))
+        return (
+            Trace(first, int(reply.get("skipped", 0)), last, bool(reply.get("unfinished"))) if first else None
+        )
+    except GARBLED:
+        return None
+
+
+def _cut(text: str) -> str:
+    return text[:MAX_WIDTH] + ""

@@ -1,6 +1,11 @@
-"""Matching wrong results with an exercise's known mistakes: alone, together, or beside something else."""
+"""Reading wrong results: as an exercise's known mistakes, or else as the right result in disguise.
 
-from collections.abc import Sequence
+A reading must hold on enough results not to be luck, and a mistake must fit them better than its rivals do.
+"""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache, partial
 from itertools import combinations
@@ -8,10 +13,11 @@ from typing import Any
 
 import numpy as np
 
-from mlcourse.checking.cases import RAISES
+from mlcourse.checking.cases import RAISES, Case
 from mlcourse.checking.exercise import Exercise, Mistake
-from mlcourse.checking.plain import as_numbers, same
+from mlcourse.checking.plain import Opaque, as_numbers, close, parts_of, same
 from mlcourse.checking.trial import Outcome
+from mlcourse.text import counted
 
 EVIDENCE = 6  # wrong results that a mistake must explain, if there are others that it does not
 INTEGERS = {
@@ -137,3 +143,310 @@ def _has_many_digits(result: Any) -> bool:
         return any(map(_has_many_digits, result))
     values = as_numbers(result)
     return values is not None and bool(np.any(np.abs(values - values.round(2)) > 1e-4))
+
+
+Finding = tuple[str | None, str]  # the name of a mistake, if it has one, and what to say
+Pair = tuple[np.ndarray, np.ndarray, Outcome]  # a result and the expected one, of the same shape
+
+ENOUGH = 4
+NOT_EXPECTED = "For this input, your result is not the expected one."
+ORDINALS = ("first", "second", "third", "fourth")
+FACTORS = {2: "twice", 0.5: "half", -1: "the negative of"}
+RELATIONS: dict[str, Callable[[np.ndarray], np.ndarray]] = {
+    "the square of the expected value": np.square,
+    "the square root of the expected value": np.sqrt,
+    "the expected value without its sign": np.abs,
+    "the expected value with its fraction cut off": np.trunc,
+    "the expected value rounded to a whole number": np.round,
+    "one over the expected value": np.reciprocal,
+}
+REGIONS: dict[str, Callable[..., Any]] = {  # from the index arrays and the shape
+    "its first {item}": lambda at, shape: at[0] == 0,
+    "its last {item}": lambda at, shape: at[0] == shape[0] - 1,
+    "its first column": lambda at, shape: at[1] == 0,
+    "its last column": lambda at, shape: at[1] == shape[1] - 1,
+    "its diagonal": lambda at, shape: at[0] == at[1],
+    "its border": lambda at, shape: (at[0] % max(shape[0] - 1, 1) == 0) | (at[1] % max(shape[1] - 1, 1) == 0),
+    "the {item}s after the first": lambda at, shape: at[0] > 0,
+    "the half below the diagonal": lambda at, shape: at[0] >= at[1],
+    "the half above the diagonal": lambda at, shape: at[0] <= at[1],
+}
+
+
+def in_another_form(outcomes: Sequence[Outcome]) -> Finding | None:
+    """Describe results that have the right content, held in the wrong way."""
+    wrong = [outcome for outcome in outcomes if not outcome.right]
+    for holds, finding in FORMS.items():
+        with suppress(ValueError, TypeError, LookupError, AttributeError):  # A wrong result may be anything.
+            if len(wrong) >= ENOUGH and all(holds(one.result, one.case) for one in wrong):
+                return finding
+    return None
+
+
+def _is_flattened(got: Any, case: Case) -> bool:
+    is_reshaped = np.shape(got) != np.shape(case.expected)
+    return is_reshaped and case.accepts(np.reshape(got, np.shape(case.expected)))
+
+
+def _is_grouped(got: Any, case: Case) -> bool:
+    """Say whether it holds, for each label, the things that should have it."""
+    sizes = [len(group) for group in (got.values() if isinstance(got, dict) else got)]
+    labels = np.asarray(case.expected)
+    counts = sorted(np.unique(labels, return_counts=True)[1].tolist())
+    has_ties = case.exercise.canonical is not None  # and so the groups may rightly differ
+    is_labels = labels.ndim == 1 and labels.dtype.kind in "iu" and not isinstance(got, np.ndarray)
+    return is_labels and sum(sizes) == len(labels) and (has_ties or sorted(filter(None, sizes)) == counts)
+
+
+def _is_keyed(got: Any, case: Case) -> bool:
+    is_right = all(same(value, case.expected[key], case.slack) for key, value in got.items())
+    return is_right and not isinstance(case.expected, dict)
+
+
+def _is_an_argument(got: Any, case: Case) -> bool:
+    return any(parts_of(argument) is not None and same(got, argument) for argument in case.arguments)
+
+
+def _is_swapped(got: Any, case: Case) -> bool:
+    return isinstance(case.expected, tuple) and len(got) == 2 and case.accepts(got[::-1])
+
+
+def _is_transposed(got: Any, case: Case) -> bool:
+    return np.ndim(got) == 2 and case.accepts(np.transpose(got))
+
+
+def _is_shuffled(got: Any, case: Case) -> bool:
+    ours, theirs = (sorted(np.asarray(part).tolist() for part in value) for value in (got, case.expected))
+    return not isinstance(case.expected, dict | tuple) and same(ours, theirs, case.slack)
+
+
+FORMS: dict[Callable[[Any, Case], bool], Finding] = {
+    _is_an_argument: ("returns_argument", "Whenever it is wrong, your function gives back an argument as it came."),
+    _is_swapped: ("swapped", "Your two results are the other way round."),
+    _is_transposed: ("transposed", "Your result has the right numbers, but its rows and columns are swapped."),
+    _is_flattened: ("wrong_shape", "Your result has the right numbers, but not in the right shape."),
+    _is_keyed: ("wrong_type", "You return a dict. Each of its values belongs at that place in a list or array."),
+    _is_grouped: ("groups_not_labels", "You return the members of each group, and not a label for each item."),
+    _is_shuffled: ("wrong_order", "Your result has the right items, but not in the right order."),
+}  # fmt: skip
+
+
+def _in_the_numbers(outcomes: Sequence[Outcome]) -> Finding | None:
+    """Describe results of the right shape that follow a simple rule, or are wrong in only one region."""
+    pairs = []
+    for outcome in (outcome for outcome in outcomes if not outcome.right):
+        values, target = as_numbers(outcome.result), as_numbers(outcome.case.expected)
+        if values is None or target is None or values.shape != target.shape or not values.size:
+            return None
+        pairs.append((values, target, outcome))
+    readings = (_relation, _rounded, _rescaled, _region) if len(pairs) >= ENOUGH else ()
+    return next((found for reading in readings for found in reading(pairs)), None)
+
+
+def _relation(pairs: list[Pair]) -> Iterator[Finding]:
+    always = "Whenever it is wrong, your result is"
+    got = np.concatenate([values.ravel() for values, _, _ in pairs])
+    wanted = np.concatenate([target.ravel() for _, target, _ in pairs])
+    if np.all(got == got[0]):
+        value = f"`{bool(got[0])}`" if isinstance(pairs[0][2].result, bool) else f"{got[0]:g}"
+        yield None, f"{always} nothing but {value}." if len(got) > len(pairs) else f"{always} {value}."
+    relations = dict(RELATIONS)
+    telling = np.argmin(np.abs(np.log(np.abs(wanted))))  # Near 1, neither rule is lost in rounding.
+    factor, gap = float(got[telling] / wanted[telling]), float(got[telling] - wanted[telling])
+    times = FACTORS.get(round(factor, 6), f"{factor:.6g} times")
+    relations[f"{times} the expected value"] = lambda target: target * factor
+    relations[f"{abs(gap):.6g} {'more' if gap > 0 else 'less'} than expected"] = lambda target: target + gap
+    for words, rule in relations.items():
+        if all(close(values, rule(target), one.case.slack).all() for values, target, one in pairs):
+            yield None, f"{always} {words}."
+
+
+def _rounded(pairs: list[Pair]) -> Iterator[Finding]:
+    """Rounding may have been done term by term, so that the errors add up."""
+    for places in range(1, 7):
+        is_round = all(
+            np.allclose(values, values.round(places), rtol=1e-13, atol=0) for values, _, _ in pairs
+        )
+        is_near = all(np.all(np.abs(v - t) <= max(o.case.bulk, 1) * 10.0**-places) for v, t, o in pairs)
+        if is_round and is_near and any(np.any(values != values.round(places - 1)) for values, _, _ in pairs):
+            yield "rounded", f"Your results are close, but are rounded to {counted(places, 'decimal place')}."
+
+
+def _rescaled(pairs: list[Pair]) -> Iterator[Finding]:
+    varied = [
+        (values, target) for values, target, _ in pairs if len(np.unique(np.abs(target[target != 0]))) > 1
+    ]
+    factors = [np.vdot(values, target) / np.vdot(target, target) for values, target in varied]
+    if len(varied) >= ENOUGH and all(f and same(v, t * f) for (v, t), f in zip(varied, factors, strict=True)):
+        yield "rescaled", "Your numbers are the expected ones times a factor, which depends on the input."
+
+
+def _region(pairs: list[Pair]) -> Iterator[Finding]:
+    if (
+        pairs[0][2].case.exercise.canonical or len(pairs) < 2 * ENOUGH
+    ):  # With ties, a part may rightly differ.
+        return
+    places = [~close(values, outcome.case.expected, outcome.case.slack) for values, _, outcome in pairs]
+    for words, region in REGIONS.items():
+        try:
+            outside = [~region(np.indices(wrong.shape), wrong.shape) for wrong in places]
+        except IndexError:
+            continue
+        telling = sum(bool(target[rest].any()) for rest, (_, target, _) in zip(outside, pairs, strict=True))
+        is_right_outside = not any(wrong[rest].any() for wrong, rest in zip(places, outside, strict=True))
+        # A few stray errors may all miss the first row, say, by luck.
+        is_filled = sum(wrong.sum() for wrong in places) > 0.6 * sum((~rest).sum() for rest in outside)
+        if telling >= ENOUGH and is_right_outside and is_filled:
+            where = words.format(item="row" if places[0].ndim > 1 else "item")
+            yield "partly_right", f"Wherever your result is wrong, it is in {where}."
+
+
+def observe(outcomes: Sequence[Outcome], shown: Outcome) -> list[Finding]:
+    """Say what is wrong with the outcome that is shown, and what the failures have in common."""
+    if shown.error:
+        return [_error(shown), *_pattern(outcomes)]
+    other, form = in_another_form(outcomes), _form(shown.result, shown.case.expected, "Your result")
+    if other and form and other[0] == form[0] == "wrong_shape":
+        return [other, form]
+    finding = other or form or _in_the_numbers(outcomes) or (None, _refusal(shown) or _difference(shown))
+    return [finding, *_pattern(outcomes)]
+
+
+def _refusal(shown: Outcome) -> str:
+    """Why the exercise's `canonical` would not take the result: its own sentence, not an error of NumPy's."""
+    refused = shown.case.canonical(shown.result)
+    return refused.description if isinstance(refused, Opaque) and refused.description.endswith(".") else ""
+
+
+def _error(shown: Outcome) -> Finding:
+    error, exercise = shown.error, shown.case.exercise
+    if error["kind"].startswith("stub"):
+        return "stub_left_in", "Python stops at a `raise NotImplementedError`. Delete that line."
+    said = f"{error['type']}: {error['text']}".removesuffix(": ").replace("`", "'")
+    if not error["line"]:
+        return None, f"We could not call it as `{exercise.name}({', '.join(exercise._parameters)})`: `{said}`"
+    return None, f"Your code raised `{said}`. {meaning_of(error['type'], error['text'])}".strip()
+
+
+def _form(got: Any, expected: Any, subject: str) -> Finding | None:
+    """What is wrong with the kind or shape of a result, if anything is."""
+    if got is None and expected is not None:
+        return "wrong_type", f"{subject} is `None`."
+    if isinstance(expected, tuple):
+        parts = parts_of(got)
+        if parts is None or len(parts) != len(expected):
+            return "wrong_shape", f"{subject} should have {len(expected)} parts, as in `return a, b`."
+        named = zip(parts, expected, ORDINALS, strict=False)
+        forms = (_form(part, want, f"The {nth} part of your result") for part, want, nth in named)
+        return next(filter(None, forms), None)
+    values, target = as_numbers(got), as_numbers(expected)
+    if target is None:
+        return None
+    if values is None and all(isinstance(part, str) for part in parts_of(got) or [got]):
+        return (
+            "wrong_type",
+            f"{subject} is text, but it should be {_shape(expected)}. Numbers have no quotes.",
+        )
+    if values is None:
+        return (
+            "wrong_type",
+            f"{subject} should be {_shape(expected)}, but holds something else, or uneven rows.",
+        )
+    if values.shape != target.shape:
+        just_one = " `[0]` takes the number out." if values.shape == (1,) and not target.ndim else ""
+        return "wrong_shape", f"{subject} is {_shape(got)}, but it should be {_shape(expected)}.{just_one}"
+    if np.isfinite(target).all() and np.isnan(values).any():
+        sources = "0 / 0, the mean of nothing, or the root of a negative number"
+        return "nan", f"{subject} contains `nan`, 'not a number', which comes from sums such as {sources}."
+    return None
+
+
+def _shape(value: Any) -> str:
+    if isinstance(value, list) and np.ndim(value) == 1:
+        return f"a list of {counted(len(value), 'number')}"
+    return f"of shape {np.shape(value)}" if np.ndim(value) else "a single number"
+
+
+def _difference(shown: Outcome) -> str:
+    got, expected, slack = shown.result, shown.case.expected, shown.case.slack
+    if shown.case.exercise.canonical is None:  # Otherwise a part may differ and still be right.
+        if isinstance(expected, tuple):
+            parts = zip(ORDINALS, got, expected, strict=False)
+            wrong = [nth for nth, part, want in parts if not same(part, want, slack)]
+            if len(wrong) == 1 < len(expected):
+                return f"For this input, only the {wrong[0]} part of your result is wrong."
+        elif (values := as_numbers(got)) is not None and as_numbers(expected) is not None and values.size > 1:
+            places = np.argwhere(~close(values, expected, slack)).tolist()
+            if len(places) == 1:
+                return f"For this input, your result is right except at index `{places[0]}`."
+            if len(places) < values.size:
+                return f"For this input, {len(places)} of your {values.size} numbers are wrong, first at `{places[0]}`."
+    return NOT_EXPECTED
+
+
+def _pattern(outcomes: Sequence[Outcome]) -> Iterator[Finding]:
+    """Give the situation that all the failures share, or else how many there are."""
+    outcomes = list({id(outcome.case): outcome for outcome in reversed(outcomes)}.values())
+    wrong = [outcome for outcome in outcomes if not outcome.right]
+    if not 0 < len(wrong) < len(outcomes):
+        return
+    if situation := shared_situation(wrong, outcomes):
+        yield None, f"It is right on every input that we tried, except where {situation}."
+    else:
+        yield (
+            None,
+            f"It is right on {len(outcomes) - len(wrong)} of the {len(outcomes)} inputs that we tried.",
+        )
+
+
+# A pattern to look for in "ErrorType: message", and what such an error means.
+MEANINGS = {
+    r"^ModuleNotFoundError": "This Python has no library of that name. Check the spelling, or use NumPy alone.",
+    r"^NameError: name '(sqrt|exp|log|mean|median|std|dot|array|zeros|ones|arg\w+|where|sign|inf|pi)'": "If you "
+    "mean NumPy's, it needs `np.` in front. Otherwise, check that a line above sets it.",
+    r"^UnboundLocalError|free variable": "That variable is read before it has a value. Is it set only inside an `if` "
+    "or a loop? Or does it have the name of a function or module, as in `f = f(x)`? Then it hides that one.",
+    r"^NameError": "Nothing of that name has been given a value. Check the spelling, that a line above sets it, "
+    "and that its cell has been run. A function from a module needs the module's name in front.",
+    r"'NoneType'": "Something here is `None`. That is what a function without a `return` gives, and so do methods "
+    "such as `.sort()` and `.append()`, which work in place.",
+    r"Cannot interpret .* as a data type": "NumPy takes a shape as one argument, in brackets of its own, as in "
+    "`np.zeros((rows, columns))`. The same goes for `np.array([a, b])`.",
+    r"ndarray' object has no attribute '(append|insert|extend|pop|remove|index)'": "That is a method of lists, and "
+    "this is an array, whose size is fixed. `np.append(a, b)` makes a new one, and `list(a)` makes a list.",
+    r"^AttributeError: module": "That name is a module here. If you mean a variable of your own, give it another name "
+    "and a value. If you mean the module, check what comes after the dot.",
+    r"^AttributeError": "Check the spelling after the dot, and the value before it. A variable with the name of a "
+    "module hides that module.",
+    r"cannot be interpreted as an integer": "A whole number was needed here, as a size, a range or an axis. The "
+    "second argument of `np.max` or `np.sum` is an axis; for the larger of two numbers, use `max(a, b)`.",
+    r"cannot reshape array": "A new shape must hold just as many numbers as the old one. Print `.shape` first.",
+    r"invalid index to scalar|object is not (subscriptable|iterable)|has no len": "This treats something as a list "
+    "or array when it is not one. Is it a single number, or a function that has not been called?",
+    r"bitwise_xor|for \^": "In Python `^` is not a power. A power is `**`.",
+    r"matmul: Input operand|shapes .* not aligned": "A dot product needs two things of the same length, and these "
+    "differ. Print each one's `.shape`.",
+    r"could not (be )?broadcast": "Two arrays need shapes that fit together here. Print each one's `.shape`.",
+    r"truth value of an array": "`if`, `while`, `and`, `or`, `in`, `min` and `max` need one True or False, "
+    "and were given a whole array. To decide for each number, use a loop, or `np.where` with `&` and `|`, and "
+    "brackets round each comparison, as in `(a > 0) & (b > 0)`. To ask about them all at once, use `np.all`, "
+    "`np.any` or `np.array_equal`.",
+    r"object is not callable": "Brackets straight after a value try to call it. Is a `*` missing, or does a "
+    "variable have the name of a function?",
+    r"unsupported operand .*'list'|can't multiply sequence": "Arithmetic does not work on the numbers in a plain "
+    "list. `np.array(...)` turns one into an array.",
+    r"converted to Python scalars": "A single number was needed, and this is an array. If it holds just one, "
+    "`[0]` takes it out.",
+    r"Cannot cast ufunc|convert float (infinity|NaN) to int": "An array of integers has no room for fractions or "
+    "`np.inf`. `.astype(float)` makes a copy that has.",
+    r"used as indices must be of integer|only integers, slices": "An index must be an integer, and even 2.0 is "
+    "not one. Use `int(...)`, or `.astype(int)` for an array.",
+    r"pop index out of range|list assignment index": "That index is past the end of the list as it now stands.",
+    r"is out of bounds for axis|index out of range": "Compare that index with the length of what it indexes.",
+    r"^KeyError": "The dict has no such key, or not yet.",
+}
+
+
+def meaning_of(kind: str, text: str) -> str:
+    """Return what such an error means, or "" if we have nothing to add."""
+    return next((words for pattern, words in MEANINGS.items() if re.search(pattern, f"{kind}: {text}")), "")

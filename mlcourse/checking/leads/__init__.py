@@ -7,8 +7,7 @@ from functools import lru_cache
 
 from mlcourse.checking.cases import Case, cases_of
 from mlcourse.checking.exercise import Exercise
-from mlcourse.checking.leads.search import Search, panel_of, passes
-from mlcourse.checking.leads.trying_edits import MAX_STEPS, Edits, Path, Spot, Tried
+from mlcourse.checking.leads.search import MAX_STEPS, Edits, Path, Search, Spot, Tried, panel_of, passes
 from mlcourse.checking.trial import GARBLED, Outcome, Trial
 
 WORK = 260_000  # for one search: about a second and a half

@@ -17,19 +17,25 @@ from typing import Any
 
 import numpy as np
 
-from mlcourse.checking.leads import expression_edits, statement_edits
+from mlcourse.checking.leads import edits
+from mlcourse.checking.leads.containing import (
+    Allowance,
+    StepLimiter,
+    TooMuch,
+    copy_of_notebook,
+    runs_unseen_code,
+    stays_inside,
+)
 from mlcourse.checking.leads.definitions import Definition, definitions_of, structure, tree_of
-from mlcourse.checking.leads.namespace_copy import copy_of_notebook, runs_unseen_code, stays_inside
 from mlcourse.checking.leads.profile import Profile
-from mlcourse.checking.leads.step_limit import Allowance, StepLimiter, TooMuch
 from mlcourse.checking.leads.trees import NOWHERE, Edit, Node, TreeChange, applied, name, unshared, walk
 from mlcourse.checking.plain import decode, encode, snapshot
 from mlcourse.checking.reading import names_reached
 from mlcourse.checking.watching import OutOfTime, Stopwatch, Watch
 
 FAMILIES = {
-    "likely": (expression_edits.likely_edits, statement_edits.likely_edits),
-    "long": (expression_edits.long_shots, statement_edits.special_cases),
+    "likely": (edits.expression_edits, edits.statement_edits),
+    "long": (edits.long_shots, edits.special_cases),
 }
 # A unit of work is about four microseconds: one operation on a small array. This is what other things cost.
 CALL_WORK, NODE_WORK, PROFILE_WORK, LISTING_WORK, SWITCH_WORK = 5, 0.5, 8, 1, 8
@@ -83,7 +89,7 @@ class Mutant:
                 for edit in rule(node, self.profile):
                     yield edit
                     if family == "likely" and len(edit.changes) == 1:
-                        yield from expression_edits.everywhere(edit, self.profile)
+                        yield from edits.everywhere(edit, self.profile)
 
     def after(self, changes: tuple[TreeChange, ...]) -> Node:
         return applied(self.tree, self.profile.parents, changes)
@@ -170,9 +176,9 @@ class MutantRunner:
         self, path: tuple[str, ...], family: str, numbers: list[int]
     ) -> Iterator[Callable | None]:
         version = self._version(path)
-        edits = {number: version.edits(family)[number] for number in numbers}
-        switched = [number for number in numbers if can_be_switched(edits[number], version.profile)]
-        program = self._made(version, behind_switches([edits[number] for number in switched]))
+        chosen = {number: version.edits(family)[number] for number in numbers}
+        switched = [number for number in numbers if can_be_switched(chosen[number], version.profile)]
+        program = self._made(version, behind_switches([chosen[number] for number in switched]))
         self.work += SWITCH_WORK * len(switched)
         switches = {number: switch(place) for place, number in enumerate(switched)} if program else {}
         self.variables.update(dict.fromkeys(switches.values(), False))
@@ -313,9 +319,9 @@ def switch(number: int) -> str:
     return f"__{number}__"
 
 
-def behind_switches(edits: Sequence[Edit]) -> tuple[TreeChange, ...]:
+def behind_switches(chosen: Sequence[Edit]) -> tuple[TreeChange, ...]:
     changes = []
-    for number, edit in enumerate(edits):
+    for number, edit in enumerate(chosen):
         on = name(switch(number))
         for target, new, where in edit.changes:
             new = new() if callable(new) else new

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from mlcourse.checking.leads.step_limit import StepLimiter, call
+from mlcourse.checking.leads.containing import StepLimiter, call
 from mlcourse.checking.leads.trees import (
     COMPREHENSIONS,
     FUNCTIONS,

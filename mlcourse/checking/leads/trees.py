@@ -24,7 +24,7 @@ class TreeChange(NamedTuple):
 
 class Edit(NamedTuple):
     cost: float  # 1 for the likeliest slips, and up to 7 for long shots
-    look: str  # what kind of thing it changes; `pointing` has words for each
+    look: str  # what kind of thing it changes; `diagnosing` has words for each
     at: Node  # where the slip would be
     changes: tuple[TreeChange, ...]
     line: int = 0  # to show, if not the line of `at`
