@@ -28,10 +28,7 @@ from mlcourse.marking.notebook.cells import read_cells
 ANSWERS = Path(__file__).parent / "wrong_answers"
 KINDS = ("slips", "pairs", "labelled", "learners", "plain")
 # These names describe a result, and claim no cause.
-DESCRIPTIONS = {
-    "wrong_shape", "wrong_type", "wrong_order", "nan", "partly_right", "rescaled", "returns_argument",
-    "ignores_argument",
-}  # fmt: skip
+DESCRIPTIONS = {"wrong_shape", "wrong_type", "wrong_order", "nan", "returns_argument", "ignores_argument"}
 TITLES = (
     "Answers", "A lead", "A cause or a line", "A line", "Marked lines that are a bug's", "Median check", "Longest",
 )  # fmt: skip

@@ -99,7 +99,7 @@ def _in_part(exercise: Exercise, outcomes: Sequence[Outcome]) -> Recognised | No
         return None
     possible = [one for one in exercise.mistakes if all(behaves_like(one, outcome) for outcome in right)]
     fits = {one: [outcome for outcome in wrong if behaves_like(one, outcome)] for one in possible}
-    for best in sorted(fits, key=lambda one: -len(fits[one]))[:1]:
+    if best := max(fits, key=lambda one: len(fits[one]), default=None):
         shared = {outcome.case for rival in fits if rival.name != best.name for outcome in fits[rival]}
         telling = {repr(one.result): one.result for one in fits[best] if one.case not in shared}
         is_common = len(telling) >= EVIDENCE and len(fits[best]) >= len(wrong) / 2
@@ -160,17 +160,6 @@ RELATIONS: dict[str, Callable[[np.ndarray], np.ndarray]] = {
     "the expected value rounded to a whole number": np.round,
     "one over the expected value": np.reciprocal,
 }
-REGIONS: dict[str, Callable[..., Any]] = {  # from the index arrays and the shape
-    "its first {item}": lambda at, shape: at[0] == 0,
-    "its last {item}": lambda at, shape: at[0] == shape[0] - 1,
-    "its first column": lambda at, shape: at[1] == 0,
-    "its last column": lambda at, shape: at[1] == shape[1] - 1,
-    "its diagonal": lambda at, shape: at[0] == at[1],
-    "its border": lambda at, shape: (at[0] % max(shape[0] - 1, 1) == 0) | (at[1] % max(shape[1] - 1, 1) == 0),
-    "the {item}s after the first": lambda at, shape: at[0] > 0,
-    "the half below the diagonal": lambda at, shape: at[0] >= at[1],
-    "the half above the diagonal": lambda at, shape: at[0] <= at[1],
-}
 
 
 def in_another_form(outcomes: Sequence[Outcome]) -> Finding | None:
@@ -198,11 +187,6 @@ def _is_grouped(got: Any, case: Case) -> bool:
     return is_labels and sum(sizes) == len(labels) and (has_ties or sorted(filter(None, sizes)) == counts)
 
 
-def _is_keyed(got: Any, case: Case) -> bool:
-    is_right = all(same(value, case.expected[key], case.slack) for key, value in got.items())
-    return is_right and not isinstance(case.expected, dict)
-
-
 def _is_an_argument(got: Any, case: Case) -> bool:
     return any(parts_of(argument) is not None and same(got, argument) for argument in case.arguments)
 
@@ -225,21 +209,20 @@ FORMS: dict[Callable[[Any, Case], bool], Finding] = {
     _is_swapped: ("swapped", "Your two results are the other way round."),
     _is_transposed: ("transposed", "Your result has the right numbers, but its rows and columns are swapped."),
     _is_flattened: ("wrong_shape", "Your result has the right numbers, but not in the right shape."),
-    _is_keyed: ("wrong_type", "You return a dict. Each of its values belongs at that place in a list or array."),
     _is_grouped: ("groups_not_labels", "You return the members of each group, and not a label for each item."),
     _is_shuffled: ("wrong_order", "Your result has the right items, but not in the right order."),
 }  # fmt: skip
 
 
 def _in_the_numbers(outcomes: Sequence[Outcome]) -> Finding | None:
-    """Describe results of the right shape that follow a simple rule, or are wrong in only one region."""
+    """Describe results of the right shape that follow from the expected ones by a simple rule."""
     pairs = []
     for outcome in (outcome for outcome in outcomes if not outcome.right):
         values, target = as_numbers(outcome.result), as_numbers(outcome.case.expected)
         if values is None or target is None or values.shape != target.shape or not values.size:
             return None
         pairs.append((values, target, outcome))
-    readings = (_relation, _rounded, _rescaled, _region) if len(pairs) >= ENOUGH else ()
+    readings = (_relation, _rounded) if len(pairs) >= ENOUGH else ()
     return next((found for reading in readings for found in reading(pairs)), None)
 
 
@@ -272,35 +255,6 @@ def _rounded(pairs: list[Pair]) -> Iterator[Finding]:
             yield "rounded", f"Your results are close, but are rounded to {counted(places, 'decimal place')}."
 
 
-def _rescaled(pairs: list[Pair]) -> Iterator[Finding]:
-    varied = [
-        (values, target) for values, target, _ in pairs if len(np.unique(np.abs(target[target != 0]))) > 1
-    ]
-    factors = [np.vdot(values, target) / np.vdot(target, target) for values, target in varied]
-    if len(varied) >= ENOUGH and all(f and same(v, t * f) for (v, t), f in zip(varied, factors, strict=True)):
-        yield "rescaled", "Your numbers are the expected ones times a factor, which depends on the input."
-
-
-def _region(pairs: list[Pair]) -> Iterator[Finding]:
-    if (
-        pairs[0][2].case.exercise.canonical or len(pairs) < 2 * ENOUGH
-    ):  # With ties, a part may rightly differ.
-        return
-    places = [~close(values, outcome.case.expected, outcome.case.slack) for values, _, outcome in pairs]
-    for words, region in REGIONS.items():
-        try:
-            outside = [~region(np.indices(wrong.shape), wrong.shape) for wrong in places]
-        except IndexError:
-            continue
-        telling = sum(bool(target[rest].any()) for rest, (_, target, _) in zip(outside, pairs, strict=True))
-        is_right_outside = not any(wrong[rest].any() for wrong, rest in zip(places, outside, strict=True))
-        # A few stray errors may all miss the first row, say, by luck.
-        is_filled = sum(wrong.sum() for wrong in places) > 0.6 * sum((~rest).sum() for rest in outside)
-        if telling >= ENOUGH and is_right_outside and is_filled:
-            where = words.format(item="row" if places[0].ndim > 1 else "item")
-            yield "partly_right", f"Wherever your result is wrong, it is in {where}."
-
-
 def observe(outcomes: Sequence[Outcome], shown: Outcome) -> list[Finding]:
     """Say what is wrong with the outcome that is shown, and what the failures have in common."""
     if shown.error:
@@ -325,7 +279,7 @@ def _error(shown: Outcome) -> Finding:
     said = f"{error['type']}: {error['text']}".removesuffix(": ").replace("`", "'")
     if not error["line"]:
         return None, f"We could not call it as `{exercise.name}({', '.join(exercise._parameters)})`: `{said}`"
-    return None, f"Your code raised `{said}`. {meaning_of(error['type'], error['text'])}".strip()
+    return None, f"Your code raised `{said}`. {meaning_of(error)}".strip()
 
 
 def _form(got: Any, expected: Any, subject: str) -> Finding | None:
@@ -447,6 +401,7 @@ MEANINGS = {
 }
 
 
-def meaning_of(kind: str, text: str) -> str:
+def meaning_of(error: dict[str, str]) -> str:
     """Return what such an error means, or "" if we have nothing to add."""
-    return next((words for pattern, words in MEANINGS.items() if re.search(pattern, f"{kind}: {text}")), "")
+    said = f"{error['type']}: {error['text']}"
+    return next((words for pattern, words in MEANINGS.items() if re.search(pattern, said)), "")

@@ -110,7 +110,7 @@ def _trace_row(step: TraceStep, margin: int) -> str:
     changes = "<br>".join(map(escape, step.changes))
     return (
         f'<tr style="{ROW}"><td style="{CELL};{MONO};opacity:.7;white-space:nowrap">{step.line}</td>'
-        f'<td style="{code}">{"↳ " * bool(step.depth)}{escape(text)}</td>'
+        f'<td style="{code}">{"↳ " if step.depth else ""}{escape(text)}</td>'
         f'<td style="{CELL};{MONO};min-width:22ch">{changes}</td></tr>'
     )
 
@@ -173,7 +173,7 @@ class Report:
         lines = [
             f"{name} = " + text.replace("\n", "\n" + " " * (len(name) + 3)) for name, text in self.inputs
         ]
-        return [("Input", "\n".join(lines), "")] * bool(lines) + list(self.results)
+        return [("Input", "\n".join(lines), ""), *self.results] if lines else list(self.results)
 
     def __repr__(self) -> str:
         return self.message

@@ -16,7 +16,6 @@ SEEN = (
     "wrong_type",
     "nan",
     "no_return",
-    "partly_right",
     "returns_argument",
     "ignores_argument",
     "swapped",

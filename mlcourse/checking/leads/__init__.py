@@ -92,4 +92,4 @@ def _behaves_alike(ours: Outcome, theirs: Outcome) -> bool:
     if ours.error or theirs.error:
         return bool(ours.error and theirs.error)
     # What `np.empty` leaves in an array differs from call to call, so two wrong results need not agree.
-    return ours.changed == theirs.changed and (ours.right == theirs.right or not ours.right)
+    return ours.changed == theirs.changed and (theirs.right or not ours.right)

@@ -36,8 +36,7 @@ class Definition:
         match self.node:
             case ast.FunctionDef(body=[ast.Expr(value=ast.Constant()) as words, *_]) if words.end_lineno:
                 listing["docstring"] = [
-                    words.lineno + self.cell.hidden,
-                    words.end_lineno + self.cell.hidden + 1,
+                    end + self.cell.hidden for end in (words.lineno, words.end_lineno + 1)
                 ]
         return listing
 
@@ -122,14 +121,9 @@ def _essence(node: Node) -> Any:
         case ast.arg():
             return but(node, annotation=None)
         case ast.FunctionDef():
-            read = {
-                one.id for one in walk(node) if isinstance(one, ast.Name) and isinstance(one.ctx, ast.Load)
-            }
-            read |= {root_of(one.target) or "" for one in walk(node) if isinstance(one, ast.AugAssign)}
             if not any(isinstance(one, ast.Return) for one in walk(node)):
                 node = _unprinted(node)
-            node = but(node, returns=None, body=[one for one in node.body if not _is_idle(one, read)])
-            node.body = [_without_annotation(one) for one in node.body]
+            node = but(node, returns=None, body=[_without_annotation(one) for one in node.body])
     return mapped(node, _essence)
 
 
@@ -139,13 +133,6 @@ def _unprinted(node: Node) -> Node:
         case ast.Expr(value=ast.Call(func=ast.Name(id="print"), args=[*_, last])):
             return node if isinstance(last, ast.Starred) else but(node, value=last)
     return mapped(node, _unprinted)
-
-
-def _is_idle(statement: Node, read: set[str]) -> bool:
-    match statement:
-        case ast.Assign(targets=[ast.Name(id=name)], value=ast.Constant()):
-            return name not in read
-    return False
 
 
 def _without_annotation(statement: Node) -> Node:

@@ -151,7 +151,7 @@ SELDOM_LEFT_OUT = [
 
 
 def expression_edits(node: Node, profile: Profile) -> Iterator[Edit]:
-    yield from operator_edits(node)
+    yield from _operator_edits(node)
     if isinstance(node, ast.Slice) and (node.lower or node.upper):
         yield instead(2, "range", node, but(node, lower=node.upper, upper=node.lower))
         yield from (instead(2, "range", node, but(node, **{end: None})) for end in ("lower", "upper"))
@@ -216,16 +216,14 @@ def _role(node: Node, profile: Profile) -> str:
         node, parent = parent, profile.parents[parent]
     if isinstance(parent, ast.keyword) and parent.arg == "axis":
         return "axis"
-    if isinstance(parent, ast.Slice) or (
-        isinstance(parent, ast.Call) and _last_name(parent.func) in ("range", "arange")
-    ):
+    if isinstance(parent, ast.Slice) or _last_name(getattr(parent, "func", None)) in ("range", "arange"):
         return "range"
     if isinstance(parent, ast.Subscript) and parent.slice is node:
         return "index"
     return "comparison" if isinstance(parent, ast.Compare) else ""
 
 
-def operator_edits(node: Node) -> Iterator[Edit]:
+def _operator_edits(node: Node) -> Iterator[Edit]:
     if isinstance(node, ast.BinOp | ast.BoolOp | ast.AugAssign):
         look = "test" if isinstance(node, ast.BoolOp) else "operator"
         for cost, others in zip((1, 2.6), OPERATORS.get(type(node.op), ()), strict=False):
@@ -261,9 +259,7 @@ def _constant_edits(node: Node, profile: Profile, look: str) -> Iterator[Edit]:
             others = {not value: 1.2}
         case ast.Constant(value=int(value) | float(value)):
             if look not in ("axis", "index", "range"):
-                others = dict.fromkeys(
-                    [*_constants(profile, (int, float)), 0.5, value * 2, value / 2, 10], 3.0
-                )
+                others = dict.fromkeys([*_constants(profile, (int, float)), 0.5, value * 2, value / 2], 3.0)
                 others |= {math.inf: 2.2, -math.inf: 2.4, 1e-12: 2.9}
                 yield instead(2.5, "type", node, constant(float(value)))
             elif look == "range":
@@ -299,12 +295,9 @@ def _constants(profile: Profile, sorts: tuple[type, ...]) -> list:
 def _name_edits(node: Node, profile: Profile, look: str) -> Iterator[Edit]:
     if look == "axis":
         return
-    kinds, statement = profile.kinds(node), profile.statement_of(node)
-    holder = root_of(statement.targets[0]) if isinstance(statement, ast.Assign) else None
+    kinds = profile.kinds(node)
     for other, its in profile.variables(node).items():
-        if other == getattr(node, "id", None) or (
-            other == holder and "list" in its and node is statement.value
-        ):
+        if other == getattr(node, "id", None):
             continue
         if isinstance(node, ast.Name):
             cost = 1.8 if alike(kinds, its) else 3.3 if related(kinds, its) else 4.8
@@ -321,9 +314,7 @@ def _last_name(node: Node) -> str:
 
 
 def _confused_with(function: str) -> list[str]:
-    return [
-        *dict.fromkeys(one for group in CONFUSED if function in group for one in group if one != function)
-    ]
+    return sorted({one for group in CONFUSED if function in group for one in group} - {function})
 
 
 def _function(called: str) -> Node:
@@ -376,9 +367,9 @@ def _call_edits(node: Node, profile: Profile, look: str) -> Iterator[Edit]:
         for counter, template in product(counters, ("range(B + 1, A)", "range(B, A)")):
             yield instead(3, "range", node, partial(filled, template, node.args[0], counter))
         yield instead(2.2, "range", node, partial(filled, "range(1, A + 1)", node.args[0]))
-    elif is_method and len(node.args) < 2 and called in ("split", "pop", "get", "strip"):
-        yield instead(2.5, "option", node, but(node, args=node.args[:-1] if node.args else [constant(0)]))
-        yield instead(2.5, "option", node, but(node, args=[*node.args, constant(0)]))
+    elif is_method and called in ("split", "pop", "get", "strip"):
+        for arguments in (node.args[:-1], [*node.args, constant(0)]):
+            yield instead(2.5, "option", node, but(node, args=arguments))
 
 
 def _option(keyword: str | None) -> str:
@@ -521,9 +512,7 @@ def statement_edits(node: Node, profile: Profile) -> Iterator[Edit]:
 
 
 def _is_movable(node: Node, profile: Profile) -> bool:
-    fixed = (
-        ast.FunctionDef | ast.ClassDef | ast.Import | ast.ImportFrom | ast.Global | ast.Nonlocal | ast.Pass
-    )
+    fixed = (ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom, ast.Global, ast.Nonlocal, ast.Pass)
     return isinstance(node, ast.stmt) and not isinstance(node, fixed) and bool(_function_of(node, profile))
 
 
@@ -538,9 +527,17 @@ def _block_of(node: Node, profile: Profile) -> list[Node]:
 def _around(node: Node, profile: Profile) -> list[Node]:
     """The loops and branches that it is in, from the nearest outwards."""
     above = profile.above(node)
-    return [
-        outer for outer in above[: above.index(_function_of(node, profile))] if isinstance(outer, COMPOUND)
-    ]
+    inside = above[: above.index(_function_of(node, profile))]
+    return [outer for outer in inside if isinstance(outer, COMPOUND)]
+
+
+def _loops_around(node: Node, profile: Profile) -> list[Node]:
+    return [outer for outer in _around(node, profile) if isinstance(outer, LOOPS)]
+
+
+def _loops_below(node: Node, profile: Profile) -> list[Node]:
+    block = _block_of(node, profile)
+    return [one for later in block[block.index(node) :] for one in walk(later) if isinstance(one, LOOPS)]
 
 
 def _added(cost: float, look: str, at: Node, anchor: Node, where: str, template: str, *parts: Node) -> Edit:
@@ -567,8 +564,6 @@ def _rewrites(node: Node, profile: Profile) -> Iterator[Edit]:
                 yield instead(2.4, "update", node, partial(filled, "A += [B]", target, value))
             if isinstance(value, ast.Call) and isinstance(value.func, ast.Attribute):  # a = a.append(b)
                 yield instead(2.4, "update", node, ast.Expr(value, **NOWHERE))
-            if isinstance(value, ast.Name | ast.Subscript):
-                yield instead(2.4, "order", node, partial(filled, "A = B", value, loaded(target)))
         case ast.AugAssign(target=target, op=op, value=value):
             yield instead(1.6, "update", node, partial(filled, "A = B", target, value))
             afresh = ast.BinOp(loaded(target), op, value, **NOWHERE)
@@ -580,9 +575,7 @@ def _rewrites(node: Node, profile: Profile) -> Iterator[Edit]:
             for one in profile.variables(node):
                 if any(getattr(part, "id", None) == one for part in walk(value)):
                     yield instead(1.9, "unused", node, partial(filled, "A = B", name(one), value))
-        case ast.Break() | ast.Continue() | ast.Return() if any(
-            isinstance(outer, LOOPS) for outer in _around(node, profile)
-        ):
+        case ast.Break() | ast.Continue() | ast.Return() if _loops_around(node, profile):
             cost = 2.8 if isinstance(node, ast.Return) else 1.5
             yield from (instead(cost, "jump", node, jump) for jump in jumps if type(jump) is not type(node))
         case ast.If(test=test, body=body, orelse=orelse):
@@ -625,7 +618,7 @@ def _moves(node: Node, profile: Profile) -> Iterator[Edit]:
                 yield _moved(cost + 0.8, rest[:count], inner[-1], "after")
         earlier, cost = blocks_of(earlier)[-1][-1], cost + 0.3
     if isinstance(node, ast.Assign):  # set once, where it should be set each time round
-        for loop in (inner for later in rest for inner in walk(later) if isinstance(inner, LOOPS)):
+        for loop in _loops_below(node, profile):
             yield _moved(1.9, [node], loop.body[0], "before")
     for distance, later in enumerate(rest[1:4]):
         yield _moved(2.1 + 0.7 * distance, [node], later, "after")
@@ -640,20 +633,13 @@ def _repeats(node: Node, profile: Profile) -> Iterator[Edit]:
     settings = [node]
     if isinstance(target := node.targets[0], ast.Tuple) and isinstance(node.value, ast.Tuple):
         settings += [filled("A = B", *pair) for pair in zip(target.elts, node.value.elts, strict=False)]
-    block = _block_of(node, profile)
-    loops = [
-        inner for later in block[block.index(node) :] for inner in walk(later) if isinstance(inner, LOOPS)
-    ]
     for setting in settings:
-        for loop in loops:
+        for loop in _loops_below(node, profile):
             yield Edit(2.3, "reset", node, (TreeChange(loop.body[0], [setting], "before"),))
             for branch in (inner for inner in walk(loop) if isinstance(inner, ast.If) and not inner.orelse):
                 yield Edit(3.8, "reset", node, (TreeChange(branch, but(branch, orelse=[setting])),))
-    for loop in (outer for outer in _around(node, profile) if isinstance(outer, LOOPS)):
+    for loop in _loops_around(node, profile):
         yield Edit(2.6, "stale", node, (TreeChange(loop, [node], "after"),))
-    if isinstance(target, ast.Subscript) and isinstance(target.slice, ast.Tuple):
-        mirrored = but(target, slice=but(target.slice, elts=target.slice.elts[::-1]))
-        yield _added(3, "inside", node, node, "after", "A = B", mirrored, loaded(target))
 
 
 def _additions(node: Node, profile: Profile) -> Iterator[Edit]:
@@ -663,9 +649,7 @@ def _additions(node: Node, profile: Profile) -> Iterator[Edit]:
     last = node.body[-1]
     where = "before" if isinstance(last, ast.Return | ast.Break | ast.Continue) else "after"
     variables = profile.variables(last) | profile.variables(node)
-    compared = (
-        [part for part in walk(node.test) if isinstance(part, ast.Compare)] if hasattr(node, "test") else []
-    )
+    compared = (part for part in walk(getattr(node, "test", constant(0))) if isinstance(part, ast.Compare))
     for comparison in compared:  # A record that is beaten has to be written down.
         for old, new in permutations([comparison.left, comparison.comparators[0]]):
             if isinstance(old, ast.Name):
@@ -675,13 +659,12 @@ def _additions(node: Node, profile: Profile) -> Iterator[Edit]:
             cost = 2.6 if isinstance(node, ast.While) else 4
             for template in ("A += 1", "A -= 1"):
                 yield _added(cost, "inside", node, last, where, template, name(one))
-        if "bool" in kinds:
-            for template in ("A = True", "A = False"):
-                yield _added(3.4, "inside", node, last, where, template, name(one))
+        for template in ("A = True", "A = False") if "bool" in kinds else ():
+            yield _added(3.4, "inside", node, last, where, template, name(one))
     for one, other in permutations(variables, 2):
         if variables[one] & variables[other]:
             yield _added(4.1, "inside", node, last, where, "A = B", name(one), name(other))
-    if isinstance(node, ast.If) and any(isinstance(outer, LOOPS) for outer in _around(node, profile)):
+    if isinstance(node, ast.If) and _loops_around(node, profile):
         for template in ("break", "continue"):
             yield _added(3, "inside", node, last, "after", template)
 

@@ -27,7 +27,7 @@ Path = tuple[str, ...]  # the edits that make a version of the student's code
 SECONDS = 2.2  # of work, by the judge and beside the student's code
 LAST_SECONDS = 0.15  # for each request after that, to confirm what has been found
 WAITING_SECONDS = 40
-REQUEST_WORK, RESULT_WORK = 300, 12  # what the judge spends, in the workbench's coin
+REQUEST_WORK, RESULT_WORK = 300, 12  # what the judge spends, in the runner's units
 CHUNK = 20_000  # of work in one request
 MAX_STEPS = 8000  # in one call
 
@@ -74,7 +74,7 @@ class Edits:
 
     def __init__(self, ask: Callable[[dict], dict]) -> None:
         self._ask, self._search = ask, uuid4().hex
-        self.studied: Sequence[Case] = ()  # the cases from which the workbench learns what edits would suit
+        self.studied: Sequence[Case] = ()  # the cases from which the runner learns what edits would suit
         self.steps: dict[Case, int] = {}  # allowed on each small case
         self.work, self.late = 0, False
         self._seconds, self._began, self._replied = 0.0, time.monotonic(), _own_time()
@@ -88,16 +88,15 @@ class Edits:
         request = {"versions": [[]], "cases": [[case.encoded, most_steps] for case in cases]}
         replies = self._send(request | {"count": True, "overruns": len(cases)})["tried"][0]["outcomes"]
         for case, reply in zip(cases, replies, strict=True):
-            self.steps[case] = min(3 * int(reply.get("steps", 0)) + 200 + 40 * case.bulk, MAX_STEPS)
+            self.steps[case] = min(3 * int(reply.get("steps", 0)) + 400 + 50 * case.bulk, MAX_STEPS)
         return [read_outcome(reply, case) for case, reply in zip(cases, replies, strict=True)]
 
     def run(self, paths: Sequence[Path], cases: Sequence[Case], overruns: int = 2) -> list[Tried]:
         """The first few of them, if they are costly. Each is given up on once it has overrun so many times."""
         if not paths:
             return []
-        reply = self._send(
-            {"versions": [*map(list, paths)], "cases": self._sent(cases), "overruns": overruns}
-        )
+        request = {"versions": [*map(list, paths)], "cases": self._sent(cases), "overruns": overruns}
+        reply = self._send(request)
         tried = []
         for path, one in zip(paths, reply["tried"], strict=False):
             spots = (Spot(int(s["listing"]), int(s["line"]), str(s["look"])) for s in one["spots"])
@@ -110,9 +109,6 @@ class Edits:
         """Whether this version is still going long after it could have stopped."""
         request = {"versions": [[*path]], "cases": [[[*map(encode, arguments)], 1000]], "overruns": 1}
         return any(one["outcomes"] == [UNFINISHED] for one in self._send(request)["tried"])
-
-    def allow_more_steps(self) -> None:
-        self.steps = {case: min(5 * steps, MAX_STEPS) for case, steps in self.steps.items()}
 
     def sift(
         self, version: Tried, family: str, costs: tuple[float, float], start: int
@@ -247,11 +243,6 @@ def passes(tried: Tried, panel: Sequence[Case]) -> bool:
     return excused and len(failures) < overruns(tried.outcomes)
 
 
-def _is_only_slow(tried: Tried) -> bool:
-    kinds = {outcome.error.get("kind") for outcome in tried.outcomes if not outcome.passed}
-    return kinds == {"time"} and len(tried.passing) > 1
-
-
 def overruns(cases: Sequence) -> int:
     return 1 + len(cases) // 7
 
@@ -267,7 +258,6 @@ class Search:
         self._turns: list[_Turn] = []
         self._order = count()
         self._seen: set[str] = set()  # how versions have behaved, so that no two alike are followed up
-        self._is_patient = False
         self._last_resorts: list[Path] = []
         self._follow((), 0)
 
@@ -309,10 +299,6 @@ class Search:
         cases = [outcome.case for outcome in version.outcomes]
         screened = self._screened(version, [one for one in sifted if one.outcome.passed])
         menders = self._on_panel(screened, cases)
-        if not self._is_patient and (slow := [one.path for one in menders if _is_only_slow(one)][:3]):
-            self._is_patient = True  # An answer that stops too soon has set too low a limit.
-            self.edits.allow_more_steps()
-            menders = [one for one in menders if one.path not in slow] + self._on_panel(slow, cases)
         if mending := self._passing([one for one in menders if len(one.passing) == len(cases)], turn.wait):
             return mending
         nearer, unpromising = self._nearer(version, [one for one in sifted if not one.outcome.passed])

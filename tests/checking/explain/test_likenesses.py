@@ -20,24 +20,15 @@ def worked(v):
     return np.abs(np.subtract.outer(v, 2 * v))
 
 
-def with_zero(table, where):
-    table[where] = 0
-    return table
-
-
 @pytest.mark.parametrize(
     ("answer", "mistake", "words"),
     [
         (lambda v: worked(v).round(3), "rounded", "3 decimal places"),
-        (lambda v: worked(v) / len(v), "rescaled", "times a factor"),
-        (lambda v: worked(v) / worked(v).max(), "rescaled", "times a factor"),
         (lambda v: worked(v).T, "transposed", "rows and columns"),
         (lambda v: worked(v).ravel(), "wrong_shape", "not in the right shape"),
         (lambda v: worked(v)[:-1], "wrong_shape", "but it should be of shape"),
         (lambda v: worked(v)[::-1], "wrong_order", "not in the right order"),
-        (lambda v: np.where(np.tri(len(v)), np.inf, worked(v)), "partly_right", "below the diagonal"),
-        (lambda v: with_zero(worked(v), -1), "partly_right", "in its last row"),
-        (lambda v: dict(enumerate(worked(v))), "wrong_type", "a dict"),
+        (lambda v: dict(enumerate(worked(v))), "wrong_type", "holds something else"),
     ],
 )
 def test_a_disguise_is_seen_through(answer, mistake, words, short_search):
@@ -57,12 +48,3 @@ def test_a_column_of_wrong_labels_is_not_taken_for_members(short_search):
 def test_a_pair_that_is_swapped_only_by_chance_is_not_called_so(short_search):
     ends = Exercise("ends", lambda v: (v[0], v[-1]), examples=[([1, 2],)], random_case=GAPS.random_case)
     assert assess(ends, lambda v: (v[1], v[0])).mistake is None
-
-
-def test_stray_errors_are_not_called_a_region(short_search):
-    def one_wrong(v):
-        table = worked(v)
-        table[1 + len(v) % 2, 1] += 1
-        return table
-
-    assert assess(GAPS, one_wrong).mistake is None
