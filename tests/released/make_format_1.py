@@ -3,6 +3,7 @@
 The archive is never made again: it stands for what users already have.
 """
 
+# isort: skip_file
 import shutil
 import subprocess
 import sys
