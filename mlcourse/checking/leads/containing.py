@@ -182,10 +182,6 @@ def _unloopable(value: Any) -> Any:
     return _Indexer(value) if "index_tricks" in type(value).__module__ else value
 
 
-def _is_read(node: Node) -> bool:
-    return isinstance(node.ctx, ast.Load)
-
-
 def _holds_itself(items: Any) -> bool:
     """Say whether it holds itself, or is nested as if it did. NumPy would never finish making an array of it."""
     if len(items) < 50 and id(items) in map(id, items):
@@ -225,7 +221,9 @@ class StepLimiter:
         match node:
             case ast.Call(func=ast.Name(id=called) | ast.Attribute(attr=called)) if called in ENDLESS:
                 return call("__counted__", node)
-            case ast.Attribute(attr=word) | ast.Name(id=word) if word in INDEXERS and _is_read(node):
+            case ast.Attribute(attr=word) | ast.Name(id=word) if (
+                word in INDEXERS and type(node.ctx) is ast.Load
+            ):
                 return call("__indexer__", node)
             case ast.Call() | ast.Attribute() | ast.Subscript() | ast.IfExp():
                 pass  # These are most nodes, so they come early.

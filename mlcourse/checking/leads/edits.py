@@ -174,9 +174,8 @@ def expression_edits(node: Node, profile: Profile) -> Iterator[Edit]:
         return
     if "int" in kinds:
         cost = 1.9 if look in ("range", "index") else 3.1
-        yield from (
-            instead(cost, look or "count", node, partial(filled, t, node)) for t in ("A + 1", "A - 1")
-        )
+        for template in ("A + 1", "A - 1"):
+            yield instead(cost, look or "count", node, partial(filled, template, node))
     yield from _left_out(node, profile, LEFT_OUT)
 
 
@@ -286,10 +285,8 @@ def _constant_edits(node: Node, profile: Profile, look: str) -> Iterator[Edit]:
 
 
 def _constants(profile: Profile, sorts: tuple[type, ...]) -> list:
-    found = (
-        node.value for node in profile.nodes if isinstance(node, ast.Constant) and type(node.value) in sorts
-    )
-    return list(dict.fromkeys(found))[:8]
+    values = (node.value for node in profile.nodes if isinstance(node, ast.Constant))
+    return list(dict.fromkeys(value for value in values if type(value) in sorts))[:8]
 
 
 def _name_edits(node: Node, profile: Profile, look: str) -> Iterator[Edit]:
@@ -344,9 +341,8 @@ def _call_edits(node: Node, profile: Profile, look: str) -> Iterator[Edit]:
     if called in ("sum", "min", "max", "abs", "any", "all") and isinstance(node.func, ast.Name):
         yield instead(2.5, "function", node, but(node, func=filled(f"np.{called}")))
     for subject in [owner] if is_method else node.args[:1]:
-        yield from (
-            instead(2.3, "function", node, partial(filled, t, subject)) for t in NEARLY.get(called, ())
-        )
+        for template in NEARLY.get(called, ()):
+            yield instead(2.3, "function", node, partial(filled, template, subject))
     given = {keyword.arg for keyword in node.keywords}
     for functions, keyword, values in KEYWORDS:
         if called in functions and keyword not in given:

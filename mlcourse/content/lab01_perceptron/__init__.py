@@ -204,7 +204,7 @@ STEP = [
     Mistake(
         "bias_updated_per_feature",
         lambda w, x, c, eta: _step(w, x, c, eta, bias_input=len(x)),
-        "The bias moves once for every feature, so it goes too far. Is its update inside your loop over features?",
+        "The bias moves once for every feature, so it goes too far. It should move just once.",
     ),
     Mistake(
         "sum_as_output",
@@ -407,12 +407,12 @@ TRAIN_UNTIL_CORRECT = [
             )
             for extra in (1, -1)
         ],
-        "When the cap is reached, you are out by one epoch. Count how often your loop runs for `max_epochs=1`.",
+        "When the cap is reached, you are out by one epoch. Count the epochs for `max_epochs=1`.",
     ),
     Mistake(
         "one_epoch",
         lambda w, X, c, eta, cap: _train(w, X, c, eta, 1),
-        "Your weights are those after a single epoch. Does the loop go round again, and from the new weights?",
+        "Your weights are those after a single epoch. Is there a next one, and does it start from the new weights?",
     ),
     Mistake(
         "batch_epochs",

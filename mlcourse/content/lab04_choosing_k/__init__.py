@@ -163,7 +163,7 @@ BEST_OF_RESTARTS = Exercise(
         *forms(
             "not_converged",
             [partial(_keep, choose=np.argmin, cap=cap) for cap in (0, 1, 5, 10, 20)],
-            "Your runs stop while their centroids are still moving. Give each enough rounds to settle.",
+            "The centroids that you return have not settled. Each start needs enough rounds of k-means.",
         ),
         Mistake(
             "labels_from_last_run",
@@ -231,7 +231,7 @@ SEEDING_PROBABILITIES = Exercise(
         Mistake(
             "not_normalised",
             lambda X, centroids: squared_table(X, centroids).min(axis=1),
-            "These are in the right proportions, but chances must add up to 1.",
+            "Your numbers do not add up to 1, as chances must.",
         ),
     ],
     hints=[
