@@ -225,9 +225,9 @@ def _titled(ax: Axes | None, title: str) -> Axes:
 def _show(picture: Picture, ax: Axes | None, plane: Plane | None = None) -> Axes:
     ax = _titled(ax, picture.title)
     if isinstance(ax, _NoAxes):
-        from IPython.display import HTML, display
+        from IPython.display import display
 
-        display(HTML(svg.image([svg.drawing(picture)], picture.title)))
+        display({"text/html": svg.image([svg.drawing(picture)], picture.title)}, raw=True)
         return ax
     for depth, layer in enumerate(picture.layers):
         _draw_layer(layer, ax, depth)

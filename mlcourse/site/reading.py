@@ -19,7 +19,7 @@ from mlcourse import labs
 from mlcourse.errors import UserError
 from mlcourse.files import files_by_name, write_atomic
 from mlcourse.marking.notebook.cells import pasted
-from mlcourse.marking.notebook.pictures import saved
+from mlcourse.marking.notebook.outputs import saved
 
 MAX_SECONDS = 120  # for one cell
 MAX_INLINE = 30_000  # characters of an output. A longer one is fetched when the reader comes near it.

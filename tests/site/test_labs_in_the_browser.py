@@ -7,11 +7,11 @@ import zipfile
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from mlcourse.grading.demo.synthetic import cell, hand_in, read_notebook
 from openpyxl import Workbook
 from playwright.sync_api import expect
 
 from mlcourse import labs
+from mlcourse.grading.synthetic import cell, hand_in, read_notebook
 from mlcourse.saved_notebook import cards_in
 from tests import browser
 from tests.commands import automatic_marks, mlcourse

@@ -1,20 +1,23 @@
 """A course's site and an exam's hold what students are given and nothing else, and bad input harms nothing."""
 
 import json
+import re
 import shutil
 import sys
 import zipfile
+from html import unescape
 
 import pytest
-from mlcourse.grading.demo.synthetic import finished, hand_in, read_notebook
 from playwright.sync_api import expect
 
 from mlcourse.errors import UserError
 from mlcourse.files import files_by_name
+from mlcourse.formulae import as_mathml
+from mlcourse.grading.synthetic import finished, hand_in, read_notebook
 from tests.commands import automatic_marks, mlcourse
 from tests.grading.autograde.test_own_labs import LAB, write_the_lab
 from tests.site import visitor
-from tests.site.visitor import pyodide, run, served, type_in, visit
+from tests.site.visitor import pyodide, served, type_in, visit
 
 STUDENT = "quillfeather"
 
@@ -84,10 +87,10 @@ def test_a_courses_site_is_its_releases_and_its_own_lab_works(taught, tmp_path):
         page.get_by_role("link", name=LAB).click()
         page.get_by_role("link", name="Open the notebook").click()
         visitor.wait_for_notebook(page)
-        run(page, "from mlcourse")
         type_in(page, "def midpoint", "def midpoint(values): return values.mean()")
-        run(page, "def midpoint")
-        expect(run(page, "check(MIDPOINT")).to_contain_text("every value pulls on")
+        said, _ = visitor.check_and_download(page, tmp_path)
+        assert said == ["midpoint: not right yet", "radius: judged when you hand in"]
+        expect(page.locator(".jp-Notebook")).to_contain_text("every value pulls on")
 
 
 @pytest.mark.slow
@@ -150,3 +153,8 @@ def test_without_jupyterlite_it_says_what_to_install(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "jupyterlite_core", None)
     with pytest.raises(UserError, match=r"pip install \"\.\[site\]\""):
         mlcourse(tmp_path, "site", "site")
+
+
+def test_a_starred_operator_is_shown_without_its_star():
+    shown = unescape(re.sub("<.*?>", "", as_mathml(r"\operatorname*{arg\,min}_j")))
+    assert shown == "argminj"

@@ -50,7 +50,20 @@
       () => say("Not saved! Download your work to keep it.", true),
     ));
   }
-  context.model.contentChanged.connect(() => (timer ??= setTimeout(save, SAVE_AFTER)));
+
+  // A notebook that has only been looked at is not stored, so that a newer build of it can take its place.
+  const work = () => JSON.stringify(context.model.toJSON().cells.map((cell) => [cell.source, cell.outputs]));
+  let asOpened = work();
+  function saveIfWorkedOn() {
+    if (asOpened && asOpened === work()) {
+      timer = null;
+      context.model.dirty = false;
+    } else {
+      asOpened = null;
+      save();
+    }
+  }
+  context.model.contentChanged.connect(() => (timer ??= setTimeout(saveIfWorkedOn, SAVE_AFTER)));
   notebook.node.addEventListener("input", () => navigator.storage?.persist?.(), { once: true });
 
   // Python in a browser cannot be interrupted, so Jupyter's own stop button also starts it afresh.
@@ -88,8 +101,10 @@
   // What a graded cell says: the first line of its card, or whether a written answer is there.
   function verdict({ metadata: { nbgrader: role }, source, outputs = [] }) {
     if (role.solution) return `${role.grade_id}: ${/^\s*(YOUR ANSWER HERE)?\s*$/.test(source) ? "blank" : "written"}`;
-    const text = outputs.map((one) => one.data?.["text/plain"] ?? one.text).find(Boolean);
-    if (text) return [text].flat().join("").split("\n")[0];
+    if (!/^\s*[^#\s]/m.test(source)) return `${role.grade_id}: judged when you hand in`;
+    const texts = outputs.map((one) => [one.data?.["text/plain"] ?? one.text ?? ""].flat().join(""));
+    const card = texts.find((text) => /^\w+: /.test(text));
+    if (card) return card.split("\n")[0];
     const failed = outputs.some((one) => one.output_type === "error");
     return `${role.grade_id}: ${failed ? "ended in an error" : "ran without an error"}`;
   }
