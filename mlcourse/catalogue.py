@@ -88,10 +88,14 @@ def defined_in(files: Iterable[Path]) -> list[Any]:
     return [one for path in files for one in _load(path.resolve())]
 
 
-def _load(path: Path) -> list[Any]:
+def read_lab_file(path: Path) -> bytes:
     if not path.is_file():
         raise BrokenLabFile(f"This lab needs the file {path.name} beside its notebook. It came with the lab.")
-    if (key := (path, path.read_bytes())) not in _loaded:
+    return path.read_bytes()
+
+
+def _load(path: Path) -> list[Any]:
+    if (key := (path, read_lab_file(path))) not in _loaded:
         _loaded[key] = []  # The file may itself check something by name.
         try:
             with importing_from(path.parent):

@@ -102,10 +102,13 @@ class Adaptation:
         return [part.exercise for part in self.parts if part.kind == "check"]
 
     @property
+    def packed(self) -> str:
+        """It is packed so that a glance at the notebook does not give the answers away."""
+        return base64.urlsafe_b64encode(zlib.compress(json.dumps(asdict(self)).encode())).decode()
+
+    @property
     def lines(self) -> str:
-        """These are packed, so that a glance at the notebook does not give the answers away."""
-        packed = base64.urlsafe_b64encode(zlib.compress(json.dumps(asdict(self)).encode()))
-        return f'{_OPENING}set_lab("{packed.decode()}")'
+        return f'{_OPENING}set_lab("{self.packed}")'
 
     @classmethod
     def unpack(cls, packed: str) -> "Adaptation":
@@ -135,6 +138,11 @@ class Adaptation:
                 "The set_lab line has been changed. Copy it again from a fresh notebook."
             ) from None
         return adaptation
+
+
+def here(packed: str) -> Adaptation:
+    """Return the lab that is packed so, and whose files are in the current folder."""
+    return replace(Adaptation.unpack(packed), folder=Path.cwd())
 
 
 def value_of(program: str, folder: Path | None) -> Any:

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from mlcourse import catalogue
+from mlcourse import catalogue, manifest
 from mlcourse.cell_transformer import CellTransformer
 from mlcourse.checking import Exercise, Question, Report
 from mlcourse.checking.calling import perform
@@ -146,7 +146,7 @@ def _lab_and_checks(lab: str | int | None, running: Saved) -> tuple[str, list[st
 def set_lab(packed: str) -> None:
     """Follow the lab as its instructor released it. The call is written into the notebook for you."""
     global _adaptation
-    _adaptation = replace(Adaptation.unpack(packed), folder=Path.cwd())
+    _adaptation = manifest.here(packed)
     if _adaptation.own_tasks or _adaptation.files:  # Asking for them says at once if a file is missing.
         catalogue.running = {_adaptation.lab: Path.cwd()}
 

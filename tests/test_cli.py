@@ -9,7 +9,7 @@ from unittest import mock
 import pytest
 from nbgrader.api import get_alembic_version
 
-from mlcourse import cli, exchange, labs
+from mlcourse import cli, labs, start
 from mlcourse.errors import UserError
 from mlcourse.grading.store.create import create_course
 from mlcourse.grading.store.database import Database
@@ -37,9 +37,9 @@ def test_start_copies_the_labs_and_never_overwrites_work(tmp_path):
 
 
 def test_the_exchange_is_refused_on_windows(tmp_path, monkeypatch):
-    monkeypatch.setattr(exchange, "sys", SimpleNamespace(platform="win32"))
+    monkeypatch.setattr(start, "sys", SimpleNamespace(platform="win32"))
     with pytest.raises(UserError, match="does not work on Windows"):
-        exchange.connect(tmp_path, tmp_path)
+        start.connect(tmp_path, tmp_path)
 
 
 @needs_the_exchange

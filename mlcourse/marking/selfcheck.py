@@ -1,19 +1,21 @@
 """A student's own notebook, marked as the grader will mark it, without a course."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 from textwrap import indent
 from typing import Any
 
 from mlcourse import labs
-from mlcourse.catalogue import defined_in
+from mlcourse.catalogue import read_lab_file
+from mlcourse.content import BY_NAME
 from mlcourse.errors import UserError
 from mlcourse.exam_form import Form
 from mlcourse.manifest import LINES, Adaptation, Part
 from mlcourse.marking.notebook.cells import Cell, Unreadable, landmarks, read_cells, resemblance
 from mlcourse.marking.notebook.choose import MAX_FILES, shares_work
-from mlcourse.marking.notebook.template import Template, adaptation_in, find_checks, is_private
+from mlcourse.marking.notebook.template import Template, Unloaded, adaptation_in, find_checks, is_private
 from mlcourse.marking.record import Record
 from mlcourse.marking.runner.limits import Limits
 from mlcourse.marking.runner.process import Conditions, MachineTrouble
@@ -31,11 +33,7 @@ class OwnRecord(Record):
 
 def check_notebook(path: Path) -> OwnRecord:
     if not path.is_file():
-        return OwnRecord(
-            unreadable=f"{path} is not a file"
-            if path.exists()
-            else f"there is no file called {path.resolve()}"
-        )
+        return OwnRecord(unreadable=f"there is no file called {path.resolve()}")
     try:
         template, later = _template_for(read_cells(path), path)
         lab = MarkingJob(
@@ -84,9 +82,8 @@ def _template_for(cells: list[Cell], path: Path) -> tuple[Template, list[Part]]:
         if not any(cell.is_graded for cell in cells):
             raise Unreadable("has no checks or answers from any lab in it")
         best, added = Template(path.stem, []), [cell for cell in cells if cell.is_graded or cell.is_answer]
-        best.cells += [_blanked(cell) for cell in cells if not cell.grade_id and "mlcourse" in cell.source][
-            :1
-        ]
+        imports = [cell for cell in cells if not cell.grade_id and "mlcourse" in cell.source]
+        best.cells += map(_blanked, imports[:1])
         if is_an_exam:  # Without its questions, one of them would be taken for a stray written answer.
             added = [cell for cell in cells if cell in added or cell.id.endswith("_question")]
     own = {cell.grade_id or cell.id: cell for cell in added}
@@ -100,15 +97,27 @@ def _template_for(cells: list[Cell], path: Path) -> tuple[Template, list[Part]]:
         if cell.is_graded:
             cell.nbgrader["points"] = marks.pop(cell.grade_id)
     try:
-        keys = replace(adaptation or Adaptation(), folder=path.parent.resolve())
-        defined_in(path.parent / name for name in keys.files)
-        best.checks = find_checks(best.cells, keys.task)
+        best.checks = find_checks(best.cells, partial(_task, adaptation or Adaptation(), path.parent))
     except UserError as problem:
         raise Unreadable(f"cannot be checked. {str(problem).removesuffix('.')}") from None
     for cell, check in best.checks.items():
         if isinstance(check.exercise, Form):  # The right form earns nothing yet.
             marks[cell.grade_id], cell.nbgrader["points"] = cell.points, 0
     return best, [part for part in parts if part.name in marks]
+
+
+def _task(keys: Adaptation, folder: Path, name: str) -> object:
+    """Return the task of this name. One that needs the lab's own code is loaded later, beside the student's."""
+    texts = [read_lab_file(folder / file) for file in keys.files]
+    if (
+        name in keys.solutions
+        or any(name.encode() in text for text in texts)
+        or (texts and name not in BY_NAME)
+    ):
+        return Unloaded(
+            name, f"__import__('mlcourse.manifest').manifest.here({keys.packed!r}).task({name!r})"
+        )
+    return keys.task(name)
 
 
 def _parts_by_their_metadata(ours: list[Cell], theirs: list[Cell]) -> list[Part]:

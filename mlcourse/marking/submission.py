@@ -16,7 +16,7 @@ from mlcourse.marking.notebook.cells import Cell, joined
 from mlcourse.marking.notebook.choose import choose
 from mlcourse.marking.notebook.outputs import error_output, harmless, marked_notebook
 from mlcourse.marking.notebook.repair import Repaired, repair
-from mlcourse.marking.notebook.template import Template
+from mlcourse.marking.notebook.template import Template, Unloaded
 from mlcourse.marking.record import RECEIPTS, Answer, Kind, Record
 from mlcourse.marking.runner.process import Conditions, StudentProcess, blame_the_machine
 
@@ -146,7 +146,9 @@ def _run(
     lab: MarkingJob, repaired: Repaired, support: dict[str, Path], record: Record
 ) -> tuple[dict[Cell, Answer], dict[Cell, Judged]]:
     """Run one notebook, and return the answer in each graded cell and how each check was judged."""
-    template, process = repaired.template, StudentProcess(lab.conditions.hiding(SOLUTIONS, *KEYS), support)
+    template = repaired.template
+    loads_its_own = any(isinstance(check.exercise, Unloaded) for check in template.checks.values())
+    process = StudentProcess(lab.conditions.hiding(SOLUTIONS, *([] if loads_its_own else KEYS)), support)
     marker = CheckMarker(repaired, process, lab.secret)
     judged, errors = marker.mark(), marker.errors
     record.notes += marker.notes

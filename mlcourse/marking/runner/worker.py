@@ -277,6 +277,8 @@ class Worker:
         """Judge an exercise that came with the notebook, for a student's own check. This earns no mark."""
         from mlcourse.checking.judging import judge
 
+        if isinstance(sys.modules.get("mlcourse.catalogue"), _Ignored):
+            del sys.modules["mlcourse.catalogue"]
         try:
             task = eval(exercise, self.namespace)
             report = judge(

@@ -2,6 +2,7 @@
 
 import json
 import logging
+import os
 import shutil
 import sys
 import zipfile
@@ -17,8 +18,8 @@ from mlcourse.errors import UserError
 from mlcourse.grading.autograde import batch
 from mlcourse.grading.desk.rubrics import from_the_guide, rubric_of
 from mlcourse.grading.store.course import QUIET, Course
-from mlcourse.grading.synthetic import answer, as_bytes, blank, finished, hand_in, read_notebook
-from mlcourse.manifest import Adaptation
+from mlcourse.grading.synthetic import answer, as_bytes, blank, cell, finished, hand_in, read_notebook
+from mlcourse.manifest import Adaptation, Part
 from mlcourse.marking import selfcheck
 from tests.commands import automatic_marks, mlcourse
 
@@ -237,19 +238,28 @@ def test_a_stock_exercise_is_varied_with_what_builds_on_it(course, tmp_path):
     batch.grade(course, KMEANS)
     marks = automatic_marks(course, KMEANS)
     assert [marks[who]["assign"] for who in ("new", "stubborn", "early")] == [3, 0, None]
+    (mine := course.release(KMEANS) / f"{KMEANS}.ipynb").write_bytes(as_bytes(manhattan))
+    assert selfcheck.as_data(mine, selfcheck.check_notebook(mine))["passed"]
     assert marks["new"]["lloyd"] == marks["stubborn"]["lloyd"] > 0
     assert not [one.name for one in course.record(KMEANS, "new").answers if "does not pass" in one.message]
 
 
-def test_the_grader_never_runs_a_solution_that_a_student_has_packed(own, tmp_path):
+def test_a_solution_that_a_student_has_packed_never_runs_outside_their_process(own, tmp_path):
     program = f"open({str(tmp_path / 'ran')!r}, 'w')"
-    notebook = finished(own, OWN)
+    notebook, parts = finished(own, OWN), [Part("assign", "check", 1, "assign")]
     notebook["cells"][1]["source"] = "import numpy as np\nfrom mlcourse import check" + (
         Adaptation(OWN, solutions={"midpoint": program, "assign": program}).lines + "\ncheck('assign', len)"
     )
     hand_in(own, OWN, "ann", notebook)
     batch.grade(own, OWN)
     assert automatic_marks(own, OWN)["ann"]["midpoint"] == 2 and not (tmp_path / "ran").exists()
+    program = f"import os\nif os.getpid() == {os.getpid()}: {program}"
+    notebook["cells"][1]["source"] = (
+        "import mlcourse" + Adaptation(OWN, parts, solutions={"assign": program}).lines
+    )
+    notebook["cells"].append(cell(blank(own, KMEANS), "assign"))
+    assert selfcheck.check_notebook(hand_in(own, OWN, "ann", notebook)).answers
+    assert not (tmp_path / "ran").exists()
 
 
 @pytest.mark.parametrize("inside", ["", "release/", "My course/release/"])
