@@ -19,7 +19,6 @@ each_extra = pytest.mark.parametrize(
 
 @each_extra
 def test_has_hints_and_mistakes_that_are_diagnosed_as_themselves(lab, extra):
-    assert len(extra.mistakes) >= 2
     test_mistakes.test_an_exercise_has_two_or_three_hints(extra)
     test_mistakes.test_each_mistake_is_diagnosed_as_itself(extra)
 

@@ -1,8 +1,5 @@
 """Lab 00: practice in masks, dot products, axes, broadcasting and arrays with three axes."""
 
-from collections.abc import Callable
-from functools import partial
-
 import numpy as np
 
 from mlcourse.checking import Exercise, Mistake
@@ -29,8 +26,8 @@ def scale_rows(X: np.ndarray, factors: np.ndarray) -> np.ndarray:
     return X * factors[:, np.newaxis]
 
 
-def brightest_pixel(image: np.ndarray, *, brightness: Callable = np.sum) -> tuple[int, int]:
-    return divmod(int(np.argmax(brightness(image, axis=2))), image.shape[1])
+def brightest_pixel(image: np.ndarray) -> tuple[int, int]:
+    return divmod(int(np.argmax(image.sum(axis=2))), image.shape[1])
 
 
 def _marks(rng: np.random.Generator, size: int) -> tuple:
@@ -73,28 +70,6 @@ EXTRAS = (
         pass_or_fail,
         examples=[(ints(55, 39, 40), 40)],
         random_case=_marks,
-        mistakes=[
-            Mistake(
-                "strictly_above",
-                lambda marks, pass_mark: np.where(marks > pass_mark, 1, -1),
-                "Someone with exactly the pass mark fails. Compare `>` with `>=`.",
-            ),
-            Mistake(
-                "mask_only",
-                lambda marks, pass_mark: marks >= pass_mark,
-                "This is the mask itself, and False counts as 0. Use it to choose between 1 and -1.",
-            ),
-            Mistake(
-                "swapped",
-                lambda marks, pass_mark: -pass_or_fail(marks, pass_mark),
-                "Your passes and fails are swapped. `np.where` takes the value for True first.",
-            ),
-            Mistake(
-                "text",
-                lambda marks, pass_mark: pass_or_fail(marks, pass_mark).astype(str),
-                "Quotes make these text. Write the numbers 1 and -1 without them.",
-            ),
-        ],
         hints=[
             "Which comparison is True for exactly the marks that pass?",
             "`np.where(mask, a, b)` gives `a` wherever the mask is True, and `b` elsewhere.",
@@ -106,23 +81,6 @@ EXTRAS = (
         examples=[(ints([1, 10], [2, 30], [6, 20]), ints(1, 0, 1), 1)],
         random_case=_teams,
         slack=lambda *case: 10 * root_slack(*case),
-        mistakes=[
-            Mistake(
-                "every_row",
-                lambda X, teams, team: X.sum(axis=0),
-                "You add up every team's rows. Keep only this team's first.",
-            ),
-            Mistake(
-                "wrong_axis",
-                lambda X, teams, team: X[teams == team].sum(axis=1),
-                "You have the right rows, but a total for each row. The `axis` that you name disappears.",
-            ),
-            Mistake(
-                "no_axis",
-                lambda X, teams, team: X[teams == team].sum(),
-                "You have the right rows, but one grand total. Give `sum` an `axis`.",
-            ),
-        ],
         hints=[
             "What does `teams == team` give? Try it in a cell of your own.",
             "`X[mask]` is a smaller table, and has a `sum` like any other.",
@@ -135,24 +93,9 @@ EXTRAS = (
         random_case=_shopping,
         mistakes=[
             Mistake(
-                "free_delivery",
-                lambda charges, baskets: baskets @ charges[1:],
-                "The shopping is right, but the delivery is missing. It is `charges[0]`.",
-            ),
-            Mistake(
-                "delivery_last",
-                lambda charges, baskets: bills(np.roll(charges, 1), baskets),
-                "You take the delivery from the end of `charges`. It comes first, and the prices are `charges[1:]`.",
-            ),
-            Mistake(
                 "not_added_up",
                 lambda charges, baskets: charges[0] + baskets * charges[1:],
                 "`*` multiplies in pairs, but does not add up. `@` does both.",
-            ),
-            Mistake(
-                "delivery_for_each_thing",
-                lambda charges, baskets: (charges[0] + baskets * charges[1:]).sum(axis=1),
-                "You charge a delivery for each column. Add up the shopping first, and then add one delivery.",
             ),
         ],
         hints=[
@@ -171,16 +114,6 @@ EXTRAS = (
                 lambda prices: prices.min(axis=1),
                 "These are the lowest prices. `min` says what the least is, and `argmin` says where it is.",
             ),
-            Mistake(
-                "wrong_axis",
-                lambda prices: prices.argmin(axis=0),
-                "You have each shop's cheapest item. It is the axis of the shops that should disappear.",
-            ),
-            Mistake(
-                "no_axis",
-                lambda prices: prices.argmin(),
-                "With no `axis`, NumPy reads the table as one long list, and gives one place in that.",
-            ),
         ],
         hints=[
             "`prices` is (items, shops) and the result is (items,). Which axis has gone?",
@@ -198,11 +131,6 @@ EXTRAS = (
                 lambda X, factors: X * factors,
                 "NumPy lines shapes up from the right, so your factors meet the columns. Stand them on end first.",
             ),
-            Mistake(
-                "truncates",
-                lambda X, factors: scale_rows(X, factors).astype(X.dtype),
-                "When `X` holds integers, so does your copy, and it drops the fractions. Try `X.astype(float)`.",
-            ),
         ],
         hints=[
             "`X` is (n, d) and `factors` is (n,). What shape would put one factor beside each row?",
@@ -214,23 +142,6 @@ EXTRAS = (
         brightest_pixel,
         examples=[(ints([[9, 0, 0], [1, 1, 1], [4, 4, 4]], [[0, 0, 0], [2, 5, 2], [0, 1, 0]]),)],
         random_case=_image,
-        mistakes=[
-            Mistake(
-                "column_first",
-                lambda image: brightest_pixel(image)[::-1],
-                "You have the right pixel, as (col, row). The row comes first.",
-            ),
-            Mistake(
-                "largest_single_value",
-                partial(brightest_pixel, brightness=np.max),
-                "You find the largest single number. Brightness is the total of a pixel's three.",
-            ),
-            Mistake(
-                "flat_place",
-                lambda image: np.argmax(image.sum(axis=2)),
-                "That is the pixel's place in one long list. `np.unravel_index` turns it into a row and a column.",
-            ),
-        ],
         hints=[
             "First make a (rows, cols) table, `brightness`. Which of the axes 0, 1 and 2 must disappear?",
             "`np.unravel_index(np.argmax(brightness), brightness.shape)` is the place of its largest entry.",

@@ -1,8 +1,6 @@
 """Lab 01: two stepping stones, choosing on held-out data, the margin, and features that bend the boundary."""
 
-from collections.abc import Callable
-from functools import partial
-from itertools import combinations, combinations_with_replacement
+from itertools import combinations_with_replacement
 
 import numpy as np
 
@@ -20,20 +18,16 @@ def count_mistakes(w: np.ndarray, X: np.ndarray, c: np.ndarray) -> int:
 
 
 def best_candidate(candidates: np.ndarray, X: np.ndarray, c: np.ndarray) -> int:
-    return int(np.argmin(_scores(candidates, X, c)))
+    return int(np.argmin([count_mistakes(w, X, c) for w in candidates]))
 
 
 def margin(w: np.ndarray, X: np.ndarray, c: np.ndarray) -> float:
     return float(np.min(_clearances(w, X, c)) / np.linalg.norm(w[1:]))
 
 
-def with_products(X: np.ndarray, *, pairs: Callable = combinations_with_replacement) -> np.ndarray:
-    products = [X[:, i] * X[:, j] for i, j in pairs(range(X.shape[1]), 2)]
+def with_products(X: np.ndarray) -> np.ndarray:
+    products = [X[:, i] * X[:, j] for i, j in combinations_with_replacement(range(X.shape[1]), 2)]
     return np.column_stack([X, *products])
-
-
-def _scores(candidates: np.ndarray, X: np.ndarray, c: np.ndarray) -> list[int]:
-    return [count_mistakes(w, X, c) for w in candidates]
 
 
 def _clearances(w: np.ndarray, X: np.ndarray, c: np.ndarray) -> np.ndarray:
@@ -73,11 +67,6 @@ EXTRAS = (
         random_case=_change,
         mistakes=[
             Mistake(
-                "no_bias",
-                lambda x, y, c, eta: pattern_change(x, y, c, eta)[1:],
-                "The bias has no change. Put its input, 1, in front of `x`.",
-            ),
-            Mistake(
                 "bias_last",
                 lambda x, y, c, eta: np.roll(pattern_change(x, y, c, eta), -1),
                 "Your 1 is at the end. The bias comes first: `np.append(1, x)`.",
@@ -86,16 +75,6 @@ EXTRAS = (
                 "adds_one_to_each",
                 lambda x, y, c, eta: pattern_change(1 + x, y, c, eta)[1:],
                 "On an array, `[1] + x` adds 1 to every number. To put a 1 in front, write `np.append(1, x)`.",
-            ),
-            Mistake(
-                "uphill",
-                lambda x, y, c, eta: -pattern_change(x, y, c, eta),
-                "This is the step uphill. The change has a minus sign in front.",
-            ),
-            Mistake(
-                "no_half",
-                lambda x, y, c, eta: 2 * pattern_change(x, y, c, eta),
-                "Your change is twice too big. On a mistake, y − c is ±2, and the ½ makes that ±1.",
             ),
         ],
         hints=[
@@ -108,23 +87,6 @@ EXTRAS = (
         count_mistakes,
         examples=[(ints(-4, 1), *_LINE), (ints(0, -1), *_LINE)],
         random_case=_problem,
-        mistakes=[
-            Mistake(
-                "counts_the_right_ones",
-                lambda w, X, c: len(X) - count_mistakes(w, X, c),
-                "You count the rows that are right. `!=` asks whether two things differ.",
-            ),
-            Mistake(
-                "mistakes_cancel",
-                lambda w, X, c: abs(np.sum(perceptron.predict(w, X) - c)) // 2,
-                "You add up y − c, so a mistake one way cancels a mistake the other way. Compare, and then count.",
-            ),
-            Mistake(
-                "share",
-                lambda w, X, c: count_mistakes(w, X, c) / len(X),
-                "This is the share of the rows that are wrong. We want how many.",
-            ),
-        ],
         hints=[
             "Your `predict` gives every row's output. How would you compare them all with `c` at once?",
             "True counts as 1 and False as 0, so the sum of a mask is a count.",
@@ -135,23 +97,6 @@ EXTRAS = (
         best_candidate,
         examples=[(ints([-4, 1], [-2, 1], [0, -1], [-4, 2]), *_LINE)],
         random_case=_candidates,
-        mistakes=[
-            Mistake(
-                "keeps_the_worst",
-                lambda *case: np.argmax(_scores(*case)),
-                "You choose the candidate with the most mistakes.",
-            ),
-            Mistake(
-                "score_not_index",
-                lambda *case: min(_scores(*case)),
-                "This is the least number of mistakes. Return which candidate made so few.",
-            ),
-            Mistake(
-                "last_of_ties",
-                lambda candidates, X, c: len(candidates) - 1 - best_candidate(candidates[::-1], X, c),
-                "Of equally good candidates you take the last. Only a strictly better one should take the lead.",
-            ),
-        ],
         hints=[
             "How would you score just one row of `candidates`?",
             "Make a list of each candidate's mistakes. `np.argmin` gives the first place where it is least.",
@@ -172,16 +117,6 @@ EXTRAS = (
                 lambda w, X, c: np.min(_clearances(w, X, c)),
                 "Doubling `w` would double your margin, though the line is the same. Divide by the arrow's length.",
             ),
-            Mistake(
-                "bias_in_the_length",
-                lambda w, X, c: np.min(_clearances(w, X, c)) / np.linalg.norm(w),
-                "Your length includes the bias. The arrow at right angles to the line is `w[1:]`.",
-            ),
-            Mistake(
-                "ignores_the_side",
-                lambda w, X, c: np.min(np.abs(_clearances(w, X, c))) / np.linalg.norm(w[1:]),
-                "A point on the wrong side should count as negative. Multiply by `c` in place of `abs`.",
-            ),
         ],
         hints=[
             "What is the sign of `c` times the sum when a row is right? And when it is wrong?",
@@ -193,23 +128,6 @@ EXTRAS = (
         with_products,
         examples=[(ints([2, 3], [-1, 4]),), (ints([2, 3, 5]),)],
         random_case=_table,
-        mistakes=[
-            Mistake(
-                "no_squares",
-                partial(with_products, pairs=combinations),
-                "The squares are missing. A column is also multiplied by itself.",
-            ),
-            Mistake(
-                "both_orders",
-                lambda X: np.column_stack([X, *(a * b for a in X.T for b in X.T)]),
-                "You have both x₁x₂ and x₂x₁. Start the inner loop where the outer one has got to.",
-            ),
-            Mistake(
-                "drops_the_features",
-                lambda X: with_products(X)[:, X.shape[1] :],
-                "The products are right, but the original columns should come first.",
-            ),
-        ],
         hints=[
             "With three features, which six pairs (i, j) do you need? Write them out in order.",
             "Collect the columns in a list, and let `np.column_stack` stand them side by side.",

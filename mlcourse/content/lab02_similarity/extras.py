@@ -1,6 +1,5 @@
 """Lab 02: naming a newcomer, and choosing the features."""
 
-from collections.abc import Callable
 from itertools import combinations
 
 import numpy as np
@@ -27,9 +26,9 @@ def _tables(X: np.ndarray, diagonal: float = 1e12) -> dict[tuple[int, int], np.n
     return {pair: squared_table(X[:, pair], X[:, pair]) + diagonal * np.eye(len(X)) for pair in pairs}
 
 
-def _pair(X: np.ndarray, labels: np.ndarray, diagonal: float = 1e12, best: Callable = max) -> tuple[int, int]:
+def _pair(X: np.ndarray, labels: np.ndarray, diagonal: float = 1e12) -> tuple[int, int]:
     tables = _tables(X, diagonal)
-    return best(tables, key=lambda pair: np.sum(labels[tables[pair].argmin(axis=1)] == labels))
+    return max(tables, key=lambda pair: np.sum(labels[tables[pair].argmin(axis=1)] == labels))
 
 
 def _measurements(rng: np.random.Generator, n: int, d: int) -> np.ndarray:
@@ -58,11 +57,6 @@ EXTRAS = (
         random_case=_newcomer,
         mistakes=[
             Mistake(
-                "not_scaled",
-                lambda X, newcomer: np.argmin(_squared(X, newcomer, 1)),
-                "You measure in the original units, so the column with the largest numbers decides.",
-            ),
-            Mistake(
                 "only_the_table_scaled",
                 lambda X, newcomer: np.argmin(_squared(standardise(X), newcomer, 1)),
                 "The table is standardised, but the newcomer is not. It needs the same μ and σ.",
@@ -71,11 +65,6 @@ EXTRAS = (
                 "newcomer_scaled_alone",
                 lambda X, newcomer: np.argmin(_squared(standardise(X), 0 * newcomer, 1)),
                 "Standardised by itself, one row becomes all 0: the average penguin. Use the μ and σ of `X`.",
-            ),
-            Mistake(
-                "newcomer_changes_the_scale",
-                lambda X, newcomer: np.argmin(_squared(X, newcomer, np.vstack([X, newcomer]).std(axis=0))),
-                "Your σ includes the newcomer, so each newcomer is measured with a different ruler. Take it from `X`.",
             ),
         ],
         hints=[
@@ -91,19 +80,9 @@ EXTRAS = (
         canonical=lambda pair, *_: sorted(pair),
         mistakes=[
             Mistake(
-                "not_scaled",
-                _pair,
-                "The columns are in their original units, so one of each pair drowns the other. Standardise first.",
-            ),
-            Mistake(
                 "own_neighbour",
                 lambda X, labels: _pair(standardise(X), labels, diagonal=0),
                 "Every row is its own nearest neighbour, so every pair scores full marks. Rule out the diagonal.",
-            ),
-            Mistake(
-                "keeps_the_worst",
-                lambda X, labels: _pair(standardise(X), labels, best=min),
-                "You choose the pair with the fewest matches.",
             ),
         ],
         hints=[

@@ -1,6 +1,5 @@
 """Lab 03: choosing one more size of T-shirt, and a round of soft k-means."""
 
-from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -9,37 +8,18 @@ from mlcourse.checking import Exercise, Mistake
 from mlcourse.content.inputs import floats, ints, squared_table
 
 
-def best_new_size(
-    X: np.ndarray,
-    sizes: np.ndarray,
-    options: np.ndarray,
-    allowance: np.ndarray,
-    *,
-    within: Callable = np.less_equal,
-    features: Callable = np.all,
-) -> int:
+def best_new_size(X: np.ndarray, sizes: np.ndarray, options: np.ndarray, allowance: np.ndarray) -> int:
     def fits(shirts: np.ndarray) -> np.ndarray:
-        return features(within(np.abs(X[:, np.newaxis] - shirts), allowance), axis=2)
+        return np.all(np.abs(X[:, np.newaxis] - shirts) <= allowance, axis=2)
 
     return int(np.argmax(fits(options)[~fits(sizes).any(axis=1)].sum(axis=0)))
 
 
-def soft_round(X: np.ndarray, centroids: np.ndarray, beta: float) -> np.ndarray:
-    return _weighted_means(X, _shares(squared_table(X, centroids), beta))
-
-
-def _shares(squared: np.ndarray, beta: float, axis: int = 1) -> np.ndarray:
-    claims = np.exp(-beta * (squared - squared.min(axis=axis, keepdims=True)))
-    return claims / claims.sum(axis=axis, keepdims=True)
-
-
-def _weighted_means(X: np.ndarray, shares: np.ndarray) -> np.ndarray:
+def soft_round(X: np.ndarray, centroids: np.ndarray, beta: float, *, shifts: bool = True) -> np.ndarray:
+    squared = squared_table(X, centroids)
+    claims = np.exp(-beta * (squared - squared.min(axis=1, keepdims=True) if shifts else squared))
+    shares = claims / claims.sum(axis=1, keepdims=True)
     return shares.T @ X / shares.sum(axis=0)[:, np.newaxis]
-
-
-def _underflowing(X: np.ndarray, centroids: np.ndarray, beta: float) -> np.ndarray:
-    claims = np.exp(-beta * squared_table(X, centroids))
-    return _weighted_means(X, claims / claims.sum(axis=1, keepdims=True))
 
 
 def _customers(rng: np.random.Generator, size: int) -> tuple:
@@ -65,16 +45,6 @@ EXTRAS = (
                 lambda X, sizes, options, allowance: best_new_size(X, sizes[:0], options, allowance),
                 "You count everyone that an option fits, and so pick a shirt for people who already have one.",
             ),
-            Mistake(
-                "one_feature_is_enough",
-                partial(best_new_size, features=np.any),
-                "Your shirts fit anyone who is close in one feature. They must be close in all of them.",
-            ),
-            Mistake(
-                "strictly_within",
-                partial(best_new_size, within=np.less),
-                "Someone who differs by exactly the allowance still fits. Compare `<` with `<=`.",
-            ),
         ],
         hints=[
             "Whose happiness can a new size change? Pick out their rows first.",
@@ -94,26 +64,9 @@ EXTRAS = (
         mistakes=[
             Mistake(
                 "underflows",
-                _underflowing,
+                partial(soft_round, shifts=False),
                 "For a point far from every centroid, all your claims round to 0, and 0 / 0 is NaN. Subtract each "
                 "point's least squared distance first: that leaves its shares as they were.",
-            ),
-            Mistake(
-                "not_squared",
-                lambda X, centroids, beta: _weighted_means(
-                    X, _shares(squared_table(X, centroids) ** 0.5, beta)
-                ),
-                "Your claims fade with the distance. They should fade with its square.",
-            ),
-            Mistake(
-                "shares_of_a_centroid",
-                lambda X, centroids, beta: _weighted_means(X, _shares(squared_table(X, centroids), beta, 0)),
-                "It is each point's shares that add up to 1. Yours are not divided by that point's total claim.",
-            ),
-            Mistake(
-                "divides_by_n",
-                lambda X, centroids, beta: _shares(squared_table(X, centroids), beta).T @ X / len(X),
-                "You divide by the number of points. A weighted mean divides by the total of its weights.",
             ),
         ],
         hints=[

@@ -19,16 +19,16 @@ def most_colours(pixels: int, budget: float, *, per_colour: int = 24) -> int:
 
 
 def weighted_round(
-    X: np.ndarray, weights: np.ndarray, centroids: np.ndarray, *, total: Callable = np.sum, keep: bool = True
+    X: np.ndarray, weights: np.ndarray, centroids: np.ndarray, *, total: Callable = np.sum
 ) -> np.ndarray:
-    labels, moved = kmeans.assign(X, centroids), centroids * float(keep)
+    labels, moved = kmeans.assign(X, centroids), centroids.astype(float)
     for j in np.unique(labels):
         moved[j] = weights[labels == j] @ X[labels == j] / total(weights[labels == j])
     return moved
 
 
-def _scores(X: np.ndarray, plans: np.ndarray, unit: Callable = np.min, town: Callable = np.max) -> np.ndarray:
-    return np.array([town(unit(squared_table(X, plan), axis=1)) for plan in plans])
+def _scores(X: np.ndarray, plans: np.ndarray, town: Callable = np.max) -> np.ndarray:
+    return np.array([town(squared_table(X, plan).min(axis=1)) for plan in plans])
 
 
 def _plans(rng: np.random.Generator, size: int) -> tuple | None:
@@ -62,16 +62,6 @@ EXTRAS = (
                 lambda X, plans: np.argmin(_scores(X, plans, town=np.sum)),
                 "You choose the plan with the least distortion. Here, only its worst journey counts.",
             ),
-            Mistake(
-                "farthest_unit",
-                lambda X, plans: np.argmin(_scores(X, plans, unit=np.max)),
-                "Your towns travel to their farthest unit. Each goes to its nearest; then look for the worst off.",
-            ),
-            Mistake(
-                "keeps_the_worst",
-                lambda X, plans: np.argmax(_scores(X, plans)),
-                "You find each plan's longest journey, but then choose the plan in which it is longest.",
-            ),
         ],
         hints=[
             "Take one plan. How far does each town travel, and which of those numbers is the plan's score?",
@@ -88,28 +78,6 @@ EXTRAS = (
                 "palette_is_free",
                 partial(most_colours, per_colour=0),
                 "The palette has to be sent too, at 24 bits a colour.",
-            ),
-            Mistake(
-                "a_bit_for_each_colour",
-                lambda pixels, budget: max(
-                    2**b for b in range(25) if b == 0 or (pixels + 24) * 2**b <= 8 * budget
-                ),
-                "You give each pixel k bits. It needs only b, where k is 2 to the power b: 3 bits for 8 colours.",
-            ),
-            Mistake(
-                "bytes_as_bits",
-                lambda pixels, budget: most_colours(pixels, budget / 8),
-                "The budget is in bytes, and each of those is 8 bits.",
-            ),
-            Mistake(
-                "bits_not_colours",
-                lambda pixels, budget: most_colours(pixels, budget).bit_length() - 1,
-                "This is the number of bits for each pixel. How many colours can they tell apart?",
-            ),
-            Mistake(
-                "exact_fit_refused",
-                lambda pixels, budget: most_colours(pixels, budget - 1 / 8),
-                "A picture that uses exactly the budget still fits.",
             ),
         ],
         hints=[
@@ -128,19 +96,9 @@ EXTRAS = (
         slack=lambda *_: 1e-6,
         mistakes=[
             Mistake(
-                "ignores_weights",
-                lambda X, weights, centroids: weighted_round(X, np.ones(len(X)), centroids),
-                "Every row counts once, as in plain k-means. A row of weight 3 should count three times.",
-            ),
-            Mistake(
                 "divides_by_rows",
                 partial(weighted_round, total=len),
                 "You divide by the number of rows. A weighted mean divides by the total of their weights.",
-            ),
-            Mistake(
-                "empty_goes_to_origin",
-                partial(weighted_round, keep=False),
-                "A centroid with no rows jumps to 0. It should stay where it is.",
             ),
         ],
         hints=[

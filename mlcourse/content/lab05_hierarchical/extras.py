@@ -8,13 +8,14 @@ import numpy as np
 from mlcourse.algorithms import ahc
 from mlcourse.checking import Exercise, Mistake
 from mlcourse.content.inputs import floats, ints, root_slack, squared_table
-from mlcourse.content.lab05_hierarchical import LINKAGES, SWAPPED
+from mlcourse.content.lab05_hierarchical import LINKAGES
 
 Clusters = list[list[int]]
 
 
 def cluster_table(X: np.ndarray, clusters: Clusters, linkage: str) -> np.ndarray:
-    return _between(X, clusters, linkage) * (1 - np.eye(len(clusters)))
+    between = [[ahc.cluster_distance(X[A], X[B], linkage) for B in clusters] for A in clusters]
+    return np.array(between) * (1 - np.eye(len(clusters)))
 
 
 def merge_two(clusters: Clusters, i: int, j: int) -> Clusters:
@@ -22,7 +23,8 @@ def merge_two(clusters: Clusters, i: int, j: int) -> Clusters:
 
 
 def labels_from(clusters: Clusters) -> np.ndarray:
-    return _in_listed_order(clusters)[np.argsort(np.concatenate(clusters))]
+    as_listed = np.repeat(np.arange(len(clusters)), [len(rows) for rows in clusters])
+    return as_listed[np.argsort(np.concatenate(clusters))]
 
 
 def widest_gap_cut(heights: np.ndarray) -> float:
@@ -31,21 +33,9 @@ def widest_gap_cut(heights: np.ndarray) -> float:
 
 
 def merged_row(D: np.ndarray, sizes: np.ndarray, i: int, j: int, linkage: str) -> np.ndarray:
-    return np.delete(_whole_row(D, sizes, i, j, linkage), [i, j])
-
-
-def _between(X: np.ndarray, clusters: Clusters, linkage: str, rows: Callable = list) -> np.ndarray:
-    points = [X[rows(cluster)] for cluster in clusters]
-    return np.array([[ahc.cluster_distance(A, B, linkage) for B in points] for A in points])
-
-
-def _in_listed_order(clusters: Clusters) -> np.ndarray:
-    return np.repeat(np.arange(len(clusters)), [len(rows) for rows in clusters])
-
-
-def _whole_row(D: np.ndarray, sizes: np.ndarray, i: int, j: int, linkage: str) -> np.ndarray:
     rules: dict[str, Callable] = {"single": np.min, "complete": np.max}
-    return rules.get(linkage, partial(np.average, weights=sizes[[i, j]]))(D[[i, j]], axis=0)
+    summary = rules.get(linkage, partial(np.average, weights=sizes[[i, j]]))
+    return np.delete(summary(D[[i, j]], axis=0), [i, j])
 
 
 def _without(clusters: Clusters, i: int, j: int) -> Clusters:
@@ -98,23 +88,6 @@ EXTRAS = (
         slack=root_slack,
         # No merge looks at the diagonal, so a cluster may be any distance from itself.
         canonical=lambda D, *_: np.where(np.eye(len(D)), 0.0, D),
-        mistakes=[
-            Mistake(
-                "first_rows_only",
-                partial(_between, rows=lambda cluster: cluster[:1]),
-                "You measure from the first point of each cluster. `X[rows]` gives all its points.",
-            ),
-            Mistake(
-                "half_a_table",
-                lambda *case: np.triu(cluster_table(*case)),
-                "Only the upper half is filled in. A search for the least entry might find those zeros.",
-            ),
-            Mistake(
-                "always_single",
-                lambda X, clusters, linkage: cluster_table(X, clusters, "single"),
-                "You always use single linkage. Pass `linkage` on.",
-            ),
-        ],
         hints=[
             "What are the points of `clusters[i]`? Which of your functions compares two sets of points?",
             "Start from `np.zeros((m, m))`, and fill in entry `[i, j]` inside two loops.",
@@ -127,18 +100,8 @@ EXTRAS = (
         random_case=_merge,
         canonical=lambda clusters, *_: tuple(sorted(tuple(sorted(rows)) for rows in clusters)),
         mistakes=[
-            Mistake(
-                "keeps_the_old",
-                lambda clusters, i, j: [*clusters, clusters[i] + clusters[j]],
-                "The two old clusters are still in the list, so their rows appear twice.",
-            ),
             Mistake("places_shift", lambda old, i, j: [*_without(old, i, j), old[i] + old[j]], _SHIFTS),
             Mistake("places_shift", lambda old, i, j: _without([*old, old[i] + old[j]], i, j), _SHIFTS),
-            Mistake(
-                "places_not_rows",
-                lambda clusters, i, j: [*merge_two(clusters, i, j)[:-1], [i, j]],
-                "`i` and `j` are places in the list. The new cluster needs the rows that are kept at those places.",
-            ),
         ],
         hints=[
             "What does `[0, 1] + [4]` give in Python?",
@@ -150,18 +113,6 @@ EXTRAS = (
         labels_from,
         examples=[([[0, 1], [2, 4], [3]],)],
         random_case=lambda rng, size: (_clusters(rng, size),),
-        mistakes=[
-            Mistake(
-                "listed_order",
-                _in_listed_order,
-                "Your labels are in the order that the clusters list their rows. Row 3's label belongs at index 3.",
-            ),
-            Mistake(
-                "counts_from_one",
-                lambda clusters: labels_from(clusters) + 1,
-                "Your labels start at 1. The first cluster is at place 0.",
-            ),
-        ],
         hints=[
             "How many rows are there in all? Start with an array of that many zeros, with `dtype=int`.",
             "`enumerate(clusters)` gives each place with its rows, and `labels[rows] = place` sets them all.",
@@ -174,24 +125,9 @@ EXTRAS = (
         random_case=_heights,
         mistakes=[
             Mistake(
-                "width_not_place",
-                lambda heights: np.diff(heights).max(),
-                "This is how wide the gap is. The threshold is the height of its middle.",
-            ),
-            Mistake(
                 "half_the_width",
                 lambda heights: np.diff(heights).max() / 2,
                 "This is half the gap's width. Add the height at which the gap begins.",
-            ),
-            Mistake(
-                "bottom_of_the_gap",
-                lambda heights: heights[np.argmax(np.diff(heights))],
-                "You cut at the bottom of the gap, where the merge on the line does not happen. Go halfway up.",
-            ),
-            Mistake(
-                "always_the_last_gap",
-                lambda heights: heights[-2:].mean(),
-                "You always cut below the last merge, which gives two clusters whatever the data.",
             ),
         ],
         hints=[
@@ -209,16 +145,6 @@ EXTRAS = (
                 "ignores_sizes",
                 lambda D, sizes, *rest: merged_row(D, np.ones(len(D)), *rest),
                 "Your average treats both old clusters alike. The larger one is in more of the pairs.",
-            ),
-            Mistake(
-                "keeps_the_pair",
-                _whole_row,
-                "Your row still has entries for `i` and `j`, which are gone. `np.delete` removes entries.",
-            ),
-            Mistake(
-                "swapped",
-                lambda D, sizes, i, j, linkage: merged_row(D, sizes, i, j, SWAPPED[linkage]),
-                "Single and complete are swapped. Single linkage takes the closest pair.",
             ),
         ],
         hints=[

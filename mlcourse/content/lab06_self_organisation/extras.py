@@ -7,10 +7,10 @@ from mlcourse.checking import Exercise, Mistake
 from mlcourse.content.inputs import ints
 
 
-def settling_time(boards: np.ndarray, *, memory: int | None = None, never: int = -1) -> int:
+def settling_time(boards: np.ndarray, *, memory: int | None = None) -> int:
     seen = [board.tobytes() for board in boards]
     repeats = (t for t in range(len(seen)) if seen[t] in seen[max(t - (memory or t), 0) : t])
-    return next(repeats, never)
+    return next(repeats, -1)
 
 
 def next_by_rule(board: np.ndarray, survive: list[int], born: list[int]) -> np.ndarray:
@@ -41,19 +41,9 @@ EXTRAS = (
                 "You compare each board only with the one before, so a blinker never settles. Look further back.",
             ),
             Mistake(
-                "same_population",
-                lambda boards: settling_time(boards.sum(axis=(1, 2))),
-                "You compare the numbers of live cells. A glider always has five, and is never in the same place.",
-            ),
-            Mistake(
                 "one_cell_is_enough",
                 lambda boards: next((t for t in range(len(boards)) if boards[t] in boards[:t]), -1),
                 "On arrays, `in` is True as soon as one cell matches. `np.array_equal` compares whole boards.",
-            ),
-            Mistake(
-                "never_is_not_minus_one",
-                lambda boards: settling_time(boards, never=len(boards)),
-                "When no board repeats, return -1.",
             ),
         ],
         hints=[
@@ -68,19 +58,9 @@ EXTRAS = (
         random_case=_rule,
         mistakes=[
             Mistake(
-                "swapped",
-                lambda board, survive, born: next_by_rule(board, born, survive),
-                "The lists are swapped: `survive` is for cells that are alive, and `born` for those that are dead.",
-            ),
-            Mistake(
                 "born_again",
                 lambda board, survive, born: next_by_rule(board, survive + born, born),
                 "Your live cells can be born too. That is harmless in Life, but not under other rules.",
-            ),
-            Mistake(
-                "still_life_rules",
-                lambda board, survive, born: life.next_generation(board),
-                "These are Life's own rules. Take the numbers from `survive` and `born`.",
             ),
         ],
         hints=[

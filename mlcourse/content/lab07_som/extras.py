@@ -1,6 +1,5 @@
 """Lab 07: two stepping stones, counting the U-matrix's valleys, and a grid whose edges meet."""
 
-from collections.abc import Callable
 from functools import partial
 from statistics import multimode
 
@@ -9,7 +8,7 @@ import numpy as np
 from mlcourse.algorithms import som
 from mlcourse.checking import Exercise, Mistake
 from mlcourse.content.inputs import Draw, floats, ints, root_slack
-from mlcourse.content.lab07_som import ALL_ROUND, places_around
+from mlcourse.content.lab07_som import places_around
 
 Place = tuple[int, int]
 
@@ -23,15 +22,12 @@ def adjacent_places(shape: Place, place: Place) -> list[Place]:
 
 
 def count_valleys(U: np.ndarray, levels: np.ndarray) -> int:
-    return min(multimode(_lakes(U, levels)))
+    return min(multimode(_patches(level > U) for level in levels))
 
 
 def wrapped_neighbourhood(shape: Place, winner: Place, sigma: float) -> np.ndarray:
-    return _shares(shape, winner, sigma, lambda apart, side: np.minimum(abs(apart), side - abs(apart)))
-
-
-def _lakes(U: np.ndarray, levels: np.ndarray) -> list[int]:
-    return [_patches(level > U) for level in levels]
+    apart = np.abs(np.moveaxis(np.indices(shape), 0, 2) - winner)
+    return np.exp(-(np.minimum(apart, shape - apart) ** 2).sum(axis=2) / (2 * sigma**2))
 
 
 def _patches(mask: np.ndarray) -> int:
@@ -43,11 +39,6 @@ def _patches(mask: np.ndarray) -> int:
             unvisited -= joined
             shore += joined
     return count
-
-
-def _shares(shape: Place, winner: Place, sigma: float, way_round: Callable) -> np.ndarray:
-    apart = np.moveaxis(np.indices(shape), 0, 2) - winner
-    return np.exp(-(way_round(apart, np.array(shape)) ** 2).sum(axis=2) / (2 * sigma**2))
 
 
 def _move(rng: np.random.Generator, size: int) -> tuple:
@@ -75,16 +66,6 @@ EXTRAS = (
         slack=root_slack,
         mistakes=[
             Mistake(
-                "moves_away",
-                lambda weights, x, fractions: move_units(weights, x, -fractions),
-                "Your units move away from `x`. The way from w to x is x − w.",
-            ),
-            Mistake(
-                "change_only",
-                lambda weights, x, fractions: move_units(weights, x, fractions) - weights,
-                "These are the moves. Add them to where the units were.",
-            ),
-            Mistake(
                 "fractions_meet_features",
                 lambda weights, x, fractions: weights + fractions * (x - weights),
                 "NumPy lines shapes up from the right, so your fractions meet the features. Give them a third axis.",
@@ -107,16 +88,6 @@ EXTRAS = (
                 partial(places_around, least=-1),
                 "Row or column −1 is in your list. Python would take it as the far side of the map.",
             ),
-            Mistake(
-                "past_the_end",
-                partial(places_around, over=1),
-                "You go one past the end. With 3 rows, the last is row 2.",
-            ),
-            Mistake(
-                "diagonals",
-                partial(places_around, steps=ALL_ROUND),
-                "You include the diagonals, as in Life. Here there are at most four neighbours.",
-            ),
         ],
         hints=[
             "Which four places would it be, if the grid had no edges?",
@@ -128,28 +99,6 @@ EXTRAS = (
         count_valleys,
         examples=[(ints([1, 2, 1, 7, 1]), floats(1.5, 3, 5, 8)), (ints([1, 2, 1]), floats(2))],
         random_case=_landscape,
-        mistakes=[
-            Mistake(
-                "counts_ridges",
-                lambda U, levels: count_valleys(-U, -levels),
-                "You count the islands. Water fills the places that lie below its level.",
-            ),
-            Mistake(
-                "floods_the_level",
-                lambda U, levels: count_valleys(U, levels + 1e-9),
-                "A unit exactly at the level is still dry. Compare `<` with `<=`.",
-            ),
-            Mistake(
-                "most_lakes",
-                lambda U, levels: max(_lakes(U, levels)),
-                "You return the largest count, which every little puddle adds to. We want the commonest.",
-            ),
-            Mistake(
-                "largest_of_ties",
-                lambda U, levels: max(multimode(_lakes(U, levels))),
-                "Of counts that are equally common you take the largest. Be cautious, and take the smallest.",
-            ),
-        ],
         hints=[
             "What does `ndimage.label(U < level)` return? Make a list of the count at each level.",
             "`np.bincount(counts)` says how often 0, 1, 2, … occur. Where is it largest?",
@@ -162,16 +111,6 @@ EXTRAS = (
         random_case=lambda rng, size: (*_place(rng, size), float(rng.choice([0.7, 1.5, 3]))),
         mistakes=[
             Mistake("no_wrap", som.neighbourhood, "Your edges do not meet. Try the other way round too."),
-            Mistake(
-                "one_way_round",
-                partial(_shares, way_round=np.mod),
-                "You always go round in one direction. Take whichever way is shorter.",
-            ),
-            Mistake(
-                "ends_coincide",
-                partial(_shares, way_round=lambda apart, side: np.minimum(abs(apart), side - 1 - abs(apart))),
-                "Your first and last units are 0 apart. They are neighbours, so they should be 1 apart.",
-            ),
         ],
         hints=[
             "On a clock, how far is 11 from 1? Which two numbers did you compare?",
