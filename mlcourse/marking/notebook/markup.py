@@ -88,7 +88,7 @@ _PRODUCT = r"(?<=[\w)\]])\*{1,2}(?=[\w(\[])"  # as in 2*3*4 or x**2, which is no
 
 
 def _read_as_text(_: object, found: re.Match[str], state: mistune.InlineState) -> int:
-    state.append_token({"type": "text", "raw": found[0]})
+    state.append_token({"type": "inline_html", "raw": found[0]})  # Text would be searched for emphasis again.
     return found.end()
 
 
