@@ -42,12 +42,8 @@ class Adaptation:
     keys: dict[str, Any] = field(default_factory=dict)  # encoded, for the questions answered in the notebook
     forms: dict[str, Any] = field(default_factory=dict)  # an exam has these, and no keys
     version: str = ""  # the code of an exam's version
-    solutions: dict[str, str] = field(
-        default_factory=dict
-    )  # programs, for exercises answered in the notebook
-    places: dict[str, int] = field(
-        default_factory=dict
-    )  # the decimal places that a question's wording asks for
+    solutions: dict[str, str] = field(default_factory=dict)  # for exercises answered in the notebook
+    places: dict[str, int] = field(default_factory=dict)  # of decimals, as a question's wording asks
     files: list[str] = field(default_factory=list)  # beside the notebook, defining what it asks
     folder: Path | None = None
 

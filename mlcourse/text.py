@@ -20,6 +20,16 @@ def some(names: Sequence[str], most: int = 5) -> str:
     return listed(names if len(names) <= most else [*names[: most - 1], f"{len(names) - most + 1} more"])
 
 
+def at_most(most: int, lines: Sequence[str], rest_in: str) -> list[str]:
+    """Return the lines, each cut short and indented, and where to find the rest if there are too many."""
+    kept = (
+        lines
+        if len(lines) <= most
+        else [*lines[: most - 1], f"and {len(lines) - most + 1} more, in {rest_in}"]
+    )
+    return [f"  {one_line(line)[:400]}" for line in kept]
+
+
 def number(value: float | None, places: int = 4) -> str:
     """Return a mark with no trailing zeros, or nothing for no mark. A half is rounded up."""
     return "" if value is None else f"{round(value + 1e-9, places) + 0:.10g}"

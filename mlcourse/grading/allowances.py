@@ -71,7 +71,7 @@ def _student(course: Course, who: str, reason: str) -> tuple[str, str]:
             f"No student has the id, name or email address {who!r}. If they are new, give the class list "
             "first: mlcourse term --class-list FILE."
         )
-    return student, one_line(f"{name} ({student})" if (name := roster.name(student)) else student)
+    return student, roster.label(student)
 
 
 def _penalties(course: Course) -> dict[tuple[str, str], float]:

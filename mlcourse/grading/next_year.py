@@ -53,9 +53,7 @@ class _Handover:
         course = Course(root)
         _refuse_shared_places(course, self.last)
         kept = [lab for lab in self.last.labs() if not self.last.is_exam(lab)]
-        for folder in sorted(
-            self.last.source("").glob("[!.]*")
-        ):  # nbgrader allows a header notebook here too
+        for folder in sorted(self.last.source("").glob("[!.]*")):  # or a header notebook
             if not self.last.is_exam(folder.name):
                 self._copy_source(folder, course.source(folder.name))
         write_stamp(root, self._bring_up_to_date(course, kept))
@@ -73,11 +71,8 @@ class _Handover:
         installed, editions = labs.notebooks(solutions=True), editions_of(self.last.stamp)
         self.told["own"] += [lab for lab in kept if lab not in installed]
         for lab, newest in installed.items():
-            then, now, theirs = (
-                editions.get(lab),
-                edition(newest),
-                edition(self.last.source(lab) / newest.name),
-            )
+            then, now = editions.get(lab), edition(newest)
+            theirs = edition(self.last.source(lab) / newest.name)
             if lab not in kept and then:
                 self.told["deleted"].append(lab)
             elif lab not in kept or theirs in (then, now):

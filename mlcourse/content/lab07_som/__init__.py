@@ -378,12 +378,10 @@ SIDES = [(-1, 0), (1, 0), (0, -1), (0, 1)]
 ALL_ROUND = [*SIDES, *product((-1, 1), repeat=2)]
 
 
-def places_around(
-    shape: tuple, place: tuple, steps: list = SIDES, least: int = 0, over: int = 0
-) -> list[tuple]:
-    """Return the places on the grid that are a step away. `least` and `over` let in some beyond its edges."""
+def places_around(shape: tuple, place: tuple, steps: list = SIDES, least: int = 0) -> list[tuple]:
+    """Return the places on the grid that are a step away. `least` lets in some beyond its edges."""
     places = [(place[0] + down, place[1] + right) for down, right in steps]
-    return [(r, c) for r, c in places if least <= r < shape[0] + over and least <= c < shape[1] + over]
+    return [(r, c) for r, c in places if least <= r < shape[0] and least <= c < shape[1]]
 
 
 def _heights(weights: np.ndarray, combine: Callable = np.mean, **reach: Any) -> np.ndarray:

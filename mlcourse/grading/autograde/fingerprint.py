@@ -48,9 +48,7 @@ class Fingerprints:
         files = {
             name: path for name, path in files_by_name(lab.source).items() if Path(path).suffix != ".ipynb"
         }
-        files |= {
-            path.name: str(path) for path in notebooks_in(lab.source.parent)
-        }  # nbgrader's header and footer
+        files |= {path.name: str(path) for path in notebooks_in(lab.source.parent)}  # a header or footer
         for pattern in ("keys/*.json", "*.*") if lab.is_exam else ():
             found = sorted(course.exam(lab.name).glob(pattern))
             files |= {f"exam/{path.name}": str(path) for path in found if path.suffix != ".html"}

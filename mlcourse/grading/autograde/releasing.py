@@ -23,8 +23,8 @@ from mlcourse.checking.judging import judge
 from mlcourse.checking.mutants import SLIPS, mutants
 from mlcourse.content import BY_NAME
 from mlcourse.errors import UserError
-from mlcourse.grading.autograde import assignment
 from mlcourse.grading.autograde.batch import refuse_if_unsound
+from mlcourse.grading.autograde.grader import load_job
 from mlcourse.grading.results.assistants import write_assistants_pages
 from mlcourse.grading.store.course import Course
 from mlcourse.grading.store.database import Database
@@ -107,7 +107,7 @@ def _about_to_be_released(course: Course, name: str) -> Lab:
 
 
 def _rehearsed(course: Course, lab: Lab) -> MarkingJob:
-    job = assignment.load(course, lab)
+    job = load_job(course, lab)
     if failing := failures(job, lab.source):
         reports = "\n\n".join(one.message for one in failing[:3])
         names = ", ".join(one.name for one in failing)
@@ -129,7 +129,7 @@ def _make_room_for_its_cells(course: Course, lab: Lab) -> None:
             describe(
                 db,
                 lab.name,
-                {one.name: (one.cells, one.metadata) for one in assignment.load(course, lab).templates},
+                {one.name: (one.cells, one.metadata) for one in load_job(course, lab).templates},
             )
 
 

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mlcourse.errors import UserError
-from mlcourse.grading.desk.groups import Groups
+from mlcourse.grading.desk.team import Groups
 from mlcourse.grading.store.course import Course
 from mlcourse.grading.store.desk_tables import DeskTables
 from mlcourse.grading.store.grades import Grade
@@ -236,10 +236,7 @@ def _vectors(texts: Sequence[str]) -> NDArray[np.float32]:
 def _halves(vectors: NDArray[np.float32]) -> list[NDArray[np.intp]]:
     """Either side of the mean along the first principal direction, but neither under a quarter of the whole."""
     centred = vectors - vectors.mean(axis=0)
-    along = centred @ centred[0]
-    for _ in range(8):
-        along = centred @ (along @ centred)
-        along /= max(np.abs(along).max(), 1e-9)
+    along = centred @ np.linalg.eigh(centred.T @ centred)[1][:, -1]
     cut = np.clip(np.count_nonzero(along < 0), len(along) // 4, 3 * len(along) // 4)
     return np.split(np.argsort(along, kind="stable"), [cut])
 

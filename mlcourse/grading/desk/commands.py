@@ -24,21 +24,21 @@ def serve(folder: Path, lab: str, marker: str = "", group: str = "", *, launch: 
 def share(
     folder: Path, lab: str, names: str, overlap: str | None = None, group: str = "", *, by_group: bool = False
 ) -> str:
-    from mlcourse.grading.desk import sheets_out
+    from mlcourse.grading.desk import sheets
 
-    markers = sheets_out.read_markers(names)
-    percent = sheets_out.read_overlap(overlap, markers)
+    markers = sheets.read_markers(names)
+    percent = sheets.read_overlap(overlap, markers)
     with closing(_up_to_date(folder, lab)) as desk:
         group = group and desk.index.groups().called(group)
-        return sheets_out.share(desk, markers, percent, group, by_group=by_group)
+        return sheets.share(desk, markers, percent, group, by_group=by_group)
 
 
 def take(folder: Path, lab: str, files: Sequence[Path]) -> str:
-    from mlcourse.grading.desk import sheets_in
+    from mlcourse.grading.desk import sheets
 
-    lines = [line for file in files if not is_owner_file(file.name) for line in sheets_in.read_lines(file)]
+    lines = [line for file in files if not is_owner_file(file.name) for line in sheets.read_lines(file)]
     with closing(_up_to_date(folder, lab)) as desk:
-        return sheets_in.take(desk.index, lines)
+        return sheets.take(desk.index, lines)
 
 
 def _up_to_date(folder: Path, lab: str) -> Desk:

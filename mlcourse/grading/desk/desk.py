@@ -112,10 +112,8 @@ class Desk:
     ) -> Grade | None:
         """Hand over an answer that waits and that nobody else has, if there is one."""
         with self._transaction():
-            pile, free = (
-                self.answers(session, question),
-                self.free(session, question, from_sheets=from_sheets),
-            )
+            pile = self.answers(session, question)
+            free = self.free(session, question, from_sheets=from_sheets)
             places = {row.id: place for place, row in enumerate(pile)}
             held = {places[id] for id, _ in self.db.others(session.id) if id in places}
             start = places[after] + 1 if after in places else 0

@@ -9,7 +9,7 @@ from mlcourse.grading.desk.desk import Desk, EditConflict, MarkerSession, Reason
 from mlcourse.grading.desk.view import DeskView, digest
 from mlcourse.grading.store.grades import joined, paragraphs, read_number
 from mlcourse.marking.lab import Item
-from mlcourse.text import counted, number
+from mlcourse.text import counted, number, one_line
 
 Reply = dict[str, Any]
 
@@ -21,7 +21,7 @@ DIALOGS = ("notebook", "list", "team", "history", "editor", "comments", "groups"
 class DeskRequest:
     def __init__(self, desk: Desk, fields: dict[str, Any]) -> None:
         self.desk, self.index, self.fields = desk, desk.index, fields
-        marker = " ".join("".join(c if c.isprintable() else " " for c in self._text("marker")).split())[:60]
+        marker = one_line(self._text("marker"))[:60]
         if not marker:
             raise UserError("Please say who is marking.")
         self.index.refresh()

@@ -22,7 +22,7 @@ from mlcourse.grading.times import shown
 from mlcourse.marking.lab import Item
 from mlcourse.marking.notebook.cells import Cell, joined
 from mlcourse.marking.notebook.markup import rendered, shortened
-from mlcourse.marking.record import Answer
+from mlcourse.marking.record import Answer, Record
 
 MAX_REUSED = 200
 
@@ -62,7 +62,7 @@ class DeskView:
         if not self.shows_names:
             return {}
         roster = Roster(self.desk.course)
-        return {id: f"{name} ({id})" if (name := roster.name(id)) else id for id in roster.students}
+        return {id: roster.label(id) for id in roster.students}
 
     @cached_property
     def progress(self) -> dict[Item, tuple[int, int]]:
@@ -106,13 +106,8 @@ class DeskView:
 
     def judged(self, row: Grade) -> Answer | None:
         """What the machine made of it."""
-        record, key = (
-            self.desk.course.record(self.desk.lab, row.student),
-            (self.question.notebook, self.question.name),
-        )
-        return (
-            next((one for one in record.answers if (one.notebook, one.name) == key), None) if record else None
-        )
+        record = self.desk.course.record(self.desk.lab, row.student) or Record()
+        return next((one for one in record.answers if (one.notebook, one.name) == row.cell), None)
 
     def opinions(self, row: Grade) -> list[Opinion]:
         return opinions_on(row, self.desk.db.dealt(row))

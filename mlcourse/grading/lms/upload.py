@@ -29,6 +29,20 @@ class Upload:
     flags: dict[str, str] = field(default_factory=dict)  # by student, why their mark did not go in as it is
 
 
+def files_in_words(folder: Path, files: dict[str, str], upload: Upload | None, noun: str) -> list[str]:
+    """Return a list of what is in the folder, with any sheets to upload."""
+    for earlier in folder.glob("marks-for-*"):
+        files[earlier.name] = "from an earlier run: give --gradebook again before you upload it"
+    if upload:
+        filled = f"to upload: {counted(upload.filled, noun)} in {upload.heading!r}"
+        files[upload.path.name] = ", ".join([filled, *upload.remarks])
+    return [
+        "",
+        f"In {folder}:",
+        *(f"  {name:<{max(map(len, files))}}  {what}" for name, what in files.items()),
+    ]
+
+
 def send_back(
     course: Course,
     sheet: GradeSheet,

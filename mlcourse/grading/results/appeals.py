@@ -60,7 +60,7 @@ def history_in_words(course: Course, who: str, lab: str | None = None) -> str:
     if not changes and student not in roster.students:
         raise UserError(f"No student has the id, name or email address {who!r}.")
     changes = [one for one in changes if not lab or one.lab in (lab, EVERY_LAB)]
-    zone, lines = course.zone, [f"{name} ({student})" if (name := roster.name(student)) else student]
+    zone, lines = course.zone, [roster.label(student)]
     for title, in_lab in groupby(changes, lambda one: one.lab):
         lines += ["", title]
         for (time, by, why), together in groupby(

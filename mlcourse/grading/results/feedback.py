@@ -1,5 +1,6 @@
 """What each student gets back: a page, and the same again in the form that their LMS accepts."""
 
+import io
 import json
 import re
 import zipfile
@@ -72,9 +73,7 @@ class FeedbackPage:
     result: Result
     record: Record
     sections: list[FeedbackSection] = field(default_factory=list)
-    other_comments: dict[str, str] = field(
-        default_factory=dict
-    )  # by cell, on answers that carry no marks here
+    other_comments: dict[str, str] = field(default_factory=dict)  # on cells that carry no marks
 
     @classmethod
     def of(cls, marks: ClassMarks, result: Result, record: Record) -> "FeedbackPage":
@@ -113,27 +112,23 @@ class FeedbackPage:
 
 
 class Feedback:
-    """Writes results/LAB/feedback/, and a zip for each LMS. Use it in a `with` block."""
+    """Writes results/LAB/feedback/, and a zip for each LMS."""
 
     def __init__(self, marks: ClassMarks, folder: Path, *, for_students: bool = True) -> None:
         self.marks, self.folder, self.for_students = marks, folder, for_students
         self.packaged: Counter[Path] = Counter()
         self._pages: set[Path] = set()
         self._sent: set[str] = set()
-        self._zips: dict[Path, zipfile.ZipFile] = {}
+        self._zips: dict[Path, tuple[io.BytesIO, zipfile.ZipFile]] = {}
 
-    def __enter__(self) -> "Feedback":
-        return self
-
-    def __exit__(self, failure: type | None, *_: object) -> None:
-        for path, archive in self._zips.items():
+    def finish(self) -> None:
+        """Write the zips, and remove whatever an earlier run left that this one has not replaced."""
+        for path, (content, archive) in self._zips.items():
             archive.close()
-            if failure is None:
-                Path(str(archive.filename)).replace(path)
-        if failure is None:
-            written = [*self.folder.glob("feedback/*.html"), *self.folder.glob("feedback-for-*.zip")]
-            for stale in set(written) - self._pages - set(self._zips):
-                stale.unlink()
+            write_atomic(path, content.getvalue())
+        written = [*self.folder.glob("feedback/*.html"), *self.folder.glob("feedback-for-*.zip")]
+        for stale in set(written) - self._pages - set(self._zips):
+            stale.unlink()
 
     def add(self, result: Result, record: Record) -> None:
         told = FeedbackPage.of(self.marks, result, record)
@@ -159,10 +154,8 @@ class Feedback:
     def _package(self, system: str, name: str, content: str | bytes) -> None:
         path = self.folder / f"feedback-for-{system.lower()}.zip"
         if path not in self._zips:
-            self._zips[path] = zipfile.ZipFile(
-                path.with_name(f".{path.name}.part"), "w", zipfile.ZIP_DEFLATED
-            )
-        self._zips[path].writestr(
+            self._zips[path] = (held := io.BytesIO()), zipfile.ZipFile(held, "w", zipfile.ZIP_DEFLATED)
+        self._zips[path][1].writestr(
             name, content.encode(errors="replace") if isinstance(content, str) else content
         )
         self.packaged[path] += 1

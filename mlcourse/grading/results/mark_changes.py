@@ -13,16 +13,14 @@ from mlcourse.grading.results.marks import ClassMarks, Result
 from mlcourse.grading.store.course import Course
 from mlcourse.grading.store.database import Database, GradedCell
 from mlcourse.grading.store.grades import Mark
-from mlcourse.text import csv_safe, csv_text, number, one_line
+from mlcourse.text import at_most, csv_safe, csv_text, number
 
 MAX_MOVES = 30
 
 
 @dataclass
 class ReportedMarks:
-    scores: dict[str, float | None] = field(
-        default_factory=dict
-    )  # by NOTEBOOK/CELL; empty if there is no mark
+    scores: dict[str, float | None] = field(default_factory=dict)  # by NOTEBOOK/CELL
     percent_lost: float | None = None  # for lateness
 
 
@@ -74,10 +72,7 @@ class MarkChanges:
 
 
 def moves_in_words(moves: list[MarkChange]) -> list[str]:
-    lines = [one_line(f"{move.result.label}: {move}")[:400] for move in moves]
-    if len(lines) > MAX_MOVES:
-        lines[MAX_MOVES - 1 :] = [f"and {len(lines) - MAX_MOVES + 1} more, in moved.csv"]
-    return lines
+    return at_most(MAX_MOVES, [f"{move.result.label}: {move}" for move in moves], "moved.csv")
 
 
 def _change(
@@ -106,11 +101,8 @@ def _change(
 def _as_csv(changes: Sequence[MarkChange]) -> str:
     rows = [["student_id", "name", "was", "now", "why"]]
     for one in changes:
-        who, why = (
-            map(csv_safe, (one.result.student, one.result.name)),
-            "; ".join(one.reasons).replace("→", "to"),
-        )
-        rows.append([*who, number(one.was), number(one.result.total), csv_safe(why)])
+        who, why = (one.result.student, one.result.name), "; ".join(one.reasons).replace("→", "to")
+        rows.append([*map(csv_safe, who), number(one.was), number(one.result.total), csv_safe(why)])
     return csv_text(rows)
 
 

@@ -8,14 +8,14 @@ from mlcourse.errors import UserError
 from mlcourse.files import refuse_if_open, write_atomic
 from mlcourse.grading.intake import Intake
 from mlcourse.grading.lms.system import Target
-from mlcourse.grading.lms.upload import Upload, fill_in
+from mlcourse.grading.lms.upload import Upload, files_in_words, fill_in
 from mlcourse.grading.results import copying
 from mlcourse.grading.results.feedback import Feedback
 from mlcourse.grading.results.mark_changes import MarkChange, MarkChanges, moves_in_words
 from mlcourse.grading.results.marks import BY_HAND, ClassMarks, Result
 from mlcourse.grading.results.report import ClassReport
 from mlcourse.grading.store.students import PLAIN
-from mlcourse.text import counted, csv_text, one_line, some
+from mlcourse.text import at_most, counted, csv_text, one_line, some
 
 MAX_LINES = 12
 STATUSES = {
@@ -43,21 +43,13 @@ class Summary:
     def text(self) -> str:
         deadline = [self.deadline] if self.deadline else []
         if all(result.status == "missing" for result in self.results):
-            advice = (
-                f"Nobody has handed in {self.lab} yet. Give the download: mlcourse grade {self.lab} FILE.zip"
-            )
+            advice = f"Nobody has handed in {self.lab} yet. Run: mlcourse grade {self.lab} DOWNLOAD.zip"
             return "\n".join([advice, *deadline, *map(one_line, self.loose_ends)])
         statuses: Counter[str] = Counter(result.standing for result in self.results)
         counts = ", ".join(f"{statuses[key]} {words}" for key, words in STATUSES.items() if key in statuses)
-        lines = [
-            f"{self.lab}: {counts}.",
-            *deadline,
-            *self._moves(),
-            *self._attention(),
-            "",
-            f"In {self.folder}:",
-            *self._files(),
-        ]
+        moved = ["", f"{counted(len(self.moves), 'mark')} moved:"] if self.moves else []
+        lines = [f"{self.lab}: {counts}.", *deadline, *moved, *moves_in_words(self.moves)]
+        lines += [*self._attention(), *self._files()]
         if any(BY_HAND in result.doubts for result in self.results):
             sheet = " --gradebook FILE" if self.upload else ""
             lines += [
@@ -67,10 +59,6 @@ class Summary:
             ]
         return "\n".join(lines)
 
-    def _moves(self) -> list[str]:
-        lines = [f"  {line}" for line in moves_in_words(self.moves)]
-        return ["", f"{counted(len(self.moves), 'mark')} moved:", *lines] if lines else []
-
     def _attention(self) -> list[str]:
         reasons = defaultdict(list)
         for result in sorted(self.results, key=lambda result: result.status != "unreadable"):
@@ -78,15 +66,14 @@ class Summary:
                 cause = result.status == "unreadable" and index == 0
                 reasons[f"unreadable: {reason}" if cause else reason].append(result.label)
         lines = [f"{some(students)}: {reason}" for reason, students in reasons.items()]
-        if len(lines) > MAX_LINES:
-            lines[MAX_LINES - 1 :] = [f"and {len(lines) - MAX_LINES + 1} more, in report.html"]
+        lines = at_most(MAX_LINES, lines, "report.html")
         for words, students in (
             ("late, with a penalty", [r.label for r in self.results if r.lateness and r.penalty]),
             ("late, with no penalty", [r.label for r in self.results if r.lateness and not r.penalty]),
             ("nothing handed in", [r.label for r in self.results if r.standing == "missing"]),
         ):
-            lines += [f"{some(students)}: {words}"] if students else []
-        lines = [f"  {one_line(line)[:400]}" for line in lines + self.loose_ends]
+            lines += [f"  {one_line(some(students))}: {words}"] if students else []
+        lines += [f"  {one_line(end)[:400]}" for end in self.loose_ends]
         return ["", "Needs attention:", *lines] if lines else []
 
     def _files(self) -> list[str]:
@@ -94,16 +81,9 @@ class Summary:
         files["feedback/"] = "a page for each student"
         files |= {"moved.csv": "whose marks moved, and why"} if self.moves else {}
         if self.flagged:
-            files["copying.csv"] = (
-                f"{counted(self.flagged, 'student')} flagged: see the evidence in the report"
-            )
+            files["copying.csv"] = f"{counted(self.flagged, 'student')} flagged: see the report"
         files |= {path.name: f"to upload: feedback for {count}" for path, count in self.packages.items()}
-        for earlier in self.folder.glob("marks-for-*"):
-            files[earlier.name] = "from an earlier run: give --gradebook again before you upload it"
-        if upload := self.upload:
-            filled = f"to upload: {counted(upload.filled, 'mark')} in {upload.heading!r}"
-            files[upload.path.name] = ", ".join([filled, *upload.remarks])
-        return [f"  {name:<{max(map(len, files))}}  {what}" for name, what in files.items()]
+        return files_in_words(self.folder, files, self.upload, "mark")
 
 
 def write_results(
@@ -114,14 +94,15 @@ def write_results(
     folder, ends = course.results(lab), marks.loose_ends()
     refuse_if_open(folder.glob("[!.]*"))
     report, evidence, results, unconfined = ClassReport(marks), copying.Copying(course, lab), [], []
-    with Feedback(marks, folder) as feedback:
-        for result, record in marks.results():
-            feedback.add(result, record)
-            report.add(result, record)
-            evidence.add(result.holder, record)  # A team's work is one piece.
-            results.append(result)
-            if record.unconfined:
-                unconfined.append(result.student)
+    feedback = Feedback(marks, folder)
+    for result, record in marks.results():
+        feedback.add(result, record)
+        report.add(result, record)
+        evidence.add(result.holder, record)  # A team's work is one piece.
+        results.append(result)
+        if record.unconfined:
+            unconfined.append(result.student)
+    feedback.finish()
     upload = _fill_in(target, marks, results) if target else None
     if unconfined:
         ends.append(f"{some(unconfined)}: run with --no-sandbox, so with your own rights")
@@ -136,11 +117,11 @@ def write_results(
 
 def write_feedback_only(marks: ClassMarks, folder: Path) -> None:
     """Write pages for the teaching team alone, with a marks.csv that says which marks they give."""
-    with Feedback(marks, folder, for_students=False) as feedback:
-        results = []
-        for result, record in marks.results():
-            feedback.add(result, record)
-            results.append(result)
+    feedback, results = Feedback(marks, folder, for_students=False), []
+    for result, record in marks.results():
+        feedback.add(result, record)
+        results.append(result)
+    feedback.finish()
     write_atomic(folder / "marks.csv", csv_text(marks.as_rows(results)))
 
 

@@ -19,6 +19,7 @@ from mlcourse.grading.store.students import (
     save_details,
     save_origins,
 )
+from mlcourse.text import one_line
 
 LASTING_KEYS = (CANVAS, BLACKBOARD)  # the systems that call a student the same in every assignment
 
@@ -169,6 +170,9 @@ class Roster:
     def name(self, student: str) -> str:
         row = self.students.get(student)
         return f"{row.first_name or ''} {row.last_name or ''}".strip() if row else ""
+
+    def label(self, student: str) -> str:
+        return one_line(f"{name} ({student})" if (name := self.name(student)) else student)
 
     def expected(self) -> set[str]:
         """Return those who ought to hand a lab in. A namesake who has an email address will be known next time."""

@@ -48,9 +48,7 @@ class Redactor:
 
         def cleaned(token: re.Match[str]) -> str:
             words = self.removed_from(token[0])
-            is_prose = " " in token[0] and not re.match(
-                r"#\s*c\.\w+\.", token[0]
-            )  # unlike a setting turned off
+            is_prose = " " in token[0] and not re.match(r"#\s*c\.\w+\.", token[0])  # or a setting turned off
             return words if is_prose or words.strip("\"'") in ("student", "0") else token[0]
 
         return re.sub(r"""#.*|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|(?<![\w.])\d+\b""", cleaned, code)

@@ -84,14 +84,8 @@ class MarkProvenance:
         comments_for = (
             None if not said else self.shown if looked or said != self.comments else self.comments_for
         )
-        if (mark, mark_for, said, comments_for) == (
-            self.mark,
-            self.mark_for,
-            self.comments,
-            self.comments_for,
-        ):
-            return self
-        return replace(self, mark=mark, mark_for=mark_for, comments=said, comments_for=comments_for)
+        now = {"mark": mark, "mark_for": mark_for, "comments": said, "comments_for": comments_for}
+        return self if now.items() <= vars(self).items() else replace(self, **now)  # type: ignore[arg-type]
 
     def showing(self, basis: AnswerHash) -> "MarkProvenance":
         mark_for, comments_for = (

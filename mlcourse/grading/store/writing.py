@@ -128,10 +128,8 @@ class MarkWriter:
         self, where: dict[str, str], answer: Answer | None, old: MarkProvenance, shown: Shown | None
     ) -> None:
         provenance = replace(old.showing(shown.basis), commented_in=shown.commented_in) if shown else old
-        provenance, score = (
-            replace(provenance, asked=bool(provenance.change)),
-            answer.score if answer else None,
-        )
+        provenance = replace(provenance, asked=bool(provenance.change))
+        score = answer.score if answer else None
         waits = provenance.asked or (score is None and provenance.mark[0] is None)
         self._save(
             self.db.find_or_add("grade", where, auto_score=score, needs_manual_grade=waits), provenance

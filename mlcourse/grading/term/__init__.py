@@ -8,12 +8,12 @@ from mlcourse.files import refuse_if_open, write_atomic
 from mlcourse.grading.deadlines import LatePenalty
 from mlcourse.grading.intake.enrol import enrol, read_class_list
 from mlcourse.grading.lms import read_gradesheet
-from mlcourse.grading.lms.upload import Upload, send_back
+from mlcourse.grading.lms.upload import Upload, files_in_words, send_back
 from mlcourse.grading.store.course import Course
 from mlcourse.grading.term.at_risk import Concern
 from mlcourse.grading.term.pages import write_pages
 from mlcourse.grading.term.totals import Term
-from mlcourse.text import counted, listed, one_line, some
+from mlcourse.text import at_most, counted, listed, one_line, some
 
 TITLE = "Term total"  # of the LMS's column, unless another is named
 MAX_DOUBTS = 12
@@ -42,7 +42,9 @@ def add_up(
         if sheet:
             final = {row.student: row.total for row in term.rows if row.total is not None and not row.doubts}
             upload = send_back(course, sheet, final, 100, folder, title=TITLE, column=column)
-    return "\n".join([*_state(term), *_attention(term, concerns, upload), *_files(folder, upload)])
+    files = {"term.csv": "everyone's marks and total, as percentages", "term.html": "the page for the team"}
+    written = files_in_words(folder, files, upload, "final total")
+    return "\n".join([*_state(term), *_attention(term, concerns, upload), *written])
 
 
 def _state(term: Term) -> list[str]:
@@ -58,11 +60,10 @@ def _state(term: Term) -> list[str]:
         for doubt in row.doubts:
             doubts.setdefault(doubt, []).append(row.student)
     waits = [
-        f"  {one_line(doubt)[:300]} ({'everyone' if len(who) == len(term.rows) else one_line(some(who, 4))})"
+        f"{doubt[:300]} ({'everyone' if len(who) == len(term.rows) else some(who, 4)})"
         for doubt, who in sorted(doubts.items(), key=lambda pair: -len(pair[1]))
     ]
-    if len(waits) > MAX_DOUBTS:
-        waits[MAX_DOUBTS - 1 :] = [f"  and {len(waits) - MAX_DOUBTS + 1} more, in term.csv"]
+    waits = at_most(MAX_DOUBTS, waits, "term.csv")
     return [*lines, term.described(), *(["", "Not final, because:", *waits] if waits else [])]
 
 
@@ -78,17 +79,3 @@ def _attention(term: Term, concerns: dict[str, list[Concern]], upload: Upload | 
         f"{some([who for who in flags if flags[who] == flag])}: {flag}" for flag in sorted({*flags.values()})
     ]
     return ["", "Needs attention:", *(f"  {one_line(line)[:400]}" for line in lines)] if lines else []
-
-
-def _files(folder: Path, upload: Upload | None) -> list[str]:
-    files = {"term.csv": "everyone's marks and total, as percentages", "term.html": "the page for the team"}
-    for earlier in folder.glob("marks-for-*"):
-        files[earlier.name] = "from an earlier run: give --gradebook again before you upload it"
-    if upload:
-        filled = f"to upload: {counted(upload.filled, 'final total')} in {upload.heading!r}"
-        files[upload.path.name] = ", ".join([filled, *upload.remarks])
-    return [
-        "",
-        f"In {folder}:",
-        *(f"  {name:<{max(map(len, files))}}  {what}" for name, what in files.items()),
-    ]

@@ -24,10 +24,8 @@ MAX_GROUPS = 200  # past this the column holds something else, such as project t
 
 def write_pages(course: Course, term: Term, folder: Path) -> dict[str, list[at_risk.Concern]]:
     """Write the pages, and return the concerns that the main one leads with."""
-    concerns, groups = (
-        at_risk.concerns(term),
-        sorted({row.group for row in term.rows} - {""}, key=natural_order),
-    )
+    concerns = at_risk.concerns(term)
+    groups = sorted({row.group for row in term.rows} - {""}, key=natural_order)
     shared = {
         "waiting": term.waiting,
         "feedback": {column.lab: _pages_in(column.feedback) for column in term.columns},

@@ -8,7 +8,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from mlcourse.grading.autograde import assignment
+from mlcourse.grading.autograde.grader import load_job
 from mlcourse.grading.synthetic import answer, cell, finished, hand_in, insert
 from mlcourse.marking.notebook.program import statements_of
 from mlcourse.marking.runner.process import MachineTrouble
@@ -36,7 +36,7 @@ def course(copy_of_a_course):
 
 @pytest.fixture(scope="module")
 def marked(course):
-    lab = assignment.load(course, course.read_lab(LAB))
+    lab = load_job(course, course.read_lab(LAB))
 
     def record_of(notebook):
         path = hand_in(course, LAB, "s1", notebook)

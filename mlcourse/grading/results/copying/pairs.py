@@ -49,9 +49,7 @@ class Pairs:
             for title in dict.fromkeys(title for texts in self.texts for title in texts)
         }
         self.turns: Counter[tuple[str, Phrase]] = Counter()
-        self.rare: Counter[tuple[str, bool]] = (
-            Counter()
-        )  # how many have rare code: alone, and shared with a few
+        self.rare = Counter[tuple[str, bool]]()  # how many have rare code: alone, and shared with a few
         for theirs in self.code:
             for title, code in theirs.items():
                 holders = self.shapes.of[title, code.shape]
