@@ -49,7 +49,7 @@ PLAY = """async button => {
     button.click();
     let frames = 0;
     const began = performance.now();
-    for (; performance.now() - began < 2000 && button.textContent === 'Pause'; frames++) {
+    for (; performance.now() - began < 1500 && button.textContent === 'Pause'; frames++) {
         await new Promise(requestAnimationFrame);
     }
     if (button.textContent === 'Pause') button.click();
@@ -70,7 +70,7 @@ DRAG = """async (stage, [x, y]) => {
 
 def milliseconds(page, *controls_and_keys) -> float:
     taken = []
-    for control, key in 4 * controls_and_keys:
+    for control, key in 3 * controls_and_keys:
         page.wait_for_timeout(450)
         taken.append(control.evaluate(TIME_A_STEP, key))
     return median(taken)

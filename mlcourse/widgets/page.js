@@ -2,7 +2,7 @@
 // It holds a window of frames, so stepping, playing and scrubbing need no kernel. See page.py for the other half.
 
 const FINE = 4; // as in svg.py: a layer's places are in quarter pixels
-const GLIDE = 380, SCRUB = 120, NUDGE = 6, REST = 700, PATIENCE = 3000; // milliseconds
+const GLIDE = 380, SCRUB = 120, NUDGE = 16, REST = 700, PATIENCE = 3000; // milliseconds
 const MAX_HELD = 600;
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const ICONS = {

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from scipy.spatial.distance import cdist, pdist
 
 from mlcourse import datasets
 from tests.widgets.in_kernel import (
@@ -135,3 +136,16 @@ def test_a_cell_of_life_can_be_taken_back():
     assert "4 live cells" in caption(shown)
     press(shown, "Undo")
     assert "Generation 3: 2 born, 2 died, 3 alive" in caption(shown)
+
+
+def test_reset_goes_to_the_neighbours_that_the_explorer_opened_with():
+    shown = explorer("similarity")
+    go(shown, 30)
+    press(shown, "Reset")
+    assert shown.shown.headline.startswith("The 12 nearest")
+
+
+def test_no_name_hides_under_a_point_or_another_name():
+    picture = explorer("ahc", "a dozen points").shown.pictures[0]
+    names, points = picture.layers[-1].xy / picture.frame.pixel, picture.points / picture.frame.pixel
+    assert len(names) == 12 and cdist(names, points).min() > 10 and pdist(names).min() > 10
