@@ -6,6 +6,7 @@ import numpy as np
 
 from mlcourse.checking import Exercise, Mistake
 from mlcourse.content.inputs import floats, root_slack, table_of_points
+from mlcourse.content.mistakes import usual
 
 
 def column_means(X: np.ndarray) -> np.ndarray:
@@ -24,11 +25,7 @@ EXERCISES = (
         random_case=partial(table_of_points, most=30),
         slack=root_slack,
         mistakes=[
-            Mistake(
-                "no_axis",
-                lambda X: X.mean(),
-                "You have one mean for the whole table. NumPy uses every number unless it is given an `axis`.",
-            ),
+            usual("no_axis", lambda X: X.mean()),
             Mistake(
                 "wrong_axis",
                 lambda X: X.mean(axis=1),
@@ -49,21 +46,13 @@ EXERCISES = (
         examples=[(floats([3, 4], [0, -2]),), (floats([1, 2, 2]),)],
         random_case=partial(table_of_points, most=30),
         mistakes=[
-            Mistake(
-                "no_root",
-                lambda X: (X**2).sum(axis=1),
-                "These are the squares of the lengths. Pythagoras has one more step.",
-            ),
+            usual("no_root", lambda X: (X**2).sum(axis=1)),
             Mistake(
                 "wrong_axis",
                 lambda X: np.sqrt((X**2).sum(axis=0)),
                 "You have a length for each column. The `axis` that you name is the one that disappears.",
             ),
-            Mistake(
-                "no_axis",
-                lambda X: np.sqrt((X**2).sum()),
-                "You have one length for the whole table. NumPy uses every number unless it is given an `axis`.",
-            ),
+            usual("no_axis", lambda X: np.sqrt((X**2).sum())),
         ],
         hints=[
             "The row (3, 4) has length 5. Which three steps took you there?",

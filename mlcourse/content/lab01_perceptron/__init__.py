@@ -10,7 +10,7 @@ from mlcourse.algorithms import perceptron
 from mlcourse.algorithms.perceptron import predict, sequential_epoch, update_weights
 from mlcourse.checking import Exercise, Mistake, Question
 from mlcourse.content.inputs import Draw, floats, ints, magnitude
-from mlcourse.content.mistakes import forms, truncating
+from mlcourse.content.mistakes import forms, truncating, usual
 from mlcourse.content.pictures import decision_regions
 
 ROWS = [
@@ -127,11 +127,7 @@ PREDICT = [
     Mistake("zero_on_boundary", lambda w, X: np.sign(_sum(w, X)), SIGN),
     Mistake("fires_at_zero", lambda w, X: _generous(_sum(w, X)), ON_THE_LINE),
     Mistake("no_bias", lambda w, X: _output(X @ w[1:]), NO_BIAS),
-    Mistake(
-        "bias_at_end",
-        lambda w, X: _output(X @ w[:-1] + w[-1]),
-        "You take the bias from the end of `w`, so every feature meets the wrong weight. Here it is `w[0]`.",
-    ),
+    usual("bias_at_end", lambda w, X: _output(X @ w[:-1] + w[-1])),
     Mistake(
         "bias_subtracted",
         lambda w, X: _output(X @ w[1:] - w[0]),
@@ -185,17 +181,9 @@ def _step(w: Any, x: Any, c: Any, eta: float, output: Callable = _output, bias_i
 
 
 STEP = [
-    Mistake(
-        "uphill",
-        lambda w, x, c, eta: _step(w, x, c, -eta),
-        "Your step goes up the gradient, so the error grows. Check the sign, and the order of y and c.",
-    ),
+    usual("uphill", lambda w, x, c, eta: _step(w, x, c, -eta)),
     Mistake("no_half", lambda w, x, c, eta: _step(w, x, c, 2 * eta), NO_HALF.format("step")),
-    Mistake(
-        "no_eta",
-        lambda w, x, c, eta: _step(w, x, c, 1),
-        "Your step is the same size whatever `eta` is. The learning rate should scale all of it.",
-    ),
+    usual("no_eta", lambda w, x, c, eta: _step(w, x, c, 1)),
     Mistake(
         "bias_never_updated",
         partial(_step, bias_input=0),
@@ -261,11 +249,7 @@ BOUNDARY_LINE = [
         ),
         "Your slope is upside down: it is that of x₁ against x₂. Get x₂ alone on the left.",
     ),
-    Mistake(
-        "bias_at_end",
-        lambda w: (-w[0] / w[1], -w[2] / w[1]),
-        "You take the bias from the end of `w`. Here it is `w[0]`, and `w[1]` goes with x₁.",
-    ),
+    usual("bias_at_end", lambda w: (-w[0] / w[1], -w[2] / w[1])),
     Mistake(
         "intercept_not_divided",
         lambda w: (-w[1] / w[2], -w[0]),
@@ -543,7 +527,7 @@ QUESTIONS = (
         perceptron.predict([-2, 1, 2], [[3, 1], [0, 1], [3, -1]]),
         mistakes=[
             Mistake("gave_the_sums", [3, 0, -1], "Those are the sums. Now pass each one through f."),
-            Mistake("zero_is_positive", [1, 1, -1], "One of the sums is exactly 0. Is that above 0?"),
+            usual("zero_is_positive", [1, 1, -1]),
             Mistake("zero_output", [1, 0, -1], "The output is never 0. Look at what f does with a sum of 0."),
             Mistake("zero_one_outputs", [1, 0, 0], "The two outputs here are +1 and −1, never 0."),
             Mistake("no_bias", [1, 1, 1], "It looks as if the bias is missing. Every sum starts with w₀."),
@@ -558,7 +542,7 @@ QUESTIONS = (
         "step_by_hand",
         perceptron.update_weights(*_STEP, 0.5),
         mistakes=[
-            Mistake("uphill", [1.5, 3.5, -0.5], "That step goes uphill. The rule subtracts the gradient."),
+            usual("uphill", [1.5, 3.5, -0.5]),
             Mistake(
                 "no_half",
                 perceptron.update_weights(*_STEP, 1),
@@ -598,21 +582,13 @@ QUESTIONS = (
         "batch_by_hand",
         perceptron.batch_epoch(*_EPOCH),
         mistakes=[
-            Mistake(
-                "sequential",
-                perceptron.sequential_epoch(*_EPOCH),
-                "That is a sequential epoch. In a batch, every pattern is judged by the starting weights.",
-            ),
+            usual("sequential", perceptron.sequential_epoch(*_EPOCH)),
             Mistake(
                 "all_wrong", [1, 4, 3], "A sum of 0 gives y = −1, so one of the patterns is already right."
             ),
-            Mistake(
-                "uphill",
-                [-2, -3, -4],
-                "Check the signs: ½(y − c) is negative here, and the rule subtracts it.",
-            ),
+            usual("uphill", [-2, -3, -4]),
             Mistake("bias_still", [0, 3, 4], "The bias learns too. Its input is always 1."),
-            Mistake("zero_is_positive", [-1, 1, -1], "A sum of exactly 0 gives y = −1, not +1."),
+            usual("zero_is_positive", [-1, 1, -1]),
         ],
         hints=[
             "With zero weights every sum is 0. Which patterns are wrong?",

@@ -8,6 +8,7 @@ from mlcourse.checking import Mistake
 from mlcourse.checking.dice import distinct, multiples, pick, scattered, signed, whole
 from mlcourse.checking.kind import Drawn, kind
 from mlcourse.content import pictures
+from mlcourse.content.mistakes import usual
 from mlcourse.content.quiz import matching
 from mlcourse.content.twist import Slip, Variation, count, features, numbers, twist
 from mlcourse.content.writing import LETTERS, added, by_point, num, points_table, squares, term
@@ -21,7 +22,6 @@ RULE = (
 )
 WEIGHTS = "Give the three weights, in the form `[w0, w1, w2]`."
 
-UPHILL = "That goes uphill. The rule subtracts the gradient: check the sign of y − c."
 NO_HALF = "That is twice too much. y − c is 2 or −2, so remember the ½."
 BIAS_STILL = "The bias learns too. Its input is always 1."
 NO_BIAS = "The bias is missing. Every sum starts with w₀."
@@ -72,9 +72,7 @@ def perceptron_outputs(rng: Generator) -> Drawn | None:
         ],
         mistakes=[
             Mistake("gave_the_sums", sums, "Those are the sums. Now ask of each whether it is above 0."),
-            Mistake(
-                "zero_is_positive", np.where(sums >= 0, 1, -1), "One sum is exactly 0, which is not above 0."
-            ),
+            usual("zero_is_positive", np.where(sums >= 0, 1, -1)),
             Mistake("zero_output", np.sign(sums), "The output is never 0, even when the sum is."),
             Mistake("zero_one_outputs", np.maximum(y, 0), "The two outputs here are +1 and −1, never 0."),
             Mistake("no_bias", perceptron.predict([0, *w[1:]], X), NO_BIAS),
@@ -149,11 +147,9 @@ def perceptron_step(rng: Generator) -> Drawn:
             f"That leaves ${num(after)}$.",
         ],
         mistakes=[
-            Mistake("uphill", 2 * w - after, UPHILL),
+            usual("uphill", 2 * w - after),
             Mistake("no_half", 2 * after - w, NO_HALF),
-            Mistake(
-                "no_eta", perceptron.update_weights(w, x, c, 1), "The step is scaled by the learning rate η."
-            ),
+            usual("no_eta", perceptron.update_weights(w, x, c, 1)),
             Mistake("bias_still", [w[0], *after[1:]], BIAS_STILL),
             Mistake("no_step", w, "Nothing moves only when y = c. Work out the sum again."),
         ],
@@ -182,7 +178,7 @@ def least_learning_rate(rng: Generator) -> Drawn | None:
             Mistake(
                 "no_half", error / length / 2, "Your step is twice too long. Remember the ½ in the rule."
             ),
-            Mistake("uphill", -error / length, UPHILL),
+            usual("uphill", -error / length),
             Mistake("upside_down", length / error, "Your fraction is upside down. Solve for η again."),
         ],
     )
@@ -310,7 +306,7 @@ def sequential_by_hand(rng: Generator) -> Drawn | None:
                 perceptron.batch_epoch(start, X, c, eta),
                 "That is a batch epoch. In a sequential one, each pattern meets the weights that the last one left.",
             ),
-            Mistake("uphill", perceptron.sequential_epoch(start, X, c, -eta), UPHILL),
+            usual("uphill", perceptron.sequential_epoch(start, X, c, -eta)),
             Mistake("no_half", perceptron.sequential_epoch(start, X, c, 2 * eta), NO_HALF),
             Mistake(
                 "every_pattern",
@@ -344,14 +340,10 @@ def batch_by_hand(rng: Generator) -> Drawn | None:
             f"The changes add up to ${num(after - w)}$, so the weights become ${num(after)}$.",
         ],
         mistakes=[
-            Mistake(
-                "sequential",
-                perceptron.sequential_epoch(w, X, c, eta),
-                "That is a sequential epoch. In a batch, every pattern is judged by the starting weights.",
-            ),
-            Mistake("uphill", 2 * w - after, UPHILL),
+            usual("sequential", perceptron.sequential_epoch(w, X, c, eta)),
+            usual("uphill", 2 * w - after),
             Mistake("no_half", 2 * after - w, NO_HALF),
-            Mistake("averaged", w + (after - w) / 3, "You average the changes. Add them up."),
+            usual("averaged", w + (after - w) / 3),
             Mistake("change_alone", after - w, "That is the total change. Add it to the weights."),
         ],
     )

@@ -16,7 +16,7 @@ from mlcourse.content.inputs import (
     squared_table,
     table_of_points,
 )
-from mlcourse.content.mistakes import forms, truncating
+from mlcourse.content.mistakes import forms, truncating, usual
 
 _PAIRS = [
     (floats(1, 2), floats(4, -2)),
@@ -64,16 +64,8 @@ EXERCISES = (
         slack=square_slack,
         situations=_NOT_A_PLANE,
         mistakes=[
-            Mistake(
-                "takes_root",
-                lambda x, y: np.linalg.norm(x - y),
-                "This is the distance itself. The lecture's measure is its square, so no root is needed.",
-            ),
-            Mistake(
-                "sums_then_squares",
-                lambda x, y: np.sum(x - y) ** 2,
-                "You add the differences and then square, so a +3 and a -3 cancel. Look at the order of the steps.",
-            ),
+            usual("takes_root", lambda x, y: np.linalg.norm(x - y)),
+            usual("sums_then_squares", lambda x, y: np.sum(x - y) ** 2),
             Mistake(
                 "absolute_differences",
                 lambda x, y: np.abs(x - y).sum(),
@@ -115,11 +107,7 @@ EXERCISES = (
         slack=root_slack,
         situations=_NOT_A_PLANE,
         mistakes=[
-            Mistake(
-                "no_absolute",
-                lambda x, y: np.sum(x - y),
-                "Your differences keep their signs, so a step east cancels a step south. Every step counts.",
-            ),
+            usual("no_absolute", lambda x, y: np.sum(x - y)),
             Mistake(
                 "absolute_of_sum",
                 lambda x, y: abs(np.sum(x - y)),
@@ -149,16 +137,8 @@ EXERCISES = (
         random_case=lambda rng, size: table_of_points(rng, size, 8 if size <= 30 else 34),
         slack=root_slack,
         mistakes=[
-            Mistake(
-                "no_root",
-                lambda X: squared_table(X, X),
-                "Your table holds squared distances. This one should hold the distances themselves.",
-            ),
-            Mistake(
-                "manhattan",
-                lambda X: np.abs(X[:, np.newaxis] - X).sum(axis=2),
-                "These are Manhattan distances. Did you take the root of each square before adding them up?",
-            ),
+            usual("no_root", lambda X: squared_table(X, X)),
+            usual("manhattan", lambda X: np.abs(X[:, np.newaxis] - X).sum(axis=2)),
             *forms(
                 "half_filled",
                 [lambda X, half=half: half(np.sqrt(squared_table(X, X))) for half in (np.triu, np.tril)],
@@ -208,11 +188,7 @@ EXERCISES = (
                 lambda X: _scaled(X, X.mean(axis=1, keepdims=True), X.std(axis=1, keepdims=True)),
                 "You standardise each row, which mixes different features. It is the columns that need one scale.",
             ),
-            Mistake(
-                "divides_by_variance",
-                lambda X: _scaled(X, X.mean(axis=0), X.var(axis=0)),
-                "You divide by the variance, which is in squared units, so the spread does not come out as 1.",
-            ),
+            usual("divides_by_variance", lambda X: _scaled(X, X.mean(axis=0), X.var(axis=0))),
             *forms(
                 "sample_deviation",
                 (
@@ -229,11 +205,7 @@ EXERCISES = (
                 "A constant column has no spread, so you divide 0 by 0, and its `nan` would spoil every distance. "
                 "Such a column should become 0.",
             ),
-            Mistake(
-                "not_centred",
-                lambda X: _scaled(X, 0, X.std(axis=0)),
-                "The spread is right, but your columns do not have mean 0. There is a step before dividing.",
-            ),
+            usual("not_centred", lambda X: _scaled(X, 0, X.std(axis=0))),
             Mistake(
                 "min_max",
                 lambda X: _scaled(X, X.min(axis=0), np.ptp(X, axis=0)),
@@ -287,9 +259,9 @@ QUESTIONS = (
         "dis_by_hand",
         distances.squared_distance([2, -1, 5], [4, 2, -1]),
         mistakes=[
-            Mistake("takes_root", 7, "That is the Euclidean distance. Dis is its square."),
+            usual("takes_root", 7),
             Mistake("unsquared", 11, "Square each difference before you add them up."),
-            Mistake("sums_then_squares", 1, "The differences have cancelled. Square each one, and then add."),
+            usual("sums_then_squares", 1),
             Mistake("two_features_only", 13, "There is a third feature too."),
             *forms("lost_a_sign", (21, 29, 41), "Mind the minus signs: from −1 to 2, say, is a gap of 3."),
         ],
@@ -312,7 +284,7 @@ QUESTIONS = (
                 "Those are the distances. Give the numbers of the cafés.",
             ),
             Mistake("swapped", [1, 0], "Check the order: Euclidean comes first."),
-            Mistake("no_absolute", [0, 2], "Going four blocks west is still four blocks. Drop the signs."),
+            usual("no_absolute", [0, 2]),
         ],
         hints=[
             "Make a table, with a column for each café and a row for each measure.",
@@ -343,7 +315,7 @@ QUESTIONS = (
         [distances.squared_distance(_PIP, other) for other in (_SQUEAK, _WILFRED)],
         decimals=2,
         mistakes=[
-            Mistake("takes_root", [1.005, 12], "Those are the Euclidean distances. Dis takes no root."),
+            usual("takes_root", [1.005, 12]),
             Mistake("mass_unsquared", [1.1, 144.02], "The difference in mass is squared too."),
             Mistake(
                 "scaled_the_total", [10.001, 0.544], "Convert only the masses, and do so before squaring."
@@ -360,17 +332,13 @@ QUESTIONS = (
         decimals=2,
         mistakes=[
             Mistake("centred_only", [-3, -1, 0, 1, 3], "The mean is now 0. Next, divide by σ."),
-            Mistake(
-                "divides_by_variance",
-                [-0.75, -0.25, 0, 0.25, 0.75],
-                "You divided by σ². The formula for σ ends with a square root.",
-            ),
+            usual("divides_by_variance", [-0.75, -0.25, 0, 0.25, 0.75]),
             Mistake(
                 "sample_deviation",
                 [gap / math.sqrt(5) for gap in (-3, -1, 0, 1, 3)],
                 "Your σ divides by n − 1, as some calculators do. Here it divides by n.",
             ),
-            Mistake("not_centred", [0.5, 1.5, 2, 2.5, 3.5], "Subtract the mean before you divide."),
+            usual("not_centred", [0.5, 1.5, 2, 2.5, 3.5]),
             Mistake(
                 "backwards", [1.5, 0.5, 0, -0.5, -1.5], "A value below the mean should come out negative."
             ),

@@ -7,6 +7,7 @@ from mlcourse.algorithms import distances
 from mlcourse.checking import Mistake
 from mlcourse.checking.dice import pick, scattered, signed, whole
 from mlcourse.checking.kind import Drawn, kind
+from mlcourse.content.mistakes import usual
 from mlcourse.content.twist import Slip, Variation, count, features, measure, numbers, twist
 from mlcourse.content.writing import added, each, num, squares, table
 
@@ -34,9 +35,7 @@ def two_distances(rng: Generator) -> Drawn:
                 [squared, gap.sum()],
                 "For Manhattan, drop each difference's sign before adding.",
             ),
-            Mistake(
-                "sums_then_squares", [gap.sum() ** 2, manhattan], "Square each difference first, then add."
-            ),
+            usual("sums_then_squares", [gap.sum() ** 2, manhattan]),
             Mistake("swapped", [manhattan, squared], "Both are right, but the squared distance comes first."),
             Mistake("largest_only", [squared, np.abs(gap).max()], "Manhattan adds up all the differences."),
         ],
@@ -63,12 +62,8 @@ def distance_table(rng: Generator) -> Drawn | None:
             ),
         ],
         mistakes=[
-            Mistake(
-                "no_root", (gaps**2).sum(axis=1), "Those are the squared distances. Take their square roots."
-            ),
-            Mistake(
-                "manhattan", np.abs(gaps).sum(axis=1), "Those are Manhattan distances. Go in a straight line."
-            ),
+            usual("no_root", (gaps**2).sum(axis=1)),
+            usual("manhattan", np.abs(gaps).sum(axis=1)),
             Mistake(
                 "unsquared", np.sqrt(np.abs(gaps).sum(axis=1)), "Square each difference before you add them."
             ),
@@ -144,7 +139,7 @@ def standardise_column(rng: Generator) -> Drawn | None:
                 gap / gap.std(ddof=1),
                 "That is the sample standard deviation. Divide by n, not n − 1.",
             ),
-            Mistake("not_centred", column / spread, "Take away the mean before you divide."),
+            usual("not_centred", column / spread),
         ],
     )
 

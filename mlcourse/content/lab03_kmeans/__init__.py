@@ -10,10 +10,9 @@ from mlcourse.algorithms import kmeans
 from mlcourse.checking import Exercise, Mistake, Question
 from mlcourse.content import inputs
 from mlcourse.content.inputs import Draw, as_indices, floats, ints, root_slack, squared_table
-from mlcourse.content.mistakes import TRUNCATES, forms, truncating
+from mlcourse.content.mistakes import TRUNCATES, forms, truncating, usual
 from mlcourse.content.pictures import clusters
 
-_MEDIAN = "This is the median. It is the mean that makes the sum of squared distances least."
 _SUM = "You add the points up, but do not divide by how many there are."
 _ONE_NUMBER = "You average all the coordinates together, so the features get mixed. Look at the `axis`."
 
@@ -25,24 +24,16 @@ CENTROID = Exercise(
     slack=root_slack,
     picture=lambda middle, points: clusters(points, [0] * len(points), [middle]),
     mistakes=[
-        Mistake("no_axis", lambda points: points.mean(), _ONE_NUMBER),
+        usual("no_axis", lambda points: points.mean()),
         Mistake(
             "wrong_axis",
             lambda points: points.mean(axis=1),
             "You have a mean for each point. A centroid is itself a point, with a mean for each feature.",
         ),
-        Mistake("median", lambda points: np.median(points, axis=0), _MEDIAN),
+        usual("median", lambda points: np.median(points, axis=0)),
         Mistake("sums", lambda points: points.sum(axis=0), _SUM),
-        Mistake(
-            "divides_by_features",
-            lambda points: points.sum(axis=0) / points.shape[1],
-            "You divide by the number of features. Check which side of `points.shape` counts the points.",
-        ),
-        Mistake(
-            "middle_of_range",
-            lambda points: (points.min(axis=0) + points.max(axis=0)) / 2,
-            "This is halfway between the extremes. Every point should have an equal say.",
-        ),
+        usual("divides_by_features", lambda points: points.sum(axis=0) / points.shape[1]),
+        usual("middle_of_range", lambda points: (points.min(axis=0) + points.max(axis=0)) / 2),
         truncating(lambda points: points.mean(axis=0)),
     ],
     hints=[
@@ -93,21 +84,13 @@ ASSIGN = Exercise(
             ],
             "You return how far away the nearest centroid is. A label says which one it is.",
         ),
-        Mistake(
-            "farthest",
-            lambda X, centroids: squared_table(X, centroids).argmax(axis=1),
-            "Each point goes to its farthest centroid. A larger distance means less alike.",
+        usual("farthest", lambda X, centroids: squared_table(X, centroids).argmax(axis=1)),
+        usual(
+            "manhattan", lambda X, centroids: np.abs(X[:, np.newaxis] - centroids).sum(axis=2).argmin(axis=1)
         ),
-        Mistake(
-            "manhattan",
-            lambda X, centroids: np.abs(X[:, np.newaxis] - centroids).sum(axis=2).argmin(axis=1),
-            "You measure along the axes, the Manhattan way, which sometimes picks another centroid. k-means "
-            "measures in a straight line.",
-        ),
-        Mistake(
+        usual(
             "sums_then_squares",
             lambda X, centroids: ((X[:, np.newaxis] - centroids).sum(axis=2) ** 2).argmin(axis=1),
-            "Your differences are added before their signs are dropped, so they cancel. Look at the order of steps.",
         ),
         *forms(
             "best_carried_over",
@@ -186,7 +169,7 @@ UPDATE_CENTROIDS = Exercise(
             "You divide each cluster's total by the number of all the points, which drags it towards the origin.",
         ),
         Mistake("no_axis", partial(_update, middle=np.mean), _ONE_NUMBER),
-        Mistake("median", partial(_update, middle=partial(np.median, axis=0)), _MEDIAN),
+        usual("median", partial(_update, middle=partial(np.median, axis=0))),
         Mistake("sums", partial(_update, middle=partial(np.sum, axis=0)), _SUM),
         Mistake(
             "ignores_labels",
@@ -338,11 +321,7 @@ QUESTIONS = (
         "nearest_by_hand",
         kmeans.assign([[3, 0], [2, 4], [1, 2], [4, 5]], [[0, 0], [5, 2], [1, 6]]),
         mistakes=[
-            Mistake(
-                "manhattan",
-                [0, 2, 0, 1],
-                "The first point is a close call. Square the differences, then add.",
-            ),
+            usual("manhattan", [0, 2, 0, 1]),
             Mistake("last_wins_tie", [1, 2, 0, 2], "The last point is a tie. Which index wins?"),
             Mistake("counts_from_one", [2, 3, 1, 2], "The centroids are numbered from 0."),
             Mistake(
@@ -363,7 +342,7 @@ QUESTIONS = (
                 "went_on", [3, 14], "That is further on. In the first round, which centroid is 5 nearer to?"
             ),
             Mistake("sums_only", [4, 33], "Those are the sums. Divide each by the size of its cluster."),
-            Mistake("median", [2, 12], "A centroid is the mean of its points, not the middle one."),
+            usual("median", [2, 12]),
             Mistake(
                 "counts_centroid",
                 [5 / 3, 9.75],
@@ -380,8 +359,8 @@ QUESTIONS = (
         "final_inertia",
         kmeans.inertia(_LINE, *kmeans.lloyd(_LINE, _START, 100)),
         mistakes=[
-            Mistake("unsquared", 8, "Square each distance, and add up over both clusters."),
-            Mistake("averaged", 3.2, "That is the mean. The inertia is the sum."),
+            usual("unsquared", 8),
+            usual("averaged", 3.2),
             Mistake("one_round", 64, "That is after one round. Assign again: does any point change cluster?"),
             Mistake(
                 "no_last_move", 37, "A point has just changed cluster, so the centroids must move again."

@@ -8,6 +8,7 @@ from mlcourse.checking import Mistake
 from mlcourse.checking.dice import around, distinct, pick, scattered, thirds_apart, tied, whole
 from mlcourse.checking.kind import Drawn, kind
 from mlcourse.content.inputs import squared_table
+from mlcourse.content.mistakes import usual
 from mlcourse.content.twist import Slip, Variation, count, features, measure, numbers, twist
 from mlcourse.content.writing import LETTERS, added, by_point, each, named, num, points_table
 from mlcourse.text import listed
@@ -63,17 +64,9 @@ def cluster_centroid(rng: Generator) -> Drawn:
         ],
         mistakes=[
             Mistake("sums", X.sum(axis=0), "You add the points up, but do not divide by how many there are."),
-            Mistake("median", np.median(X, axis=0), "These are the medians. A centroid is made of means."),
-            Mistake(
-                "divides_by_features",
-                X.sum(axis=0) / 3,
-                "You divide by the number of features. Divide by the number of points.",
-            ),
-            Mistake(
-                "middle_of_range",
-                (X.min(axis=0) + X.max(axis=0)) / 2,
-                "This is halfway between the extremes. Every point should have an equal say.",
-            ),
+            usual("median", np.median(X, axis=0)),
+            usual("divides_by_features", X.sum(axis=0) / 3),
+            usual("middle_of_range", (X.min(axis=0) + X.max(axis=0)) / 2),
         ],
     )
 
@@ -95,16 +88,8 @@ def assign_points(rng: Generator) -> Drawn | None:
             f"So the clusters are {labels.tolist()}.",
         ],
         mistakes=[
-            Mistake(
-                "manhattan",
-                streets.argmin(axis=1),
-                "You may have measured along the axes. Go in a straight line.",
-            ),
-            Mistake(
-                "farthest",
-                squared.argmax(axis=1),
-                "Those are the farthest centroids. Take the least distance.",
-            ),
+            usual("manhattan", streets.argmin(axis=1)),
+            usual("farthest", squared.argmax(axis=1)),
             Mistake("counts_from_one", labels + 1, "The clusters are numbered 0, 1 and 2."),
             Mistake(
                 "distances",
@@ -147,11 +132,7 @@ def kmeans_round(rng: Generator) -> Drawn | None:
             Mistake(
                 "sums", moved * sizes, "You add each cluster's points up, but do not divide by how many."
             ),
-            Mistake(
-                "divides_by_all",
-                moved * sizes / 6,
-                "Divide by the number of points in that cluster, not by 6.",
-            ),
+            usual("divides_by_all", moved * sizes / 6),
             Mistake(
                 "counts_the_centroid",
                 (moved * sizes + start) / (sizes + 1),
@@ -186,11 +167,7 @@ def kmeans_run(rng: Generator) -> Drawn | None:
                 first.ravel(),
                 "That is after one round. Assign again: does any mark change sides?",
             ),
-            Mistake(
-                "median",
-                [np.median(X[labels == j]) for j in (0, 1)],
-                "Those are the right clusters, but their medians. A centroid is the mean.",
-            ),
+            usual("median", [np.median(X[labels == j]) for j in (0, 1)]),
             Mistake("swapped", last.ravel()[::-1], "Those are the right places, but m₀ comes first."),
         ],
     )

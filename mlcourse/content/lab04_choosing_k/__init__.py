@@ -10,7 +10,7 @@ from mlcourse.algorithms import kmeans
 from mlcourse.checking import Exercise, Mistake, Question
 from mlcourse.content import inputs
 from mlcourse.content.inputs import Draw, as_indices, floats, ints, magnitude, square_slack, squared_table
-from mlcourse.content.mistakes import forms
+from mlcourse.content.mistakes import forms, usual
 from mlcourse.content.pictures import clusters, pixels
 
 
@@ -26,16 +26,8 @@ INERTIA = Exercise(
     slack=square_slack,
     situations=inputs.EMPTY_CLUSTER,
     mistakes=[
-        Mistake(
-            "unsquared",
-            lambda *case: np.sqrt(_squares(*case)).sum(),
-            "You add up plain distances. k-means minimises their squares, so far-off points count for much more.",
-        ),
-        Mistake(
-            "averaged",
-            lambda *case: _squares(*case).mean(),
-            "You take the mean over the points. Inertia is a total, so it grows with n.",
-        ),
+        usual("unsquared", lambda *case: np.sqrt(_squares(*case)).sum()),
+        usual("averaged", lambda *case: _squares(*case).mean()),
         Mistake(
             "root_of_total",
             lambda *case: np.sqrt(_squares(*case).sum()),
@@ -150,11 +142,7 @@ BEST_OF_RESTARTS = Exercise(
             partial(_keep, choose=_beats_the_one_before),
             "You compare each run with the one before it. It has to beat the best so far.",
         ),
-        Mistake(
-            "unsquared",
-            partial(_keep, choose=np.argmin, score=lambda squares: np.sqrt(squares).sum()),
-            "You compare runs by their plain distances, which can favour another run. Inertia adds up squares.",
-        ),
+        usual("unsquared", partial(_keep, choose=np.argmin, score=lambda squares: np.sqrt(squares).sum())),
         Mistake(
             "judges_the_starts",
             _best_start,
@@ -202,11 +190,7 @@ SEEDING_PROBABILITIES = Exercise(
     random_case=_seeding_case,
     situations={"there is more than one centroid": lambda X, centroids: len(centroids) > 1},
     mistakes=[
-        Mistake(
-            "unsquared",
-            lambda X, centroids: _shares(np.sqrt(squared_table(X, centroids).min(axis=1))),
-            "Your chances follow the plain distance. k-means++ uses its square, to favour far-off points more.",
-        ),
+        usual("unsquared", lambda X, centroids: _shares(np.sqrt(squared_table(X, centroids).min(axis=1)))),
         Mistake(
             "squared_twice",
             lambda X, centroids: _shares(squared_table(X, centroids).min(axis=1) ** 2),
@@ -228,11 +212,7 @@ SEEDING_PROBABILITIES = Exercise(
             lambda X, centroids: _shares(squared_table(X, centroids).max(axis=1)),
             "You measure to each point's farthest centroid. How well a point is served depends on its nearest.",
         ),
-        Mistake(
-            "not_normalised",
-            lambda X, centroids: squared_table(X, centroids).min(axis=1),
-            "Your numbers do not add up to 1, as chances must.",
-        ),
+        usual("not_normalised", lambda X, centroids: squared_table(X, centroids).min(axis=1)),
     ],
     hints=[
         "First find, for each row, the squared distance to its nearest centroid.",
@@ -313,11 +293,7 @@ QUANTISE_IMAGE = Exercise(
             lambda image, palette: palette[_labels(image, palette).ravel()],
             "Your pixels are still in one long list. Give them back the image's shape.",
         ),
-        Mistake(
-            "manhattan",
-            lambda image, palette: palette[_labels(image, palette, np.abs)],
-            "You add up absolute differences, which sometimes picks another colour. Measure in a straight line.",
-        ),
+        usual("manhattan", lambda image, palette: palette[_labels(image, palette, np.abs)]),
     ],
     hints=[
         "A pixel is a point with three features, and the palette is a set of centroids.",
@@ -379,8 +355,8 @@ QUESTIONS = (
                 "That is the best clustering, but does this start reach it? See which centroid 28 is nearest to.",
             ),
             Mistake("never_moved", 73, "That is for the starting centroids. Move them to their means first."),
-            Mistake("unsquared", 11, "Square each distance before adding up."),
-            Mistake("averaged", 7.3, "That is the mean. The distortion is the sum."),
+            usual("unsquared", 11),
+            usual("averaged", 7.3),
         ],
         hints=[
             "Assign each mark to the nearest of 10, 28 and 35. Take care with 20.",
@@ -394,8 +370,8 @@ QUESTIONS = (
         kmeans.seeding_probabilities([[0], [1], [3], [6], [10]], [[0], [10]]),
         decimals=2,
         mistakes=[
-            Mistake("unsquared", [0, 1 / 8, 3 / 8, 4 / 8, 0], "Square the distances before sharing out."),
-            Mistake("not_normalised", [0, 1, 9, 16, 0], "Good so far. Now make them add up to 1."),
+            usual("unsquared", [0, 1 / 8, 3 / 8, 4 / 8, 0]),
+            usual("not_normalised", [0, 1, 9, 16, 0]),
             Mistake(
                 "first_centroid_only",
                 [squared / 146 for squared in (0, 1, 9, 36, 100)],

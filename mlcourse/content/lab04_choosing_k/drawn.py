@@ -10,12 +10,12 @@ from mlcourse.checking.kind import Drawn, kind
 from mlcourse.content import pictures
 from mlcourse.content.inputs import squared_table
 from mlcourse.content.lab03_kmeans import drawn as lab03
+from mlcourse.content.mistakes import usual
 from mlcourse.content.quiz import matching
 from mlcourse.content.twist import PLAIN_DISTANCES, Slip, Variation, twist
 from mlcourse.content.writing import LETTERS, added, by_point, each, named, num, points_table, squares, table
 
 LAB = "04_choosing_k"
-MEAN = "That is the mean of the squared distances. The distortion is their sum."
 
 
 @kind(LAB, "The distortion of a clustering", minutes=4)
@@ -36,8 +36,8 @@ def distortion(rng: Generator) -> Drawn:
             f"The distortion is ${added(squared)} = {num(total)}$.",
         ],
         mistakes=[
-            Mistake("averaged", total / 6, MEAN),
-            Mistake("manhattan", np.abs(gaps).sum(), "Square each difference before you add them up."),
+            usual("averaged", total / 6),
+            usual("manhattan", np.abs(gaps).sum()),
             Mistake("mean_of_clusters", total / 2, "You average over the two clusters. Add them."),
             Mistake(
                 "one_centroid",
@@ -120,8 +120,8 @@ def two_restarts(rng: Generator) -> Drawn | None:
                 [kmeans.inertia(X, start, labels) for start, (labels, _) in zip(starts, ends, strict=True)],
                 "Those are for the starting centroids. Move them to their means first.",
             ),
-            Mistake("unsquared", np.abs(offsets).sum(axis=1), "Square each distance before you add them up."),
-            Mistake("averaged", totals / 5, MEAN),
+            usual("unsquared", np.abs(offsets).sum(axis=1)),
+            usual("averaged", totals / 5),
             Mistake(
                 "both_best",
                 [totals.min()] * 2,
@@ -151,11 +151,9 @@ def seeding_chances(rng: Generator) -> Drawn | None:
             f"Dividing each square by {near @ near} gives {each(chances.round(2))}.",
         ],
         mistakes=[
-            Mistake("unsquared", near / near.sum(), "Square the distances before you share them out."),
-            Mistake("not_normalised", near**2, "Good so far. Now make them add up to 1."),
-            Mistake(
-                "farthest", far**2 / (far @ far), "Measure each mark to the nearer centroid, not the farther."
-            ),
+            usual("unsquared", near / near.sum()),
+            usual("not_normalised", near**2),
+            usual("farthest", far**2 / (far @ far)),
             Mistake(
                 "equal_chances",
                 [1 / 3] * 3,

@@ -10,6 +10,7 @@ import numpy as np
 from mlcourse.algorithms import ahc
 from mlcourse.checking import Exercise, Mistake, Question
 from mlcourse.content.inputs import Draw, as_indices, floats, ints, magnitude, root_slack, squared_table
+from mlcourse.content.mistakes import usual
 from mlcourse.content.pictures import clusters
 
 LINKAGES: dict[str, Callable] = {"single": min, "complete": max, "average": lambda ds: sum(ds) / len(ds)}
@@ -151,16 +152,8 @@ CLOSEST_PAIR = Exercise(
             "You find a cluster's distance to itself, which is always 0. The diagonal has to be ruled out.",
         ),
         Mistake("hides_every_zero", lambda D: _where(np.argmin, np.where(D == 0, np.inf, D)), _HIDES_ZEROS),
-        Mistake(
-            "farthest",
-            partial(_where, np.argmax),
-            "You find the pair that is farthest apart. It is the most alike that merge first.",
-        ),
-        Mistake(
-            "flat_index",
-            lambda D: _off_diagonal(D).argmin(),
-            "`argmin` counts along the table as if it were one long row. Turn that count into a row and a column.",
-        ),
+        usual("farthest", partial(_where, np.argmax)),
+        usual("flat_index", lambda D: _off_diagonal(D).argmin()),
         Mistake(
             "distance_not_pair",
             lambda D: _off_diagonal(D).min(),
@@ -196,11 +189,7 @@ _LINKAGE_MISTAKES = [
         _between_centroids,
         'For "average" you measure between the two centroids, which is another linkage. Measure first, then average.',
     ),
-    Mistake(
-        "squared",
-        partial(_linked, power=2),
-        "You work with squared distances. The order of nearness is the same, but heights and averages are not.",
-    ),
+    usual("squared", partial(_linked, power=2)),
     Mistake(
         "ignores_linkage",
         lambda A, B, linkage: _linked(A, B, "single"),
@@ -217,12 +206,11 @@ CLUSTER_DISTANCE = Exercise(
     situations=_WITH_LINKAGE,
     mistakes=[
         *_LINKAGE_MISTAKES,
-        Mistake(
+        usual(
             "wrong_count",
             lambda A, B, linkage: (
                 _linked(A, B, linkage) * (len(A) * len(B) / (len(A) + len(B)) if linkage == "average" else 1)
             ),
-            "Your average divides by the number of points. How many pairs, one from each cluster, are there?",
         ),
         Mistake(
             "rows_paired_off",
@@ -355,14 +343,8 @@ QUESTIONS = (
         ],
         mistakes=[
             Mistake("swapped", [12, 2, 6.5], "Single linkage comes first, and it takes the closest pair."),
-            Mistake(
-                "wrong_count", [2, 12, 7.8], "Divide by the number of pairs, not by the number of points."
-            ),
-            Mistake(
-                "halfway",
-                [2, 12, 7],
-                "The average is over every pair, not just the closest and the farthest.",
-            ),
+            usual("wrong_count", [2, 12, 7.8]),
+            usual("halfway", [2, 12, 7]),
             Mistake("summed", [2, 12, 39], "The last is the sum of the distances. Take their mean."),
         ],
         hints=[

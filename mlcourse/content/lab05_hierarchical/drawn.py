@@ -10,6 +10,7 @@ from mlcourse.checking import Mistake
 from mlcourse.checking.dice import distinct, multiples, pick, tied, whole
 from mlcourse.checking.kind import Drawn, kind
 from mlcourse.content import pictures
+from mlcourse.content.mistakes import usual
 from mlcourse.content.twist import PLAIN_DISTANCES, Slip, Variation, count, measure, numbers, twist
 from mlcourse.content.writing import LETTERS, added, each, num, table
 from mlcourse.text import listed
@@ -76,14 +77,8 @@ def cluster_linkages(rng: Generator) -> Drawn | None:
             Mistake(
                 "swapped", [most, least, mean], "Single linkage comes first, and it takes the closest pair."
             ),
-            Mistake(
-                "wrong_count", [least, most, mean * 6 / 5], "Divide by the number of pairs, not of marks."
-            ),
-            Mistake(
-                "halfway",
-                [least, most, (least + most) / 2],
-                "The average is over all six pairs, not just two.",
-            ),
+            usual("wrong_count", [least, most, mean * 6 / 5]),
+            usual("halfway", [least, most, (least + most) / 2]),
             Mistake(
                 "between_means",
                 [least, most, abs(A.mean() - B.mean())],

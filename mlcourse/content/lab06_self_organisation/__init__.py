@@ -9,6 +9,7 @@ import numpy as np
 from mlcourse.algorithms import life
 from mlcourse.checking import Exercise, Mistake, Question
 from mlcourse.content.inputs import ints
+from mlcourse.content.mistakes import usual
 from mlcourse.content.pictures import grid
 
 _BOARDS = [
@@ -62,22 +63,9 @@ _COUNTING = [
         lambda board: _count(board) + board,
         "A live cell is counted among its own neighbours. The block around it has nine cells, and only eight count.",
     ),
-    Mistake(
-        "four_neighbours",
-        partial(_count, offsets=[(0, 1), (1, 0), (1, 2), (2, 1)]),
-        "You count only the cells above, below and to each side. The four diagonal cells are neighbours too.",
-    ),
-    Mistake(
-        "wraps",
-        partial(_count, edges="wrap"),
-        "Your board wraps round, so that opposite edges touch, as with `np.roll` or `%`. Here the outside is dead.",
-    ),
-    Mistake(
-        "wraps_through_minus_one",
-        _wrapping_backwards,
-        "The top row and left column see the far side of the board: in Python, index -1 is the last item, and "
-        "raises no error.",
-    ),
+    usual("four_neighbours", partial(_count, offsets=[(0, 1), (1, 0), (1, 2), (2, 1)])),
+    usual("wraps", partial(_count, edges="wrap")),
+    usual("wraps_through_minus_one", _wrapping_backwards),
     Mistake(
         "edge_repeated",
         partial(_count, edges="edge"),
@@ -147,29 +135,15 @@ EXERCISES = (
                 "Cells change one after another, so later cells see neighbours from the new generation. All of them "
                 "must be judged on the old board.",
             ),
-            Mistake(
-                "born_with_two",
-                partial(_rules, born=(2, 3)),
-                "A dead cell with two neighbours comes alive. Two are enough to survive, but not to be born.",
-            ),
-            Mistake(
-                "dies_with_two",
-                partial(_rules, survive=(3,)),
-                "A live cell with two neighbours dies. Survival asks for less than birth does.",
-            ),
+            usual("born_with_two", partial(_rules, born=(2, 3))),
+            usual("dies_with_two", partial(_rules, survive=(3,))),
             Mistake(
                 "dies_with_three",
                 partial(_rules, survive=(2,)),
                 "A live cell with three neighbours dies. Crowding only begins above three.",
             ),
-            Mistake(
-                "no_overcrowding",
-                partial(_rules, survive=range(2, 9)),
-                "Your crowded cells live on, so patterns only grow. Too many neighbours are as fatal as too few.",
-            ),
-            Mistake(
-                "no_births", partial(_rules, born=()), "No dead cell ever comes alive. One rule is missing."
-            ),
+            usual("no_overcrowding", partial(_rules, survive=range(2, 9))),
+            usual("no_births", partial(_rules, born=())),
             Mistake("skips_border", lambda board: _inside_only(_rules(board)), _SKIPS_BORDER),
             Mistake("skips_border", lambda board: _inside_only(_rules(board), board), _SKIPS_BORDER),
             *(Mistake(m.name, partial(_rules, count=m.wrong), m.advice) for m in _COUNTING),
@@ -204,8 +178,8 @@ QUESTIONS = (
         life.count_neighbours([[1, 1, 0, 1], [0, 1, 1, 0], [1, 0, 0, 1]])[0],
         mistakes=[
             Mistake("counts_itself", [3, 4, 4, 2], "A live cell is not one of its own neighbours."),
-            Mistake("four_neighbours", [1, 2, 3, 0], "The cells on the diagonals are neighbours too."),
-            Mistake("wraps", [5, 4, 5, 4], "The board does not wrap round. Everything outside it is dead."),
+            usual("four_neighbours", [1, 2, 3, 0]),
+            usual("wraps", [5, 4, 5, 4]),
         ],
         hints=[
             "A corner cell has only three neighbours on the board, and the others in the top row have five."
@@ -221,24 +195,10 @@ QUESTIONS = (
                 [[3, 4, 3], [3, 4, 2], [2, 3, 2]],
                 "Those are the counts, and they are right. Now apply the rules to each cell.",
             ),
-            Mistake(
-                "no_overcrowding",
-                [[1, 1, 1], [1, 1, 1], [0, 1, 0]],
-                "What happens to a live cell with four neighbours?",
-            ),
-            Mistake(
-                "no_births", [[1, 0, 0], [1, 0, 1], [0, 0, 0]], "Count for the dead cells too: some are born."
-            ),
-            Mistake(
-                "born_with_two",
-                [[1, 0, 1], [1, 0, 1], [1, 1, 1]],
-                "Two neighbours are enough to survive, but a birth needs exactly three.",
-            ),
-            Mistake(
-                "dies_with_two",
-                [[1, 0, 1], [1, 0, 0], [0, 1, 0]],
-                "A live cell with two neighbours survives.",
-            ),
+            usual("no_overcrowding", [[1, 1, 1], [1, 1, 1], [0, 1, 0]]),
+            usual("no_births", [[1, 0, 0], [1, 0, 1], [0, 0, 0]]),
+            usual("born_with_two", [[1, 0, 1], [1, 0, 1], [1, 1, 1]]),
+            usual("dies_with_two", [[1, 0, 1], [1, 0, 0], [0, 1, 0]]),
         ],
         hints=[
             "Make a 3 × 3 table of counts from the old board. Its top row is 3, 4, 3.",

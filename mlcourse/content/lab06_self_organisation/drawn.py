@@ -9,6 +9,7 @@ from mlcourse.checking.dice import distinct, pick, whole
 from mlcourse.checking.kind import Drawn, kind
 from mlcourse.content import pictures
 from mlcourse.content.lab06_self_organisation import one_by_one
+from mlcourse.content.mistakes import usual
 from mlcourse.content.twist import Slip, Variation, twist
 from mlcourse.content.writing import table
 from mlcourse.text import listed
@@ -42,9 +43,7 @@ def life_neighbours(rng: Generator) -> Drawn:
         mistakes=[
             Mistake("counts_itself", counts + board[row], "You count a live cell as its own neighbour."),
             Mistake("no_diagonals", above + below + beside, "The four diagonal cells are neighbours too."),
-            Mistake(
-                "wraps", wrapped, "You wrap round the edges. Here, everything outside the board is dead."
-            ),
+            usual("wraps", wrapped),
         ],
     )
 
@@ -70,14 +69,8 @@ def life_generation(rng: Generator) -> Drawn:
         ],
         mistakes=[
             Mistake("one_by_one", one_by_one(board), "You change cells as you go. They all change at once."),
-            Mistake(
-                "no_births", after * board, "A dead cell with exactly three live neighbours comes to life."
-            ),
-            Mistake(
-                "born_with_two",
-                np.isin(counts, (2, 3)),
-                "Two neighbours keep a cell alive, but a birth takes three.",
-            ),
+            usual("no_births", after * board),
+            usual("born_with_two", np.isin(counts, (2, 3))),
             Mistake(
                 "no_crowding",
                 after | board * (counts > 3),

@@ -11,7 +11,7 @@ from mlcourse.algorithms import som
 from mlcourse.checking import Exercise, Mistake, Question
 from mlcourse.content import inputs
 from mlcourse.content.inputs import Draw, as_indices, floats, ints, magnitude, root_slack, squared_table
-from mlcourse.content.mistakes import forms, truncating
+from mlcourse.content.mistakes import forms, truncating, usual
 from mlcourse.content.pictures import grid
 
 _STRIP, _MAP = floats([[0], [4], [8]]), floats([[0], [2], [9]], [[4], [6], [13]])
@@ -152,26 +152,14 @@ BEST_MATCHING_UNIT = [
         lambda weights, x: np.unravel_index(_squares(weights, x).argmin(), weights.shape),
         "You unravel with the shape of `weights`, which has three axes. Your table of distances has only two.",
     ),
-    Mistake(
-        "flat_index",
-        lambda weights, x: _squares(weights, x).argmin(),
-        "`argmin` counts along the map as if it were one long row. Turn that count into a row and a column.",
-    ),
+    usual("flat_index", lambda weights, x: _squares(weights, x).argmin()),
     Mistake(
         "largest_dot_product",
         lambda weights, x: _least(-weights @ x),
         "You pick the largest w·x, as a perceptron might, which favours long weights. The winner is the nearest.",
     ),
-    Mistake(
-        "farthest",
-        lambda weights, x: _least(-_squares(weights, x)),
-        "You pick the unit that is farthest from `x`. The winner is the one most like it.",
-    ),
-    Mistake(
-        "manhattan",
-        lambda weights, x: _least(np.abs(weights - x).sum(axis=2)),
-        "You add up absolute differences, which sometimes picks another unit. Measure in a straight line.",
-    ),
+    usual("farthest", lambda weights, x: _least(-_squares(weights, x))),
+    usual("manhattan", lambda weights, x: _least(np.abs(weights - x).sum(axis=2))),
 ]
 
 
@@ -274,16 +262,8 @@ PULL_TOWARDS = [
         "You choose neighbours by how alike their weights are. They are neighbours on the grid, wherever their "
         "weights may be.",
     ),
-    Mistake(
-        "moves_away",
-        lambda weights, x, eta, sigma: _pull(weights, x, -eta, sigma),
-        "Your units move away from `x`. Check which way round you subtract.",
-    ),
-    Mistake(
-        "no_eta",
-        lambda weights, x, eta, sigma: _pull(weights, x, 1, sigma),
-        "The winner jumps all the way to `x`, forgetting what it had learnt. `eta` should scale every move.",
-    ),
+    usual("moves_away", lambda weights, x, eta, sigma: _pull(weights, x, -eta, sigma)),
+    usual("no_eta", lambda weights, x, eta, sigma: _pull(weights, x, 1, sigma)),
     Mistake(
         "no_neighbourhood",
         partial(_pull, h=lambda shape, *_: np.ones(shape)),
@@ -408,17 +388,8 @@ U_MATRIX = [
         partial(_heights, steps=ALL_ROUND),
         "You include the diagonal units. Here only those above, below and to each side count.",
     ),
-    Mistake(
-        "wraps_through_minus_one",
-        partial(_heights, least=-1),
-        "The top row and left column see the far side of the map: in Python, index -1 is the last item, and "
-        "raises no error.",
-    ),
-    Mistake(
-        "squared",
-        partial(_heights, combine=lambda distances: np.mean(distances**2)),
-        "You average squared distances. The U-matrix averages the distances themselves.",
-    ),
+    usual("wraps_through_minus_one", partial(_heights, least=-1)),
+    usual("squared", partial(_heights, combine=lambda distances: np.mean(distances**2))),
     Mistake(
         "counts_itself",
         partial(_heights, steps=[*SIDES, (0, 0)]),
@@ -548,19 +519,15 @@ QUESTIONS = (
             Mistake(
                 "only_winner", [2, 18, 9], "The winner is right. The other units move too, by their share h."
             ),
-            Mistake("no_eta", [4, 14, 10], "Each step is η × h × (x − w). It looks as if η is missing."),
+            usual("no_eta", [4, 14, 10]),
             Mistake("no_h", [6, 14, 9], "Every unit went halfway. Only the winner gets the full η."),
             Mistake(
                 "near_in_weight",
                 [4, 17, 9],
                 "h goes by places on the grid, not by weights. Which unit is next door to the winner?",
             ),
-            Mistake(
-                "winners_gap",
-                [2.25, 18.5, 9],
-                "Each unit moves by a share of its own x − w, not the winner's.",
-            ),
-            Mistake("moves_away", [1, 20, 7], "Those moved away from x. The gap is x − w, and it is added."),
+            usual("winners_gap", [2.25, 18.5, 9]),
+            usual("moves_away", [1, 20, 7]),
         ],
         hints=[
             "The winner is the unit whose weight is nearest to 10. How many steps from it is each of the others?",
@@ -591,9 +558,9 @@ QUESTIONS = (
             Mistake(
                 "sums", [6, 15, 12], "Those are the sums. Divide each by the unit's number of neighbours."
             ),
-            Mistake("always_four", [1.5, 3.75, 3], "A unit at an edge has fewer than four neighbours."),
+            usual("always_four", [1.5, 3.75, 3]),
             Mistake("own_row_only", [2, 6, 10], "The unit below is a neighbour too."),
-            Mistake("diagonals", [11 / 3, 5.8, 19 / 3], "Unlike in Life, the diagonals do not count here."),
+            usual("diagonals", [11 / 3, 5.8, 19 / 3]),
         ],
         hints=["The top left unit has two neighbours, with weights 3 and 5. How far is each from its own 1?"],
         explanation="They are the means of (2, 4), of (2, 10, 3) and of (10, 2).",

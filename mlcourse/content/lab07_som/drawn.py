@@ -8,6 +8,7 @@ from mlcourse.checking import Mistake
 from mlcourse.checking.dice import distinct, multiples, pick, scattered, tied, whole
 from mlcourse.checking.kind import Drawn, kind
 from mlcourse.content import pictures
+from mlcourse.content.mistakes import usual
 from mlcourse.content.twist import Slip, Variation, features, measure, numbers, twist
 from mlcourse.content.writing import added, each, num, squares, table, term
 
@@ -40,11 +41,7 @@ def winning_unit(rng: Generator) -> Drawn | None:
             f"The least is ${squares(weights[row, col] - x)} = {least}$, in row {row} and column {col}.",
         ],
         mistakes=[
-            Mistake(
-                "farthest",
-                [*divmod(squared.argmax(), 3), squared.max()],
-                "The winner has the least distance.",
-            ),
+            usual("farthest", [*divmod(squared.argmax(), 3), squared.max()]),
             Mistake(
                 "manhattan",
                 [row, col, streets[row, col]],
@@ -85,11 +82,7 @@ def neighbourhood_strengths(rng: Generator) -> Drawn | None:
             ),
             Mistake("no_two", h**2, "The divisor is 2σ², and your 2 is missing."),
             Mistake("sigma_unsquared", h**sigma, "The divisor is 2σ², so square σ."),
-            Mistake(
-                "manhattan",
-                np.exp(-(np.abs(steps).sum(axis=1) ** 2) / (2 * sigma**2)),
-                "You count steps along the rows and columns. Measure g in a straight line.",
-            ),
+            usual("manhattan", np.exp(-(np.abs(steps).sum(axis=1) ** 2) / (2 * sigma**2))),
         ],
     )
 
@@ -118,17 +111,13 @@ def som_pull(rng: Generator) -> Drawn | None:
         mistakes=[
             Mistake("winner_only", w + change * (h == 1), "The winner's neighbours move too."),
             Mistake("pushed_away", w - change, AWAY),
-            Mistake("no_eta", w + h * (x - w), "Every move is scaled by the learning rate η."),
+            usual("no_eta", w + h * (x - w)),
             Mistake(
                 "near_in_value",
                 w + eta * by_value * (x - w),
                 "You choose neighbours by their weights. A neighbour is next to the winner on the grid.",
             ),
-            Mistake(
-                "winners_gap",
-                w + eta * h * (x - w[winner]),
-                "You move every unit along the winner's x − w. Each has its own gap to x.",
-            ),
+            usual("winners_gap", w + eta * h * (x - w[winner])),
         ],
     )
 
@@ -222,21 +211,9 @@ def u_matrix_row(rng: Generator) -> Drawn | None:
         ],
         mistakes=[
             Mistake("summed", totals, "Those are the sums of the distances. Take their means."),
-            Mistake(
-                "always_four",
-                totals / 4,
-                "A unit at the edge has fewer than four neighbours. Divide by how many.",
-            ),
-            Mistake(
-                "diagonals",
-                np.divide(corners, [3, 5, 3]),
-                "You include the diagonal neighbours. Leave them out.",
-            ),
-            Mistake(
-                "squared",
-                [(gap**2).mean() for gap in gaps],
-                "You average the squared distances. Do not square.",
-            ),
+            usual("always_four", totals / 4),
+            usual("diagonals", np.divide(corners, [3, 5, 3])),
+            usual("squared", [(gap**2).mean() for gap in gaps]),
         ],
     )
 

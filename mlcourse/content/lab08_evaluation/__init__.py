@@ -10,7 +10,7 @@ from mlcourse.algorithms import evaluation
 from mlcourse.checking import Exercise, Mistake, Question
 from mlcourse.content import inputs
 from mlcourse.content.inputs import Draw, floats, ints, magnitude, square_slack, squared_table
-from mlcourse.content.mistakes import forms
+from mlcourse.content.mistakes import forms, usual
 
 
 def _errors(X: np.ndarray, centroids: np.ndarray, labels: np.ndarray, total: Callable = np.sum) -> np.ndarray:
@@ -26,11 +26,7 @@ CLUSTER_ERRORS = Exercise(
     slack=square_slack,
     situations=inputs.EMPTY_CLUSTER,
     mistakes=[
-        Mistake(
-            "unsquared",
-            partial(_errors, total=lambda squares: np.sqrt(squares).sum()),
-            "You add up plain distances. The lecture's Eₖ adds up their squares.",
-        ),
+        usual("unsquared", partial(_errors, total=lambda squares: np.sqrt(squares).sum())),
         *forms(
             "averaged",
             [
@@ -54,12 +50,11 @@ CLUSTER_ERRORS = Exercise(
             lambda X, centroids, labels: _errors(X, centroids, labels)[: labels.max() + 1],
             "You work out k from the labels, so an empty cluster at the end is lost. `centroids` knows what k is.",
         ),
-        Mistake(
+        usual(
             "sums_then_squares",
             lambda X, centroids, labels: np.bincount(
                 labels, (X - centroids[labels]).sum(axis=1) ** 2, len(centroids)
             ),
-            "You add a point's differences and then square, so a +3 and a -3 cancel. Look at your brackets.",
         ),
         *forms(
             "truncates",
@@ -93,16 +88,8 @@ QUANTISATION_ERROR = Exercise(
     random_case=inputs.points_and_centroids,
     slack=square_slack,
     mistakes=[
-        Mistake(
-            "unsquared",
-            lambda X, prototypes: np.sqrt(squared_table(X, prototypes).min(axis=1)).sum(),
-            "You add up plain distances. The lecture's error adds up their squares.",
-        ),
-        Mistake(
-            "averaged",
-            lambda X, prototypes: squared_table(X, prototypes).min(axis=1).mean(),
-            "You take the mean over the points. The lecture's error is a total.",
-        ),
+        usual("unsquared", lambda X, prototypes: np.sqrt(squared_table(X, prototypes).min(axis=1)).sum()),
+        usual("averaged", lambda X, prototypes: squared_table(X, prototypes).min(axis=1).mean()),
         Mistake(
             "mean_distance",
             lambda X, prototypes: np.sqrt(squared_table(X, prototypes).min(axis=1)).mean(),
@@ -185,31 +172,11 @@ SILHOUETTE = Exercise(
             partial(_mean_score, counted=lambda own: np.count_nonzero(own) or 1),
             "You leave every distance of 0 out of a, and so lose a point's duplicates along with the point itself.",
         ),
-        Mistake(
-            "all_other_points",
-            partial(_mean_score, rival=lambda others: np.concatenate(others).mean()),
-            "Your b is the mean over all the other clusters together. It is about the one nearest rival cluster.",
-        ),
-        Mistake(
-            "nearest_other_point",
-            partial(_mean_score, rival=lambda others: np.concatenate(others).min()),
-            "Your b is the distance to the nearest outside point. It is a mean over the whole of a rival cluster.",
-        ),
-        Mistake(
-            "farthest_cluster",
-            partial(_mean_score, rival=lambda others: max(map(np.mean, others))),
-            "Your b uses the farthest cluster, which flatters every point. The rival that matters is the nearest.",
-        ),
-        Mistake(
-            "sign_flipped",
-            partial(_mean_score, score=lambda a, b: (a - b) / max(a, b)),
-            "Well-placed points get negative scores. Which of a and b is large when a point is well placed?",
-        ),
-        Mistake(
-            "squared",
-            partial(_mean_score, power=2),
-            "You use squared distances. The silhouette uses plain ones.",
-        ),
+        usual("all_other_points", partial(_mean_score, rival=lambda others: np.concatenate(others).mean())),
+        usual("nearest_other_point", partial(_mean_score, rival=lambda others: np.concatenate(others).min())),
+        usual("farthest_cluster", partial(_mean_score, rival=lambda others: max(map(np.mean, others)))),
+        usual("sign_flipped", partial(_mean_score, score=lambda a, b: (a - b) / max(a, b))),
+        usual("squared", partial(_mean_score, power=2)),
         Mistake(
             "lone_point_scores_one",
             partial(_mean_score, alone=1),
@@ -240,7 +207,7 @@ QUESTIONS = (
         evaluation.cluster_errors(_POINTS, [[3, 4], [12, 2]], [0, 0, 1, 1, 1, 1]),
         mistakes=[
             Mistake("averaged", [25, 5], "Those are per point. Eₖ is the sum over the cluster's points."),
-            Mistake("unsquared", [10, 8.94], "Those add up plain distances. Eₖ adds up their squares."),
+            usual("unsquared", [10, 8.94]),
             Mistake(
                 "first_feature",
                 [18, 16],
@@ -258,16 +225,12 @@ QUESTIONS = (
         "newcomers_error",
         evaluation.quantisation_error([0, 7, 11], [2, 14]),
         mistakes=[
-            Mistake("unsquared", 10, "Square each distance before you add."),
-            Mistake("averaged", 38 / 3, "That is the mean. This error is the total."),
-            Mistake("averaged", 12.67, "That is the mean. This error is the total."),
+            usual("unsquared", 10),
+            usual("averaged", 38 / 3),
+            usual("averaged", 12.67),
             Mistake("squares_the_sum", 100, "Square each distance first, and then add."),
             Mistake("wrong_prototype", 62, "Look again at 7. Which prototype is it nearer to?"),
-            Mistake(
-                "nearest_point",
-                13,
-                "Each of the three points needs its nearest prototype, so there are three terms.",
-            ),
+            usual("nearest_point", 13),
         ],
         hints=["Give each point to the nearer of 2 and 14, and leave the prototypes where they are."],
         explanation="0 and 7 go to 2, and 11 goes to 14: 4 + 25 + 9.",
@@ -282,23 +245,11 @@ QUESTIONS = (
                 11 / 15,
                 "a is a mean over the other points of the cluster, and there are two.",
             ),
-            Mistake(
-                "all_other_points",
-                13 / 17,
-                "b is a mean over one cluster, the nearest, not over all the rest.",
-            ),
-            Mistake(
-                "nearest_other_point",
-                0.5,
-                "b is the mean distance to a whole cluster, not to its nearest point.",
-            ),
-            Mistake(
-                "farthest_cluster",
-                5 / 6,
-                "Work out the mean distance to both other clusters, and keep the smaller.",
-            ),
-            Mistake("sign_flipped", -0.6, "The top of the fraction is b − a."),
-            Mistake("squared", 21 / 26, "The silhouette uses plain distances, not their squares."),
+            usual("all_other_points", 13 / 17),
+            usual("nearest_other_point", 0.5),
+            usual("farthest_cluster", 5 / 6),
+            usual("sign_flipped", -0.6),
+            usual("squared", 21 / 26),
         ],
         hints=[
             "a is the mean distance from 6 to 7 and 9.",

@@ -14,6 +14,7 @@ from mlcourse.content.lab03_kmeans.drawn import (
     nearest_working,
     points_and_centroids,
 )
+from mlcourse.content.mistakes import usual
 from mlcourse.content.twist import Slip, Variation, count, measure, numbers, twist
 from mlcourse.content.writing import added, each, named, num, points_table
 
@@ -42,11 +43,7 @@ def cluster_densities(rng: Generator) -> Drawn:
         ],
         mistakes=[
             Mistake("averaged", E / sizes, "Those are means. Although it is called a variance, Eₖ is a sum."),
-            Mistake(
-                "manhattan",
-                [np.abs(gap).sum() for gap in gaps],
-                "Square each difference before you add them up.",
-            ),
+            usual("manhattan", [np.abs(gap).sum() for gap in gaps]),
             Mistake(
                 "between_points",
                 E * sizes,
@@ -73,15 +70,11 @@ def prototype_error(rng: Generator) -> Drawn | None:
             f"Add the least of each column: ${added(least)} = {num(total)}$.",
         ],
         mistakes=[
-            Mistake("averaged", total / 4, "That is the mean. Here the quantisation error is the sum."),
+            usual("averaged", total / 4),
             Mistake(
                 "every_unit", squared.sum(), "You add the distances to every unit. Only the nearest counts."
             ),
-            Mistake(
-                "nearest_point",
-                squared.min(axis=0).sum(),
-                "You find the nearest point to each unit. Find the nearest unit to each point.",
-            ),
+            usual("nearest_point", squared.min(axis=0).sum()),
         ],
     )
 
