@@ -4,9 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from statistics import fmean
+from typing import TYPE_CHECKING
 
 from mlcourse.errors import UserError
-from mlcourse.grading.desk.answer_index import AnswerIndex
 from mlcourse.grading.roster.names import match_key, natural_order
 from mlcourse.grading.store.course import Course
 from mlcourse.grading.store.desk_tables import DealtRow
@@ -14,6 +14,9 @@ from mlcourse.grading.store.grades import Grade
 from mlcourse.grading.store.students import load_details
 from mlcourse.marking.lab import Item
 from mlcourse.text import counted, listed
+
+if TYPE_CHECKING:
+    from mlcourse.grading.desk.answer_index import AnswerIndex
 
 UNGROUPED = "no group"
 
@@ -126,7 +129,7 @@ class MarkerComparison:
         return "\n".join(lines)
 
 
-def team_of(index: AnswerIndex) -> MarkerComparison:
+def team_of(index: "AnswerIndex") -> MarkerComparison:
     """A marker's mean is of what they gave, whether or not it stands."""
     team, returned = MarkerComparison(), defaultdict(list)
     for dealt in index.db.dealt():
