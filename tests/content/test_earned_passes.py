@@ -7,6 +7,7 @@ from mlcourse import assess, kmeans
 from mlcourse.bank import TWISTS
 from mlcourse.checking.cases import cases_of
 from mlcourse.content import EXTRAS
+from scripts import mutate
 from tests.checking.notebook import notebook
 from tests.content.course import EXERCISES
 from tests.content.right_answers import vectorised
@@ -53,6 +54,10 @@ def test_every_start_must_be_tried(tried):
         ("weighted_assign", "table.argmin", "np.minimum(table, 99999).argmin"),
         ("weighted_assign", "table.argmin", "np.where(table > 0, table, np.inf).argmin"),
         ("cautious_update", "range(len(centroids))", "range(len(X))"),
+        ("cautious_update", "X[labels == j]", "np.unique(X[labels == j], axis=0)"),
+        ("capped_inertia", "np.unique(labels)", "np.unique(labels[squared > 0])"),
+        ("shrinking_epoch", "w > 0", "w >= 1"),
+        ("robust_scale", "spread == 0", "spread < 0.3"),
         ("runner_up_error", "np.sort(squared", "np.sort(np.where(squared > 0, squared, np.inf)"),
         ("other_seeding", ".min(axis=1)", ".min(axis=1, initial=9999)"),
         ("allowed_pair", "D, np.inf", "np.minimum(D, 1000), np.inf"),
@@ -93,3 +98,12 @@ def test_no_case_overflows_where_integers_have_32_bits():
             # NumPy would widen the sums here, so bound them too: a sum of squared differences must fit.
             whole = [one for one in arguments if isinstance(one, np.ndarray) and one.dtype == np.int32]
             assert all(4 * np.square(one, dtype=float).sum() < 2**31 for one in whole), exercise.name
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("group", ["marked", "optional", "twists"])
+def test_no_small_change_to_a_right_answer_passes_unless_it_is_right_too(group):
+    runs = [(name, run) for its_group, name, run in mutate.subjects(20, {}) if its_group == group]
+    verdicts = [(verdict, name, change) for name, run in runs for change, verdict in run()]
+    assert len(verdicts) > 900
+    assert [one for one in verdicts if one[0] == "survived"] == []

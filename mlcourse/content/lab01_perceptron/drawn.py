@@ -485,5 +485,5 @@ def shrinking_epoch(rng: Generator) -> Variation:
             ),
             Slip("zero_is_positive", "w > 0", "w >= 0", "A sum of exactly 0 gives y = −1."),
         ],
-        [(np.array([2, -1]), np.array([[2]]), np.array([1]), 0.5)],
+        [(np.array([2, -1]), np.array([[x]]), np.array([1]), 0.5) for x in (2, 1.75)],
     )

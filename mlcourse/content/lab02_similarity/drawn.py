@@ -197,6 +197,7 @@ def robust_scale(rng: Generator) -> Variation:
         ],
         [
             (np.array([[1, 5], [2, 5], [9, 5]]),),
+            (np.array([[0], [0.25]]),),  # a small spread is not none
             (np.array([[0, 0], [0, 1], [1, 1], [1, 0], [2, 2], [40, -40]]),),
         ],
     )

@@ -317,7 +317,7 @@ def cautious_update(rng: Generator) -> Variation:
         return X, whole(rng, 0, len(centroids) - 1, len(X)), centroids
 
     sizes = np.repeat([0, 1, 2, 3], [1, 2, 3, 4])
-    all_in_the_last = np.arange(4)[:, np.newaxis], np.full(4, 5), np.arange(6)[:, np.newaxis]  # and k > n
+    all_in_the_last = np.full((4, 1), 2), np.full(4, 5), np.arange(6)[:, np.newaxis]  # rows repeat; k > n
     return Variation(
         f"{SHAPES} A cluster's target is {words}, taken one feature at a time. Each centroid moves {share} of the way "
         f"from where it is to its target, but stays put if its cluster has fewer than {least} rows. Return the "

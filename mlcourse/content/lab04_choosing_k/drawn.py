@@ -208,6 +208,7 @@ def kmeans_went_wrong(rng: Generator) -> Drawn | None:
 @twist(LAB, "inertia", "A distortion that forgives outliers", marks=3, minutes=5)
 def capped_inertia(rng: Generator) -> Variation:
     cap, price = whole(rng, 5, 40), whole(rng, 2, 9)
+    X, labels, centroids = lab03.ONE_EMPTY
     return Variation(
         f"{lab03.SHAPES} A row costs its squared Euclidean distance to the centroid that `labels` gives it, but never "
         f"more than {cap}. Each cluster that has at least one row costs a further {price}. Return the total cost.",
@@ -231,7 +232,7 @@ def capped_inertia(rng: Generator) -> Variation:
                 "A cluster with no rows costs nothing.",
             ),
         ],
-        [(lab03.ONE_EMPTY[0], lab03.ONE_EMPTY[2], lab03.ONE_EMPTY[1])],
+        [(X, centroids, labels), (X, X, np.arange(3))],  # In the second, every distance is 0.
     )
 
 

@@ -369,4 +369,5 @@ def other_u_matrix(rng: Generator) -> Variation:
                 "An index of −1 wraps round to the far edge.",
             ),
         ],
+        [(np.array([[[0, 0, 0], [0, 0, 0], [1, 2, 2]]]),)],  # a distance of 0 is still a neighbour
     )
