@@ -2,25 +2,11 @@
 
 import gc
 from pathlib import Path
-from typing import Annotated
 
 import typer
 
-from mlcourse.cli.options import (
-    AutoOnly,
-    ClassList,
-    Column,
-    CourseFolder,
-    Due,
-    Extend,
-    Gradebook,
-    LabName,
-    Reason,
-    Sandbox,
-    Student,
-    TeamList,
-    option,
-)
+from mlcourse.cli import options
+from mlcourse.cli.options import argument, flag, option
 from mlcourse.errors import UserError
 
 commands = typer.Typer()
@@ -40,16 +26,9 @@ def _remember(folder: Path, sandbox: bool | None) -> None:
 
 @commands.command()
 def init(
-    folder: Annotated[Path, typer.Argument(metavar="COURSE", help="A new or empty folder.")],
-    demo: Annotated[
-        bool, typer.Option("--demo", help="Add a synthetic class of 30, to try a term with.")
-    ] = False,
-    last: Annotated[
-        Path | None,
-        option(
-            "--from", "LAST", "Begin with that course's labs, rubrics and settings, and none of its students."
-        ),
-    ] = None,
+    folder: Path = argument("COURSE", "A new or empty folder."),
+    demo: bool = flag("--demo", "Add a synthetic class of 30, to try a term with."),
+    last: Path | None = option("--from", "LAST", "Begin with that course's labs, rubrics and settings."),
 ) -> None:
     """Make an nbgrader course with every lab in it."""
     from mlcourse.grading.results.assistants import write_assistants_pages
@@ -57,9 +36,7 @@ def init(
     from mlcourse.grading.store.create import create_course
 
     if demo and last:
-        raise UserError(
-            "The demonstration class needs the labs as they are installed, so leave out --demo or --from."
-        )
+        raise UserError("The demonstration needs the labs as they are installed, so give --demo or --from.")
     news: list[str] = []
     if last:
         from mlcourse.grading.next_year import carry_over
@@ -81,10 +58,8 @@ def init(
 
 @commands.command()
 def new(
-    name: Annotated[
-        str, typer.Argument(metavar="NAME", help="The new lab's name, such as 10_preprocessing.")
-    ],
-    folder: CourseFolder = Path(),
+    name: str = argument("NAME", "The new lab's name, such as 10_preprocessing."),
+    folder: Path = options.COURSE,
 ) -> None:
     """Write a small lab in source/NAME/, with one of each thing to copy."""
     from mlcourse.grading.store.course import Course
@@ -97,52 +72,47 @@ def new(
 
 @commands.command()
 def grade(
-    lab: LabName,
-    submissions: Annotated[
-        Path | None,
-        typer.Argument(
-            metavar="SUBMISSIONS",
-            help="The zip from Canvas, Moodle, Blackboard or Brightspace, or a zip or folder of notebooks named after "
-            "their students; or a CSV or xlsx of marks given elsewhere. Without it, what is in submitted/ is marked.",
-        ),
-    ] = None,
-    folder: CourseFolder = Path(),
-    gradebook: Gradebook = None,
-    column: Column = None,
-    auto_only: AutoOnly = False,
-    class_list: ClassList = None,
-    due: Due = None,
-    extend: Extend = None,
-    teams: TeamList = None,
-    sandbox: Sandbox = None,
-    replace: Annotated[
-        bool, typer.Option("--replace", help="Mark this download even where later work is here.")
-    ] = False,
-    out_of: Annotated[
-        float | None,
-        option("--out-of", "N", "What a sheet's totals are out of. LAB may then be a new exam's name."),
-    ] = None,
+    lab: str = options.LAB,
+    submissions: Path | None = argument(
+        "SUBMISSIONS",
+        "The zip from Canvas, Moodle, Blackboard or Brightspace, or a zip or folder of notebooks named after "
+        "their students; or a CSV or xlsx of marks given elsewhere. Without it, what is in submitted/ is marked.",
+        None,
+    ),
+    folder: Path = options.COURSE,
+    gradebook: Path | None = options.GRADEBOOK,
+    column: str | None = options.COLUMN,
+    auto_only: bool = options.AUTO_ONLY,
+    class_list: Path | None = options.CLASS_LIST,
+    due: str | None = options.DUE,
+    extend: list[str] | None = options.EXTEND,
+    teams: Path | None = options.TEAMS,
+    sandbox: bool | None = options.SANDBOX,
+    replace: bool = flag("--replace", "Mark this download even where later work is here."),
+    out_of: float | None = option(
+        "--out-of", "N", "What a sheet's totals are out of. LAB may then be a new exam's name."
+    ),
 ) -> None:
     """Mark new and changed work. The marks, feedback and class report go in results/LAB/."""
     from mlcourse.grading.workflow import LabCommand, Options
 
     _remember(folder, sandbox)
-    options = Options(gradebook, column, class_list, due, extend or (), auto_only, teams, out_of)
-    LabCommand(folder, lab, options).grade(submissions, replace=replace)
+    chosen = Options(gradebook, column, class_list, due, extend or (), auto_only, teams, out_of)
+    LabCommand(folder, lab, chosen).grade(submissions, replace=replace)
 
 
 @commands.command()
 def export(
-    lab: LabName,
-    folder: CourseFolder = Path(),
-    gradebook: Gradebook = None,
-    column: Column = None,
-    auto_only: AutoOnly = False,
-    class_list: ClassList = None,
-    due: Due = None,
-    extend: Extend = None,
-    teams: TeamList = None,
-    sandbox: Sandbox = None,
+    lab: str = options.LAB,
+    folder: Path = options.COURSE,
+    gradebook: Path | None = options.GRADEBOOK,
+    column: str | None = options.COLUMN,
+    auto_only: bool = options.AUTO_ONLY,
+    class_list: Path | None = options.CLASS_LIST,
+    due: str | None = options.DUE,
+    extend: list[str] | None = options.EXTEND,
+    teams: Path | None = options.TEAMS,
+    sandbox: bool | None = options.SANDBOX,
 ) -> None:
     """Write the results again, after marking by hand. It can fill in the LMS's own sheet.
 
@@ -151,13 +121,12 @@ def export(
     from mlcourse.grading.workflow import LabCommand, Options
 
     _remember(folder, sandbox)
-    LabCommand(
-        folder, lab, Options(gradebook, column, class_list, due, extend or (), auto_only, teams)
-    ).export()
+    chosen = Options(gradebook, column, class_list, due, extend or (), auto_only, teams)
+    LabCommand(folder, lab, chosen).export()
 
 
 @commands.command()
-def gradescope(lab: LabName, folder: CourseFolder = Path()) -> None:
+def gradescope(lab: str = options.LAB, folder: Path = options.COURSE) -> None:
     """Write a lab's autograder for Gradescope, as results/LAB/autograder.zip."""
     from mlcourse.grading.gradescope.bundle import write_autograder
     from mlcourse.grading.store.course import Course
@@ -168,28 +137,22 @@ def gradescope(lab: LabName, folder: CourseFolder = Path()) -> None:
 
 @commands.command()
 def mark(
-    lab: LabName,
-    files: Annotated[
-        list[Path] | None, typer.Argument(metavar="[FILE]...", help="With --take, the markers' sheets.")
-    ] = None,
-    folder: CourseFolder = Path(),
-    marker: Annotated[str, option("--marker", "NAME", "Who is marking. Otherwise the desk asks.")] = "",
-    group: Annotated[
-        str, option("--group", "NAME", "Only this group's or tutor's students, as the class list has them.")
-    ] = "",
-    no_launch: Annotated[bool, typer.Option("--no-launch", help="Only print the desk's address.")] = False,
-    share: Annotated[
-        str | None,
-        option("--share", "NAME,NAME", "Split the unmarked answers into a spreadsheet for each marker."),
-    ] = None,
-    overlap: Annotated[
-        str | None, option("--overlap", "PERCENT", "With --share, how many answers go to a second marker.")
-    ] = None,
-    by_group: Annotated[
-        bool,
-        typer.Option("--by-group", help="With --share, give each group to one marker: its tutor, if named."),
-    ] = False,
-    take: Annotated[bool, typer.Option("--take", help="Take the marks from these sheets.")] = False,
+    lab: str = options.LAB,
+    files: list[Path] | None = argument("[FILE]...", "With --take, the markers' sheets.", None),
+    folder: Path = options.COURSE,
+    marker: str = option("--marker", "NAME", "Who is marking. Otherwise the desk asks.", ""),
+    group: str = option(
+        "--group", "NAME", "Only this group's or tutor's students, as the class list has them.", ""
+    ),
+    no_launch: bool = flag("--no-launch", "Only print the desk's address."),
+    share: str | None = option(
+        "--share", "NAME,NAME", "Split the unmarked answers into a spreadsheet for each marker."
+    ),
+    overlap: str | None = option(
+        "--overlap", "PERCENT", "With --share, how many answers go to a second marker."
+    ),
+    by_group: bool = flag("--by-group", "With --share, give each group to one marker: its tutor, if named."),
+    take: bool = flag("--take", "Take the marks from these sheets."),
 ) -> None:
     """Mark written answers, one question across the class: in the browser, or on sheets."""
     if take != bool(files):
@@ -212,16 +175,14 @@ def mark(
 
 @commands.command()
 def term(
-    folder: CourseFolder = Path(),
-    gradebook: Gradebook = None,
-    column: Annotated[
-        str | None, option("--column", "TITLE", "The column of that sheet, if it is not called Term total.")
-    ] = None,
-    auto_only: Annotated[
-        bool, typer.Option("--auto-only", help="Leave out the labs' written answers. Exams count whole.")
-    ] = False,
-    class_list: ClassList = None,
-    sandbox: Sandbox = None,
+    folder: Path = options.COURSE,
+    gradebook: Path | None = options.GRADEBOOK,
+    column: str | None = option(
+        "--column", "TITLE", "The column of that sheet, if it is not called Term total."
+    ),
+    auto_only: bool = flag("--auto-only", "Leave out the labs' written answers. Exams count whole."),
+    class_list: Path | None = options.CLASS_LIST,
+    sandbox: bool | None = options.SANDBOX,
 ) -> None:
     """Add up every graded lab and exam, in results/term.csv and results/term.html.
 
@@ -240,11 +201,11 @@ def term(
 
 @commands.command()
 def excuse(
-    student: Student,
-    which: Annotated[list[str], typer.Argument(metavar="LAB...", help="Labs or exams, by name or number.")],
-    reason: Reason,
-    undo: Annotated[bool, typer.Option("--undo", help="Let them count again.")] = False,
-    folder: CourseFolder = Path(),
+    student: str = options.STUDENT,
+    which: list[str] = argument("LAB...", "Labs or exams, by name or number."),
+    reason: str = options.REASON,
+    undo: bool = flag("--undo", "Let them count again."),
+    folder: Path = options.COURSE,
 ) -> None:
     """Leave labs or exams out of one student's total."""
     from mlcourse.grading import allowances
@@ -255,10 +216,10 @@ def excuse(
 
 @commands.command()
 def extend(
-    student: Student,
-    length: Annotated[str, typer.Argument(metavar="LENGTH", help='Such as "2 days", or none to end it.')],
-    reason: Reason,
-    folder: CourseFolder = Path(),
+    student: str = options.STUDENT,
+    length: str = argument("LENGTH", 'Such as "2 days", or none to end it.'),
+    reason: str = options.REASON,
+    folder: Path = options.COURSE,
 ) -> None:
     """Give one student longer for every lab. For one lab, see export --extend."""
     from mlcourse.grading import allowances
@@ -269,10 +230,10 @@ def extend(
 
 @commands.command()
 def withdraw(
-    student: Student,
-    reason: Reason,
-    undo: Annotated[bool, typer.Option("--undo", help="Put them back.")] = False,
-    folder: CourseFolder = Path(),
+    student: str = options.STUDENT,
+    reason: str = options.REASON,
+    undo: bool = flag("--undo", "Put them back."),
+    folder: Path = options.COURSE,
 ) -> None:
     """Take a student who has left off the class. Their work and history are kept."""
     from mlcourse.grading import allowances
@@ -283,9 +244,9 @@ def withdraw(
 
 @commands.command()
 def history(
-    student: Student,
-    lab: Annotated[str | None, typer.Argument(metavar="[LAB]", help="Only this lab or exam.")] = None,
-    folder: CourseFolder = Path(),
+    student: str = options.STUDENT,
+    lab: str | None = argument("[LAB]", "Only this lab or exam.", None),
+    folder: Path = options.COURSE,
 ) -> None:
     """Show every change to one student's marks: who, when, from what, to what and why."""
     from mlcourse.grading.results.appeals import history_in_words
@@ -296,13 +257,13 @@ def history(
 
 @commands.command()
 def site(
-    folder: Annotated[Path, typer.Argument(metavar="FOLDER", help="Where to write it.")],
-    course: Annotated[Path | None, option("--course", "DIR", "Publish this course's released labs.")] = None,
-    exam: Annotated[str | None, option("--exam", "NAME", "Publish only this exam's blank versions.")] = None,
-    solutions: Annotated[bool, typer.Option("--solutions", help="Add the worked notebooks.")] = False,
-    pyodide: Annotated[
-        Path | None, option("--pyodide", "FOLDER", "Carry this copy of Pyodide, and need no other host.")
-    ] = None,
+    folder: Path = argument("FOLDER", "Where to write it."),
+    course: Path | None = option("--course", "DIR", "Publish this course's released labs."),
+    exam: str | None = option("--exam", "NAME", "Publish only this exam's blank versions."),
+    solutions: bool = flag("--solutions", "Add the worked notebooks."),
+    pyodide: Path | None = option(
+        "--pyodide", "FOLDER", "Carry this copy of Pyodide, and need no other host."
+    ),
 ) -> None:
     """Write a static site, in which the labs run in the browser with nothing to install."""
     from mlcourse.site import write_site

@@ -1,43 +1,29 @@
 """The commands that set exams."""
 
 from pathlib import Path
-from typing import Annotated
 
 import typer
 
-from mlcourse.cli.options import CourseFolder, option
+from mlcourse.cli import options
+from mlcourse.cli.options import argument, flag, option
 
 commands = typer.Typer()
 
 
 @commands.command()
 def exam(
-    name: Annotated[str, typer.Argument(metavar="NAME", help="What to call it, such as midterm.")],
-    versions: Annotated[
-        int | None, option("--versions", "N", "One for each student. Without it, see a draft.")
-    ] = None,
-    labs: Annotated[str | None, option("--labs", "LABS", "The labs to examine, as 1-5 or 1,3,7.")] = None,
-    minutes: Annotated[int | None, option("--minutes", "N", "How long it lasts; 50 unless given.")] = None,
-    quiz: Annotated[
-        bool, typer.Option("--quiz", help="Ask only the quiz's multiple-choice questions.")
-    ] = False,
-    beyond: Annotated[
-        bool, typer.Option("--beyond", help="Allow topics that go beyond the lectures.")
-    ] = False,
-    kinds: Annotated[
-        str | None, option("--kinds", "NAME,NAME", "Ask exactly these. mlcourse kinds lists them.")
-    ] = None,
-    written: Annotated[
-        Path | None, option("--written", "FILE", "Written questions to add, in Markdown.")
-    ] = None,
-    cover: Annotated[
-        Path | None, option("--cover", "FILE", "The module, date and rules, in Markdown.")
-    ] = None,
-    resit: Annotated[
-        str | None, option("--resit", "EXAM", "Count it in place of that exam, for those who sit it.")
-    ] = None,
-    cap: Annotated[float | None, option("--cap", "PERCENT", "The most that a resit can count for.")] = None,
-    folder: CourseFolder = Path(),
+    name: str = argument("NAME", "What to call it, such as midterm."),
+    versions: int | None = option("--versions", "N", "One for each student. Without it, see a draft."),
+    labs: str | None = option("--labs", "LABS", "The labs to examine, as 1-5 or 1,3,7."),
+    minutes: int | None = option("--minutes", "N", "How long it lasts; 50 unless given."),
+    quiz: bool = flag("--quiz", "Ask only the quiz's multiple-choice questions."),
+    beyond: bool = flag("--beyond", "Allow topics that go beyond the lectures."),
+    kinds: str | None = option("--kinds", "NAME,NAME", "Ask exactly these. mlcourse kinds lists them."),
+    written: Path | None = option("--written", "FILE", "Written questions to add, in Markdown."),
+    cover: Path | None = option("--cover", "FILE", "The module, date and rules, in Markdown."),
+    resit: str | None = option("--resit", "EXAM", "Count it in place of that exam, for those who sit it."),
+    cap: float | None = option("--cap", "PERCENT", "The most that a resit can count for."),
+    folder: Path = options.COURSE,
 ) -> None:
     """Set an exam in many versions, as notebooks, papers and LMS quizzes. It goes in exams/NAME/."""
     from mlcourse.grading.exams.create import set_exam
@@ -49,7 +35,7 @@ def exam(
 
 
 @commands.command()
-def kinds(folder: CourseFolder = Path()) -> None:
+def kinds(folder: Path = options.COURSE) -> None:
     """List the drawn questions and coding twists that an exam can ask."""
     from mlcourse.bank import Bank, what_it_tests
     from mlcourse.grading.store.course import CONFIG, Course

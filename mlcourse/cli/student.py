@@ -2,11 +2,10 @@
 
 import json
 from pathlib import Path
-from typing import Annotated
 
 import typer
 
-from mlcourse.cli.options import option
+from mlcourse.cli.options import argument, flag, option
 from mlcourse.errors import UserError
 
 commands = typer.Typer()
@@ -14,20 +13,15 @@ commands = typer.Typer()
 
 @commands.command()
 def start(
-    folder: Annotated[Path, typer.Argument(metavar="DIR", help="Where your copies live.")] = Path(
-        "mlcourse-labs"
+    folder: Path = argument("DIR", "Where your copies live.", Path("mlcourse-labs")),
+    solutions: bool = flag("--solutions", "Add the worked notebooks, in solutions/."),
+    no_launch: bool = flag("--no-launch", "Only copy the labs."),
+    source: Path | None = option(
+        "--from", "SOURCE", "Your instructor's labs: their release folder, or a zip of it."
     ),
-    solutions: Annotated[
-        bool, typer.Option("--solutions", help="Add the worked notebooks, in solutions/.")
-    ] = False,
-    no_launch: Annotated[bool, typer.Option("--no-launch", help="Only copy the labs.")] = False,
-    source: Annotated[
-        Path | None,
-        option("--from", "SOURCE", "Your instructor's labs: their release folder, or a zip of it."),
-    ] = None,
-    exchange: Annotated[
-        Path | None, option("--exchange", "DIR", "Your instructor's nbgrader exchange, if any. Remembered.")
-    ] = None,
+    exchange: Path | None = option(
+        "--exchange", "DIR", "Your instructor's nbgrader exchange, if any. Remembered."
+    ),
 ) -> None:
     """Copy the labs and open them in JupyterLab. Your own work is never overwritten."""
     from mlcourse.start import connect, copy_labs, open_in_jupyterlab
@@ -44,8 +38,8 @@ def start(
 
 @commands.command()
 def check(
-    notebooks: Annotated[list[Path], typer.Argument(metavar="NOTEBOOK", help="Saved lab notebooks.")],
-    as_json: Annotated[bool, typer.Option("--json", help="Print the results as JSON.")] = False,
+    notebooks: list[Path] = argument("NOTEBOOK", "Saved lab notebooks."),
+    as_json: bool = flag("--json", "Print the results as JSON."),
 ) -> None:
     """Mark your notebook as the grader will. Exits with 1 unless every check passes."""
     from mlcourse.marking import selfcheck

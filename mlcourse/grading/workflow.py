@@ -10,12 +10,7 @@ from mlcourse.grading import deadlines
 from mlcourse.grading.autograde import batch
 from mlcourse.grading.deadlines import LatePenalty
 from mlcourse.grading.intake import entered_marks, take_in
-from mlcourse.grading.intake.enrol import (
-    enrol,
-    read_class_list,
-    take_in_sheet,
-    take_in_teams,
-)
+from mlcourse.grading.intake.enrol import enrol, read_class_list, take_in_sheet, take_in_teams
 from mlcourse.grading.lms import read_gradesheet
 from mlcourse.grading.lms.system import Target
 from mlcourse.grading.lms.upload import find_target

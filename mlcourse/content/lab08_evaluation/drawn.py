@@ -8,12 +8,7 @@ from mlcourse.checking import Mistake
 from mlcourse.checking.dice import around, distinct, pick, scattered, tied, whole
 from mlcourse.checking.kind import Drawn, kind
 from mlcourse.content.inputs import squared_table
-from mlcourse.content.lab03_kmeans.drawn import (
-    SHAPES,
-    groups,
-    nearest_working,
-    points_and_centroids,
-)
+from mlcourse.content.lab03_kmeans.drawn import SHAPES, groups, nearest_working, points_and_centroids
 from mlcourse.content.mistakes import usual
 from mlcourse.content.twist import Slip, Variation, count, measure, numbers, twist
 from mlcourse.content.writing import added, each, named, num, points_table

@@ -19,14 +19,7 @@ from mlcourse.grading.roster import Roster
 from mlcourse.grading.roster.names import Person, match_key, spellings
 from mlcourse.grading.roster.teams import ASK, Teams
 from mlcourse.grading.store.course import Course
-from mlcourse.grading.store.students import (
-    BRIGHTSPACE,
-    MOODLE,
-    PLAIN,
-    Origin,
-    load_teams,
-    save_origins,
-)
+from mlcourse.grading.store.students import BRIGHTSPACE, MOODLE, PLAIN, Origin, load_teams, save_origins
 from mlcourse.marking.notebook.cells import Cell, Unreadable, cells_of
 from mlcourse.marking.record import TIMESTAMP
 

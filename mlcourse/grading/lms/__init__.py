@@ -11,11 +11,7 @@ from mlcourse.grading.lms.brightspace import Brightspace
 from mlcourse.grading.lms.canvas import Canvas
 from mlcourse.grading.lms.download import Entry, Submission
 from mlcourse.grading.lms.moodle import Moodle
-from mlcourse.grading.lms.system import (
-    Found,
-    GradeSheet,
-    Lms,
-)
+from mlcourse.grading.lms.system import Found, GradeSheet, Lms
 from mlcourse.grading.roster.class_list import open_sheet
 from mlcourse.grading.store.students import BLACKBOARD, BRIGHTSPACE, CANVAS, MOODLE
 from mlcourse.tables import Sheet

@@ -7,14 +7,7 @@ from datetime import tzinfo
 
 from mlcourse.errors import UserError
 from mlcourse.grading.lms.download import Entry, Submission
-from mlcourse.grading.lms.system import (
-    Found,
-    GradeSheet,
-    Lms,
-    Target,
-    attempt_to_mark,
-    ungrouped_points,
-)
+from mlcourse.grading.lms.system import Found, GradeSheet, Lms, Target, attempt_to_mark, ungrouped_points
 from mlcourse.grading.roster.class_list import columns_in, is_a_remark, person_in
 from mlcourse.grading.roster.names import Person, match_key, split_name
 from mlcourse.grading.store.students import BRIGHTSPACE

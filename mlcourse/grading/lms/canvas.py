@@ -11,14 +11,7 @@ from pathlib import Path
 
 from mlcourse.errors import UserError
 from mlcourse.grading.lms.download import Entry, Submission
-from mlcourse.grading.lms.system import (
-    NUMBER,
-    Found,
-    GradeSheet,
-    Lms,
-    Target,
-    grouped_points,
-)
+from mlcourse.grading.lms.system import NUMBER, Found, GradeSheet, Lms, Target, grouped_points
 from mlcourse.grading.roster import Roster
 from mlcourse.grading.roster.class_list import cell_at, columns_in, person_in
 from mlcourse.grading.roster.names import Person, match_key, spellings

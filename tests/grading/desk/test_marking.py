@@ -19,16 +19,7 @@ from mlcourse.grading.desk.view import digest
 from mlcourse.grading.synthetic import answer, blank, hand_in
 from tests.commands import run
 from tests.grading.desk.served import Marker
-from tests.grading.desk.written import (
-    FIRST,
-    LAB,
-    SECOND,
-    SIZE,
-    add_class_list,
-    exported,
-    notebook_of,
-    stored,
-)
+from tests.grading.desk.written import FIRST, LAB, SECOND, SIZE, add_class_list, exported, notebook_of, stored
 
 pytestmark = pytest.mark.xdist_group("desk")
 
