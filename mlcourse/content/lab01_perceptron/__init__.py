@@ -129,17 +129,9 @@ PREDICT = [
     Mistake("no_bias", lambda w, X: _output(X @ w[1:]), NO_BIAS),
     usual("bias_at_end", lambda w, X: _output(X @ w[:-1] + w[-1])),
     Mistake(
-        "bias_subtracted",
-        lambda w, X: _output(X @ w[1:] - w[0]),
-        "You treat `w[0]` as a threshold to get past. It is a weight like the others, whose input is always 1.",
-    ),
-    Mistake(
         "zero_one_outputs",
         lambda w, X: _sum(w, X) > 0,
         "Your outputs are 0 and 1, or False and True. The learning rule's ½ (y − c) needs -1 and +1.",
-    ),
-    Mistake(
-        "no_threshold", _sum, "You return the weighted sums themselves. Each still has to become +1 or -1."
     ),
 ]
 
@@ -164,11 +156,6 @@ PATTERN_ERROR = [
         "sum_as_output",
         lambda w, x, c: (_sum(w, x) - c) * _sum(w, x) / 2,
         "You use the sum w·x where the output y belongs, so even a correct pattern has an error. y is +1 or -1.",
-    ),
-    Mistake(
-        "no_sum",
-        lambda w, x, c: (_output(_sum(w, x)) - c) / 2,
-        "Your error says whether the output is wrong, but not by how far. The formula has another factor.",
     ),
     Mistake("zero_one_outputs", lambda w, x, c: (int(_sum(w, x) > 0) - c) * _sum(w, x) / 2, ZERO_OR_ONE),
     Mistake("no_bias", lambda w, x, c: (_output(_sum(w, x)) - c) * (x @ w[1:]) / 2, NO_BIAS),
@@ -250,11 +237,6 @@ BOUNDARY_LINE = [
         "Your slope is upside down: it is that of x₁ against x₂. Get x₂ alone on the left.",
     ),
     usual("bias_at_end", lambda w: (-w[0] / w[1], -w[2] / w[1])),
-    Mistake(
-        "intercept_not_divided",
-        lambda w: (-w[1] / w[2], -w[0]),
-        "The slope is right, but you have not done the same to both terms when getting x₂ alone.",
-    ),
 ]
 
 
@@ -293,11 +275,6 @@ SEQUENTIAL_EPOCH = [
         "stops_at_first_mistake",
         _first_wrong_only,
         "You stop after the first row that is wrong. An epoch presents every row, whatever happens.",
-    ),
-    Mistake(
-        "update_discarded",
-        lambda w, X, c, eta: w,
-        "The weights come back unchanged. `update_weights` returns new ones: do you keep them?",
     ),
     *(Mistake(m.name, partial(_in_turn, m.wrong), m.advice) for m in UPDATE_WEIGHTS),
 ]

@@ -88,11 +88,6 @@ EXERCISES = (
                 lambda x, y: (x - y) ** 2,
                 "You have a number for each feature. A distance combines them into one.",
             ),
-            Mistake(
-                "averages",
-                lambda x, y: np.mean((x - y) ** 2),
-                "You take the mean over the features, so the result is d times too small. They are added up.",
-            ),
         ],
         hints=[
             "`x - y` gives the difference in every feature at once.",
@@ -118,11 +113,6 @@ EXERCISES = (
                 lambda x, y: np.linalg.norm(x - y),
                 "This is the straight-line distance. A taxi has to keep to the streets, one feature at a time.",
             ),
-            Mistake(
-                "largest_only",
-                lambda x, y: np.abs(x - y).max(),
-                "You keep only the largest difference. The walk covers every one of them.",
-            ),
             Mistake("two_features_only", lambda x, y: abs(x[0] - y[0]) + abs(x[1] - y[1]), _TWO_ONLY),
         ],
         hints=[
@@ -143,11 +133,6 @@ EXERCISES = (
                 "half_filled",
                 [lambda X, half=half: half(np.sqrt(squared_table(X, X))) for half in (np.triu, np.tril)],
                 "Only half of your table is filled in. The distance from j to i is needed as well as i to j.",
-            ),
-            Mistake(
-                "between_columns",
-                lambda X: np.sqrt(squared_table(X.T, X.T)),
-                "You measure between the columns of `X`. The points are its rows.",
             ),
             truncating(lambda X: np.sqrt(squared_table(X, X))),
         ],

@@ -99,11 +99,6 @@ ASSIGN = Exercise(
             "it. Look at where you reset it.",
         ),
         Mistake(
-            "counts_from_one",
-            lambda X, centroids: squared_table(X, centroids).argmin(axis=1) + 1,
-            "Your labels start at 1. They are used to index `centroids`, so they start at 0.",
-        ),
-        Mistake(
             "centroid_not_index",
             lambda X, centroids: centroids[squared_table(X, centroids).argmin(axis=1)],
             "You return the nearest centroids themselves. A label is the centroid's row number.",
@@ -171,11 +166,6 @@ UPDATE_CENTROIDS = Exercise(
         Mistake("no_axis", partial(_update, middle=np.mean), _ONE_NUMBER),
         usual("median", partial(_update, middle=partial(np.median, axis=0))),
         Mistake("sums", partial(_update, middle=partial(np.sum, axis=0)), _SUM),
-        Mistake(
-            "ignores_labels",
-            lambda X, labels, centroids: _update(X, kmeans.assign(X, centroids), centroids),
-            "You assign the points afresh. This step takes `labels` as given, and only moves the centroids.",
-        ),
         truncating(_update, like=2),
         truncating(_update),
     ],

@@ -128,11 +128,6 @@ BEST_OF_RESTARTS = Exercise(
             "You always return the last run, even where an earlier one ended with less inertia.",
         ),
         Mistake(
-            "keeps_first",
-            partial(_keep, choose=lambda scores: 0),
-            "You always return the first run, even where a later one ends with less inertia.",
-        ),
-        Mistake(
             "keeps_worst",
             partial(_keep, choose=np.argmax),
             "You keep the run with the most inertia. Inertia is an error, so less is better.",
@@ -192,11 +187,6 @@ SEEDING_PROBABILITIES = Exercise(
     mistakes=[
         usual("unsquared", lambda X, centroids: _shares(np.sqrt(squared_table(X, centroids).min(axis=1)))),
         Mistake(
-            "squared_twice",
-            lambda X, centroids: _shares(squared_table(X, centroids).min(axis=1) ** 2),
-            "Your chances follow the fourth power of the distance. Was it squared already?",
-        ),
-        Mistake(
             "latest_centroid_only",
             lambda X, centroids: _shares(squared_table(X, centroids)[:, -1]),
             "You measure only to the latest centroid, so a point beside an earlier one looks far away.",
@@ -206,11 +196,6 @@ SEEDING_PROBABILITIES = Exercise(
             lambda X, centroids: _shares(squared_table(X, centroids).sum(axis=1)),
             "You combine the distances to all the centroids, so even a point on one can be chosen again. "
             "Only the nearest matters.",
-        ),
-        Mistake(
-            "farthest_centroid",
-            lambda X, centroids: _shares(squared_table(X, centroids).max(axis=1)),
-            "You measure to each point's farthest centroid. How well a point is served depends on its nearest.",
         ),
         usual("not_normalised", lambda X, centroids: squared_table(X, centroids).min(axis=1)),
     ],

@@ -154,11 +154,6 @@ CLOSEST_PAIR = Exercise(
         Mistake("hides_every_zero", lambda D: _where(np.argmin, np.where(D == 0, np.inf, D)), _HIDES_ZEROS),
         usual("farthest", partial(_where, np.argmax)),
         usual("flat_index", lambda D: _off_diagonal(D).argmin()),
-        Mistake(
-            "distance_not_pair",
-            lambda D: _off_diagonal(D).min(),
-            "You return the smallest distance. To merge them, we need to know which two clusters it is between.",
-        ),
     ],
     hints=[
         "The smallest numbers in `D` are on its diagonal, and they are of no use.",
@@ -262,11 +257,6 @@ MERGE_HEIGHTS = Exercise(
         *(Mistake(m.name, partial(_heights, distance=m.wrong), m.advice) for m in _LINKAGE_MISTAKES),
         Mistake("unweighted_average", partial(_heights, distance=None), _UNWEIGHTED),
         Mistake("hides_every_zero", partial(_heights, zeros=False), _HIDES_ZEROS),
-        Mistake(
-            "stops_early",
-            lambda X, linkage: _heights(X, linkage)[:-1],
-            "The last merge is missing. Carry on until only one cluster is left.",
-        ),
         Mistake(
             "table_never_updated",
             lambda X, linkage: sorted(np.linalg.norm(a - b) for a, b in combinations(X, 2))[: len(X) - 1],

@@ -104,16 +104,6 @@ EXERCISES = (
                 partial(_block_sums, pad=0, start=-1, stop=2),
                 "In the top row and left column your slice starts at -1. That means the far end of the board.",
             ),
-            Mistake(
-                "padding_not_allowed_for",
-                partial(_block_sums, pad=1, start=-1, stop=2),
-                "Your blocks are one row too high and one column too far left. Padding moves every cell along by one.",
-            ),
-            Mistake(
-                "slice_one_short",
-                partial(_block_sums, pad=1, start=0, stop=2),
-                "Your blocks are 2 × 2. A slice stops just before its second number, so `0:2` has only two rows.",
-            ),
             Mistake("skips_border", lambda board: _inside_only(_count(board)), _SKIPS_BORDER),
         ],
         hints=[
@@ -137,11 +127,6 @@ EXERCISES = (
             ),
             usual("born_with_two", partial(_rules, born=(2, 3))),
             usual("dies_with_two", partial(_rules, survive=(3,))),
-            Mistake(
-                "dies_with_three",
-                partial(_rules, survive=(2,)),
-                "A live cell with three neighbours dies. Crowding only begins above three.",
-            ),
             usual("no_overcrowding", partial(_rules, survive=range(2, 9))),
             usual("no_births", partial(_rules, born=())),
             Mistake("skips_border", lambda board: _inside_only(_rules(board)), _SKIPS_BORDER),

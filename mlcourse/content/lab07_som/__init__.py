@@ -142,16 +142,6 @@ BEST_MATCHING_UNIT = [
         "You turn the flat index into a place using the number of rows, which works only on a square map. "
         "How many units does each row hold?",
     ),
-    *forms(
-        "wrong_axis",
-        [lambda weights, x, axis=axis: _least(((weights - x) ** 2).sum(axis=axis)) for axis in (0, 1)],
-        "You add up along the grid. A unit's distance adds up over its features, which are the last axis.",
-    ),
-    Mistake(
-        "three_indices",
-        lambda weights, x: np.unravel_index(_squares(weights, x).argmin(), weights.shape),
-        "You unravel with the shape of `weights`, which has three axes. Your table of distances has only two.",
-    ),
     usual("flat_index", lambda weights, x: _squares(weights, x).argmin()),
     Mistake(
         "largest_dot_product",
@@ -181,11 +171,6 @@ NEIGHBOURHOOD = [
         "distance_unsquared",
         _bell(lambda g, sigma: np.exp(-g / (2 * sigma**2))),
         "You use g where the formula has g², so distant units follow too closely.",
-    ),
-    Mistake(
-        "distance_squared_twice",
-        _bell(lambda g, sigma: _gaussian(g**2, sigma)),
-        "You have g⁴ in place of g², so the pull dies away too sharply. Was your distance squared already?",
     ),
     Mistake(
         "denominator_not_bracketed",
@@ -284,11 +269,6 @@ DECAY = [
         "Your value heads away from `end`, so the map would never settle. Look at the ratio, and the power's sign.",
     ),
     Mistake(
-        "backwards",
-        lambda start, end, t, steps: end * (start / end) ** (t / steps),
-        "You begin at `end` and finish at `start`. Try t = 0 in your formula.",
-    ),
-    Mistake(
         "power_not_bracketed",
         lambda start, end, t, steps: start * (end / start) ** t / steps,
         "Python reads `a ** t / steps` as `(a ** t) / steps`. The whole fraction is the power.",
@@ -297,11 +277,6 @@ DECAY = [
         "whole_division",
         lambda start, end, t, steps: start * (end / start) ** (t // steps),
         "Your value stays at `start` until the very end. `//` throws the fraction away.",
-    ),
-    Mistake(
-        "ignores_end",
-        lambda start, end, t, steps: start * np.exp(-t / steps),
-        "This is another kind of decay, which takes no notice of `end`. At t = steps you should arrive there.",
     ),
 ]
 
@@ -334,16 +309,6 @@ TRAIN_MAP = [
         lambda w, X, *rates: _in_turn(w, product(X, zip(*rates, strict=True))),
         "You run all the epochs on the first row, then all on the second, so the last row has the last word. "
         "One epoch visits every row.",
-    ),
-    Mistake(
-        "one_row_per_epoch",
-        lambda w, X, *rates: _in_turn(w, zip(X, zip(*rates, strict=True), strict=False), _pull),
-        "Each of your epochs sees only one row. One epoch visits every row, with the same η and σ.",
-    ),
-    Mistake(
-        "update_discarded",
-        lambda weights, *_: weights,
-        "The weights come back unchanged. `pull_towards` returns new ones: do you keep them?",
     ),
     Mistake(
         "last_step_only",
@@ -390,11 +355,6 @@ U_MATRIX = [
     ),
     usual("wraps_through_minus_one", partial(_heights, least=-1)),
     usual("squared", partial(_heights, combine=lambda distances: np.mean(distances**2))),
-    Mistake(
-        "counts_itself",
-        partial(_heights, steps=[*SIDES, (0, 0)]),
-        "Each unit is counted among its own neighbours, and that 0 drags its mean down.",
-    ),
     truncating(_heights),
 ]
 

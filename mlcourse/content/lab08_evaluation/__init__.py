@@ -36,11 +36,6 @@ CLUSTER_ERRORS = Exercise(
             "You divide by the size of the cluster. Eₖ is sometimes called a variance, but it is a plain total.",
         ),
         Mistake(
-            "every_point",
-            lambda X, centroids, labels: squared_table(X, centroids).sum(axis=0),
-            "You measure every point against each centroid. Eₖ is only about the points of cluster k.",
-        ),
-        Mistake(
             "empty_vanishes",
             lambda X, centroids, labels: _errors(X, centroids, labels)[np.unique(labels)],
             "An empty cluster has no entry, so later entries are in the wrong place. It should have an error of 0.",
@@ -63,16 +58,6 @@ CLUSTER_ERRORS = Exercise(
                 partial(_errors, total=lambda squares: np.trunc(squares).sum()),
             ),
             "Your totals have lost their fractions. An array of integers stays one: start from `np.zeros`.",
-        ),
-        Mistake(
-            "one_total",
-            lambda *case: _errors(*case).sum(),
-            "This is the total over all clusters, the inertia. Keep a separate total for each.",
-        ),
-        Mistake(
-            "ignores_labels",
-            lambda X, centroids, _: _errors(X, centroids, squared_table(X, centroids).argmin(axis=1)),
-            "You put each point with its nearest centroid. Use the cluster that `labels` gives it.",
         ),
     ],
     hints=[
@@ -181,11 +166,6 @@ SILHOUETTE = Exercise(
             "lone_point_scores_one",
             partial(_mean_score, alone=1),
             "A point alone in its cluster scores 1, so k = n would always look perfect. It should score 0.",
-        ),
-        Mistake(
-            "lone_point_left_out",
-            partial(_mean_score, alone=np.nan),
-            "You leave out a point that is alone in its cluster. It scores 0, and still counts in the mean.",
         ),
         Mistake("not_averaged", _scores, "You have a score for each point. The result is their mean."),
     ],
