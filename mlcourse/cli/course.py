@@ -15,13 +15,11 @@ commands = typer.Typer()
 def _remember(folder: Path, sandbox: bool | None) -> None:
     if sandbox is not None:
         from mlcourse.grading.store.course import Course
-        from mlcourse.marking.runner import limits
-        from mlcourse.marking.runner import sandbox as sandboxes
+        from mlcourse.marking.runner.limits import Limits
+        from mlcourse.marking.runner.sandbox import choose
 
         course = Course(folder)
-        sandboxes.choose(
-            course.root, course.secret, limits.Limits.from_config(course.config), required=sandbox
-        )
+        choose(course.root, course.secret, Limits.from_config(course.config), required=sandbox)
 
 
 @commands.command()

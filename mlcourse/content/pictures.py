@@ -8,29 +8,38 @@ import numpy as np
 
 from mlcourse.content.writing import LETTERS
 
+INK = "currentColor"
+SIDE, MARGIN, MAX_POINTS = 150, 14, 30  # of the small pictures on a card
+COLOURS = ("#3b82d6", "#e0803a", "#2e9e5b", "#b565c9", "#c9a227", "#d65a7e")
+
+Place = Callable[[np.ndarray], np.ndarray]
+
 
 def svg(width: float, height: float, description: str, parts: Sequence[str]) -> str:
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width:g}" height="{height:g}" '
         f'viewBox="0 0 {width:g} {height:g}" role="img" aria-label="{escape(description)}" fill="currentColor" '
-        f'font-family="sans-serif" font-size="12" text-anchor="middle" style="max-width:100%">{"".join(parts)}</svg>'
+        'font-family="sans-serif" font-size="12" text-anchor="middle" style="max-width:100%;display:block">'
+        f"{''.join(parts)}</svg>"
     )
 
 
-def line(x1: float, y1: float, x2: float, y2: float, *, width: float = 1, faint: bool = False) -> str:
+def line(
+    x1: float, y1: float, x2: float, y2: float, width: float = 1, faint: bool = False, ink: str = INK
+) -> str:
     return (
-        f'<line x1="{x1:g}" y1="{y1:g}" x2="{x2:g}" y2="{y2:g}" stroke="currentColor" stroke-width="{width:g}" '
+        f'<line x1="{x1:g}" y1="{y1:g}" x2="{x2:g}" y2="{y2:g}" stroke="{ink}" stroke-width="{width:g}" '
         f'stroke-linecap="square" opacity="{0.3 if faint else 1}"/>'
     )
 
 
-def text(x: float, y: float, words: object, anchor: str = "middle") -> str:
+def text(x: float, y: float, words: object, anchor: str = "middle", ink: str = INK) -> str:
     shown = escape(str(words).replace("-", "−"))
-    return f'<text x="{x:g}" y="{y + 4:g}" text-anchor="{anchor}">{shown}</text>'
+    return f'<text x="{x:g}" y="{y + 4:g}" text-anchor="{anchor}" fill="{ink}">{shown}</text>'
 
 
-def dot(x: float, y: float, radius: float = 4) -> str:
-    return f'<circle cx="{x:g}" cy="{y:g}" r="{radius:g}"/>'
+def dot(x: float, y: float, radius: float = 4, ink: str = INK) -> str:
+    return f'<circle cx="{x:g}" cy="{y:g}" r="{radius:g}" fill="{ink}"/>'
 
 
 def board(cells: np.ndarray) -> str:
@@ -138,12 +147,6 @@ def turned(rng: np.random.Generator, X: np.ndarray) -> np.ndarray:
     return X @ np.array([[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]])
 
 
-SIDE, MARGIN, MAX_POINTS = 150, 14, 30
-COLOURS = ("#3b82d6", "#e0803a", "#2e9e5b", "#b565c9", "#c9a227", "#d65a7e")
-
-Place = Callable[[np.ndarray], np.ndarray]
-
-
 def decision_regions(w: Any, X: np.ndarray, signs: Any) -> str | None:
     """Points as + and −, with the side that w calls +1 shaded."""
     w, signs = np.asarray(w, dtype=float), np.asarray(signs, dtype=float)
@@ -160,8 +163,10 @@ def decision_regions(w: Any, X: np.ndarray, signs: Any) -> str | None:
     points = " ".join(f"{x:.1f},{y:.1f}" for x, y in map(place, outline))
     parts = [f'<polygon points="{points}" fill="{COLOURS[0]}" fill-opacity=".22" stroke="{COLOURS[0]}"/>']
     for point, sign in zip(X, signs, strict=True):
-        parts.append(_dot(place(point), {1: "+", -1: "−"}.get(sign, "?"), COLOURS[int(sign != 1)]))
-    return _svg(parts + _axes(place), "the points and the boundary")
+        parts.append(_badge(place(point), {1: "+", -1: "−"}.get(sign, "?"), COLOURS[int(sign != 1)]))
+    x, y = place(np.zeros(2))
+    parts += [line(x, 0, x, SIDE, faint=True), line(0, y, SIDE, y, faint=True)]
+    return svg(SIDE, SIDE, "A picture of the points and the boundary", parts)
 
 
 def clusters(X: np.ndarray, labels: Any, centroids: Any = None) -> str | None:
@@ -176,14 +181,14 @@ def clusters(X: np.ndarray, labels: Any, centroids: Any = None) -> str | None:
     lines, dots = [], []
     for point, label in zip(X, labels.astype(int), strict=True):
         colour = COLOURS[label % len(COLOURS)]
-        dots.append(_dot(place(point), str(label), colour))
+        dots.append(_badge(place(point), str(label), colour))
         if 0 <= label < len(M) and drawn[label]:
-            lines.append(_line(place(point), place(M[label]), f'stroke="{colour}" stroke-width="1.5"'))
+            (x1, y1), (x2, y2) = place(point), place(M[label])
+            lines.append(line(x1, y1, x2, y2, width=1.5, ink=colour))
     for i in np.flatnonzero(drawn):
-        x, y = place(M[i])
-        cross = f'd="M{x - 8:.1f} {y - 8:.1f}l16 16m0 -16l-16 16" stroke="{COLOURS[i % len(COLOURS)]}"'
-        lines.append(f'<path {cross} stroke-width="3"/>')
-    return _svg(lines + dots, "the points and their clusters")
+        (x, y), colour = place(M[i]), COLOURS[i % len(COLOURS)]
+        lines += [line(x - 7, y - up, x + 7, y + up, width=3, ink=colour) for up in (7, -7)]
+    return svg(SIDE, SIDE, "A picture of the points and their clusters", lines + dots)
 
 
 def grid(values: Any, marked: Any = None, *, most: float | None = None, numbered: bool = True) -> str | None:
@@ -203,8 +208,8 @@ def grid(values: Any, marked: Any = None, *, most: float | None = None, numbered
             ring = f'cx="{centre[0]}" cy="{centre[1]}" r="{cell * 0.4:.1f}"'
             parts.append(f'<circle {ring} fill="none" stroke="currentColor"/>')
         if numbered:
-            parts.append(_text(centre, f"{round(value, 2):.3g}", "currentColor"))
-    return _svg(parts, "the grid", cell * values.shape[1], cell * values.shape[0])
+            parts.append(text(centre[0], centre[1], f"{round(value, 2):.3g}"))
+    return svg(cell * values.shape[1], cell * values.shape[0], "A picture of the grid", parts)
 
 
 def pixels(image: Any) -> str | None:
@@ -214,10 +219,10 @@ def pixels(image: Any) -> str | None:
         return None
     parts = [
         f'<rect x="{col * 28}" y="{row * 28}" width="28" height="28" stroke="gray" fill="rgb({r},{g},{b})"/>'
-        for row, line in enumerate(image)
-        for col, (r, g, b) in enumerate(line)
+        for row, colours in enumerate(image)
+        for col, (r, g, b) in enumerate(colours)
     ]
-    return _svg(parts, "the image", 28 * image.shape[1], 28 * image.shape[0])
+    return svg(28 * image.shape[1], 28 * image.shape[0], "A picture of the image", parts)
 
 
 def _frame(points: np.ndarray) -> tuple[Place, np.ndarray]:
@@ -228,26 +233,5 @@ def _frame(points: np.ndarray) -> tuple[Place, np.ndarray]:
     return lambda point: SIDE / 2 + (point - middle) * zoom * [1, -1], corners
 
 
-def _axes(place: Place) -> list[str]:
-    x, y = place(np.zeros(2))
-    faint = 'stroke="currentColor" stroke-opacity=".25"'
-    return [_line((x, 0), (x, SIDE), faint), _line((0, y), (SIDE, y), faint)]
-
-
-def _line(start: Any, end: Any, style: str) -> str:
-    return f'<path d="M{start[0]:.1f} {start[1]:.1f}L{end[0]:.1f} {end[1]:.1f}" {style}/>'
-
-
-def _dot(at: np.ndarray, text: str, colour: str) -> str:
-    return f'<circle cx="{at[0]:.1f}" cy="{at[1]:.1f}" r="7" fill="{colour}"/>' + _text(at, text, "white")
-
-
-def _text(at: np.ndarray, text: str, colour: str) -> str:
-    return f'<text x="{at[0]:.1f}" y="{at[1] + 4:.1f}" fill="{colour}">{text}</text>'
-
-
-def _svg(parts: list[str], label: str, width: float = SIDE, height: float = SIDE) -> str:
-    style = "display:block;margin:4px 0;font:600 11px sans-serif;text-anchor:middle;outline:1px solid #8886"
-    size = f'width="{width}" height="{height}" viewBox="0 0 {width} {height}"'
-    opening = f'<svg {size} role="img" aria-label="A picture of {label}" style="{style}">'
-    return f"{opening}{''.join(parts)}</svg>"
+def _badge(at: np.ndarray, words: str, colour: str) -> str:
+    return dot(at[0], at[1], 7, colour) + text(at[0], at[1], words, ink="white")

@@ -1,14 +1,16 @@
 """A synthetic class of 30: one lab as a download from Moodle, then a class list, three more labs and an exam."""
 
 import random
+import re
 import zipfile
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from datetime import datetime, timedelta
 
 import numpy as np
 
 from mlcourse import content
 from mlcourse.checking import Question
+from mlcourse.files import write_atomic
 from mlcourse.grading.deadlines import extend, set_due_date
 from mlcourse.grading.exams.create import set_exam
 from mlcourse.grading.intake import take_in
@@ -167,13 +169,11 @@ def add_term(course: Course) -> None:
         [f"s{n:02}", f"Synthetic {name}", ("Monday", "Tuesday", "Friday")[n % 3]]
         for n, name in students.items()
     ]
-    (course.root / "demo" / "class.csv").write_text(
-        csv_text([["ID", "Name", "Group"], *rows]), encoding="utf-8", newline=""
-    )
+    write_atomic(course.root / "demo" / "class.csv", csv_text([["ID", "Name", "Group"], *rows]))
     set_exam(course, EXAM, len(students), labs="1-4")
     for lab, week in WEEKS.items():
         set_due_date(course, lab, str(DUE + timedelta(weeks=week)))
-        work: Callable[[Course, str, int], Json] = _exam if lab == EXAM else _lab
+        work = _exam if lab == EXAM else _lab
         with zipfile.ZipFile(course.root / "demo" / f"{lab}.zip", "w", zipfile.ZIP_DEFLATED) as download:
             for number in students.keys() - ABSENT_FROM[lab]:
                 download.writestr(f"s{number:02}.ipynb", as_bytes(work(course, lab, number)))
@@ -199,15 +199,12 @@ def _lab(course: Course, lab: str, number: int) -> Json:
     return notebook
 
 
-def _exam(course: Course, exam: str, number: int) -> Json:
-    path, luck = sorted(course.exam(exam).glob("students/*.ipynb"))[number - 1], random.Random(-number)
-    notebook, worked = read_notebook(path), read_notebook(course.exam(exam) / "worked" / path.name)
+def _exam(course: Course, lab: str, number: int) -> Json:
+    path, luck = sorted(course.exam(lab).glob("students/*.ipynb"))[number - 1], random.Random(-number)
+    notebook, worked = read_notebook(path), read_notebook(course.exam(lab) / "worked" / path.name)
     for name in _checks(notebook):
-        if luck.random() >= _chance_of_a_slip(exam, number) + 0.1:
-            solution = cell(worked, f"{name}_answer")["source"]
-            answer(
-                notebook, name, "\n".join(line for line in solution.splitlines() if "SOLUTION" not in line)
-            )
+        if luck.random() >= _chance_of_a_slip(lab, number) + 0.1:
+            answer(notebook, name, re.sub(r".*SOLUTION\n?", "", cell(worked, f"{name}_answer")["source"]))
     return notebook
 
 

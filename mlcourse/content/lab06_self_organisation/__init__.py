@@ -43,10 +43,8 @@ def _wrapping_backwards(board: np.ndarray) -> np.ndarray:
     return _count(behind)[1:, 1:]
 
 
-def _block_sums(board: np.ndarray, pad: int, start: int, stop: int) -> np.ndarray:
-    """Each cell's count, from the slice [row + start : row + stop, col + start : col + stop]."""
-    padded = np.pad(board, pad)
-    sums = [padded[r + start : r + stop, c + start : c + stop].sum() for r, c in np.ndindex(board.shape)]
+def _block_sums(board: np.ndarray) -> np.ndarray:
+    sums = [board[r - 1 : r + 2, c - 1 : c + 2].sum() for r, c in np.ndindex(board.shape)]
     return np.reshape(sums, board.shape) - board
 
 
@@ -101,7 +99,7 @@ EXERCISES = (
             *_COUNTING,
             Mistake(
                 "slice_from_minus_one",
-                partial(_block_sums, pad=0, start=-1, stop=2),
+                _block_sums,
                 "In the top row and left column your slice starts at -1. That means the far end of the board.",
             ),
             Mistake("skips_border", lambda board: _inside_only(_count(board)), _SKIPS_BORDER),

@@ -9,8 +9,7 @@ from functools import partial
 
 from mlcourse.grading.results.copying.duplicates import Papers, Worked, same_files
 from mlcourse.grading.results.copying.flag import Exhibit, Flag, as_csv, merged
-from mlcourse.grading.results.copying.overlap import Phrase, phrases
-from mlcourse.grading.results.copying.pairs import Attempts, Pairs
+from mlcourse.grading.results.copying.pairs import Attempts, Pairs, Phrase, phrases
 from mlcourse.grading.store.course import Course
 from mlcourse.marking.record import Answer, Paper, Record
 

@@ -11,8 +11,7 @@ from pathlib import Path
 
 from mlcourse.files import files_in
 from mlcourse.grading.results.copying.flag import Exhibit, Flag
-from mlcourse.grading.results.copying.overlap import Holders, Phrase, crowd, few, phrases
-from mlcourse.grading.results.copying.pairs import Attempts
+from mlcourse.grading.results.copying.pairs import Attempts, Holders, Phrase, crowd, few, phrases
 from mlcourse.marking.lab import Lab
 from mlcourse.marking.record import Answer, Paper
 from mlcourse.text import listed
