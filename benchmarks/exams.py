@@ -56,7 +56,7 @@ def honest_answer(item: ExamQuestion, rng: random.Random) -> str:
     luck = rng.random()
     if luck < 0.6:
         return item.solution
-    if item.cases or luck < 0.8:
+    if item.mistakes and (item.cases or luck < 0.8):
         wrong = rng.choice(item.mistakes)[1]
         return wrong if item.cases else f"{item.name} = {wrong}"
     slipped = np.array(item.key["answer"], dtype=float)
