@@ -46,7 +46,7 @@
     clearTimeout(timer);
     timer = null;
     return (saving = saving.then(() => context.save()).then(
-      () => timer || Date.now() < heldUntil || say("Saved, in this browser only. Download it to keep a copy."),
+      () => timer || Date.now() < heldUntil || say("Saved, in this browser only. Download to keep a copy."),
       () => say("Not saved! Download your work to keep it.", true),
     ));
   }
