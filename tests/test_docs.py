@@ -36,7 +36,7 @@ def test_the_python_examples_run(page, tmp_path, monkeypatch):
     assert len(namespace) > 1
 
 
-@pytest.mark.long
+@pytest.mark.slow
 def test_the_instructors_term_runs_as_written(tmp_path):
     folder = tmp_path
     for program, *arguments in map(shlex.split, "".join(blocks("docs/teaching.md", "sh")).splitlines()):

@@ -65,7 +65,7 @@ def run_demo(source, namespace, capsys):
     return numbers_in(said), re.findall("True|False", said), [np.asarray(one).tolist() for one in drawn]
 
 
-@pytest.mark.long
+@pytest.mark.slow
 @pytest.mark.parametrize("lab", LABS[:9])
 def test_demonstrations_come_out_the_same_from_lists_or_floats_which_the_checks_accept(lab, capsys):
     plain = worked_answers(lab) | {"ready": lambda **_: True}

@@ -62,7 +62,7 @@ def test_on_the_checks_own_cases_each_known_mistake_gets_the_checks_verdict(step
     assert False in verdicts
 
 
-@pytest.mark.long
+@pytest.mark.slow
 @pytest.mark.parametrize("style", ["loops", "vectorised", "unusual"])
 @pytest.mark.parametrize("step", STEPS)
 def test_right_answers_agree_on_every_preset(step, style):

@@ -51,7 +51,7 @@ def test_a_solution_gets_full_marks_and_an_untouched_lab_none(course, lab):
 
 
 @pytest.mark.parametrize(
-    "lab", [lab if lab == LAB else pytest.param(lab, marks=pytest.mark.long) for lab in labs.notebooks()]
+    "lab", [lab if lab == LAB else pytest.param(lab, marks=pytest.mark.slow) for lab in labs.notebooks()]
 )
 def test_mlcourse_and_stock_nbgrader_give_the_same_marks(course, tmp_path, lab):
     hand_in_a_class(course, lab)

@@ -106,7 +106,7 @@ def test_the_mlcourse_in_the_zip_gives_the_marks_and_leads_of_grade(graded, root
 
 
 @pytest.mark.parametrize(
-    "greedy", [GREEDY, pytest.param(GREEDY_CELL, marks=pytest.mark.long)], ids=["an answer", "a cell"]
+    "greedy", [GREEDY, pytest.param(GREEDY_CELL, marks=pytest.mark.slow)], ids=["an answer", "a cell"]
 )
 def test_what_might_pass_with_the_courses_memory_goes_to_a_person(graded, root, greedy):
     work = as_bytes(answer(finished(graded, LAB), "lloyd", greedy))
