@@ -1,3 +1,5 @@
+"""Synthetic, model-written wrong answers, each model-labelled with its bug, its lines and a repair."""
+
 WRONG = [
     dict(
         exercise='column_means',
