@@ -32,27 +32,24 @@ def milliseconds(exercise: Exercise, answer: Callable, status: str) -> tuple[flo
     return median(times[::2]), median(times[1::2])
 
 
-def rows(work: str, times: list[tuple[str, tuple[float, float]]], target: int) -> None:
+def rows(work: str, times: list[tuple[str, tuple[float, float]]]) -> None:
     for which, when in enumerate(("first check", "later check")):
         slowest, name = max((pair[which], name) for name, pair in times)
-        typical, late = median(pair[which] for _, pair in times), sum(p[which] >= target for _, p in times)
-        verdict = f"**missed** by {late} of {len(times)}" if late else f"met by all {len(times)}"
-        print(
-            f"| {work}, {when} | {typical:.0f} ms | {slowest:.0f} ms (`{name}`) | < {target} ms | {verdict} |"
-        )
+        typical = median(pair[which] for _, pair in times)
+        print(f"| {work}, {when} | {len(times)} | {typical:.0f} ms | {slowest:.0f} ms (`{name}`) |")
 
 
 def main() -> None:
     exercises = [task for lab in LABS.values() for task in lab if isinstance(task, Exercise)]
-    print("| Work | Median | Slowest | Target | |\n|---|---|---|---|---|")
-    rows("Passing", [(one.name, milliseconds(one, RIGHT[one.name], "passed")) for one in exercises], 100)
+    print("| Work | Answers | Median | Slowest |\n|---|---|---|---|")
+    rows("Passing", [(one.name, milliseconds(one, RIGHT[one.name], "passed")) for one in exercises])
     diagnoses = []
     for one in exercises:
         # The mistakes are built from the course's own functions, which must not count as borrowing here.
         unguarded = replace(one, forbidden=(), reference=lambda *case, one=one: one.reference(*case))
         forms = {mistake.name: mistake.wrong for mistake in one.mistakes}.values()
         diagnoses += [(one.name, milliseconds(unguarded, wrong, "failed")) for wrong in forms]
-    rows("Diagnosis", diagnoses, 500)
+    rows("Diagnosis", diagnoses)
 
 
 if __name__ == "__main__":

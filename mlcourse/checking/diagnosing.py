@@ -133,6 +133,8 @@ def _one_story(
     recognised: Recognised, lead: Lead | None, outcomes: Sequence[Outcome], code_facts: dict
 ) -> tuple[Recognised, Lead | None]:
     """Weigh the known mistakes against the edits and the code, and keep the simplest account that fits it all."""
+    if lead and not lead.passes and (recognised.mistakes or any(outcome.error for outcome in outcomes)):
+        lead = None  # An edit that mends only some failures is the weakest evidence.
     if lead:
         only_returns_nothing = all(one.passed or one.result is None for one in outcomes)
         if only_returns_nothing and any(one.passed for one in outcomes) and len(places_of(lead)) > 1:
@@ -141,6 +143,7 @@ def _one_story(
         if recognised.either or recognising.is_idle(outcomes) or (is_several and len(lead.spots) == 1):
             return Recognised(), lead
     has_a_flaw = code_facts.get("unused") or code_facts.get("loop_runs_once")
+    has_a_flaw = has_a_flaw or (not lead and any(outcome.error for outcome in outcomes))
     if recognised.more and (has_a_flaw or recognising.in_another_form(outcomes)):
         return Recognised(), lead
     return recognised, lead
@@ -298,7 +301,8 @@ def sentences(lead: Lead, listings: Sequence[Listing], is_explained: bool) -> li
         said.append(f"{'Then look' if said else 'Look'} at {place(spot)}{ending}")
     changes = ("one small change", "two small changes", "three small changes")[len(lead.spots) - 1]
     where = "there and further down" if any(spot.look == "repeated" for spot in lead.spots) else "there"
-    evidence = f"With {changes} {where}, a copy of your function passed."
+    outcome = "passed" if lead.passes else "was right more often, though not always"
+    evidence = f"With {changes} {where}, a copy of your function {outcome}."
     if lead.alternative:
         evidence += f" A change to {place(lead.alternative)} did as well."
     return [*said[:-1], f"{said[-1]} {evidence}"]

@@ -178,10 +178,9 @@ def _failure(exercise: Exercise, trial: Trial, stand_ins: StandIns, caller: Call
         return borrowing(exercise, borrowed)
     seen = replace(trial, outcomes=trial.outcomes[: len(cases_of(exercise, None)) + 1])
     if seen.passed:
-        spare = (
-            stand_ins.trial(exercise, spare_cases(exercise), caller, SECOND_PATIENCE) if caller else Trial()
-        )
-        seen = Trial(seen.outcomes + spare.outcomes)
+        if caller:
+            spare = stand_ins.trial(exercise, spare_cases(exercise), caller, SECOND_PATIENCE)
+            seen = Trial(seen.outcomes + spare.outcomes)
         if seen.passed:
             return Report(exercise.name, "failed", (UNSEEN,))
     if caller is None:

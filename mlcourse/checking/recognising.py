@@ -146,7 +146,6 @@ def _has_many_digits(result: Any) -> bool:
 
 
 Finding = tuple[str | None, str]  # the name of a mistake, if it has one, and what to say
-Pair = tuple[np.ndarray, np.ndarray, Outcome]  # a result and the expected one, of the same shape
 
 ENOUGH = 4
 NOT_EXPECTED = "For this input, your result is not the expected one."
@@ -177,16 +176,6 @@ def _is_flattened(got: Any, case: Case) -> bool:
     return is_reshaped and case.accepts(np.reshape(got, np.shape(case.expected)))
 
 
-def _is_grouped(got: Any, case: Case) -> bool:
-    """Say whether it holds, for each label, the things that should have it."""
-    sizes = [len(group) for group in (got.values() if isinstance(got, dict) else got)]
-    labels = np.asarray(case.expected)
-    counts = sorted(np.unique(labels, return_counts=True)[1].tolist())
-    has_ties = case.exercise.canonical is not None  # and so the groups may rightly differ
-    is_labels = labels.ndim == 1 and labels.dtype.kind in "iu" and not isinstance(got, np.ndarray)
-    return is_labels and sum(sizes) == len(labels) and (has_ties or sorted(filter(None, sizes)) == counts)
-
-
 def _is_an_argument(got: Any, case: Case) -> bool:
     return any(parts_of(argument) is not None and same(got, argument) for argument in case.arguments)
 
@@ -209,7 +198,6 @@ FORMS: dict[Callable[[Any, Case], bool], Finding] = {
     _is_swapped: ("swapped", "Your two results are the other way round."),
     _is_transposed: ("transposed", "Your result has the right numbers, but its rows and columns are swapped."),
     _is_flattened: ("wrong_shape", "Your result has the right numbers, but not in the right shape."),
-    _is_grouped: ("groups_not_labels", "You return the members of each group, and not a label for each item."),
     _is_shuffled: ("wrong_order", "Your result has the right items, but not in the right order."),
 }  # fmt: skip
 
@@ -222,17 +210,15 @@ def _in_the_numbers(outcomes: Sequence[Outcome]) -> Finding | None:
         if values is None or target is None or values.shape != target.shape or not values.size:
             return None
         pairs.append((values, target, outcome))
-    readings = (_relation, _rounded) if len(pairs) >= ENOUGH else ()
-    return next((found for reading in readings for found in reading(pairs)), None)
 
-
-def _relation(pairs: list[Pair]) -> Iterator[Finding]:
+    if len(pairs) < ENOUGH:
+        return None
     always = "Whenever it is wrong, your result is"
     got = np.concatenate([values.ravel() for values, _, _ in pairs])
     wanted = np.concatenate([target.ravel() for _, target, _ in pairs])
     if np.all(got == got[0]):
         value = f"`{bool(got[0])}`" if isinstance(pairs[0][2].result, bool) else f"{got[0]:g}"
-        yield None, f"{always} nothing but {value}." if len(got) > len(pairs) else f"{always} {value}."
+        return None, f"{always} nothing but {value}." if len(got) > len(pairs) else f"{always} {value}."
     relations = dict(RELATIONS)
     telling = np.argmin(np.abs(np.log(np.abs(wanted))))  # Near 1, neither rule is lost in rounding.
     factor, gap = float(got[telling] / wanted[telling]), float(got[telling] - wanted[telling])
@@ -241,18 +227,8 @@ def _relation(pairs: list[Pair]) -> Iterator[Finding]:
     relations[f"{abs(gap):.6g} {'more' if gap > 0 else 'less'} than expected"] = lambda target: target + gap
     for words, rule in relations.items():
         if all(close(values, rule(target), one.case.slack).all() for values, target, one in pairs):
-            yield None, f"{always} {words}."
-
-
-def _rounded(pairs: list[Pair]) -> Iterator[Finding]:
-    """Rounding may have been done term by term, so that the errors add up."""
-    for places in range(1, 7):
-        is_round = all(
-            np.allclose(values, values.round(places), rtol=1e-13, atol=0) for values, _, _ in pairs
-        )
-        is_near = all(np.all(np.abs(v - t) <= max(o.case.bulk, 1) * 10.0**-places) for v, t, o in pairs)
-        if is_round and is_near and any(np.any(values != values.round(places - 1)) for values, _, _ in pairs):
-            yield "rounded", f"Your results are close, but are rounded to {counted(places, 'decimal place')}."
+            return None, f"{always} {words}."
+    return None
 
 
 def observe(outcomes: Sequence[Outcome], shown: Outcome) -> list[Finding]:
@@ -299,7 +275,7 @@ def _form(got: Any, expected: Any, subject: str) -> Finding | None:
     if values is None and all(isinstance(part, str) for part in parts_of(got) or [got]):
         return (
             "wrong_type",
-            f"{subject} is text, but it should be {_shape(expected)}. Numbers have no quotes.",
+            f"{subject} is text, but it should be {_shape(expected)}, without quotes.",
         )
     if values is None:
         return (
@@ -316,6 +292,8 @@ def _form(got: Any, expected: Any, subject: str) -> Finding | None:
 
 
 def _shape(value: Any) -> str:
+    if isinstance(value, bool):
+        return "`True` or `False`"
     if isinstance(value, list) and np.ndim(value) == 1:
         return f"a list of {counted(len(value), 'number')}"
     return f"of shape {np.shape(value)}" if np.ndim(value) else "a single number"

@@ -19,8 +19,7 @@ _turn = threading.Lock()
 
 @dataclass(frozen=True)
 class Lead:
-    """Where edits made a copy of the answer pass."""
-
+    passes: bool  # or else the edits mend only most of the failures
     spots: tuple[Spot, ...]  # all of these were changed
     alternative: Spot | None = None  # where one change would do as well
 
@@ -67,13 +66,14 @@ def _find(exercise: Exercise, trial: Trial, edits: Edits, structure: str, work: 
         copy = edits.measure([outcome.case for outcome in panel], MAX_STEPS) if not edits.steps else panel
         if not all(map(_behaves_alike, copy, panel)):
             return None  # What was read is not what was run, or it depends on chance.
-        search = Search(edits, Tried((), (), tuple(copy)), cases)
+        search = Search(edits, Tried((), (), tuple(copy)), outcomes, cases)
         if not shared.is_done:
             shared.paths = search.run(work)
             shared.is_done = not (edits.late or edits.out_of_time)
         paths = shared.paths
-    confirmed = [tried.spots for tried in map(search.check, paths) if passes(tried, search.panel)]
-    return Lead(confirmed[0], confirmed[1][0] if confirmed[1:] else None) if confirmed else None
+    confirmed = [tried for tried in map(search.check, paths) if search.improves(tried)]
+    alternative = confirmed[1].spots[0] if confirmed[1:] else None
+    return Lead(passes(confirmed[0], search.panel), confirmed[0].spots, alternative) if confirmed else None
 
 
 def _evidence(exercise: Exercise, trial: Trial, edits: Edits) -> tuple[Sequence[Case], Sequence[Outcome]]:

@@ -113,6 +113,7 @@ KEYWORDS = [
     ({"meshgrid"}, "indexing", ["'ij'"]),
     ({"std", "var"}, "ddof", ["1"]),
 ]
+OPTIONS: dict[str | None, str] = {"axis": "axis", "dtype": "type", "keepdims": "shape"}  # what to look at
 # A step that may have been left out: its cost, what to look at, the kinds of value that it suits, and the steps.
 LEFT_OUT = [
     (2.4, "copy", ARRAYS | {"list", "dict", "set"}, ["A.copy()"]),
@@ -351,10 +352,12 @@ def _call_edits(node: Node, profile: Profile, look: str) -> Iterator[Edit]:
             for value in values:
                 keywords = [*node.keywords, ast.keyword(keyword, filled(value), **NOWHERE)]
                 new = but(node, func=function, keywords=keywords)
-                yield instead(1.7 if keyword in ("axis", "dtype") else 2.6, _option(keyword), node, new)
+                yield instead(
+                    1.7 if keyword in ("axis", "dtype") else 2.6, OPTIONS.get(keyword, "option"), node, new
+                )
     for dropped in node.keywords:
         keywords = [keyword for keyword in node.keywords if keyword is not dropped]
-        yield instead(1.8, _option(dropped.arg), node, but(node, keywords=keywords))
+        yield instead(1.8, OPTIONS.get(dropped.arg, "option"), node, but(node, keywords=keywords))
     for edit in _item_edits(node, "args"):
         yield edit._replace(look="range") if called == "range" else edit
     if called == "range" and len(node.args) == 1:
@@ -366,10 +369,6 @@ def _call_edits(node: Node, profile: Profile, look: str) -> Iterator[Edit]:
     elif is_method and called in ("split", "pop", "get", "strip"):
         for arguments in (node.args[:-1], [*node.args, constant(0)]):
             yield instead(2.5, "option", node, but(node, args=arguments))
-
-
-def _option(keyword: str | None) -> str:
-    return {"axis": "axis", "dtype": "type", "keepdims": "shape"}.get(keyword or "", "option")
 
 
 def _operands(node: Node, profile: Profile) -> list[tuple[Node, partial]]:
@@ -397,7 +396,7 @@ def _operands(node: Node, profile: Profile) -> list[tuple[Node, partial]]:
 def _bracket_edits(node: Node, profile: Profile, look: str) -> Iterator[Edit]:
     """A step too many, or two steps in the wrong order: `a - b / 2` for `(a - b) / 2`, or `sum(a) ** 2`."""
     for inner, outside in _operands(node, profile):
-        spare = {ast.UnaryOp: "sign", ast.Subscript: "index"}.get(type(node), "spare")
+        spare = {ast.USub: "sign", ast.Subscript: "index"}.get(type(getattr(node, "op", node)), "spare")
         yield instead(2.1, look if look in ("range", "index") else spare, node, inner)
         for innermost, inside in _operands(inner, profile):
             cost = 1.7 if isinstance(node, ast.BinOp) and isinstance(inner, ast.BinOp) else 2.3
@@ -411,6 +410,8 @@ def _bracket_edits(node: Node, profile: Profile, look: str) -> Iterator[Edit]:
             yield instead(2.5, "brackets", node, both(but(node, left=left, right=right)))
     if isinstance(node, ast.Call) and len(node.args) == 2 and not _is_method(node, profile):
         yield instead(2.6, look or "spare", node, node.args[1])
+    if isinstance(node, ast.Compare) and isinstance(right := node.comparators[0], ast.BinOp):  # a == b & c
+        yield instead(1.7, "brackets", node, but(right, left=but(node, comparators=[right.left])))
     if isinstance(node, ast.IfExp):
         yield instead(1.6, "order", node, but(node, body=node.orelse, orelse=node.body))
 
@@ -435,6 +436,8 @@ def _test_edits(node: Node, profile: Profile, look: str) -> Iterator[Edit]:
             for i in range(len(values)):
                 rest = values[:i] + values[i + 1 :]
                 yield instead(2.1, "test", node, but(node, values=rest) if rest[1:] else rest[0])
+            if len(values) == 2 and profile.kinds(values[0]) & ARRAYS:
+                yield from (instead(1.2, "operator", node, filled(t, *values)) for t in ("A | B", "A & B"))
             if isinstance(first := values[0], ast.Compare):  # x == 1 or 2
                 spelt_out = [v if isinstance(v, ast.Compare) else but(first, comparators=[v]) for v in values]
                 yield instead(1.5, "test", node, but(node, values=spelt_out))
@@ -665,14 +668,10 @@ def _additions(node: Node, profile: Profile) -> Iterator[Edit]:
             yield _added(3, "inside", node, last, "after", template)
 
 
-def _own_names(node: Node) -> list[Node]:
-    """The names in a statement, but not in the statements inside it."""
-    parts = (part for child in children(node) if not isinstance(child, ast.stmt) for part in walk(child))
-    return [part for part in parts if isinstance(part, ast.Name)]
-
-
 def _renamings(node: Node, profile: Profile) -> Iterator[Edit]:
-    variables, names = profile.variables(node), _own_names(node)
+    variables = profile.variables(node)
+    heading = (child for child in children(node) if not isinstance(child, ast.stmt))
+    names = [part for child in heading for part in walk(child) if isinstance(part, ast.Name)]
     used = [one for one in variables if any(part.id == one for part in names)]
     for pair in combinations(used, 2):
         if alike(variables[pair[0]], variables[pair[1]]):

@@ -152,6 +152,8 @@ class MutantRunner:
             if edit.at not in doubts:
                 doubts[edit.at] = _doubt(version.profile, edit, failing, passing)
             case, extra = doubts[edit.at]
+            if version.tree.body[0] not in (edit.at, *version.profile.above(edit.at)):
+                extra += 0.5  # A helper is often an earlier answer, which has been checked already.
             if raising and any(version.profile.statement_of(one.target) is raising for one in edit.changes):
                 extra -= 0.7
             if request["costs"][0] <= edit.cost + extra < request["costs"][1]:

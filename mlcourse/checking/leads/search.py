@@ -248,9 +248,9 @@ def overruns(cases: Sequence) -> int:
 
 
 class Search:
-    def __init__(self, edits: Edits, unedited: Tried, cases: Sequence[Case]) -> None:
-        """Start from how the answer does on the panel. An edit must pass all of `cases`."""
-        self.edits, self.cases = edits, cases
+    def __init__(self, edits: Edits, unedited: Tried, known: Sequence[Outcome], cases: Sequence[Case]):
+        """Start from how the answer does on the panel, and all else that is `known` of it."""
+        self.edits, self.known, self.cases = edits, known, cases
         self.panel = [outcome.case for outcome in unedited.outcomes]
         self.versions: dict[Path, Tried] = {(): unedited}
         self.checked: dict[Path, Tried] = {}  # on all the cases
@@ -272,7 +272,24 @@ class Search:
                 break
         if found or self.edits.out_of_time:
             return found
-        return tuple(path for path in self._last_resorts[:1] if passes(self.check(path), self.panel))
+        # Taking out a faulty step that is needed also mends the cases that can do without it.
+        singles = [one for path, one in self.versions.items() if len(path) == 1 and self._costs[path] < 4.3]
+        singles = [one for one in singles if one.spots[0].look not in ("spare", "needless")]
+        better = [
+            one for one in singles if one.path in self.checked or one.passing > self.versions[()].passing
+        ]
+        better.sort(key=lambda one: (one.path not in self.checked, 0.03 * self._costs[one.path] - one.score))
+        paths = (*self._last_resorts[:1], *(one.path for one in better[:3]))
+        return next(((path,) for path in paths if self.improves(self.check(path))), ())
+
+    def improves(self, tried: Tried) -> bool:
+        """Say whether it passes, or at least breaks nothing and mends most of the failures."""
+        failing = [outcome.case for outcome in self.known if not outcome.passed]
+        mended = [case for case in failing if case in tried.passing]
+        broken = {one.case for one in tried.outcomes if not one.passed and one.error.get("kind") != "time"}
+        is_telling = len({repr(case.expected) for case in mended}) >= 4 and len(mended) >= len(failing) / 2
+        is_sound = not any(outcome.passed and outcome.case in broken for outcome in self.known)
+        return passes(tried, self.panel) or (is_telling and is_sound)
 
     def check(self, path: Path) -> Tried:
         if path not in self.checked:

@@ -29,7 +29,7 @@ EXERCISES = (
             Mistake(
                 "wrong_axis",
                 lambda X: X.mean(axis=1),
-                "You have a mean for each row. The `axis` that you name is the one that disappears.",
+                "You have a mean for each row. In NumPy, the `axis` that is named is the one that disappears.",
             ),
             Mistake(
                 "sums", lambda X: X.sum(axis=0), "These are the columns' totals. A mean needs one more step."
@@ -50,7 +50,7 @@ EXERCISES = (
             Mistake(
                 "wrong_axis",
                 lambda X: np.sqrt((X**2).sum(axis=0)),
-                "You have a length for each column. The `axis` that you name is the one that disappears.",
+                "You have a length for each column. In NumPy, the `axis` that is named is the one that disappears.",
             ),
             usual("no_axis", lambda X: np.sqrt((X**2).sum())),
         ],

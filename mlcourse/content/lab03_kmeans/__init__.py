@@ -13,7 +13,7 @@ from mlcourse.content.inputs import Draw, as_indices, floats, ints, root_slack, 
 from mlcourse.content.mistakes import TRUNCATES, forms, truncating, usual
 from mlcourse.content.pictures import clusters
 
-_SUM = "You add the points up, but do not divide by how many there are."
+_SUM = "Your result is the points' total. A mean is that divided by how many there are."
 _ONE_NUMBER = "You average all the coordinates together, so the features get mixed. Look at the `axis`."
 
 CENTROID = Exercise(

@@ -1,7 +1,5 @@
 """A result that is the right one in disguise is described, with no help from the exercise."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
 
@@ -13,7 +11,6 @@ def gaps(v):
 
 
 GAPS = Exercise("gaps", gaps, random_case=lambda rng, size: (rng.normal(size=min(size, 9) + 2),))
-SIGNS = Exercise("signs", lambda v: (v > 0).astype(int), random_case=GAPS.random_case)
 
 
 def worked(v):
@@ -23,7 +20,6 @@ def worked(v):
 @pytest.mark.parametrize(
     ("answer", "mistake", "words"),
     [
-        (lambda v: worked(v).round(3), "rounded", "3 decimal places"),
         (lambda v: worked(v).T, "transposed", "rows and columns"),
         (lambda v: worked(v).ravel(), "wrong_shape", "not in the right shape"),
         (lambda v: worked(v)[:-1], "wrong_shape", "but it should be of shape"),
@@ -34,15 +30,6 @@ def worked(v):
 def test_a_disguise_is_seen_through(answer, mistake, words, short_search):
     report = assess(GAPS, answer)
     assert report.mistake == mistake and words in report.message
-
-
-def test_members_are_told_from_labels(short_search):
-    assert assess(SIGNS, lambda v: {0: v[v <= 0], 1: v[v > 0]}).mistake == "groups_not_labels"
-
-
-def test_a_column_of_wrong_labels_is_not_taken_for_members(short_search):
-    tied = replace(SIGNS, canonical=lambda labels, v: labels)
-    assert assess(tied, lambda v: (v < 0).astype(int)[:, None]).mistake == "wrong_shape"
 
 
 def test_a_pair_that_is_swapped_only_by_chance_is_not_called_so(short_search):

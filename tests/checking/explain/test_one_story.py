@@ -148,6 +148,34 @@ def test_one_edit_outweighs_a_mistake_that_fits_only_some_results():
     assert marked(report) == [2] and "one short" not in report.message
 
 
+def test_an_error_outweighs_a_mistake_that_fits_only_the_inputs_that_get_past_it(short_search):
+    source = "def halved(v, times):\n share = {2: 0.5, 3: 0.25}[times]\n return v * share"
+    report = card_for(source, HALVED)
+    assert (report.mistake, marked(report)) == (None, [2])
+
+
+def test_of_two_ways_to_mend_a_sign_the_answers_own_line_comes_before_a_helpers():
+    source = "def gap(a, b):\n return a - b\ndef spread(v):\n return 0 - gap(max(v), min(v))"
+    assert marked(card_for(source, SPREAD)) == [4]
+
+
+def test_masks_joined_with_or_have_only_that_line_marked():
+    source = """
+        def next_generation(board):
+            n = count_neighbours(board)
+            lives = (board == 1) & ((n == 2) | (n == 3))
+            return 1 * (lives or (n == 3))
+    """
+    assert marked(card_for(source, "next_generation")) == [4]
+
+
+def test_an_edit_that_mends_most_inputs_is_not_said_to_pass():
+    source = "def spread(v):\n ends = sorted(v)\n return ends[-1] + ends[0]"
+    exercise = replace(SPREAD, reference=lambda v: np.ptp(v) + (len(v) == 7) * np.sin(v[0]), mistakes=())
+    report = card_for(source, exercise)
+    assert marked(report) == [3] and "though not always" in report.message
+
+
 def test_a_mistake_that_fits_every_result_is_still_named_beside_its_line():
     report = card_for("def halved(v, times):\n for _ in range(1, times):\n  v = v / 2\n return v", HALVED)
     assert (report.mistake, marked(report)) == ("one_short", [2])
