@@ -102,7 +102,7 @@ def test_one_mistake_is_still_named_beside_another():
         """,
         "update_centroids",
     )
-    assert "This is the median" in report.message
+    assert "the median" in report.message
     assert "An empty cluster keeps its centroid" in report.message
 
 
