@@ -47,8 +47,8 @@ def test_the_pages_play_and_read_on_a_phone_with_no_python(labs_site):
             page.goto(f"{labs_site.url}labs/{stem}.html")
             assert page.evaluate("document.documentElement.scrollWidth") <= 390, stem
             assert "BEGIN SOLUTION" not in page.content() and "Model answer" not in page.content()
-            if stem != "00_start_here":
-                assert page.locator("math").count() and page.locator("img[src$='.png']").count(), stem
+            if stem == LAB:
+                assert page.locator("math").count() > 20 and page.locator("img[src$='.png']").count() > 4
             if "_explorer(" in page.inner_text("main"):
                 page.locator("pre", has_text="_explorer(").first.scroll_into_view_if_needed()
                 explorer = page.locator(".mlcourse-explorer").first

@@ -10,6 +10,7 @@ from html import unescape
 import pytest
 from playwright.sync_api import expect
 
+from mlcourse import labs
 from mlcourse.errors import UserError
 from mlcourse.files import files_by_name
 from mlcourse.formulae import as_mathml
@@ -78,7 +79,7 @@ def test_a_courses_site_is_its_releases_and_its_own_lab_works(taught, tmp_path):
         (site / name).write_text("kept")
     assert "2 labs" in mlcourse(tmp_path, "site", site, "--course", taught.root, "--pyodide", pyodide())
     assert (site / "CNAME").read_text() == "kept" and not (site / "labs/withdrawn.html").exists()
-    published = [*files_by_name(site / "app" / "files")]
+    published = [name for name in files_by_name(site / "app" / "files") if name != labs.LISTING]
     assert published == ["09_revision/09_revision.ipynb", f"{LAB}/{LAB}.ipynb", f"{LAB}/spread_exercises.py"]
     assert_nothing_private(everything_in(site), taught)
 

@@ -3,7 +3,7 @@
 import gzip
 import os
 import threading
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache, partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -27,7 +27,8 @@ def pyodide():
 class _Handler(SimpleHTTPRequestHandler):
     def copyfile(self, source, outputfile):
         self.server.sent.append(Path(getattr(source, "name", os.devnull)))
-        super().copyfile(source, outputfile)
+        with suppress(ConnectionError):  # The visitor has moved on.
+            super().copyfile(source, outputfile)
 
     def log_message(self, *_):
         pass
