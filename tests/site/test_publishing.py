@@ -51,7 +51,7 @@ def everything_in(site):
 
 def assert_nothing_private(found, course):
     worked = read_notebook(course.exam("midterm") / "worked" / "midterm_v001.ipynb")["cells"]
-    workings = [max(one["source"].split("\n"), key=len) for one in worked if one["id"].endswith("_working")]
+    workings = [one["source"] for one in worked if one["id"].endswith("_working")]
     assert workings
     secrets = [
         str(course.secret),
