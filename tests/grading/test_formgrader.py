@@ -7,7 +7,7 @@ from urllib.request import ProxyHandler, Request, build_opener
 import pytest
 from playwright.sync_api import expect
 
-from mlcourse import exchange
+from mlcourse import start
 from mlcourse.grading.synthetic import answer, as_bytes, cell, finished, hand_in
 from tests import browser
 from tests.grading.damage import FARTHEST, FILE, LAB, WRITTEN
@@ -157,10 +157,10 @@ def test_a_student_gets_their_lab_and_our_feedback_through_the_exchange(server, 
         assert done["success"], done
         return done["value"]
 
-    exchange.connect(tmp_path)
+    start.connect(tmp_path)
     with browser.jupyterlab(tmp_path) as student:
         assert assignment_list("assignments") == []
-        exchange.connect(tmp_path, course.root / "exchange")
+        start.connect(tmp_path, course.root / "exchange")
         press(server, f"assignment/{LAB}/release")
         assert [one["assignment_id"] for one in assignment_list("assignments")] == [LAB]
         assignment_list("assignments/fetch", assignment_id=LAB)
