@@ -7,6 +7,7 @@ from pathlib import Path
 from mlcourse.errors import UnknownName
 
 LISTING = "mlcourse-labs.json"  # in a student's folder: the labs of their instructor's course
+DROPPED = ".dropped"  # in the release folder of a lab that the course no longer has
 _PACKAGE = Path(__file__).parent
 
 

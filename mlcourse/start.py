@@ -124,7 +124,7 @@ def _released_labs(place: Traversable, name: str) -> dict[str, Traversable]:
     return {
         lab: one
         for lab, one in folders.items()
-        if any(file.name.endswith(".ipynb") for file in _entries(one))
+        if any(file.name.endswith(".ipynb") for file in _entries(one)) and not (one / labs.DROPPED).is_file()
     }
 
 

@@ -84,9 +84,12 @@ def _template_for(cells: list[Cell], path: Path) -> tuple[Template, list[Part]]:
         best, added = Template(path.stem, []), [cell for cell in cells if cell.is_graded or cell.is_answer]
         imports = [cell for cell in cells if not cell.grade_id and "mlcourse" in cell.source]
         best.cells += map(_blanked, imports[:1])
-        if is_an_exam:  # Without its questions, one of them would be taken for a stray written answer.
-            added = [cell for cell in cells if cell in added or cell.id.endswith("_question")]
-    own = {cell.grade_id or cell.id: cell for cell in added}
+        known = set()
+    # Without the instructor's own prose, a question would be taken for a stray answer to the one above it.
+    installed = landmarks(best.cells)
+    prose = [one for one in cells if added and one.is_prose and one.grade_id not in known - {""}]
+    theirs = {*added, *(one for one in prose if not landmarks([one]) <= installed)}
+    own = {cell.grade_id or cell: cell for cell in cells if cell in theirs}
     best.cells += [_blanked(cell) for cell in own.values() if not is_private(cell)]
     parts = adaptation.parts if adaptation else _parts_by_their_metadata(best.cells, cells)
     marks = {part.name: part.marks for part in parts}

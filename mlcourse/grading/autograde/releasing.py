@@ -3,6 +3,8 @@
 import ast
 import re
 from collections.abc import Iterator
+from contextlib import suppress
+from doctest import DocTestParser
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -39,6 +41,7 @@ from mlcourse.marking.runner.process import MachineTrouble
 from mlcourse.marking.submission import MarkingJob, failures
 
 _IMPORTS_THE_CHECKS = re.compile(r"(?m)^(from mlcourse import [^#]*?\bcheck\b|import mlcourse\b)")
+_SECTION = re.compile(r"(?ms)^###+ ([^\n]*\((\d+(?:\.\d+)?) marks?\))(.*?)(?=^#{1,3} |\Z)")
 MAX_TOLD = 3  # changes to one solution
 # The last axis is often the same axis, and only a case that needs a guard shows that it has gone.
 CHANGES = [
@@ -68,7 +71,10 @@ class RehearsingExporter(ReleaseExporter):
             for lab in () if converter.no_database else wanted:
                 _make_room_for_its_cells(course, lab)
         except (UserError, MachineTrouble) as problem:
-            refusal = f"{str(problem).removesuffix('.')}. Nothing was released, and release/ is as it was."
+            refusal = (
+                re.sub(r"(?<![.?])\Z", ".", str(problem))
+                + " Nothing was released, and release/ is as it was."
+            )
             converter.log.error("%s", refusal)
             raise NbGraderException(refusal) from None
         convert = converter.convert_notebooks
@@ -76,6 +82,10 @@ class RehearsingExporter(ReleaseExporter):
         def convert_and_tell_the_assistants() -> None:
             convert()
             write_assistants_pages(course, names)
+            for lab in labs.labs_in(course.release("")):  # A zip of release/ cannot show what was dropped.
+                (note := course.release(lab) / labs.DROPPED).unlink(missing_ok=True)
+                if not course.source(lab).is_dir():
+                    note.touch()
 
         converter.convert_notebooks = convert_and_tell_the_assistants
 
@@ -135,6 +145,7 @@ def _make_room_for_its_cells(course: Course, lab: Lab) -> None:
 
 def remarks(template: Template, folder: Path, secret: int) -> Iterator[str]:
     """Say where a check that the author wrote or changed could give a wrong mark."""
+    yield from _on_headings(template)
     for cell, check in template.checks.items():
         task = check.exercise
         if task is content.BY_NAME.get(task.name):
@@ -145,6 +156,7 @@ def remarks(template: Template, folder: Path, secret: int) -> Iterator[str]:
             yield from _on_mistakes(task)
             at = next(one for one in template.worked if one.grade_id == cell.grade_id)
             source = solution_to(check.expression, template.worked, at)
+            yield from _on_examples(task.name, value_of(source, folder))
             yield from islice(_on_changes(task, source, check.expression, folder, secret), MAX_TOLD)
 
 
@@ -156,6 +168,22 @@ def try_its_draws(lab: str, folder: Path) -> None:
                 one.draw(seed)
         except Exception as error:  # An author's generator may do anything.
             raise UserError(f"{one.name} could not be drawn: {type(error).__name__}: {error}") from error
+
+
+def _on_headings(template: Template) -> Iterator[str]:
+    cells = [cell for cell in template.cells if cell.is_graded or cell.is_prose]
+    lines = [f"\0{cell.points}" if cell.is_graded else cell.source for cell in cells]
+    for heading, said, below in _SECTION.findall("\n".join(lines)):
+        if (worth := sum(map(float, re.findall("\0(.*)", below)))) != float(said):
+            yield f'The heading "{heading}" does not match its cells, whose marks add up to {worth:g}.'
+
+
+def _on_examples(name: str, solution: Any) -> Iterator[str]:
+    names = {"np": np, "array": np.array, **getattr(solution, "__globals__", {})}
+    for example in DocTestParser().get_examples(solution.__doc__ or ""):
+        with suppress(Exception):  # Only numbers can be compared.
+            if not np.allclose(eval(example.source, names), eval(example.want, names), atol=0.01):
+                yield f"{name}: the docstring's example shows {example.want.strip()}, but your solution differs."
 
 
 def _on_rounding(question: Question) -> Iterator[str]:

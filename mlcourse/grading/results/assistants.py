@@ -116,4 +116,5 @@ def _with_advice(task: Task, keys: Adaptation) -> Task:
 
 
 def _sign(known: Exercise | Question, name: str, wrong: object) -> str:
-    return f"Answers `{wrong}`" if isinstance(known, Question) else name.replace("_", " ").capitalize()
+    shown = re.sub(r"\d+\.\d{5,}", lambda long: f"{float(long[0]):.4f}", str(wrong))
+    return f"Answers `{shown}`" if isinstance(known, Question) else name.replace("_", " ").capitalize()

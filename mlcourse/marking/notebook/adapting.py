@@ -27,8 +27,12 @@ from mlcourse.marking.notebook.template import (
 )
 
 PRIVATE = "private_*.py"
-_COUNTS = ["zero", "one", "two", "three", "four", "five", "six"]
-_PLACES = re.compile(rf"(?i)(?:to|least|with)[*_$]*(\d|{'|'.join(_COUNTS)})[*_$]*(?:decimal|places?|d\.?p)")
+_COUNTS = {word: count for count, word in enumerate(["zero", "one", "two", "three", "four", "five", "six"])}
+_COUNTS |= {"whole": 0, "integer": 0, "tenth": 1, "hundredth": 2, "thousandth": 3}
+_PLACES = re.compile(
+    rf"(?:to|least|with)[*_$]*(\d|{'|'.join(_COUNTS)})[*_$]*(?:decimal|places?|d\.?p)"
+    r"|tothe[*_]*nearest[*_]*(whole|integer|tenth|hundredth|thousandth)"
+)
 
 
 def load_checks(template: Template, folder: Path, released: list[Cell] | None) -> None:
@@ -90,7 +94,8 @@ def _read_key(keys: Adaptation, check: Check, worked: Template, cell: Cell) -> N
 
 def _places(question: Question, wording: str) -> dict[str, int]:
     """Return how many decimal places the wording asks for, by the question's name, if that is news."""
-    counts = {int(one) if one.isdigit() else _COUNTS.index(one.lower()) for one in _PLACES.findall(wording)}
+    asked = map("".join, _PLACES.findall(wording.lower()))
+    counts = {int(one) if one.isdigit() else _COUNTS[one] for one in asked}
     return {question.name: min(counts)} if counts and question.decimals not in counts else {}
 
 

@@ -9,6 +9,7 @@ from functools import cached_property, lru_cache
 from typing import Any
 
 from mlcourse import content
+from mlcourse.catalogue import BrokenLabFile
 from mlcourse.checking import Exercise, Question
 from mlcourse.checking.parsing import parse
 from mlcourse.errors import InputError, UserError
@@ -146,8 +147,11 @@ def find_checks(
                 task = find(str(ast.literal_eval(call[0])))
             else:
                 task = evaluate(written, cell) if evaluate else Unloaded(cell.grade_id, written)
+        except BrokenLabFile:
+            raise
         except Exception as error:
-            raise UserError(f"The check {cell.grade_id!r} cannot be loaded: {error}") from error
+            own = " Define your own in a Python file beside the notebook." if by_name and evaluate else ""
+            raise UserError(f"The check {cell.grade_id!r} cannot be loaded: {error}{own}") from error
         if not by_name and isinstance(task, Exercise | Question) and not has_its_answer(task):
             raise UserError(f'{written} takes its answer from the notebook, so check it as "{task.name}".')
         if isinstance(task, Exercise | Question | Form | Unloaded):

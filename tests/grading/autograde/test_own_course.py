@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 from nbgrader.converters import NbGraderException
 
-from mlcourse import assess, catalogue, hint, progress, student, twist, widgets
+from mlcourse import Question, assess, catalogue, hint, progress, student, twist, widgets
 from mlcourse.errors import UserError
 from mlcourse.grading.autograde import batch
 from mlcourse.grading.desk.rubrics import from_the_guide, rubric_of
@@ -21,6 +21,7 @@ from mlcourse.grading.store.course import QUIET, Course
 from mlcourse.grading.synthetic import answer, as_bytes, blank, cell, finished, hand_in, read_notebook
 from mlcourse.manifest import Adaptation, Part
 from mlcourse.marking import selfcheck
+from mlcourse.marking.notebook.adapting import _places
 from tests.commands import automatic_marks, mlcourse
 
 OWN, KMEANS, LIFE = "10_middles", "03_kmeans", "06_self_organisation"
@@ -114,6 +115,32 @@ def test_a_new_lab_releases_without_a_remark_and_is_graded_as_its_cards_say(own,
     assert f"needs the file {FILE}" in selfcheck.check_notebook(folder / f"{OWN}.ipynb").unreadable
 
 
+@pytest.mark.parametrize("lab", [OWN, KMEANS])
+def test_the_instructors_prose_is_not_taken_for_a_students_written_answer(own, lab):
+    notebook = read_notebook(own.source(lab) / f"{lab}.ipynb")
+    if lab == KMEANS:
+        added = read_notebook(own.source(OWN) / f"{OWN}.ipynb")["cells"][-5:-2]
+        last = max(at for at, one in enumerate(notebook["cells"]) if "Model answer" in one["source"])
+        notebook["cells"][last + 1 : last + 1] = added
+        (own.source(lab) / f"{lab}.ipynb").write_bytes(as_bytes(notebook))
+        own.generate(lab)
+    record = selfcheck.check_notebook(own.release(lab) / f"{lab}.ipynb")
+    assert "wild_value" in [one.name for one in record.answers] and not record.notes
+    assert {one.status for one in record.answers} == {"not_attempted"}
+
+
+@pytest.mark.parametrize("asked", ["to the nearest hundredth", "to 2 d.p.", "To **two** places"])
+def test_rounding_is_read_from_the_wording(asked):
+    assert _places(Question("mean"), "".join(asked.split())) == {"mean": 2}
+
+
+def test_a_dropped_lab_is_not_copied_from_a_zip(adopted, tmp_path):
+    archive = shutil.make_archive(tmp_path / "release", "zip", adopted.root, "release")
+    mlcourse(tmp_path, "start", "labs", "--from", archive, "--no-launch")
+    assert (tmp_path / "labs" / OWN).is_dir() and adopted.release(LIFE).is_dir()
+    assert not (tmp_path / "labs" / LIFE).exists()
+
+
 def test_a_student_gets_the_course_and_everything_follows_it(adopted, tmp_path, capsys):
     mlcourse(tmp_path, "start", "labs", "--from", adopted.root / "release", "--no-launch")
     assert not [*tmp_path.glob("labs/*.ipynb"), *tmp_path.glob("labs/06*"), *tmp_path.rglob("private_*")]
@@ -195,7 +222,16 @@ def test_release_tells_the_author_where_a_check_could_give_a_wrong_mark(own, cap
     edit(own, OWN, "values.mean()", "np.min(values) + np.ptp(values) / 2", FILE)
     edit(own, OWN, "    return (np.min", "    if len(values) == 0: return 0\\n    return (np.min")
     edit(own, OWN, " Give it to two decimal places.", "")
+    edit(own, OWN, "the mean (1 mark)", "the mean (3 marks)")
+    edit(
+        own,
+        OWN,
+        "greatest value.",
+        "greatest value.\\n    >>> midpoint(np.array([1, 2, 6]))\\n    3.0\\n    ",
+    )
     said = released_with(own, OWN, caplog)
+    assert '(3 marks)" does not match its cells, whose marks add up to 1.' in said and "(2 marks)" not in said
+    assert "the docstring's example shows 3.0" in said
     assert "the mistake mean gives the right result on every case" in said
     assert "still passes with `if False and len(values) == 0:`" in said
     assert "rounds the answer to 14.333 gets 0" in said
@@ -204,7 +240,8 @@ def test_release_tells_the_author_where_a_check_could_give_a_wrong_mark(own, cap
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ("import numpy", "import nompy", "No module named 'nompy'"),
+        ("import numpy", "import nompy", "^[^']*py cannot be loaded: .*No module named 'nompy'"),
+        ('    "midpoint",', '    "middle",', "Define your own in a Python file"),
         ("min(values), max", "mni(values), max", "mni"),
     ],
 )
