@@ -18,9 +18,9 @@ _LEXER, _FORMATTER = PythonLexer(), HtmlFormatter(nowrap=True)
 
 
 @lru_cache(maxsize=256)
-def prose(markdown: str, pictures: tuple[tuple[str, str], ...] = ()) -> Markup:
+def prose(markdown: str, pictures: tuple[tuple[str, str], ...] = (), *, as_tex: bool = False) -> Markup:
     """Return the HTML of a question or a comment, which many pages share."""
-    return rendered(markdown, dict(pictures))
+    return rendered(markdown, dict(pictures), as_tex=as_tex)
 
 
 @lru_cache(maxsize=256)

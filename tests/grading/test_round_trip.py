@@ -58,7 +58,11 @@ def test_canvas(course, work, tmp_path):
         assert feedback.namelist() == list(files)
         returned = nbformat.reads(feedback.read(list(files)[1]).decode(), as_version=4)
     nbformat.validate(returned)
-    assert "farthest" in "".join(cell.source for cell in returned.cells).lower()
+    (page,) = (cell.source for cell in returned.cells)
+    assert "farthest" in page.lower() and " out of " in page
+    assert (
+        "\n" not in page and "<math" not in page
+    )  # Jupyter would read the one as Markdown, and drop the other.
     assert sheet.read_text(encoding="utf-8") == downloads.CANVAS_SHEET
 
 

@@ -2,12 +2,10 @@
 
 import io
 import json
-import re
 import zipfile
 from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
-from textwrap import fill
 
 from mlcourse.errors import UserError
 from mlcourse.files import write_atomic
@@ -17,9 +15,8 @@ from mlcourse.grading.results.marks import ClassMarks, Result
 from mlcourse.grading.store.database import GradedCell
 from mlcourse.grading.store.grades import Mark
 from mlcourse.grading.store.marked_copies import stored_work
-from mlcourse.marking.notebook.cells import PICTURE
-from mlcourse.marking.notebook.markup import addresses_of_pictures, shortened
-from mlcourse.marking.notebook.outputs import as_attachments
+from mlcourse.marking.notebook.markup import addresses_of_pictures
+from mlcourse.marking.notebook.outputs import on_one_line
 from mlcourse.marking.record import Answer, Record
 from mlcourse.text import number
 
@@ -107,8 +104,15 @@ class FeedbackPage:
         page.other_comments = {name: text for (_, name), text in comments.items()}
         return page
 
-    def html(self) -> str:
-        return template("feedback.html").render(vars(self))
+    def html(self, *, in_a_cell: bool = False) -> str:
+        return template("feedback.html").render(vars(self), in_a_cell=in_a_cell)
+
+    def notebook(self) -> str:
+        """Return the page as one Markdown cell, so that there is nothing to run or to trust."""
+        body = self.html(in_a_cell=True).partition("<body>")[2].rpartition("</body>")[0]
+        cell = {"cell_type": "markdown", "id": "feedback", "metadata": {}}
+        cell["source"] = f"<div>{on_one_line(body)}</div>"
+        return json.dumps({"cells": [cell], "metadata": {}, "nbformat": 4, "nbformat_minor": 5})
 
 
 class Feedback:
@@ -146,7 +150,7 @@ class Feedback:
         self._sent.add(result.holder)
         if (origin := result.origin) and (lms := SYSTEMS.get(origin.system)):
             try:
-                if file := lms.feedback_file(origin.address, page, lambda: as_notebook(told)):
+                if file := lms.feedback_file(origin.address, page, told.notebook):
                     self._package(lms.name, *file)
             except UserError as why:
                 result.flag(str(why))
@@ -159,72 +163,3 @@ class Feedback:
             name, content.encode(errors="replace") if isinstance(content, str) else content
         )
         self.packaged[path] += 1
-
-
-def as_notebook(page: FeedbackPage) -> str:
-    """Markdown cells only, so there is nothing to run or to trust."""
-    marks, result, record = page.marks, page.result, page.record
-    if record.unreadable:
-        opening = f"Your work could not be read, so it has no mark yet.\n\n{_fenced(record.unreadable)}"
-    else:
-        so_far = " so far" if result.status == "needs_marking" else ""
-        opening = f"**{number(result.total)} out of {number(marks.out_of)}{so_far}.**"
-        if result.penalty:
-            opening += f" This is after a penalty of {number(result.penalty)} for being {result.lateness}."
-            opening += f" {marks.timing(result)}"
-    texts = [f"# Feedback on {marks.source.title}\n\n{opening}"]
-    pictures: dict[int, dict[str, str]] = {}
-    for section in page.sections:
-        parts, answer = [f"## `{section.title}`: {section.score}", section.question], section.answer
-        if answer and answer.source and answer.kind == "written" and not section.is_code:
-            words, shown = _without_pictures(answer.source, section.pictures)
-            parts += [_fenced(words), *(f"![Your picture]({address})" for address in shown)]
-            pictures[len(texts)] = shown
-        elif answer and answer.source:
-            parts.append(_fenced(answer.source, "python"))
-        if answer and answer.status == "not_attempted":
-            parts.append("You did not answer this one.")
-        elif answer and answer.message:
-            parts.append(_fenced(answer.message))
-        parts += [
-            answer.working and f"**Working**\n\n{answer.working}" if answer else "",
-            section.explanation,
-            *(f"**From your marker**\n\n{_no_tags(one)}" for one in section.comments),
-        ]
-        texts.append("\n\n".join(filter(None, parts)))
-    texts += [
-        f"## From your marker, on `{name}`\n\n{_no_tags(one)}" for name, one in page.other_comments.items()
-    ]
-    if record.notes:
-        texts.append("## How your notebook was read\n\n" + _fenced("\n".join(record.notes)))
-    cells = [
-        {"cell_type": "markdown", "id": f"feedback-{index}", "metadata": {}, "source": text}
-        | ({"attachments": as_attachments(pictures[index])} if pictures.get(index) else {})
-        for index, text in enumerate(texts)
-    ]
-    return json.dumps({"cells": cells, "metadata": {}, "nbformat": 4, "nbformat_minor": 5}, indent=1)
-
-
-def _without_pictures(text: str, pictures: dict[str, str]) -> tuple[str, dict[str, str]]:
-    """The words of an answer, and its pictures as attachments."""
-    found = [*(pictures.get(address) for address in addresses_of_pictures(text)), *PICTURE.findall(text)]
-    shown = {
-        f"attachment:picture-{number}": data
-        for number, data in enumerate(dict.fromkeys(filter(None, found)), 1)
-    }
-    words = shortened(PICTURE.sub("", text))
-    return re.sub(r"!\[[^][]*\]\([^()]*\)|<img\b[^<>]*>", "[picture]", words) if shown else words, shown
-
-
-def _no_tags(comment: str) -> str:
-    """After a space a < is no tag, and still reads right in maths and code."""
-    return re.sub(r"<(?=[A-Za-z/!?])", "< ", comment)
-
-
-def _fenced(text: str, language: str = "text") -> str:
-    """Inside a fence longer than any of its own, text cannot turn into markup."""
-    text = shortened(text)
-    if language == "text":  # Jupyter does not wrap a code block
-        text = "\n".join(line if line.startswith(" ") else fill(line, 100) for line in text.splitlines())
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
-    return f"{fence}{language}\n{text}\n{fence}"

@@ -101,7 +101,7 @@ def brought_up_to_date(copy: str, template: Template, files: Mapping[str, Path])
 
 def notice(words: str, template: Template) -> str:
     """Return what formgrader shows in place of work that has no marked copy."""
-    source = f'<div class="alert alert-danger tex2jax_ignore">{_on_one_line(escape(words))}</div>'
+    source = f'<div class="alert alert-danger tex2jax_ignore">{on_one_line(escape(words))}</div>'
     return _notebook([{"cell_type": "markdown", "metadata": {}, "source": source}], template)
 
 
@@ -146,23 +146,21 @@ def _stored(cell: Cell, ours: Cell | None, card: str | None) -> dict[str, Any]:
     return stored | {
         "cell_type": "markdown",
         "source": _as_html(cell.source, pictures),
-        "attachments": as_attachments(pictures),
+        "attachments": _as_attachments(pictures),
     }
 
 
 def _as_html(text: str, pictures: Mapping[str, str]) -> str:
     """Formgrader would pass a student's HTML and links through, so it is given ours, which MathJax must leave."""
-    return (
-        f'<div class="tex2jax_ignore mathjax_ignore">{_on_one_line(rendered(text, pictures).strip())}</div>'
-    )
+    return f'<div class="tex2jax_ignore mathjax_ignore">{on_one_line(rendered(text, pictures).strip())}</div>'
 
 
-def _on_one_line(html: str) -> str:
+def on_one_line(html: str) -> str:
     """Markdown starts again after a blank line."""
     return str(html).replace("\n", "&#10;").replace("$", "&#36;")
 
 
-def as_attachments(pictures: Mapping[str, str]) -> dict[str, dict[str, str]]:
+def _as_attachments(pictures: Mapping[str, str]) -> dict[str, dict[str, str]]:
     """Return a cell's attachments for these `data:` addresses."""
     parts = {address: data.removeprefix("data:").split(";base64,") for address, data in pictures.items()}
     return {address.removeprefix("attachment:"): {kind: text} for address, (kind, text) in parts.items()}
