@@ -20,19 +20,11 @@ from typing import Any
 
 import numpy as np
 
+from mlcourse.checking import reading
 from mlcourse.checking.leads import mutant_runner
 from mlcourse.checking.leads.definitions import has_an_answer
 from mlcourse.checking.plain import decode, encode, snapshot
 from mlcourse.checking.quiet import AskedForInput, Printed, no_figures, quiet, replaced
-from mlcourse.checking.reading import (
-    cell_of,
-    closure_of,
-    code_facts,
-    function_in,
-    is_library,
-    names_reached,
-    notebook_of,
-)
 from mlcourse.checking.watching import Watch, trace
 
 
@@ -75,7 +67,7 @@ def perform(
     A grader that keeps time from outside gives `seconds=None`, and restarts its clock in `before_call`, which is
     told how many seconds the answer has earned for that call.
     """
-    notebook, cells = notebook_of(answer), closure_of(answer)
+    notebook, cells = reading.notebook_of(answer), reading.closure_of(answer)
     if name := request.get("helper"):
         answer = cells[name].cell_contents if name in cells else notebook.get(name)
     with quiet(notebook) as printed:
@@ -90,8 +82,8 @@ def perform(
             return {"blank": True}
         try:
             if request["ask"] == "names":
-                return {"names": sorted(names_reached(answer))}
-            return code_facts(answer) if request["ask"] == "code_facts" else {"value": encode(answer)}
+                return {"names": sorted(reading.names_reached(answer))}
+            return reading.code_facts(answer) if request["ask"] == "code_facts" else {"value": encode(answer)}
         except Exception:  # Even looking at an odd object can run its code.
             return {}
 
@@ -167,8 +159,8 @@ def _call(answer: Callable, arguments: list, watch: Watch, seconds: float | None
 
 def _describe(error: BaseException, answer: Callable) -> dict:
     places = [(frame.f_code, line) for frame, line in traceback.walk_tb(error.__traceback__)]
-    theirs = [place for place in places if not is_library(place[0])]
-    function = function_in(answer)
+    theirs = [place for place in places if not reading.is_library(place[0])]
+    function = reading.function_in(answer)
     kinds = {AskedForInput: "input", SystemExit: "exit", MemoryError: "memory", RecursionError: "recursion"}
     kind = next((kind for sort, kind in kinds.items() if isinstance(error, sort)), "exception")
     if isinstance(error, NotImplementedError) and function and places[-1][0] is function.__code__:
@@ -190,6 +182,6 @@ def _where(places: list[tuple[CodeType, int]]) -> dict:
 
 
 def _place(code: CodeType, line: int | None) -> dict:
-    cell, function = cell_of(code), code.co_qualname.split(".<locals>")[0]
+    cell, function = reading.cell_of(code), code.co_qualname.split(".<locals>")[0]
     number = line + cell.hidden if line else 0
     return {"function": function, "line": number, "source": cell.line(line or 0).strip()[:200]}

@@ -127,11 +127,8 @@ class CheckMarker:
         """Their notebook may be from before the instructor changed the question."""
         check = self.checks[cell]
         is_varied = check.exercise.name in self.repaired.template.keys.solutions and not is_private(cell)
-        if (
-            not (is_varied or isinstance(check.exercise, Question))
-            or seen.verdict.passed
-            or seen.on_the_card != "passed"
-        ):
+        is_disputed = seen.on_the_card == "passed" and not seen.verdict.passed
+        if not (is_disputed and (is_varied or isinstance(check.exercise, Question))):
             return ""
         wording = self.repaired.template.wording(check)
         if self.repaired.template.sealed or any(
@@ -204,11 +201,8 @@ class CheckMarker:
             for step in steps
             if step.statement.kind != "import" and not step.statement.binds & others
         ]
-        own = (
-            [defined_in]
-            if defined_in
-            else [step.cell for step in steps if step.statement.binds & version.names][-1:]
-        )
+        defining = [step.cell for step in steps if step.statement.binds & version.names]
+        own = [defined_in] if defined_in else defining[-1:]
         typed = self.repaired.handed_in
         return "\n\n".join(dict.fromkeys(typed.get(cell, cell).source for cell in [*helpers, *own]))
 

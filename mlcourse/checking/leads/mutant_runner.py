@@ -17,15 +17,7 @@ from typing import Any
 
 import numpy as np
 
-from mlcourse.checking.leads import edits
-from mlcourse.checking.leads.containing import (
-    Allowance,
-    StepLimiter,
-    TooMuch,
-    copy_of_notebook,
-    runs_unseen_code,
-    stays_inside,
-)
+from mlcourse.checking.leads import containing, edits
 from mlcourse.checking.leads.definitions import Definition, definitions_of, structure, tree_of
 from mlcourse.checking.leads.profile import Profile
 from mlcourse.checking.leads.trees import NOWHERE, Edit, Node, TreeChange, applied, name, unshared, walk
@@ -48,7 +40,7 @@ UNFINISHED = {"error": {"kind": "time"}}
 def text(answer: Any, request: dict) -> dict:
     definitions = definitions_of(answer, request["leave"])
     tree = tree_of(definitions)
-    editable = definitions and stays_inside(tree, answer, request["leave"])
+    editable = definitions and containing.stays_inside(tree, answer, request["leave"])
     return {
         "listings": [one.listing() for one in definitions],
         "structure": structure(tree) if editable else "",
@@ -61,7 +53,7 @@ def try_edits(answer: Any, request: dict) -> dict:
         _latest.clear()
         _latest[request["search"]] = Mutants(definitions_of(answer, request["leave"]), names_reached(answer))
     versions = _latest[request["search"]]
-    with copy_of_notebook(answer, versions.names) as variables, Watch("", (), ()) as watch:
+    with containing.copy_of_notebook(answer, versions.names) as variables, Watch("", (), ()) as watch:
         bench = MutantRunner(versions, variables, watch, request)
         reply = bench.run_versions() if "versions" in request else bench.sift()
     return reply | {"work": int(bench.work), "seconds": stopwatch.seconds, "late": bench.late}
@@ -71,7 +63,7 @@ class Mutant:
     """The student's code after some edits, with the edits that could come next."""
 
     def __init__(self, tree: Node) -> None:
-        self.tree, self.profile, self.guard = tree, Profile(tree), StepLimiter()
+        self.tree, self.profile, self.guard = tree, Profile(tree), containing.StepLimiter()
         self._families: dict[str, list[Edit]] = {}
 
     @cached_property
@@ -117,10 +109,10 @@ class MutantRunner:
 
     def __init__(self, versions: Mutants, variables: dict[str, Any], watch: Watch, request: dict) -> None:
         self.versions, self.variables, self.watch, self.request = versions, variables, watch, request
-        self.allowance, self.stopwatch = Allowance(), Stopwatch()
+        self.allowance, self.stopwatch = containing.Allowance(), Stopwatch()
         self.work, self.late = 0.0, False
         # Watching a call halves its speed, and is needless where every step is counted.
-        self.is_watched = runs_unseen_code(variables, [one.name for one in versions.definitions])
+        self.is_watched = containing.runs_unseen_code(variables, [one.name for one in versions.definitions])
         variables.update(self.allowance.names)
         variables.setdefault("range", self.allowance.range)
         for helper in request["leave"]:
@@ -269,7 +261,7 @@ class MutantRunner:
         try:
             for code in reversed(program):  # A default argument may name a helper.
                 exec(code, self.variables)
-        except (Exception, TooMuch):
+        except (Exception, containing.TooMuch):
             return None
         return self.variables[self.versions.definitions[0].name]
 

@@ -10,17 +10,9 @@ from typing import Any
 
 import numpy as np
 
+from mlcourse.checking.leads import trees
 from mlcourse.checking.leads.containing import StepLimiter, call
-from mlcourse.checking.leads.trees import (
-    COMPREHENSIONS,
-    FUNCTIONS,
-    NOWHERE,
-    Node,
-    bound_in,
-    children,
-    constant,
-    walk,
-)
+from mlcourse.checking.leads.trees import Node
 
 NUMBERS = frozenset({"int", "float"})
 ARRAYS = frozenset({"vector", "table"})
@@ -46,8 +38,8 @@ class Profile(StepLimiter):
 
     def __init__(self, tree: Node) -> None:
         super().__init__()
-        self.tree, self.nodes = tree, [*walk(tree)]
-        self.parents = {child: node for node in self.nodes for child in children(node)}
+        self.tree, self.nodes = tree, [*trees.walk(tree)]
+        self.parents = {child: node for node in self.nodes for child in trees.children(node)}
         self._places = {node: place for place, node in enumerate(self.nodes)}
         self.ran: set[Node] = set()  # statements, since this was last cleared
         self.latest: Node = None  # of those
@@ -75,11 +67,11 @@ class Profile(StepLimiter):
                 self._locals[statement][name].add(kind_of(value))
 
     def guarded(self, original: Node, node: Node) -> Any:
-        result, place = super().guarded(original, node), constant(self._places[original])
+        result, place = super().guarded(original, node), trees.constant(self._places[original])
         if isinstance(node, ast.stmt) and not isinstance(node, ast.Global | ast.Nonlocal):
             if isinstance(self.parents[original], ast.Module | ast.ClassDef):
                 return result
-            note = ast.Expr(call("__at__", place, call("__locals__")), **NOWHERE)
+            note = ast.Expr(call("__at__", place, call("__locals__")), **trees.NOWHERE)
             return [note, *(result if isinstance(result, list) else [result])]
         return call("__seen__", place, result) if self.is_value(original) else result
 
@@ -116,7 +108,7 @@ class Profile(StepLimiter):
     def _fixed(self) -> set[Node]:
         holders = [node for node in self.nodes if isinstance(node, ast.JoinedStr | ast.pattern | ast.Raise)]
         annotations = [node.annotation for node in self.nodes if isinstance(node, ast.AnnAssign)]
-        return {part for holder in (*holders, *annotations) for part in walk(holder)}
+        return {part for holder in (*holders, *annotations) for part in trees.walk(holder)}
 
     def text_of(self, node: Node) -> int:
         """The same for nodes that read the same."""
@@ -164,7 +156,7 @@ class Profile(StepLimiter):
     def variables(self, node: Node) -> dict[str, set[str]]:
         """The variables that could be read here, in order of appearance, with their kinds."""
         scope = node
-        while not isinstance(scope, (ast.stmt, ast.Lambda, *COMPREHENSIONS)):
+        while not isinstance(scope, (ast.stmt, ast.Lambda, *trees.COMPREHENSIONS)):
             scope = self.parents[scope]
         if scope not in self._variables:
             self._variables[scope] = self._variables_in(scope)
@@ -172,9 +164,9 @@ class Profile(StepLimiter):
 
     def _variables_in(self, scope: Node) -> dict[str, set[str]]:
         if not isinstance(scope, ast.stmt):
-            own = {name: self._anywhere.get(name, set()) for name in bound_in(scope)}
+            own = {name: self._anywhere.get(name, set()) for name in trees.bound_in(scope)}
             return self.variables(self.parents[scope]) | own
-        functions = [node for node in self.above(scope) if isinstance(node, FUNCTIONS)]
+        functions = [node for node in self.above(scope) if isinstance(node, trees.FUNCTIONS)]
         if not functions:
             return {}
         outer = {name: self._anywhere.get(name, set()) for name in self._bound[functions[-1]]}
@@ -189,7 +181,7 @@ class Profile(StepLimiter):
 
     @cached_property
     def _bound(self) -> dict[Node, list[str]]:
-        return {node: bound_in(node) for node in self.nodes if isinstance(node, FUNCTIONS)}
+        return {node: trees.bound_in(node) for node in self.nodes if isinstance(node, trees.FUNCTIONS)}
 
     @cached_property
     def _anywhere(self) -> dict[str, set[str]]:

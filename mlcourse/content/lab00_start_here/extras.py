@@ -91,13 +91,6 @@ EXTRAS = (
         bills,
         examples=[(ints(5, 10, 3), ints([2, 1], [0, 4]))],
         random_case=_shopping,
-        mistakes=[
-            Mistake(
-                "not_added_up",
-                lambda charges, baskets: charges[0] + baskets * charges[1:],
-                "`*` multiplies in pairs, but does not add up. `@` does both.",
-            ),
-        ],
         hints=[
             "`charges` has one more number than a basket. Which of them are prices?",
             "`baskets @ charges[1:]` is the cost of each basket's shopping. What is still to add?",
@@ -108,13 +101,6 @@ EXTRAS = (
         cheapest_shops,
         examples=[(ints([5, 3, 4], [7, 9, 8]),), (floats([5e6, 3e6], [0.75, 0.5], [2, 0]),)],
         random_case=_prices,
-        mistakes=[
-            Mistake(
-                "price_not_shop",
-                lambda prices: prices.min(axis=1),
-                "These are the lowest prices. `min` says what the least is, and `argmin` says where it is.",
-            ),
-        ],
         hints=[
             "`prices` is (items, shops) and the result is (items,). Which axis has gone?",
             "`np.argmin` takes an `axis`, just as `sum` does.",

@@ -152,11 +152,7 @@ PATTERN_ERROR = [
         "This is a squared error, which belongs to other models. The perceptron's is 0 for a right output, "
         "and otherwise grows in step with the sum w·x.",
     ),
-    Mistake(
-        "sum_as_output",
-        lambda w, x, c: (_sum(w, x) - c) * _sum(w, x) / 2,
-        "You use the sum w·x where the output y belongs, so even a correct pattern has an error. y is +1 or -1.",
-    ),
+    usual("sum_as_output", lambda w, x, c: (_sum(w, x) - c) * _sum(w, x) / 2),
     Mistake("zero_one_outputs", lambda w, x, c: (int(_sum(w, x) > 0) - c) * _sum(w, x) / 2, ZERO_OR_ONE),
     Mistake("no_bias", lambda w, x, c: (_output(_sum(w, x)) - c) * (x @ w[1:]) / 2, NO_BIAS),
     Mistake("no_bias", lambda w, x, c: (_output(x @ w[1:]) - c) * (x @ w[1:]) / 2, NO_BIAS),
@@ -181,12 +177,7 @@ STEP = [
         lambda w, x, c, eta: _step(w, x, c, eta, bias_input=len(x)),
         "The bias moves once for every feature, so it goes too far. It should move just once.",
     ),
-    Mistake(
-        "sum_as_output",
-        partial(_step, output=lambda total: total),
-        "You use the sum w·x where the output y belongs, so the weights move even when they are right. "
-        "y is +1 or -1.",
-    ),
+    usual("sum_as_output", partial(_step, output=lambda total: total)),
     Mistake(
         "updates_when_correct",
         lambda w, x, c, eta: w + eta * c * np.append(1, x),
@@ -266,11 +257,7 @@ SEQUENTIAL_EPOCH = [
         "You work out every output from the starting weights, which is batch learning. In sequential learning "
         "each row meets the weights that the row before it left.",
     ),
-    Mistake(
-        "last_row_only",
-        _last_only,
-        "Only the last row has any effect. Each update must start from the result of the one before.",
-    ),
+    usual("last_row_only", _last_only),
     Mistake(
         "stops_at_first_mistake",
         _first_wrong_only,
@@ -291,9 +278,7 @@ BATCH_EPOCH = [
         "Your weights change after each row, which is sequential learning. In a batch, every row is judged by "
         "the starting weights.",
     ),
-    Mistake(
-        "last_row_only", _last_only, "Only the last row has any effect. Keep a running total of the changes."
-    ),
+    usual("last_row_only", _last_only),
     *forms(
         "adds_weights",
         [

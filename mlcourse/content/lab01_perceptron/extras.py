@@ -67,11 +67,6 @@ EXTRAS = (
         random_case=_change,
         mistakes=[
             Mistake(
-                "bias_last",
-                lambda x, y, c, eta: np.roll(pattern_change(x, y, c, eta), -1),
-                "Your 1 is at the end. The bias comes first: `np.append(1, x)`.",
-            ),
-            Mistake(
                 "adds_one_to_each",
                 lambda x, y, c, eta: pattern_change(1 + x, y, c, eta)[1:],
                 "On an array, `[1] + x` adds 1 to every number. To put a 1 in front, write `np.append(1, x)`.",

@@ -7,15 +7,8 @@ import numpy as np
 
 from mlcourse.algorithms import distances
 from mlcourse.checking import Exercise, Mistake, Question
-from mlcourse.content.inputs import (
-    Draw,
-    floats,
-    ints,
-    root_slack,
-    square_slack,
-    squared_table,
-    table_of_points,
-)
+from mlcourse.content import inputs
+from mlcourse.content.inputs import Draw, floats, ints, root_slack, squared_table
 from mlcourse.content.mistakes import forms, truncating, usual
 
 _PAIRS = [
@@ -61,7 +54,7 @@ EXERCISES = (
         distances.squared_distance,
         examples=_PAIRS,
         random_case=_pair,
-        slack=square_slack,
+        slack=inputs.square_slack,
         situations=_NOT_A_PLANE,
         mistakes=[
             usual("takes_root", lambda x, y: np.linalg.norm(x - y)),
@@ -124,7 +117,7 @@ EXERCISES = (
         "pairwise_distances",
         distances.pairwise_distances,
         examples=[(floats([0, 0], [3, 4]),), (floats([0, 0], [3, 4], [3, 0]),), (ints([0, 0], [1, 1]),)],
-        random_case=lambda rng, size: table_of_points(rng, size, 8 if size <= 30 else 34),
+        random_case=lambda rng, size: inputs.table_of_points(rng, size, 8 if size <= 30 else 34),
         slack=root_slack,
         mistakes=[
             usual("no_root", lambda X: squared_table(X, X)),

@@ -61,11 +61,6 @@ EXTRAS = (
                 lambda X, newcomer: np.argmin(_squared(standardise(X), newcomer, 1)),
                 "The table is standardised, but the newcomer is not. It needs the same μ and σ.",
             ),
-            Mistake(
-                "newcomer_scaled_alone",
-                lambda X, newcomer: np.argmin(_squared(standardise(X), 0 * newcomer, 1)),
-                "Standardised by itself, one row becomes all 0: the average penguin. Use the μ and σ of `X`.",
-            ),
         ],
         hints=[
             "One penguin has no spread of its own. Whose μ and σ could it borrow?",

@@ -351,7 +351,7 @@ QUESTIONS = (
         mistakes=[
             usual("unsquared", 8),
             usual("averaged", 3.2),
-            Mistake("one_round", 64, "That is after one round. Assign again: does any point change cluster?"),
+            usual("one_round", 64),
             Mistake(
                 "no_last_move", 37, "A point has just changed cluster, so the centroids must move again."
             ),

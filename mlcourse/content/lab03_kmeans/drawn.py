@@ -162,11 +162,7 @@ def kmeans_run(rng: Generator) -> Drawn | None:
             f"The midpoint is now {num(last.mean())}, and no mark changes sides. It ends at {each(last.ravel())}.",
         ],
         mistakes=[
-            Mistake(
-                "one_round",
-                first.ravel(),
-                "That is after one round. Assign again: does any mark change sides?",
-            ),
+            usual("one_round", first.ravel()),
             usual("median", [np.median(X[labels == j]) for j in (0, 1)]),
             Mistake("swapped", last.ravel()[::-1], "Those are the right places, but m₀ comes first."),
         ],

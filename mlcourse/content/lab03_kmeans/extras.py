@@ -39,13 +39,6 @@ EXTRAS = (
         best_new_size,
         examples=[(ints([1], [2], [3], [8], [9]), ints([2]), ints([2], [4], [8]), ints(1))],
         random_case=_customers,
-        mistakes=[
-            Mistake(
-                "counts_everybody",
-                lambda X, sizes, options, allowance: best_new_size(X, sizes[:0], options, allowance),
-                "You count everyone that an option fits, and so pick a shirt for people who already have one.",
-            ),
-        ],
         hints=[
             "Whose happiness can a new size change? Pick out their rows first.",
             "`np.all(np.abs(X - size) <= allowance, axis=1)` is a mask of those whom one size fits.",

@@ -27,8 +27,8 @@ def weighted_round(
     return moved
 
 
-def _scores(X: np.ndarray, plans: np.ndarray, town: Callable = np.max) -> np.ndarray:
-    return np.array([town(squared_table(X, plan).min(axis=1)) for plan in plans])
+def _scores(X: np.ndarray, plans: np.ndarray) -> np.ndarray:
+    return np.array([squared_table(X, plan).min(axis=1).max() for plan in plans])
 
 
 def _plans(rng: np.random.Generator, size: int) -> tuple | None:
@@ -56,13 +56,6 @@ EXTRAS = (
         fairest_plan,
         examples=[(ints([0], [0], [1], [10]) * km, ints([[3]], [[5]], [[9]]) * km) for km in (1, 1e6)],
         random_case=_plans,
-        mistakes=[
-            Mistake(
-                "least_distortion",
-                lambda X, plans: np.argmin(_scores(X, plans, town=np.sum)),
-                "You choose the plan with the least distortion. Here, only its worst journey counts.",
-            ),
-        ],
         hints=[
             "Take one plan. How far does each town travel, and which of those numbers is the plan's score?",
             "`plan[kmeans.assign(X, plan)]` is each town's unit. Find each plan's longest journey, and then the least.",

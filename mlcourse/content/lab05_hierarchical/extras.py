@@ -123,13 +123,6 @@ EXTRAS = (
         widest_gap_cut,
         examples=[(floats(1, 2, 8, 9),), (floats(3, 7, 8, 10),)],
         random_case=_heights,
-        mistakes=[
-            Mistake(
-                "half_the_width",
-                lambda heights: np.diff(heights).max() / 2,
-                "This is half the gap's width. Add the height at which the gap begins.",
-            ),
-        ],
         hints=[
             "`np.diff(heights)` lists the gaps. Gap number g lies between which two heights?",
             "Find g with `np.argmax`, and take the mean of the heights on either side of it.",

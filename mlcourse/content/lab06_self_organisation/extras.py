@@ -56,13 +56,6 @@ EXTRAS = (
         next_by_rule,
         examples=[(ints([1, 1, 0], [0, 0, 0]), [], [2]), (ints([1, 1, 0], [1, 0, 0]), [2, 3], [3])],
         random_case=_rule,
-        mistakes=[
-            Mistake(
-                "born_again",
-                lambda board, survive, born: next_by_rule(board, survive + born, born),
-                "Your live cells can be born too. That is harmless in Life, but not under other rules.",
-            ),
-        ],
         hints=[
             "Which numbers in your `next_generation` belong to Life in particular?",
             "`np.isin(counts, survive)` is a mask of the cells whose count is in that list.",

@@ -220,11 +220,7 @@ QUESTIONS = (
         0.6,
         decimals=2,
         mistakes=[
-            Mistake(
-                "counts_itself",
-                11 / 15,
-                "a is a mean over the other points of the cluster, and there are two.",
-            ),
+            usual("counts_itself", 11 / 15),
             usual("all_other_points", 13 / 17),
             usual("nearest_other_point", 0.5),
             usual("farthest_cluster", 5 / 6),

@@ -144,11 +144,7 @@ def point_silhouette(rng: Generator) -> Drawn | None:
             f"The silhouette is $({num(b)} - {num(a)}) / {num(max(a, b))}$, or ${score(a, b):.2f}$.",
         ],
         mistakes=[
-            Mistake(
-                "counts_itself",
-                score(a * 2 / 3, b),
-                "For a, you count the mark's distance to itself. Divide by 2.",
-            ),
+            usual("counts_itself", score(a * 2 / 3, b)),
             Mistake(
                 "farther_cluster",
                 score(a, farther),

@@ -4,8 +4,9 @@ from functools import partial
 
 import numpy as np
 
-from mlcourse.checking import Exercise, Mistake
+from mlcourse.checking import Exercise
 from mlcourse.content.inputs import floats, ints
+from mlcourse.content.mistakes import usual
 
 
 def point_score(to_all: np.ndarray, labels: np.ndarray, own: int, *, itself: int = 1) -> float:
@@ -57,11 +58,7 @@ EXTRAS = (
         ],
         random_case=_point,
         mistakes=[
-            Mistake(
-                "counts_itself",
-                partial(point_score, itself=0),
-                "Your a counts the point itself. Divide the total by one less than the size of its cluster.",
-            ),
+            usual("counts_itself", partial(point_score, itself=0)),
         ],
         hints=[
             "Start with `to_all[labels == own]`. If it holds one number, you have finished. If not, what is a?",

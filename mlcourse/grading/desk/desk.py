@@ -201,12 +201,7 @@ class Desk:
                 raise ReasonRequired(
                     f"That comment is from {author}. Why are you changing it? This goes on the record."
                 )
-            why = (
-                f"{reason.strip()[:500]} (a comment at the desk)"
-                if reason.strip()
-                else "a comment at the desk"
-            )
-            self._write(session, step, row, row.manual.with_note(note), why)
+            self._write(session, step, row, row.manual.with_note(note), _why(reason, "a comment at the desk"))
             step.is_a_comment, steps = True, self._steps[session.id]
             if step.rows and steps and steps[-1].is_a_comment and steps[-1].rows[0][1] == row.version:
                 # It is saved as it is typed, and undone whole.
@@ -298,14 +293,10 @@ class Desk:
         with self._undoable(session, UndoStep(seen.question, seen.id)) as step:
             row = self.index.of(seen.question).get(seen.id)
             if row is None or row.version != seen.version:
-                others = [
-                    one for one in (self.db.changes(row)[-1:] if row else ()) if one.who != session.marker
-                ]
-                what = (
-                    f"{others[0].who} has just changed this ({others[0].why})"
-                    if others
-                    else "This has just changed"
-                )
+                what = "This has just changed"
+                for last in self.db.changes(row)[-1:] if row else ():
+                    if last.who != session.marker:
+                        what = f"{last.who} has just changed this ({last.why})"
                 raise EditConflict(f"{what}, so your change was not saved. Here it is as it stands.")
             if self.index.copy(seen.question, row).work is None:
                 raise EditConflict(
@@ -342,18 +333,12 @@ class Desk:
     def _change(
         self, session: MarkerSession, step: UndoStep, row: Grade, manual: ManualMark, how: str, reason: str
     ) -> None:
-        if (
-            not reason.strip()
-            and manual != row.manual
-            and not row.is_waiting
-            and row.marker != session.marker
-        ):
+        if not (reason.strip() or manual == row.manual or row.is_waiting or row.marker == session.marker):
             whose = f"The mark from {row.marker}" if row.marker else "The automatic mark"
             raise ReasonRequired(
                 f"{whose} is {row.score:g}. Why are you changing it? This goes on the record."
             )
-        why = f"{reason.strip()[:500]} ({how})" if reason.strip() else how
-        self._write(session, step, row, manual, why, settles=manual.score is not None)
+        self._write(session, step, row, manual, _why(reason, how), settles=manual.score is not None)
 
     def _write(
         self,
@@ -375,6 +360,10 @@ class Desk:
                 if manual.score == row.manual.score:
                     history.remark(self.db.sql, row.id, "disagreement settled")
         step.rows.append((row, self.index.read_again(step.question, row).version, surroundings))
+
+
+def _why(reason: str, how: str) -> str:
+    return f"{reason.strip()[:500]} ({how})" if reason.strip() else how
 
 
 def _is_behind(row: Grade, rubric: Rubric, out_of: float, known: dict[object, bool]) -> bool:

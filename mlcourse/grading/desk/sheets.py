@@ -24,17 +24,9 @@ from mlcourse.files import write_atomic
 from mlcourse.grading.desk.answer_index import AnswerIndex
 from mlcourse.grading.desk.desk import Desk, MarkerSession
 from mlcourse.grading.desk.team import UNGROUPED, opinions_on, team_of
-from mlcourse.grading.store import history
+from mlcourse.grading.store import grades, history
 from mlcourse.grading.store.desk_tables import DealtRow, DeskTables
-from mlcourse.grading.store.grades import (
-    MAX_IN_A_COMMENT,
-    Grade,
-    Working,
-    joined,
-    paragraphs,
-    read_mark,
-    read_number,
-)
+from mlcourse.grading.store.grades import Grade, Working, joined, paragraphs
 from mlcourse.marking.lab import Item
 from mlcourse.marking.notebook.cells import PICTURE
 from mlcourse.marking.notebook.cells import joined as whole_text
@@ -382,15 +374,15 @@ def _checked(
     shown = _letters(line.answer)
     if shown and shown in answers and shown != _letters(index.preview(question, row).text):
         raise UserError("the code belongs to another answer. Were only some of the columns sorted?")
-    if line.out_of and read_number(line.out_of) != question.out_of:
+    if line.out_of and grades.read_number(line.out_of) != question.out_of:
         raise UserError(
             f"the out of column should say {question.out_of:g}. Has a comma split the mark in two?"
         )
     if not line.mark:
         raise UserError("it has a comment but no mark.")
-    if len(line.comment) > MAX_IN_A_COMMENT:
-        raise UserError(f"a comment can have at most {MAX_IN_A_COMMENT:,} characters.")
-    return dealt._replace(score=read_mark(line.mark, question.out_of), comment=line.comment)
+    if len(line.comment) > grades.MAX_IN_A_COMMENT:
+        raise UserError(f"a comment can have at most {grades.MAX_IN_A_COMMENT:,} characters.")
+    return dealt._replace(score=grades.read_mark(line.mark, question.out_of), comment=line.comment)
 
 
 def _take(db: DeskTables, row: Grade, offer: DealtRow, file: str) -> None:

@@ -77,18 +77,16 @@ def set_exam(
         else:
             first = _stored(course, terms.resit_of) if terms.resit_of else {}
             if first.get("drawn") and not (syllabus.labs or syllabus.kinds):
-                syllabus, minutes = (
-                    Syllabus(syllabus.bank, kinds=",".join(first["drawn"])),
-                    minutes or first["minutes"],
-                )
+                syllabus = Syllabus(syllabus.bank, kinds=",".join(first["drawn"]))
+                minutes = minutes or first["minutes"]
             plan = new_plan(name, syllabus, minutes or 50, questions, _seed(course, name))
             covers = [syllabus.bank.find_labs(syllabus.labs), syllabus.quiz, syllabus.beyond]
-            stored = {
-                "minutes": plan.minutes,
-                "drawn": [one.name for one in plan.drawn],
+            stored = {"minutes": plan.minutes, "drawn": [one.name for one in plan.drawn]}
+            stored |= {
                 "written": questions,
+                "syllabus": None if syllabus.kinds else covers,
+                "part_marks": True,
             }
-            stored |= {"syllabus": None if syllabus.kinds else covers, "part_marks": True}
         plan = replace(plan, cover=read_text(cover).strip()) if cover else plan
         versions = list(_versions(course, plan, count or 1))
         said = [*_described(plan, unprinted), *filter(None, [terms.described()])]
@@ -197,22 +195,16 @@ def _write(
         if not key_path(folder, version.number).exists():
             write_atomic(key_path(folder, version.number), version.as_json())
         for place, printed_as, worked in (("students", "paper", False), ("worked", "mark-scheme", True)):
-            if is_corrected or not (folder / place / f"{stem}.ipynb").exists():
-                write_atomic(
-                    folder / place / f"{stem}.ipynb", notebooks.notebook(plan, version, worked=worked)
-                )
+            if not (path := folder / place / f"{stem}.ipynb").exists() or is_corrected:
+                write_atomic(path, notebooks.notebook(plan, version, worked=worked))
             page = _printed(plan, [version], with_answers=worked)
             write_atomic(folder / "print" / f"{stem}-{printed_as}.html", page)
     for start in range(0, len(versions), PAPERS_IN_A_FILE):
         some = versions[start : start + PAPERS_IN_A_FILE]
         write_atomic(folder / f"papers-from-{start + 1:03}.html", _printed(plan, some, with_answers=False))
-    rows = [
-        ["version", "code", *(f"{n}. {item.name}" for n, item in enumerate(versions[0].items, 1) if item.key)]
-    ]
-    rows += [
-        [str(one.number), one.code, *(item.answer for item in one.items if item.key)] for one in versions
-    ]
-    write_atomic(folder / "answers.csv", Sheet(rows, bom=True).to_bytes())
+    names = [f"{n}. {item.name}" for n, item in enumerate(versions[0].items, 1) if item.key]
+    rows = [[str(one.number), one.code, *(item.answer for item in one.items if item.key)] for one in versions]
+    write_atomic(folder / "answers.csv", Sheet([["version", "code", *names], *rows], bom=True).to_bytes())
     left_out = write_quizzes(plan, versions, folder / "lms")
     write_atomic(folder / EXAM, json.dumps(stored | {"cover": plan.cover, "edition": edition}))
     yield f"In {folder}:"

@@ -8,16 +8,9 @@ from datetime import datetime, tzinfo
 from os.path import commonprefix
 
 from mlcourse.errors import UserError
+from mlcourse.grading.lms import system
 from mlcourse.grading.lms.download import Submission
-from mlcourse.grading.lms.system import (
-    RECEIPT,
-    Found,
-    GradeSheet,
-    Lms,
-    Target,
-    attempt_to_mark,
-    grouped_points,
-)
+from mlcourse.grading.lms.system import Found, GradeSheet, Lms, Target
 from mlcourse.grading.roster.class_list import cell_at, columns_in, person_in
 from mlcourse.grading.roster.names import Person, split_name
 from mlcourse.grading.store.students import BLACKBOARD
@@ -55,7 +48,9 @@ class Blackboard(Lms):
             )
             name, username = receipts[who].groups() if who in receipts else ("", username)
             person = Person((username,), *split_name(name), system=BLACKBOARD, key=username)
-            submissions.append(attempt_to_mark([_attempt(person, title, *pair) for pair in by_time.items()]))
+            submissions.append(
+                system.attempt_to_mark([_attempt(person, title, *pair) for pair in by_time.items()])
+            )
         return submissions
 
     def read_people(self, found: GradeSheet) -> None:
@@ -79,14 +74,14 @@ class Blackboard(Lms):
         if re.search(r"Percentage|Letter|Text|Complete", points):
             raise UserError(f"Set the column {title!r} to show a score in Blackboard, and download it again.")
         kept = [index for index in range(len(sheet.headings)) if index not in columns or index == chosen]
-        return Target(sheet, chosen, *grouped_points(points), kept, [sheet.header])
+        return Target(sheet, chosen, *system.grouped_points(points), kept, [sheet.header])
 
     def feedback_file(self, address: str, page: str, notebook: Callable[[], str]) -> None:
         """Blackboard takes no zip of feedback."""
 
 
 def _attempt(person: Person, title: str, stamp: str, found: Found) -> Submission:
-    files = [entry.at(RECEIPT) if match["receipt"] else entry for match, entry in found]
+    files = [entry.at(system.RECEIPT) if match["receipt"] else entry for match, entry in found]
     try:
         time = str(datetime.strptime(stamp, "%Y-%m-%d-%H-%M-%S"))
     except ValueError:
