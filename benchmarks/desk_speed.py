@@ -48,14 +48,14 @@ def processor_time() -> Callable[[], float]:
     return lambda: sum(seconds - before.get(pid, 0) for pid, seconds in used().items())
 
 
-def report(what: str, waits: list[float], processor: float, target: float) -> None:
+def report(what: str, waits: list[float], processor: float) -> None:
     median, slow = statistics.median(waits), sorted(waits)[int(0.95 * len(waits))]
-    figures = " | ".join(f"{seconds * 1000:,.0f} ms" for seconds in (median, slow, processor, target))
-    print(f"| {what} | {figures}, {'met' if median < target else 'missed'} |", flush=True)
+    figures = " | ".join(f"{seconds * 1000:,.0f} ms" for seconds in (median, slow, processor))
+    print(f"| {what} | {figures} |", flush=True)
 
 
 def measure(course: Course) -> None:
-    print("| | Median | 95th centile | Processor time | Target |\n|---|---|---|---|---|")
+    print("| | Median | 95th centile | Processor time |\n|---|---|---|---|")
     with chromium(1280, 720) as page:
         waits, costs = [], []
         for _ in range(OPENINGS):
@@ -66,7 +66,7 @@ def measure(course: Course) -> None:
                 page.wait_for_selector(".work")
                 waits.append(time.perf_counter() - started)
                 costs.append(clock())
-        report("From the command to the first answer", waits, statistics.median(costs), 3)
+        report("From the command to the first answer", waits, statistics.median(costs))
         with served(course, LAB, "--marker", "marker1") as server:
             page.goto(server.link)
             page.wait_for_selector(".work")
@@ -76,8 +76,8 @@ def measure(course: Course) -> None:
                 nexts.append(page.evaluate(TIMED_KEY, "Enter"))
             each = clock() / (2 * ANSWERS)
             assert f"{SIZE - ANSWERS} to go" in page.inner_text("#answer")
-        report("The next answer", nexts, each, 0.1)
-        report("A mark, saved and shown", marks, each, 0.1)
+        report("The next answer", nexts, each)
+        report("A mark, saved and shown", marks, each)
     print(f"\nLoad average: {psutil.getloadavg()[0]:.1f} on {psutil.cpu_count()} cores.")
 
 

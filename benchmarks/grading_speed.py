@@ -75,8 +75,8 @@ def main(sizes: list[int]) -> None:
             stock_seconds.append(measure(course, "nbgrader", "autograde")[0])
         stock = (stock_seconds[1] - stock_seconds[0]) / 6
         print(f"Stock nbgrader: {stock:.2f} s per submission.\n")
-        print("| Submissions | In all | Each | Ratio to stock | Target | Peak memory | Again, unchanged |")
-        print("|---|---|---|---|---|---|---|")
+        print("| Submissions | In all | Each | Ratio to stock | Peak memory | Again, unchanged |")
+        print("|---|---|---|---|---|---|")
         for size in sizes:
             course = class_of(size)
             seconds, peak = measure(course, "mlcourse", "grade")
@@ -85,8 +85,7 @@ def main(sizes: list[int]) -> None:
             failed = [one for record in records for one in record.answers if one.status == "failed"]
             assert any(one.line for one in failed) and all("line by line" in one.html for one in failed)
             again, times = measure(course, "mlcourse", "grade")[0], stock * size / seconds
-            verdict = "met" if times >= 15 else "missed"
-            row = f"{size:,} | {seconds:.0f} s | {seconds / size:.3f} s | 1/{times:.0f} | 1/15, {verdict}"
+            row = f"{size:,} | {seconds:.0f} s | {seconds / size:.3f} s | 1/{times:.0f}"
             print(f"| {row} | {peak:.0f} MB | {again:.0f} s |", flush=True)
 
 

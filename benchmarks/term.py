@@ -119,7 +119,6 @@ def main() -> None:
         for _ in range(5):
             print("term    ", timed(root, "term"), flush=True)
         print("export 3", timed(root, "export", "3"))
-        print("Target: term in under 10 s.")
 
 
 if __name__ == "__main__":

@@ -23,6 +23,7 @@ ROOT = Path(__file__).resolve().parent.parent
 sys.path.append(str(ROOT))
 from mlcourse import widgets  # noqa: E402
 from tests import browser  # noqa: E402
+from tests.widgets.on_page import OnPage  # noqa: E402
 
 PACKAGES = ROOT / "scripts" / "colab-packages.txt"
 LIVE = "application/vnd.jupyter.widget-view+json"
@@ -140,9 +141,10 @@ def work_the_widgets(colab: Colab) -> None:
         page.wait_for_function(
             "window.Jupyter?.notebook?.kernel?.widget_manager && !Jupyter.notebook.kernel_busy"
         )
-        edit_and_play(show("kmeans_explorer"))
+        show("kmeans_explorer")
+        edit_and_play(OnPage(page))
         for name in explorers:
-            step(show(name), ".bqplot svg")
+            step(show(name), ".stage > svg")
             page.screenshot(path=colab.work / f"{name}.png")
         for name in explorers:
             step(show(name, "widgets.pictures_only()"), ".stage img")
@@ -160,22 +162,18 @@ def step(explorer: Locator, picture: str) -> None:
     expect(explorer.locator(".problem")).to_have_count(0)
 
 
-def edit_and_play(kmeans: Locator) -> None:
-    points, centroid = kmeans.locator(".dot[style*=transparent]"), kmeans.locator(".dot").last
-    expect(points).to_have_count(300)
-    kmeans.get_by_role("button", name="Step").click()
-    expect(kmeans).to_contain_text("Assign: each point")
-    kmeans.get_by_role("button", name="Add").click()
-    kmeans.locator(".plotarea_events").first.click(position={"x": 30, "y": 30}, force=True)
-    expect(points).to_have_count(301)
-    inertia = kmeans.locator(".title").last.inner_text()
-    centroid.drag_to(points.last, force=True)
-    expect(kmeans.locator(".title").last).not_to_have_text(inertia)
-    for _ in range(2):
-        kmeans.get_by_role("button", name="Undo").click()
-    expect(points).to_have_count(300)
-    kmeans.locator(".widget-play button").first.click()
-    expect(kmeans).to_contain_text("Converged")
+def edit_and_play(kmeans: OnPage) -> None:
+    kmeans.press("Step")
+    expect(kmeans.caption).to_contain_text("Assign: each point")
+    for edit in (lambda: kmeans.click(0.1, 0.1), lambda: kmeans.drag(kmeans.handles.first, 0.5, 0.5)):
+        kmeans.press("Add")
+        inertia = kmeans.pictures.nth(1).get_attribute("aria-label") or ""
+        edit()
+        expect(kmeans.pictures.nth(1)).not_to_have_attribute("aria-label", inertia)
+        kmeans.press("Undo")
+        kmeans.expect_title(1, inertia)
+    kmeans.press("Play")
+    expect(kmeans.caption).to_contain_text("Converged")
 
 
 def answer(show: Callable[[str], Locator]) -> None:

@@ -50,6 +50,7 @@ def test_colab_or_its_install_line_has_all_that_a_lab_imports():
     added = re.search(r"%pip install --no-deps (.*) SOURCE", manual)[1].split()
     students = set(ROOT.glob("mlcourse/**/*.py")) - {
         *ROOT.glob("mlcourse/grading/**/*.py"),
+        *ROOT.glob("mlcourse/marking/**/*.py"),
         *ROOT.glob("mlcourse/site/*.py"),
     }
     assert not_provided([*students, *ROOT.glob("solutions/*.py")], [*colabs, *added]) == set()

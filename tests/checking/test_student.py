@@ -53,7 +53,7 @@ def test_a_check_loads_neither_nbgrader_nor_a_plotting_library():
     )
     loaded = set(done.stdout.split())
     assert "numpy" in loaded
-    assert not loaded & {"nbgrader", "matplotlib", "bqplot", "ipywidgets", "pandas", "scipy", "IPython"}
+    assert not loaded & {"nbgrader", "matplotlib", "anywidget", "ipywidgets", "pandas", "scipy", "IPython"}
 
 
 def test_a_mistyped_name_gets_a_suggestion():
