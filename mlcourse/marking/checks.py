@@ -236,10 +236,8 @@ class SliceRun:
         return version, verdict
 
     def version(self, check: Check, position: int, note: str = "", typed: ast.expr | None = None) -> Slice:
-        expression, names = (
-            (ast.unparse(typed), names_in(typed)) if typed else (check.expression, check.names)
-        )
-        wanted = names
+        expression = ast.unparse(typed) if typed else check.expression
+        wanted = names = names_in(typed) if typed else check.names
         if isinstance(check.exercise, Unloaded):
             wanted |= names_in(parse(check.exercise.expression, "eval"))
         return Slice(expression, names, tuple(self.program.needed(wanted, position)), position, note)
@@ -270,9 +268,8 @@ class SliceRun:
         places = self._checked_at(cell)
         if isinstance(check.exercise, Question):  # Several goes at a question would be several guesses.
             return [self.version(check, position, typed=typed) for position, typed in places[-1:]]
-        return list(
-            {(version := self.version(check, position)).steps: version for position, _ in places}.values()
-        )
+        versions = [self.version(check, position) for position, _ in places]
+        return list({version.steps: version for version in versions}.values())
 
     def _elsewhere(self, cell: Cell, check: Check, tried: list[Slice]) -> Iterator[Slice]:
         """Yield the notebook's definitions from last to first, then whatever the student checked in its place."""

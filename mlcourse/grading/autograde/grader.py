@@ -14,12 +14,11 @@ import nbformat
 from nbgrader.converters import GenerateAssignment
 from nbgrader.nbgraderformat import SchemaTooOldError
 from nbgrader.preprocessors import SaveCells
-from rich.console import Console
-from rich.progress import track
 
 from mlcourse.errors import UserError
 from mlcourse.files import files_in, write_atomic
 from mlcourse.grading.autograde.fingerprint import Contents, Fingerprints, digest
+from mlcourse.grading.progress_bar import with_progress
 from mlcourse.grading.store.course import QUIET, Course
 from mlcourse.grading.store.database import Database
 from mlcourse.grading.store.grades import Shown
@@ -69,12 +68,12 @@ class Grader:
 
     def mark_all(self, students: Sequence[str], *, show_progress: bool = False) -> list[str]:
         """Mark and store their work, and return those held back through no fault of their own."""
-        console, held_back = Console(stderr=True), []
+        held_back = []
         with Database(self.course) as db, ThreadPoolExecutor(_cores()) as pool:
             try:
                 writer, finished = MarkWriter(db, self.name), _as_finished(pool, self._mark, students)
-                if show_progress and console.is_terminal:
-                    finished = iter(track(finished, "Marking", len(students), console=console))
+                if show_progress:
+                    finished = iter(with_progress(finished, "Marking", len(students)))
                 for student, marked in finished:
                     if marked.record.held_back:
                         self.course.hold_back(self.name, [student], marked.record.held_back)

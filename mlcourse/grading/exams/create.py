@@ -22,6 +22,7 @@ from mlcourse.grading.exams.lms_quiz import write_quizzes
 from mlcourse.grading.exams.plan import ExamPlan, Syllabus, new_plan, plan_as_set
 from mlcourse.grading.exams.written import read_text, read_written
 from mlcourse.grading.pages import template
+from mlcourse.grading.progress_bar import with_progress
 from mlcourse.grading.store.course import EXAM, Course, Resit
 from mlcourse.grading.store.create import refuse_a_bad_name
 from mlcourse.marking import part_marks
@@ -88,7 +89,7 @@ def set_exam(
                 "part_marks": True,
             }
         plan = replace(plan, cover=read_text(cover).strip()) if cover else plan
-        versions = list(_versions(course, plan, count or 1))
+        versions = list(with_progress(_versions(course, plan, count or 1), "Drawing", count or 1))
         said = [*_described(plan, unprinted), *filter(None, [terms.described()])]
         if count is None and not course.is_exam(name):
             return "\n".join([*said, "", *_preview(plan, versions, folder)])
@@ -190,7 +191,7 @@ def _write(
     write_atomic(folder / EXAM, json.dumps(stored | {"cover": plan.cover}))
     if not outline.exists():
         write_atomic(outline, notebooks.outline(plan))
-    for version in versions:
+    for version in with_progress(versions, "Writing", len(versions)):
         stem = f"{plan.name}_v{version.number:03}"
         if not key_path(folder, version.number).exists():
             write_atomic(key_path(folder, version.number), version.as_json())

@@ -453,3 +453,11 @@ def test_progress_in_an_earlier_releases_exam_shows_no_ticks(course, monkeypatch
     student_side.check(item.name, np.add(item.key["answer"], 7))
     student_side.progress()
     assert "has the right form" in shown[-1] and LOOKS["passed"][0] not in "".join(shown)
+
+
+def test_setting_an_exam_shows_its_progress_only_in_a_terminal(course, capsys, monkeypatch):
+    set_exam(course, "quiet", 1, kinds="kmeans_run")
+    assert capsys.readouterr().err == ""
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    set_exam(course, "watched", 1, kinds="kmeans_run")
+    assert "Writing" in capsys.readouterr().err
