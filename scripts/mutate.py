@@ -193,8 +193,8 @@ def verdicts(exercise: Exercise, source: str, variables: dict, draw: Callable) -
     exercise, rng, others = replace(exercise, builds_on=(), forbidden=()), np.random.default_rng(0), []
     public = cases_of(exercise, None)
 
-    def passes(mutant: Callable, cases: tuple | list) -> bool:
-        caller = partial(perform, mutant, seconds=0.3)
+    def passes(mutant: Callable, cases: tuple | list, seconds: float = 10) -> bool:
+        caller = partial(perform, mutant, seconds=seconds)
         batches = (cases[:1], cases[1:6], cases[6:20], cases[20:])  # Most mutants fall at the first.
         return all(try_cases(exercise, batch, caller, {}).passed for batch in batches if batch)
 
@@ -202,7 +202,8 @@ def verdicts(exercise: Exercise, source: str, variables: dict, draw: Callable) -
     if not passes(unchanged, public):
         raise SystemExit(f"{exercise.name} fails before it is mutated.")
     for description, mutant in changed:
-        if not passes(mutant, public):
+        # Only here do many loop for ever. Elsewhere so short a limit would turn a pause into a difference.
+        if not passes(mutant, public, seconds=0.3):
             yield description, "caught"
             continue
         others = others or [Case(exercise, draw(exercise, rng)) for _ in range(300)]
