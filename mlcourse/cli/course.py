@@ -1,15 +1,15 @@
 """The commands that make a course, mark its work and add up its term."""
 
-import gc
 from pathlib import Path
+from typing import Any
 
-import typer
+import click
 
 from mlcourse.cli import options
-from mlcourse.cli.options import argument, flag, option
+from mlcourse.cli.options import PATH, argument, flag, option
 from mlcourse.errors import UserError
 
-commands = typer.Typer()
+group = click.Group()
 
 
 def _remember(folder: Path, sandbox: bool | None) -> None:
@@ -22,12 +22,11 @@ def _remember(folder: Path, sandbox: bool | None) -> None:
         choose(course.root, course.secret, Limits.from_config(course.config), required=sandbox)
 
 
-@commands.command()
-def init(
-    folder: Path = argument("COURSE", "A new or empty folder."),
-    demo: bool = flag("--demo", "Add a synthetic class of 30, to try a term with."),
-    last: Path | None = option("--from", "LAST", "Begin with that course's labs, rubrics and settings."),
-) -> None:
+@group.command()
+@argument("folder", "COURSE", "A new or empty folder.", type=PATH)
+@flag("--demo", "Add a synthetic class of 30, to try a term with.")
+@option("--from last", "LAST", "Begin with that course's labs, rubrics and settings.", type=PATH)
+def init(folder: Path, demo: bool, last: Path | None) -> None:
     """Make an nbgrader course with every lab in it."""
     from mlcourse.grading.results.assistants import write_assistants_pages
     from mlcourse.grading.store.course import Course
@@ -54,11 +53,10 @@ def init(
         print(NEXT_STEPS)
 
 
-@commands.command()
-def new(
-    name: str = argument("NAME", "The new lab's name, such as 10_preprocessing."),
-    folder: Path = options.COURSE,
-) -> None:
+@group.command()
+@argument("name", "NAME", "The new lab's name, such as 10_preprocessing.")
+@options.COURSE
+def new(name: str, folder: Path) -> None:
     """Write a small lab in source/NAME/, with one of each thing to copy."""
     from mlcourse.grading.store.course import Course
     from mlcourse.grading.store.create import create_lab
@@ -68,50 +66,33 @@ def new(
     print(f"Then release it: nbgrader generate_assignment {name} --force")
 
 
-@commands.command()
+@group.command()
+@options.LAB
+@argument(
+    "submissions",
+    "[SUBMISSIONS]",
+    "The zip from Canvas, Moodle, Blackboard or Brightspace, or a zip or folder of notebooks named after "
+    "their students; or a CSV or xlsx of marks given elsewhere. Without it, what is in submitted/ is marked.",
+    type=PATH,
+    required=False,
+)
+@options.for_results
+@flag("--replace", "Mark this download even where later work is here.")
+@option("--out-of", "N", "What a sheet's totals are out of. LAB may then be a new exam's name.", type=float)
 def grade(
-    lab: str = options.LAB,
-    submissions: Path | None = argument(
-        "SUBMISSIONS",
-        "The zip from Canvas, Moodle, Blackboard or Brightspace, or a zip or folder of notebooks named after "
-        "their students; or a CSV or xlsx of marks given elsewhere. Without it, what is in submitted/ is marked.",
-        None,
-    ),
-    folder: Path = options.COURSE,
-    gradebook: Path | None = options.GRADEBOOK,
-    column: str | None = options.COLUMN,
-    auto_only: bool = options.AUTO_ONLY,
-    class_list: Path | None = options.CLASS_LIST,
-    due: str | None = options.DUE,
-    extend: list[str] | None = options.EXTEND,
-    teams: Path | None = options.TEAMS,
-    sandbox: bool | None = options.SANDBOX,
-    replace: bool = flag("--replace", "Mark this download even where later work is here."),
-    out_of: float | None = option(
-        "--out-of", "N", "What a sheet's totals are out of. LAB may then be a new exam's name."
-    ),
+    lab: str, submissions: Path | None, folder: Path, sandbox: bool | None, replace: bool, **chosen: Any
 ) -> None:
     """Mark new and changed work. The marks, feedback and class report go in results/LAB/."""
     from mlcourse.grading.workflow import LabCommand, Options
 
     _remember(folder, sandbox)
-    chosen = Options(gradebook, column, class_list, due, extend or (), auto_only, teams, out_of)
-    LabCommand(folder, lab, chosen).grade(submissions, replace=replace)
+    LabCommand(folder, lab, Options(**chosen)).grade(submissions, replace=replace)
 
 
-@commands.command()
-def export(
-    lab: str = options.LAB,
-    folder: Path = options.COURSE,
-    gradebook: Path | None = options.GRADEBOOK,
-    column: str | None = options.COLUMN,
-    auto_only: bool = options.AUTO_ONLY,
-    class_list: Path | None = options.CLASS_LIST,
-    due: str | None = options.DUE,
-    extend: list[str] | None = options.EXTEND,
-    teams: Path | None = options.TEAMS,
-    sandbox: bool | None = options.SANDBOX,
-) -> None:
+@group.command()
+@options.LAB
+@options.for_results
+def export(lab: str, folder: Path, sandbox: bool | None, **chosen: Any) -> None:
     """Write the results again, after marking by hand. It can fill in the LMS's own sheet.
 
     Work that has been graded is first marked again if it, the lab or the software has changed since.
@@ -119,12 +100,13 @@ def export(
     from mlcourse.grading.workflow import LabCommand, Options
 
     _remember(folder, sandbox)
-    chosen = Options(gradebook, column, class_list, due, extend or (), auto_only, teams)
-    LabCommand(folder, lab, chosen).export()
+    LabCommand(folder, lab, Options(**chosen)).export()
 
 
-@commands.command()
-def gradescope(lab: str = options.LAB, folder: Path = options.COURSE) -> None:
+@group.command()
+@options.LAB
+@options.COURSE
+def gradescope(lab: str, folder: Path) -> None:
     """Write a lab's autograder for Gradescope, as results/LAB/autograder.zip."""
     from mlcourse.grading.gradescope.bundle import write_autograder
     from mlcourse.grading.store.course import Course
@@ -133,24 +115,28 @@ def gradescope(lab: str = options.LAB, folder: Path = options.COURSE) -> None:
     print(write_autograder(course, course.lab(lab)))
 
 
-@commands.command()
+@group.command()
+@options.LAB
+@argument("files", "[FILE]...", "With --take, the markers' sheets.", type=PATH, nargs=-1)
+@options.COURSE
+@option("--marker", "NAME", "Who is marking. Otherwise the desk asks.", default="")
+@option("--group", "NAME", "Only this group's or tutor's students, as the class list has them.", default="")
+@flag("--no-launch", "Only print the desk's address.")
+@option("--share", "NAME,NAME", "Split the unmarked answers into a spreadsheet for each marker.")
+@option("--overlap", "PERCENT", "With --share, how many answers go to a second marker.")
+@flag("--by-group", "With --share, give each group to one marker: its tutor, if named.")
+@flag("--take", "Take the marks from these sheets.")
 def mark(
-    lab: str = options.LAB,
-    files: list[Path] | None = argument("[FILE]...", "With --take, the markers' sheets.", None),
-    folder: Path = options.COURSE,
-    marker: str = option("--marker", "NAME", "Who is marking. Otherwise the desk asks.", ""),
-    group: str = option(
-        "--group", "NAME", "Only this group's or tutor's students, as the class list has them.", ""
-    ),
-    no_launch: bool = flag("--no-launch", "Only print the desk's address."),
-    share: str | None = option(
-        "--share", "NAME,NAME", "Split the unmarked answers into a spreadsheet for each marker."
-    ),
-    overlap: str | None = option(
-        "--overlap", "PERCENT", "With --share, how many answers go to a second marker."
-    ),
-    by_group: bool = flag("--by-group", "With --share, give each group to one marker: its tutor, if named."),
-    take: bool = flag("--take", "Take the marks from these sheets."),
+    lab: str,
+    files: tuple[Path, ...],
+    folder: Path,
+    marker: str,
+    group: str,
+    no_launch: bool,
+    share: str | None,
+    overlap: str | None,
+    by_group: bool,
+    take: bool,
 ) -> None:
     """Mark written answers, one question across the class: in the browser, or on sheets."""
     if take != bool(files):
@@ -171,40 +157,32 @@ def mark(
         desk.serve(folder, lab, marker, group, launch=not no_launch)
 
 
-@commands.command()
-def term(
-    folder: Path = options.COURSE,
-    gradebook: Path | None = options.GRADEBOOK,
-    column: str | None = option(
-        "--column", "TITLE", "The column of that sheet, if it is not called Term total."
-    ),
-    auto_only: bool = flag("--auto-only", "Leave out the labs' written answers. Exams count whole."),
-    class_list: Path | None = options.CLASS_LIST,
-    sandbox: bool | None = options.SANDBOX,
-) -> None:
+@group.command()
+@options.COURSE
+@options.GRADEBOOK
+@option("--column", "TITLE", "The column of that sheet, if it is not called Term total.")
+@flag("--auto-only", "Leave out the labs' written answers. Exams count whole.")
+@options.CLASS_LIST
+@options.SANDBOX
+def term(folder: Path, sandbox: bool | None, **chosen: Any) -> None:
     """Add up every graded lab and exam, in results/term.csv and results/term.html.
 
     Weights, and dropping the lowest, are set in nbgrader_config.py.
     """
     from mlcourse.grading.store.course import Course
-
-    _remember(folder, sandbox)
-    course = Course(folder)
-    gc.set_threshold(100_000)  # a class's marks would be swept again and again, to find nothing
     from mlcourse.grading.term import add_up
 
-    print(add_up(course, gradebook=gradebook, column=column, class_list=class_list, auto_only=auto_only))
-    gc.freeze()  # and once more on the way out
+    _remember(folder, sandbox)
+    print(add_up(Course(folder), **chosen))
 
 
-@commands.command()
-def excuse(
-    student: str = options.STUDENT,
-    which: list[str] = argument("LAB...", "Labs or exams, by name or number."),
-    reason: str = options.REASON,
-    undo: bool = flag("--undo", "Let them count again."),
-    folder: Path = options.COURSE,
-) -> None:
+@group.command()
+@options.STUDENT
+@argument("which", "LAB...", "Labs or exams, by name or number.", nargs=-1, required=True)
+@options.REASON
+@flag("--undo", "Let them count again.")
+@options.COURSE
+def excuse(student: str, which: tuple[str, ...], reason: str, undo: bool, folder: Path) -> None:
     """Leave labs or exams out of one student's total."""
     from mlcourse.grading import allowances
     from mlcourse.grading.store.course import Course
@@ -212,13 +190,12 @@ def excuse(
     print(allowances.excuse(Course(folder), student, which, reason, undo=undo))
 
 
-@commands.command()
-def extend(
-    student: str = options.STUDENT,
-    length: str = argument("LENGTH", 'Such as "2 days", or none to end it.'),
-    reason: str = options.REASON,
-    folder: Path = options.COURSE,
-) -> None:
+@group.command()
+@options.STUDENT
+@argument("length", "LENGTH", 'Such as "2 days", or none to end it.')
+@options.REASON
+@options.COURSE
+def extend(student: str, length: str, reason: str, folder: Path) -> None:
     """Give one student longer for every lab. For one lab, see export --extend."""
     from mlcourse.grading import allowances
     from mlcourse.grading.store.course import Course
@@ -226,13 +203,12 @@ def extend(
     print(allowances.extend(Course(folder), student, length, reason))
 
 
-@commands.command()
-def withdraw(
-    student: str = options.STUDENT,
-    reason: str = options.REASON,
-    undo: bool = flag("--undo", "Put them back."),
-    folder: Path = options.COURSE,
-) -> None:
+@group.command()
+@options.STUDENT
+@options.REASON
+@flag("--undo", "Put them back.")
+@options.COURSE
+def withdraw(student: str, reason: str, undo: bool, folder: Path) -> None:
     """Take a student who has left off the class. Their work and history are kept."""
     from mlcourse.grading import allowances
     from mlcourse.grading.store.course import Course
@@ -240,12 +216,11 @@ def withdraw(
     print(allowances.withdraw(Course(folder), student, reason, undo=undo))
 
 
-@commands.command()
-def history(
-    student: str = options.STUDENT,
-    lab: str | None = argument("[LAB]", "Only this lab or exam.", None),
-    folder: Path = options.COURSE,
-) -> None:
+@group.command()
+@options.STUDENT
+@argument("lab", "[LAB]", "Only this lab or exam.", required=False)
+@options.COURSE
+def history(student: str, lab: str | None, folder: Path) -> None:
     """Show every change to one student's marks: who, when, from what, to what and why."""
     from mlcourse.grading.results.appeals import history_in_words
     from mlcourse.grading.store.course import Course
@@ -253,17 +228,14 @@ def history(
     print(history_in_words(Course(folder), student, lab))
 
 
-@commands.command()
-def site(
-    folder: Path = argument("FOLDER", "Where to write it."),
-    course: Path | None = option("--course", "DIR", "Publish this course's released labs."),
-    exam: str | None = option("--exam", "NAME", "Publish only this exam's blank versions."),
-    solutions: bool = flag("--solutions", "Add the worked notebooks."),
-    pyodide: Path | None = option(
-        "--pyodide", "FOLDER", "Carry this copy of Pyodide, and need no other host."
-    ),
-) -> None:
+@group.command()
+@argument("folder", "FOLDER", "Where to write it.", type=PATH)
+@option("--course", "DIR", "Publish this course's released labs.")
+@option("--exam", "NAME", "Publish only this exam's blank versions.")
+@flag("--solutions", "Add the worked notebooks.")
+@option("--pyodide", "FOLDER", "Carry this copy of Pyodide, and need no other host.")
+def site(folder: Path, **chosen: Any) -> None:
     """Write a static site, in which the labs run in the browser with nothing to install."""
     from mlcourse.site import write_site
 
-    print(write_site(folder, course=course, exam=exam, solutions=solutions, pyodide=pyodide))
+    print(write_site(folder, **chosen))

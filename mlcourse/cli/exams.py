@@ -1,41 +1,40 @@
 """The commands that set exams."""
 
 from pathlib import Path
+from typing import Any
 
-import typer
+import click
 
 from mlcourse.cli import options
 from mlcourse.cli.options import argument, flag, option
 
-commands = typer.Typer()
+group = click.Group()
 
 
-@commands.command()
-def exam(
-    name: str = argument("NAME", "What to call it, such as midterm."),
-    versions: int | None = option("--versions", "N", "One for each student. Without it, see a draft."),
-    labs: str | None = option("--labs", "LABS", "The labs to examine, as 1-5 or 1,3,7."),
-    minutes: int | None = option("--minutes", "N", "How long it lasts; 50 unless given."),
-    quiz: bool = flag("--quiz", "Ask only the quiz's multiple-choice questions."),
-    beyond: bool = flag("--beyond", "Allow topics that go beyond the lectures."),
-    kinds: str | None = option("--kinds", "NAME,NAME", "Ask exactly these. mlcourse kinds lists them."),
-    written: Path | None = option("--written", "FILE", "Written questions to add, in Markdown."),
-    cover: Path | None = option("--cover", "FILE", "The module, date and rules, in Markdown."),
-    resit: str | None = option("--resit", "EXAM", "Count it in place of that exam, for those who sit it."),
-    cap: float | None = option("--cap", "PERCENT", "The most that a resit can count for."),
-    folder: Path = options.COURSE,
-) -> None:
+@group.command()
+@argument("name", "NAME", "What to call it, such as midterm.")
+@option("--versions count", "N", "One for each student. Without it, see a draft.", type=int)
+@option("--labs", "LABS", "The labs to examine, as 1-5 or 1,3,7.")
+@option("--minutes", "N", "How long it lasts; 50 unless given.", type=int)
+@flag("--quiz", "Ask only the quiz's multiple-choice questions.")
+@flag("--beyond", "Allow topics that go beyond the lectures.")
+@option("--kinds", "NAME,NAME", "Ask exactly these. mlcourse kinds lists them.")
+@option("--written", "FILE", "Written questions to add, in Markdown.")
+@option("--cover", "FILE", "The module, date and rules, in Markdown.")
+@option("--resit", "EXAM", "Count it in place of that exam, for those who sit it.")
+@option("--cap", "PERCENT", "The most that a resit can count for.", type=float)
+@options.COURSE
+def exam(folder: Path, **chosen: Any) -> None:
     """Set an exam in many versions, as notebooks, papers and LMS quizzes. It goes in exams/NAME/."""
     from mlcourse.grading.exams.create import set_exam
     from mlcourse.grading.store.course import Course
 
-    coverage = {"labs": labs, "kinds": kinds, "quiz": quiz, "beyond": beyond}
-    course = Course(folder)
-    print(set_exam(course, name, versions, minutes, written, cover, resit=resit, cap=cap, **coverage))
+    print(set_exam(Course(folder), **chosen))
 
 
-@commands.command()
-def kinds(folder: Path = options.COURSE) -> None:
+@group.command()
+@options.COURSE
+def kinds(folder: Path) -> None:
     """List the drawn questions and coding twists that an exam can ask."""
     from mlcourse.bank import Bank, what_it_tests
     from mlcourse.grading.store.course import CONFIG, Course

@@ -1,6 +1,5 @@
 """What `mlcourse mark` does. Each way loads only its own libraries, and refuses a slip before any slow work."""
 
-import gc
 from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
@@ -12,7 +11,6 @@ from mlcourse.grading.store.course import Course
 
 
 def serve(folder: Path, lab: str, marker: str = "", group: str = "", *, launch: bool = True) -> None:
-    gc.set_threshold(100_000)  # or a third of the time to open goes on sweeping what has just been read
     course = Course(folder)
     desk = Desk(course, course.lab(lab))
     group = group and desk.index.groups().called(group)
