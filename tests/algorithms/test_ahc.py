@@ -80,14 +80,29 @@ def test_the_large_kernels_always_merge_a_closest_pair(X, linkage):
         clusters[len(X) + t] = A + B
 
 
+@quick
+@given(X=tied_points(least=2, most=25))
+def test_centroid_linkage_by_means_always_merges_a_closest_pair(X):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(ahc_kernels, "BY_HAND", 0)
+        merges = ahc.fit(X, "centroid").merges
+    clusters = {i: [i] for i in range(len(X))}
+    for t, (a, b, height, _) in enumerate(merges):
+        means = {name: X[rows].mean(axis=0) for name, rows in clusters.items()}
+        least = min(np.linalg.norm(means[p] - means[q]) for p in means for q in means if p != q)
+        assert [np.linalg.norm(means[a] - means[b]), least] == pytest.approx([height] * 2, abs=1e-9)
+        clusters[len(X) + t] = clusters.pop(a) + clusters.pop(b)
+
+
 @pytest.mark.parametrize(
     "X",
     [np.ones((1200, 3)), np.random.default_rng(0).normal(size=(600, 3)).repeat(2, 0), np.arange(1200.0) ** 3],
     ids=["all equal", "twins", "one pair a round"],
 )
-def test_ward_copes_with_data_that_does_not_suit_rounds(X):
+@pytest.mark.parametrize("linkage", ["ward", "centroid"])
+def test_working_from_the_means_copes_with_data_that_does_not_suit_it(X, linkage):
     X = X.reshape(len(X), -1)
-    np.testing.assert_allclose(ahc.fit(X, "ward").heights, hierarchy.ward(X)[:, 2], rtol=1e-9)
+    np.testing.assert_allclose(ahc.fit(X, linkage).heights, hierarchy.linkage(X, linkage)[:, 2], rtol=1e-9)
 
 
 @pytest.mark.parametrize("linkage", ["single", "complete", "average"])

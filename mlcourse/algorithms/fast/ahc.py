@@ -5,6 +5,7 @@ is squared, except for average linkage.
 """
 
 from collections.abc import Callable, Iterable
+from heapq import heappop, heappush
 from math import sqrt
 
 import numpy as np
@@ -24,10 +25,11 @@ MAX_ROWS = 20_000  # a table of 3.2 GB
 def all_merges(X: np.ndarray, linkage: str, measure: Callable, tick: Ticker) -> np.ndarray:
     """The linkage matrix, from whichever kernel suits. `measure(A, B, linkage)` is the linkage's definition."""
     by_hand = len(X) <= BY_HAND
-    if in_order := by_hand or linkage == "centroid":
-        kernel = closest_first(X, linkage, exact=by_hand)
-    elif linkage == "ward" and len(X) <= MAX_ROWS and (found := ward_in_rounds(X)):
+    in_order, by_means = by_hand or linkage == "centroid", {"ward": ward_in_rounds, "centroid": closest_means}
+    if linkage in by_means and BY_HAND < len(X) <= MAX_ROWS and (found := by_means[linkage](X)):
         kernel = found
+    elif in_order:
+        kernel = closest_first(X, linkage, exact=by_hand)
     else:
         kernel = spanning_tree(X) if linkage == "single" else neighbour_chain(X, linkage)
     merges, members = [], [[i] for i in range(len(X)) if by_hand]
@@ -72,6 +74,44 @@ def closest_first(X: np.ndarray, linkage: str, *, exact: bool) -> Merges:
         sizes[i] += sizes[j]
         np.minimum(floors, merged, out=floors)
         floors[i] = merged.min()
+
+
+def closest_means(X: np.ndarray) -> Merges | None:
+    """Centroid linkage from the means alone. A cluster looks for its nearest when made, and again if that one goes.
+
+    Returns None, to leave the work to the table, if rounding matters or if there are many columns.
+    """
+    if X.shape[1] > 32:
+        return None
+    n, means, (left, right, _), merges = len(X), X - middle(X), lift(X), []
+    # The clusters that are left are kept in the first m places.
+    names, places, sizes, rows = list(range(n)), {i: i for i in range(n)}, [1] * n, list(range(n))
+
+    def search(place: int) -> tuple[float, int, int]:
+        squared = left[place] @ right[:, : len(places)]
+        squared[place] = np.inf
+        return squared.item(j := squared.argmin()), names[place], names[j]
+
+    pairs = sorted(map(search, range(n)))
+    for m in range(n - 1, 0, -1):
+        while (pair := heappop(pairs))[1] not in places or pair[2] not in places:
+            if pair[1] in places:
+                heappush(pairs, search(places[pair[1]]))
+        i, j = sorted(map(places.pop, pair[1:]))
+        gap = means[j] - means[i]
+        if 0 < (squared := gap @ gap) < 1e-9 * right[-1, i]:
+            return None
+        merges.append((rows[i], rows[j], squared))
+        sizes[i] += sizes[j]
+        mean = right[:-2, i] = means[i] = means[i] + gap * (sizes[j] / sizes[i])
+        left[i, :-2] = -2 * mean
+        left[i, -2] = right[-1, i] = mean @ mean
+        for kept in (means, left, right.T, names, sizes, rows):
+            kept[j] = kept[m]
+        names[i] = n + m
+        places.update({names[place]: place for place in (i, j) if place < m})
+        heappush(pairs, search(i))
+    return merges
 
 
 def ward_in_rounds(X: np.ndarray) -> Merges | None:
