@@ -1,6 +1,6 @@
 """How often a wrong answer gets a lead, whether the marked lines are its bug's own, and how long that takes.
 
-    python benchmarks/leads.py [--tuning] [--show] [slips|pairs|labelled|learners|plain ...]
+    python benchmarks/leads.py [--tuning] [--show] [slips|pairs|labelled|mixed|learners|plain ...]
 
 The answers in wrong_answers/ are synthetic and model-labelled: a model wrote them without sight of the checker. Tune
 on tuning/ alone, for held_out/ gives the figures. `--show` prints each card under its label, to be read for truth.
@@ -26,7 +26,7 @@ from mlcourse.content import find
 from mlcourse.marking.notebook.cells import read_cells
 
 ANSWERS = Path(__file__).parent / "wrong_answers"
-KINDS = ("slips", "pairs", "labelled", "learners", "plain")
+KINDS = ("slips", "pairs", "labelled", "mixed", "learners", "plain")
 # These names describe a result, and claim no cause.
 DESCRIPTIONS = {"wrong_shape", "wrong_type", "wrong_order", "nan", "returns_argument", "ignores_argument"}
 TITLES = (
@@ -59,7 +59,7 @@ def answers(folder: Path, kind: str) -> Iterator[Wrong]:
         for (name, source), group in groupby(data["SLIPS"], key=lambda slip: slip[:2]):
             pairs = (slipped(name, source, first[2:], second[2:]) for first, second in combinations(group, 2))
             yield from islice((pair for pair in pairs if len(set(pair.lines)) == 2), 1)
-    elif kind == "labelled":
+    elif kind in ("labelled", "mixed"):
         yield from (
             Wrong(find(w["exercise"]), w["source"], tuple(w["lines"]), w["bug"]) for w in data["WRONG"]
         )
@@ -130,6 +130,8 @@ def main() -> None:
     folder = ANSWERS / ("tuning" if options.tuning else "held_out")
     print(f"| {' | '.join(TITLES)} |\n{'|---' * len(TITLES)}|")
     for kind in options.kinds:
+        if kind == "mixed" and options.tuning:
+            continue
         results = [(wrong, *checked(wrong)) for wrong in answers(folder, kind) if is_python(wrong.source)]
         results = [result for result in results if result[1].status == "failed"]
         for wrong, report, _ in results if options.show else ():

@@ -235,7 +235,8 @@ def _named(recognised: Recognised) -> list[Finding]:
         return [(None, several), *findings]
     if recognised.more:
         where = f"where {recognised.situation}" if recognised.situation else "on some other inputs"
-        findings.append((None, f"That fits only some results. Something else goes wrong {where}."))
+        hedge = "This note fits only some of your results, and reads as if the rest of your code were right."
+        return [(None, hedge), *findings, (None, f"Something else goes wrong {where}.")]
     return findings
 
 

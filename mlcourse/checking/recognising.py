@@ -131,8 +131,10 @@ def shared_situation(some: Sequence[Outcome], outcomes: Sequence[Outcome]) -> st
     shared = []
     for words, applies in {**outcomes[0].case.exercise.situations, **INTEGERS}.items():
         if all(applies(*outcome.case.arguments) for outcome in some):
-            count = sum(bool(applies(*outcome.case.arguments)) for outcome in outcomes)
-            if (count / len(outcomes)) ** len(some) < 0.01 and len(some) >= count / 3:
+            others = [repr(one.case.expected) for one in outcomes if not applies(*one.case.arguments)]
+            count = len(outcomes) - len(others)
+            # Being right elsewhere tells nothing where there is only one possible result.
+            if (count / len(outcomes)) ** len(some) < 0.01 and len(some) >= count / 3 and len({*others}) > 1:
                 shared.append((count, words))
     return min(shared)[1] if shared else ""
 

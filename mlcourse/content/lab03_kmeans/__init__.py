@@ -254,8 +254,8 @@ LLOYD = Exercise(
                 lambda X, start, cap, relabels=relabels: _lloyd(X, start, 1, relabels=relabels)
                 for relabels in (True, False)
             ],
-            "You stop after one round, while the centroids are still moving. If you do have a loop, check that "
-            "it carries the new centroids forward, and that old and new are not two names for one array.",
+            "Your result is that of a single round. If you have a loop, check that each round makes new labels "
+            "and new centroids, and that old and new are not two names for one array.",
         ),
         *forms(
             "stops_when_one_is_still",

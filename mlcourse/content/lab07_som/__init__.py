@@ -134,7 +134,7 @@ BEST_MATCHING_UNIT = [
     Mistake(
         "col_then_row",
         lambda weights, x: _least(_squares(weights, x))[::-1],
-        "You find the right unit, but give it as (col, row). Arrays are indexed by row first.",
+        "You give the unit as (col, row). Arrays are indexed by row first.",
     ),
     Mistake(
         "wrong_side",
@@ -183,7 +183,7 @@ NEIGHBOURHOOD = [
             _bell(lambda g, sigma, below=below: np.exp(-(g**2) / below(sigma)))
             for below in (lambda s: s**2, lambda s: 2 * s, lambda s: (2 * s) ** 2)
         ],
-        "Your shares fade in the right way, but with the wrong width. Compare what you divide by with 2σ².",
+        "Your shares fade with the wrong width. Compare what you divide by with 2σ².",
     ),
     *forms(
         "normalised",

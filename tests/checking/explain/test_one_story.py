@@ -205,3 +205,28 @@ def test_no_secret_case_is_sent_to_be_edited_or_traced():
     leads.forget()
     assert judge(SPREAD, caller, secret=7).line == 2
     assert all(case in sent["calls"] and case not in sent["edits"] + sent["run"] for case in secret)
+
+
+def test_a_mistake_that_fits_only_some_results_is_hedged_before_it_is_named():
+    source = """
+        def best_matching_unit(weights, x):
+            d = np.abs(weights - x).sum(axis=2)
+            r, c = np.unravel_index(d.argmin(), d.shape)
+            return c, r
+    """
+    hedge, advice, *_ = card_for(source, "best_matching_unit").findings
+    assert "only some" in hedge and "(col, row)" in advice and "right unit" not in advice
+
+
+def test_being_right_where_only_one_result_is_possible_is_no_clue():
+    source = "def closest_pair(D):\n i = int(np.argmin(np.diagonal(D, 1)))\n return i, i + 1"
+    message = card_for(source, "closest_pair").message
+    assert "It is right on" in message and "two columns" not in message
+
+
+def test_brackets_that_are_missing_in_the_middle_of_a_product_are_found():
+    source = (
+        "def pattern_error(w, x, c):\n s = w[0] + w[1:] @ x\n y = 1 if s > 0 else -1\n return 0.5 * y - c * s"
+    )
+    report = card_for(source, "pattern_error")
+    assert marked(report) == [4] and "a copy of your function passed" in report.message
