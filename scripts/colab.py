@@ -128,9 +128,8 @@ def work_the_widgets(colab: Colab) -> None:
     server = (str(colab.python), "-m", "nbclassic", "--allow-root", "--no-browser")
     with browser.jupyterlab(colab.work, server) as lab, browser.chromium(height=1100) as page:
 
-        def show(name: str, first: str = "") -> Locator:
-            source = f"from mlcourse import widgets\n{first}\nwidgets.{name}()"
-            page.evaluate(RUN_THE_CELL, source)
+        def show(name: str) -> Locator:
+            page.evaluate(RUN_THE_CELL, f"from mlcourse import widgets\nwidgets.{name}()")
             widget = page.locator(f".mlcourse-{name.rpartition('_')[2]}")
             expect(widget).to_be_visible()
             expect(page.locator(".mlcourse-still:visible")).to_have_count(0)
@@ -144,17 +143,21 @@ def work_the_widgets(colab: Colab) -> None:
         show("kmeans_explorer")
         edit_and_play(OnPage(page))
         for name in explorers:
-            step(show(name), ".stage > svg")
+            step(show(name))
             page.screenshot(path=colab.work / f"{name}.png")
-        for name in explorers:
-            step(show(name, "widgets.pictures_only()"), ".stage img")
         answer(show)
+        for name in explorers:
+            page.evaluate(RUN_THE_CELL, f"widgets.pictures_only()\nprint({name!r})\nwidgets.{name}()")
+            expect(output := page.locator(".output").first).to_contain_text(name)
+            before = output.locator("img").get_attribute("src") or ""
+            output.get_by_role("button", name="Step").click()
+            expect(output.locator("img")).not_to_have_attribute("src", before)
     print(f"In the classic notebook, {len(explorers)} explorers stepped, both live and as pictures")
     print("Adding, dragging, Undo and Play worked, and so did the quiz and practice")
 
 
-def step(explorer: Locator, picture: str) -> None:
-    expect(explorer.locator(picture).first).to_be_visible()
+def step(explorer: Locator) -> None:
+    expect(explorer.locator(".stage > svg").first).to_be_visible()
     caption = explorer.locator(".caption")
     before = caption.text_content() or ""
     explorer.get_by_role("button", name="Step").click()
