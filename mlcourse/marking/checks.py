@@ -10,6 +10,7 @@ from typing import Any
 from mlcourse.checking import Question, Report
 from mlcourse.checking.judging import Stopped
 from mlcourse.checking.parsing import parse
+from mlcourse.content import BY_NAME
 from mlcourse.marking.full_run import FullRun, Sighting
 from mlcourse.marking.notebook.cells import Cell
 from mlcourse.marking.notebook.program import Program, Statement, statements_of
@@ -125,17 +126,20 @@ class CheckMarker:
 
     def _asked_something_else(self, cell: Cell, seen: Sighting) -> str:
         """Their notebook may be from before the instructor changed the question."""
-        check = self.checks[cell]
-        is_varied = check.exercise.name in self.repaired.template.keys.solutions and not is_private(cell)
-        is_disputed = seen.on_the_card == "passed" and not seen.verdict.passed
-        if not (is_disputed and (is_varied or isinstance(check.exercise, Question))):
+        check, ours, theirs = self.checks[cell], self.repaired.template.keys, self.repaired.adaptation
+        name, may_be_right = check.exercise.name, seen.on_the_card == "passed"
+        if theirs and name not in BY_NAME:  # The card of an instructor's own task cannot be worked out here.
+            was, now = ((one.keys.get(name), one.solutions.get(name)) for one in (theirs, ours))
+            may_be_right |= was != now or name in self._saved_as_passed
+        can_change = isinstance(check.exercise, Question) or name in ours.solutions or name not in BY_NAME
+        if seen.verdict.passed or is_private(cell) or not (may_be_right and can_change):
             return ""
         wording = self.repaired.template.wording(check)
         if self.repaired.template.sealed or any(
             wording in one.gist for one in self.repaired.cells if one.kind == "markdown"
         ):
             return ""
-        return "their notebook asks another version of the question, and they answered that one rightly"
+        return "their notebook asks another version of the question, which they may have answered rightly"
 
     def _leniency(self, version: Slice) -> str:
         program = self.slices.program

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from doctest import DocTestParser
+from fnmatch import fnmatch
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -25,6 +26,7 @@ from mlcourse.checking.judging import judge
 from mlcourse.checking.mutants import SLIPS, mutants
 from mlcourse.content import BY_NAME
 from mlcourse.errors import UserError
+from mlcourse.files import files_in
 from mlcourse.grading.autograde.batch import refuse_if_unsound
 from mlcourse.grading.autograde.grader import load_job
 from mlcourse.grading.results.assistants import write_assistants_pages
@@ -42,6 +44,9 @@ from mlcourse.marking.submission import MarkingJob, failures
 
 _IMPORTS_THE_CHECKS = re.compile(r"(?m)^(from mlcourse import [^#]*?\bcheck\b|import mlcourse\b)")
 _SECTION = re.compile(r"(?ms)^###+ ([^\n]*\((\d+(?:\.\d+)?) marks?\))(.*?)(?=^#{1,3} |\Z)")
+_ANSWERS = re.compile(rb"BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME)")
+_MODEL_ANSWER = re.compile(r"(?im)^[#*_ ]*model answer[*_]*[.:].*")
+_COPY_OF_PRIVATE = re.compile(r"(?i)private_.*\.py")
 MAX_TOLD = 3  # changes to one solution
 # The last axis is often the same axis, and only a case that needs a guard shows that it has gone.
 CHANGES = [
@@ -113,6 +118,20 @@ def _about_to_be_released(course: Course, name: str) -> Lab:
     refuse_if_unsound(course, lab := Lab(course.source(name)))
     for spare, original in lab.spares.items():
         raise UserError(f"{lab.path(spare)} seems to be a copy of {original}.ipynb, so please move it out.")
+    for path in files_in(lab.source):
+        parts, is_a_print = (
+            path.relative_to(lab.source).parts,
+            path.suffix == ".pdf" and path.stem in lab.notebooks,
+        )
+        if any(fnmatch(part, pattern) for part in parts for pattern in ("*.ipynb", *course.directory.ignore)):
+            continue
+        if is_a_print or _COPY_OF_PRIVATE.search(path.name) or _ANSWERS.search(path.read_bytes()):
+            raise UserError(f"{path} would go to students, and seems to hold answers, so please move it out.")
+    for cell in lab.cells:
+        if cell.is_prose and not cell.nbgrader.get("task") and (found := _MODEL_ANSWER.search(cell.source)):
+            raise UserError(
+                f"{found[0][:80]!r} is outside an answer cell of {name}, so students would see it."
+            )
     return lab
 
 

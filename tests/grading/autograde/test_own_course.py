@@ -345,3 +345,41 @@ def test_with_an_exchange_there_is_no_second_copy_to_fill_in(tmp_path):
             tmp_path, "start", "labs", "--no-launch", *more
         )
         assert [path.stem for path in tmp_path.glob("labs/*.ipynb")] == [KMEANS]
+
+
+@pytest.mark.parametrize(
+    ("name", "copied"),
+    [
+        (f"{OWN}.ipynb.bak", f"{OWN}.ipynb"),
+        ("old/export.html", f"{OWN}.ipynb"),
+        (f"{OWN}.pdf", FILE),
+        ("Copy of private_exam.py", "private_exam.py"),
+        ("private_exam.py.bak", "private_exam.py"),
+    ],
+)
+def test_a_stray_copy_of_the_answers_is_not_released(own, name, copied):
+    (stray := own.source(OWN) / name).parent.mkdir(exist_ok=True)
+    shutil.copy(own.source(OWN) / copied, stray)
+    with pytest.raises(NbGraderException, match="seems to hold answers"):
+        own.generate(OWN)
+    assert not (own.release(OWN) / name).exists()
+
+
+def test_a_model_answer_in_an_ordinary_cell_is_not_released(own):
+    notebook = read_notebook(path := own.source(OWN) / f"{OWN}.ipynb")
+    notebook["cells"].append(cell(notebook, "wild_value") | {"metadata": {}, "id": "copy"})
+    path.write_bytes(as_bytes(notebook))
+    with pytest.raises(NbGraderException, match="outside an answer cell"):
+        own.generate(OWN)
+
+
+def test_a_right_answer_to_a_question_as_it_was_goes_to_a_person(own):
+    hand_in(own, OWN, "early", finished(own, OWN))
+    hand_in(own, OWN, "wrong", answer(finished(own, OWN), "midpoint", MEAN))
+    edit(own, OWN, "1, 2 and 40", "1, 2 and 42")
+    edit(own, OWN, "43 / 3", "45 / 3")
+    own.generate(OWN)
+    hand_in(own, OWN, "later", answer(finished(own, OWN), "mean_by_hand", "mean_by_hand = 14.33"))
+    batch.grade(own, OWN)
+    scores = {who: [one.score for one in own.record(OWN, who).answers[:2]] for who in own.students(OWN)}
+    assert scores == {"early": [2, None], "wrong": [0, None], "later": [2, 0]}
