@@ -264,6 +264,8 @@ def _award(item: ExamQuestion, judged: Judged, *, helped: bool) -> Award:
         return Award(None, "The notebook uses mlcourse, which is not allowed in the exam.")
     if judged.doubt:
         return Award(None, f"{judged.doubt[:1].upper()}{judged.doubt[1:]}.")
+    if item.scheme and not verdict.attempted and judged.code.split() not in ([], item.blank.split()):
+        return Award(None, "No answer was found under the name that was asked for, but its cell was changed.")
     if verdict.passed or not verdict.attempted:
         return Award(verdict.passed, "That is right." if verdict.passed else "There is no answer.")
     if not item.scheme:

@@ -16,6 +16,7 @@ from mlcourse.checking.trial import Outcome
 from mlcourse.content import find
 from mlcourse.content.twist import function_from
 from mlcourse.marking.exam_key import ExamQuestion
+from mlcourse.text import counted
 
 # Shares of a question's marks.
 NEARLY, CARRIED, MISTAKEN = 0.8, 0.65, 0.5
@@ -66,9 +67,7 @@ def for_a_value(item: ExamQuestion, given: Any, source: str = "") -> Award:
     if values is None:
         return Award(None, "The answer could not be read as numbers.")
     if values.size != target.size:
-        if np.isin(values, target).sum() < 2 and not (target.size == 1 and target in values):
-            return Award(0, f"The question asks for {target.size} numbers, and the answer has {values.size}.")
-        return Award(None, "The answer has some of the right numbers, but too many or too few.")
+        return Award(None, f"The question asks for {counted(target.size, 'number')}, not {values.size}.")
     with np.errstate(all="ignore"):
         awards = list(_explanations(item, task, values.reshape(target.shape), target))
     best = max(awards, key=lambda award: award.share or 0)
@@ -82,7 +81,10 @@ def _explanations(
     item: ExamQuestion, task: Question, values: np.ndarray, target: np.ndarray
 ) -> Iterator[Award]:
     scheme, unit = item.scheme, 10.0 ** -(2 if task.decimals is None else task.decimals)
-    share, words = _parts(values, target, 0 if task.decimals is None else unit / 2, labels=scheme["labels"])
+    given, asked = (f" {' '.join(map(str, one))} " for one in (abs(values).flat, _numbers_in(item.wording)))
+    is_copied = target.size > 1 and given in asked  # The question's own numbers are no near miss.
+    tolerance = 0 if task.decimals is None else unit / 2
+    share, words = _parts(values, target, tolerance, labels=scheme["labels"] or is_copied)
     parts = _beyond_chance(share, item)
     named = [one for one in item.mistakes if task._matches(values, one[1])][:1]
     for name, _, advice in named:

@@ -48,7 +48,7 @@ def test_each_exam_answer_is_shown_beside_its_own_version(course):
     assert "cannot be told" in ada.panels["guide"] and "identical" not in ada.panels["answer"]
     marks = map(exported(course, EXAM).get, "abcde")
     assert [(row[DRAWN], row["written_1"]) for row in marks] == [
-        (one, "2") for one in ("0.5", "0.5", "0", "1", "")
+        (one, "2") for one in ("0.5", "0.5", "", "1", "")
     ]
 
 

@@ -65,6 +65,14 @@ def test_a_near_miss_of_an_exact_answer_is_not_called_right():
     assert "rounding" in for_a_value(item, item.key["answer"] - 0.001).reason
 
 
+@pytest.mark.parametrize("name", ["kmeans_round", "kmeans_run"])
+def test_the_starting_centroids_are_no_near_miss(name):
+    for item in drawn_for_an_exam(KINDS[name]):
+        starts = [eval(start) for start in re.findall(r"\$m_\d = ([^$]+)\$", item.wording)]
+        assert len(starts) == 2 and "Close" not in for_a_value(item, starts).reason
+    assert "Close" in for_a_value(item, np.multiply(item.key["answer"], [1.1, 0.9])).reason
+
+
 def test_another_draws_answer_earns_little():
     shares = {}
     for name, kind in KINDS.items():
@@ -83,10 +91,11 @@ def test_a_kind_of_ones_own_gets_the_rule_and_can_refine_it():
         )
 
     item = drawn_for_an_exam(Kind("sums", sums, credit={"copied": 0.1}))[0]
-    given = [[0, item.key["answer"][1]], *(wrong for _, wrong, _ in item.mistakes), [1, 2], [0, 0], 5]
-    assert [for_a_value(item, one).marks(10) for one in given] == [4, 5, 1, 6.5, 0, 0]
+    given = [[0, item.key["answer"][1]], *(wrong for _, wrong, _ in item.mistakes), [1, 2], [0, 0]]
+    assert [for_a_value(item, one).marks(10) for one in given] == [4, 5, 1, 6.5, 0]
     for unclear, source in (
         ("about ten", ""),
+        (item.key["answer"][0], ""),
         ([*item.key["answer"], 1], ""),
         ([0, 0], "[0, 0]  # 3 + 4 - 7"),
     ):
@@ -113,6 +122,7 @@ def marked(copy_of_a_course):
             pull.solution.replace("(1 + ", "(1 - "),
         ],
         "unclear": ['kmeans_run = "no idea"', unsure.solution.replace("w[0]", "bias"), ""],
+        "misnamed": [run.solution.replace("kmeans_run", "run"), unsure.solution.replace("_predict", ""), ""],
         "others": ["", re.sub(r"(?<=[<>] )-?\d+", lambda n: str(int(n[0]) * 20), unsure.solution), ""],
     }
     for student, script in scripts.items():
@@ -131,7 +141,7 @@ def scores(course, student):
 def test_code_earns_by_how_near_it_is_and_what_cannot_be_told_waits(marked):
     assert scores(marked, "slips") == [2.5, 2.5, 4]
     assert scores(marked, "worse") == [0, 0, 2.5]
-    assert scores(marked, "unclear") == [None, None, 0]
+    assert scores(marked, "unclear") == scores(marked, "misnamed") == [None, None, 0]
     assert scores(marked, "others")[1] in (0, None)
     with marked.gradebook() as gradebook:
         assert gradebook.find_submission(EXAM, "slips").score == 9
