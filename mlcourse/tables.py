@@ -6,7 +6,7 @@ import math
 import re
 import warnings
 import zipfile
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from difflib import get_close_matches
@@ -137,7 +137,7 @@ def _workbook(data: bytes, name: str, wanted: str | None) -> Sheet:
             raise OverflowError
         with warnings.catch_warnings(action="ignore"):  # They are about styles, which we do not read.
             if is_ods := "content.xml" in parts.namelist():
-                tops = read_tabs(parts.read("content.xml"), _as_text, MAX_CELLS)
+                tops = _ods_tabs(parts.read("content.xml"))
             else:
                 book = load_workbook(io.BytesIO(data), read_only=True, data_only=True)
                 tops = {
@@ -165,16 +165,18 @@ def _rows(tab: Any, most: int | None = None) -> list[list[str]]:
     """A sheet's rows, down to the last that holds anything."""
     tab.reset_dimensions()  # Some programs record the wrong size.
     rows, cells, used = [], 0, 0
-    for values in islice(tab.iter_rows(values_only=True), most):
+    for values in islice(tab.iter_rows(), most):
         cells += len(values) + 1
         if cells > MAX_CELLS:
             raise OverflowError
-        rows.append([_as_text(value) for value in values])
+        rows.append([_as_text(one.value, "%" in (one.number_format or "")) for one in values])
         used = len(rows) if any(rows[-1]) else used
     return rows[:used]
 
 
-def _as_text(value: object) -> str:
+def _as_text(value: object, is_a_percentage: bool) -> str:
+    if is_a_percentage and isinstance(value, int | float):  # 75% is stored as 0.75.
+        return _as_text(round(100.0 * value, 10), False) + "%"
     if isinstance(value, float):
         text = repr(value).removesuffix(".0")
         # This is known to be a decimal point, and a fourth place stops 1.234 passing for thousands.
@@ -202,24 +204,22 @@ OFFICE, TABLE, TEXT = (
 )
 
 
-def read_tabs(
-    content: bytes, as_text: Callable[[object], str], most_cells: int
-) -> dict[str, list[list[str]]]:
-    """Each sheet's rows, from content.xml. More than `most_cells` is an OverflowError."""
+def _ods_tabs(content: bytes) -> dict[str, list[list[str]]]:
+    """Return each sheet's rows, from content.xml. Too many cells is an OverflowError."""
     tabs, cells = {}, 0
     for table in fromstring(content).iterfind(f"{OFFICE}body/{OFFICE}spreadsheet/{TABLE}table"):
         rows: list[tuple[list[str], int]] = []
         for row in table.iter(f"{TABLE}table-row"):
-            runs = [(as_text(_value(cell)), _repeats(cell, "columns")) for cell in row]
+            runs = [(_ods_text(cell), _repeats(cell, "columns")) for cell in row]
             while runs and not runs[-1][0]:  # the empty cells run on to the edge of the sheet
                 runs.pop()
             cells += sum(times for _, times in runs) * _repeats(row, "rows")
-            if cells > most_cells:
+            if cells > MAX_CELLS:
                 raise OverflowError
             rows.append(([text for text, times in runs for _ in range(times)], _repeats(row, "rows")))
         while rows and not rows[-1][0]:
             rows.pop()
-        if sum(times for _, times in rows) > most_cells:
+        if sum(times for _, times in rows) > MAX_CELLS:
             raise OverflowError
         tabs[table.get(f"{TABLE}name", "")] = [list(row) for row, times in rows for _ in range(times)]
     return tabs
@@ -229,10 +229,10 @@ def _repeats(element: Element, what: str) -> int:
     return max(int(element.get(f"{TABLE}number-{what}-repeated", 1)), 1)
 
 
-def _value(cell: Element) -> object:
+def _ods_text(cell: Element) -> str:
     """A number or a date as it is stored, and not as it is shown."""
     if (number := cell.get(f"{OFFICE}value")) is not None:
-        return float(number)
+        return _as_text(float(number), cell.get(f"{OFFICE}value-type") == "percentage")
     if date := cell.get(f"{OFFICE}date-value"):
         return date.replace("T", " ").removesuffix(" 00:00:00")
     return "\n".join("".join(_pieces(paragraph)) for paragraph in cell.iterfind(f"{TEXT}p"))

@@ -48,6 +48,7 @@ def for_results(command: Any) -> Any:
         SANDBOX,
         option("--teams", "FILE", "A class list with a Team or Group column, or none. Remembered."),
         option("--extend extensions", "WHO=WHEN", extend, multiple=True),
+        flag("--on-time", "Count work from a plain folder, with no timestamp.txt, as on time."),
         option("--due", "WHEN", 'The due date, as "2026-03-02 17:00" or none. Remembered.'),
         CLASS_LIST,
         flag("--auto-only", "Count the automatic marks alone, without the written answers."),

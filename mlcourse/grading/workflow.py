@@ -13,11 +13,12 @@ from mlcourse.grading.intake import entered_marks, take_in
 from mlcourse.grading.intake.enrol import enrol, read_class_list, take_in_sheet, take_in_teams
 from mlcourse.grading.lms import read_gradesheet
 from mlcourse.grading.lms.system import Target
-from mlcourse.grading.lms.upload import find_target
+from mlcourse.grading.lms.upload import find_target, take_excusals
 from mlcourse.grading.results.mark_changes import MarkChanges
 from mlcourse.grading.results.marks import ClassMarks
 from mlcourse.grading.results.write import arrivals, write_results
 from mlcourse.grading.roster.teams import read_teams
+from mlcourse.grading.store import grants
 from mlcourse.grading.store.course import Course
 from mlcourse.grading.times import read_due_date, read_extension
 
@@ -32,6 +33,7 @@ class Options:
     auto_only: bool = False
     teams: Path | None = None
     out_of: float | None = None
+    on_time: bool = False
 
 
 class LabCommand:
@@ -102,10 +104,13 @@ class LabCommand:
         if self.sheet:
             target = find_target(self.course, self.lab, self.sheet, self.options.column)
             target.owners = take_in_sheet(self.course, self.lab, self.sheet, self.teams)
+            sys.stdout.writelines(take_excusals(self.course, self.lab, self.sheet, target.column))
         elif self.teams is not None:
             take_in_teams(self.course, self.lab, self.teams)
         if self.due is not None:
             deadlines.set_due_date(self.course, self.lab, self.due)
+        if self.options.on_time:
+            grants.take_as_on_time(self.course, self.lab, why="given with --on-time")
         for granted in deadlines.extend(self.course, self.lab, self.extensions):
             print(granted)
         return target

@@ -179,7 +179,64 @@ def test_work_whose_lateness_is_unknown_is_not_final(fresh, tmp_path):
     mlcourse(fresh.root, "grade", LAB, from_moodle(fresh, tmp_path, worse(fresh)))
     assert term(fresh, "--auto-only")["s1"] == ("provisional", "40")
     assert standing(fresh, "--auto-only")["s1"] == ("needs_marking", "2")
-    assert standing(fresh, "--auto-only", "--gradebook", sheet)["s1"] == ("graded", "2")
+    assert standing(fresh, "--auto-only", "--gradebook", sheet)["s1"] == ("needs_marking", "2")
+    newer = saved(
+        tmp_path, "new.csv", MOODLE_SHEET.replace("Monday, 2 March 2026, 2", "Tuesday, 3 March 2026, 2")
+    )
+    for worksheet in (newer, sheet):  # The older one must not take the penalty away again.
+        assert standing(fresh, "--auto-only", "--gradebook", worksheet)["s1"] == ("graded", "1.8")
+    assert "out of date" in marks(fresh)["s1"]["notes"]
+
+
+def test_a_file_with_no_time_is_on_time_only_if_the_instructor_says_so(course, tmp_path):
+    def emailed(work):
+        mlcourse(course.root, "grade", LAB, saved(tmp_path, "again.zip", {"s2.ipynb": work}))
+        return standing(course, "--auto-only")["s2"]
+
+    assert emailed(worse(course)) == ("needs_marking", "2")
+    assert standing(course, "--auto-only", "--on-time")["s2"] == ("graded", "2")
+    assert "taken as on time" in mlcourse(course.root, "history", "s2")
+    assert emailed(as_bytes(answer(finished(course, LAB), WRITTEN, "Later."))) == ("needs_marking", "5")
+    (course.submitted(LAB, "s2") / "timestamp.txt").write_text("2026-03-03 09:00")
+    assert standing(course, "--auto-only")["s2"] == ("graded", "4.5")
+
+
+@pytest.mark.parametrize("command", [("export", LAB), ("term",)])
+def test_a_student_whom_the_lms_excuses_gets_no_zero(course, tmp_path, command):
+    rows = ["Student,ID,SIS User ID,Section,Essay (4),Lab 3 (5),Term total (6)", "Points Possible,,,,5,7,100"]
+    rows += ["Synthetic Adder,101,s1,A,EX,,", "Synthetic Curlew,103,s3,A,,EX,"]
+    sheet = "--gradebook", saved(tmp_path, "grades.csv", "\n".join(rows))
+    standing(course, "--class-list", saved(tmp_path, "more.csv", "ID,Name\ns3,Synthetic Curlew\n"))
+    assert f"s3 is excused from {LAB}" in mlcourse(course.root, *command, *sheet)
+    assert [term(course)[who] for who in ("s1", "s3")] == [("final", "100"), ("no marks", "")]
+    mlcourse(course.root, "excuse", "s3", LAB, "--undo", "--reason", "A slip in Canvas")
+    assert term(course, *sheet)["s3"] == ("final", "0")
+
+
+def test_an_upload_does_not_outlive_its_marks(fresh, tmp_path):
+    sheet = saved(tmp_path, "sheet.csv", MOODLE_SHEET)
+    late = "--due", "2026-03-01 17:00", "--auto-only"
+    mlcourse(fresh.root, "grade", LAB, from_moodle(fresh, tmp_path), "--gradebook", sheet, *late)
+    upload = fresh.results(LAB) / "marks-for-moodle.csv"
+    assert term(fresh, "--auto-only")["s1"] == ("final", "90") and upload.exists()
+    mlcourse(fresh.root, "extend", "s1", "3 days", "--reason", "Ill")
+    assert term(fresh, "--auto-only")["s1"] == ("final", "100") and not upload.exists()
+
+
+def test_a_graded_lab_that_is_dropped_can_be_given_no_weight(course, tmp_path):
+    sheet = saved(tmp_path, "paper.csv", "id,mark\ns1,6\ns2,3\n")
+    mlcourse(course.root, "grade", "paper", sheet, "--out-of", 10)
+    shutil.rmtree(course.source(LAB))
+    assert "give it 0 in c.Term.weights" in mlcourse(course.root, "term")
+    configure(course, f"c.Term.weights = {{{LAB!r}: 0}}")
+    assert term(course) == {"s1": ("final", "60"), "s2": ("final", "30")}
+
+
+@pytest.mark.parametrize("typed", ["Terms.drop_lowest", "term.drop_lowest", "LatePenalties.grace_minutes"])
+def test_a_misspelt_section_of_the_settings_is_not_ignored(course, typed):
+    configure(course, f"c.{typed} = 1")
+    with pytest.raises(UserError, match="Did you mean|has a mistake"):
+        term(course)
 
 
 def test_a_wrong_download_can_be_undone_by_the_right_one(fresh, tmp_path):
@@ -327,3 +384,8 @@ def test_marks_that_cancel_out_are_not_listed_as_moved(course):
 @pytest.mark.parametrize(("value", "places", "shown"), [(62.5, 0, "63"), (87.5, 0, "88"), (2.675, 2, "2.68")])
 def test_a_half_is_always_rounded_up(value, places, shown):
     assert number(value, places) == shown
+
+
+def test_nbgraders_own_sections_of_the_settings_are_left_alone(course):
+    configure(course, "c.ExchangeList.cached = False", "c.LimitOutput.max_lines = 9")
+    assert term(course)["s1"] == ("final", "100")

@@ -240,6 +240,7 @@ def _file(
         submission.anonymous or bool(before and before.one_off),
         survey.digest,
         submission.notes + survey.notes,
+        (before.time if outcome == "replaced" and not force else before.time_replaced) if before else "",
     )
     if before and (before.key, before.name) == (origin.key, origin.name):
         origin = replace(origin, is_team=before.is_team, number_is_shared=before.number_is_shared)

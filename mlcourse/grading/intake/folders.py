@@ -43,7 +43,7 @@ class PlainLayout:
             spelt = [rf"lab[ _-]?0*{number}(?:[ _-]{topic})?", *spelt, rf"{number}[ _-]{topic}", topic]
         # The -1 that a clash adds to `03_kmeans-1` is not a student.
         self.lab_words = re.compile(rf"(?i)(?<![^\W_])(?:{'|'.join(spelt)})(?:-\d$)?(?![^\W_])")
-        self.exam_version = re.compile(rf"(?i)({re.escape(lab)})_v\d{{3,4}}(?![^\W_])")
+        self.exam_version = re.compile(rf"(?i)({'|'.join(map(re.escape, names))})_v\d{{3,4}}(?![^\W_])")
 
     def sort(self, entries: list[Entry], name: str) -> tuple[list[Submission], list[Entry]]:
         """The submissions, and the files that are nobody's. `name` is the download's own."""

@@ -16,7 +16,7 @@ from mlcourse.grading.roster.names import NO_TEAM, Person, match_key, split_name
 from mlcourse.grading.store import grants
 from mlcourse.grading.store.grants import Grant
 from mlcourse.grading.store.students import MOODLE, Origin
-from mlcourse.grading.times import as_written
+from mlcourse.grading.times import as_written, read_time
 from mlcourse.marking.record import TIMESTAMP
 
 DATE = re.compile(r"\d{4}.*\d[:.]\d\d")
@@ -172,6 +172,13 @@ def _note_times(sheet: GradeSheet, roster: Roster, holders: dict[int, str]) -> N
             if due != (before[student].until if student in before else ""):
                 new.append(Grant(student, "date in the LMS", f"from {sheet.file_name}", lab, until=due))
             if origin and written not in ("", "-") and (time := _certain_time(written, zone)) != origin.time:
+                # The worksheet does not say which version of the work its time is for.
+                if (known := origin.time or origin.time_replaced) and read_time(time, zone) <= read_time(
+                    known, zone
+                ):
+                    raise UserError(
+                        "the worksheet seems out of date: get a new one, or write their timestamp.txt"
+                    )
                 origin.time = time
                 write_atomic(course.submitted(lab, student) / TIMESTAMP, time)
         except UserError as problem:  # Without the date that it was due, a time could bring a wrong penalty.

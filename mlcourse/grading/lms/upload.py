@@ -12,11 +12,13 @@ from mlcourse.grading.lms.system import NUMBER, GradeSheet, Target
 from mlcourse.grading.roster import Roster
 from mlcourse.grading.roster.class_list import columns_in
 from mlcourse.grading.roster.names import match_key
+from mlcourse.grading.store import grants
 from mlcourse.grading.store.course import Course
 from mlcourse.grading.store.students import load_origins
 from mlcourse.text import counted, is_formula, listed, number
 
 Test = Callable[[int], bool]  # of a column, by its index
+EXCUSED = re.compile(r"(?i)ex(cused|empt)?")
 
 
 @dataclass
@@ -68,6 +70,23 @@ def find_target(course: Course, lab: str, sheet: GradeSheet, column: str | None 
     return _target(sheet, lab, _named(sheet, column) if column else _suited_to(course, lab, _titles(sheet)))
 
 
+def take_excusals(course: Course, lab: str, sheet: GradeSheet, column: int | None = None) -> list[str]:
+    """Excuse whoever the LMS has excused, in that column or the one that surely names the lab, and say so."""
+    titles = _titles(sheet)
+    columns = [column] if column is not None else _passing(titles, _suited_to(course, lab, titles)[:-1])
+    if len(columns) != 1:
+        return []
+    people = [one for row, one in sheet.people.items() if EXCUSED.fullmatch(sheet.cell(row, columns[0]))]
+    decided = grants.latest(grants.load(course), lab, "excused", "no longer excused")
+    new = [who for who in Roster(course, lab).match(people) if who and who not in decided]
+    grants.add(course, [grants.Grant(who, "excused", f"from {sheet.file_name}", lab) for who in new])
+    return [f"{who} is excused from {lab}, as {sheet.file_name} says.\n" for who in new]
+
+
+def _passing(titles: dict[int, str], tests: Sequence[Test]) -> list[int]:
+    return next(filter(None, ([index for index in titles if test(index)] for test in tests)), [])
+
+
 def _titles(sheet: GradeSheet) -> dict[int, str]:
     titles = {index: match["title"] for index, match in sheet.mark_columns.items()}
     return {index: title for index, title in titles.items() if match_key(title) not in sheet.lms.worked_out}
@@ -106,8 +125,7 @@ def _choose(sheet: GradeSheet, what: str, tests: Sequence[Test]) -> int:
         raise UserError(
             f"{sheet.file_name} has no column of marks: make the assignment first, and download it again{advice}."
         )
-    matching = next(filter(None, ([index for index in titles if test(index)] for test in tests)), [])
-    if len(matching) == 1:
+    if len(matching := _passing(titles, tests)) == 1:
         return matching[0]
     choices = listed([repr(sheet.headings[index]) for index in matching or titles], "or")
     raise UserError(f"Which column of {sheet.file_name} is for {what}? Name it with --column: {choices}.")

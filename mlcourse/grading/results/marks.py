@@ -82,7 +82,8 @@ class ClassMarks:
         self.roster, self.teams, self.zone = self.deadlines.roster, self.deadlines.teams, self.deadlines.zone
         self.source, self.here = course.read_lab(lab), set(course.students(lab))
         entered = grants.latest(self.deadlines.log, lab, "marks entered")
-        self.entered = {student: grant.marks for student, grant in entered.items() if grant.marks}
+        self.entered = {student: grant for student, grant in entered.items() if grant.marks}
+        self._on_time = grants.latest(self.deadlines.log, lab, "taken as on time")
         self.strays = list(files_by_name(any_length(course.root / "unplaced" / lab)))
         with Database(course) as db:
             self.all_cells, self.submissions = db.cells(lab), db.submissions(lab)
@@ -188,13 +189,18 @@ class ClassMarks:
                 result.doubts.append("nothing handed in, but it has no due date")
 
     def _fill_from_elsewhere(self, result: Result) -> Record:
-        given = self.entered[result.student]
+        given, were = self.entered[result.student].marks, self.entered[result.student].out_of
         result.work, result.penalty = "handed in", 0
         if TOTAL not in given:
             result.marks = {cell: Mark(given.get(cell.name), True) for cell in self.cells}
         scores = [mark.score for mark in result.marks.values()] or [given[TOTAL]]
         result.total = sum(score or 0 for score in scores)
         result.notes.append("marked elsewhere")
+        if given == {TOTAL: None}:
+            result.total = None
+            result.doubt("the sheet has no mark for them yet: give it again with one, or excuse them")
+        elif were != ([item.out_of for item in self.source.items.values()] or [self.out_of]):
+            result.doubt("what it is out of has changed since the sheet was given: give it again")
         self._note_doubtful_marks(result)
         return Record()
 
@@ -270,6 +276,12 @@ class ClassMarks:
             and (why := lms.why_no_time(origin))
         ):
             note(why)
+        elif due and not arrival.time and self.policy.applies and origin.system == PLAIN:
+            granted = self._on_time.get(result.holder)
+            if not (granted and granted.work == origin.digest):
+                note(
+                    "it is not known when this came in: write the time in their timestamp.txt, or give --on-time"
+                )
 
     def penalties(self, holder: str, marks: Mapping[GradedCell, Mark]) -> dict[str, float]:
         """Return what lateness costs these marks, by notebook."""

@@ -71,7 +71,7 @@ class Roster:
         return student
 
     def knows(self, person: Person) -> bool:
-        return any(self._by_id.get(key) for key in _identifiers(person)) or bool(self._called(person))
+        return any(self._by_id.get(key) for key in _identifiers(person)) or bool(self.called(person))
 
     def match(self, people: Sequence[Person]) -> list[str | None]:
         """Return who each person is, by the surest sign that leaves no doubt. No two get the same student."""
@@ -83,7 +83,7 @@ class Roster:
 
         def by_name(person: Person) -> Iterator[set[str]]:
             if all(namesakes[name] == 1 for name in spellings(person.first_name, person.last_name)):
-                yield {student for student in self._called(person) if self._emails_agree(person, student)}
+                yield {student for student in self.called(person) if self._emails_agree(person, student)}
 
         def by_name_without_an_id(person: Person) -> Iterator[set[str]]:
             has_id = person.system != PLAIN and set(person.ids) - {
@@ -159,7 +159,7 @@ class Roster:
     def namesakes(self, student: str) -> list[str]:
         """Return those of the same name who may be the same person, as no one sort of list has had them both."""
         row, sources = self.students.get(student, Student(student)), set(self.details[student].sources)
-        others = self._called(Person((), row.first_name or "", row.last_name or "")) - {student}
+        others = self.called(Person((), row.first_name or "", row.last_name or "")) - {student}
         return sorted(other for other in others if sources.isdisjoint(self.details[other].sources))
 
     def look_alikes(self, student: str) -> list[str]:
@@ -229,7 +229,7 @@ class Roster:
         if student and person.system == MOODLE and not self._same_participant(person, student):
             return []
         # A student who goes by Canvas's number keeps it, even if that is somebody else's student number.
-        if not student and person.system == CANVAS and person.key in self._called(person):
+        if not student and person.system == CANVAS and person.key in self.called(person):
             student = person.key
         return [{student}] if student else []
 
@@ -255,7 +255,8 @@ class Roster:
                 students if "@" in key else {other for other in students if self._emails_agree(person, other)}
             )
 
-    def _called(self, person: Person) -> set[str]:
+    def called(self, person: Person) -> set[str]:
+        """Return the students of that name."""
         names = spellings(person.first_name, person.last_name)
         return {student for name in names for student in self._by_name.get(name, ())}
 

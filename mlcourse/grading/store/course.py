@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from datetime import tzinfo
+from difflib import get_close_matches
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
 
 FORMAT = 3
 CONFIG = "nbgrader_config.py"
+SECTIONS = ("Term", "LatePenalty", "Limits", "Exchange")  # of that file, which can move a mark
 STAMP = "mlcourse.json"
 EXAM = "exam.json"  # in an exam's folder: what all of its versions ask
 OUTSIDE = "outside.json"  # in its place, for an exam that was set elsewhere: what it is out of
@@ -74,6 +76,9 @@ class Course:
                 f"{self.root} is not a course: name one with --course, or make one with mlcourse init."
             )
         self.config = self._read_config() if config is None else config
+        for typed in self.config.keys() - set(SECTIONS):
+            for meant in get_close_matches(typed[:1].upper() + typed[1:], SECTIONS, 1, 0.82):
+                raise UserError(f"c.{typed} in {CONFIG} would be ignored. Did you mean c.{meant}?")
         self.config.CourseDirectory.root = str(self.root)
         stamp = load_json(self.root / STAMP, Stamp, "restore it, or delete it for a new seed")
         self.stamp = stamp or Stamp(0, secrets.randbits(63))

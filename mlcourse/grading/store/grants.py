@@ -6,11 +6,13 @@ Each is added to allowances.json with who made it, when and why. None is ever ta
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from typing import Literal
+from typing import Any, Literal
 
 from mlcourse.files import load_json, save_json
 from mlcourse.grading.store import history
 from mlcourse.grading.store.course import Course
+from mlcourse.grading.store.students import load_origins
+from mlcourse.marking.record import TIMESTAMP
 
 FILE = "allowances.json"
 TOTAL = ""  # in place of a question's name, for marks that were given only as a total
@@ -25,6 +27,7 @@ Decision = Literal[
     "withdrawn",
     "enrolled again",
     "marks entered",
+    "taken as on time",
 ]
 
 
@@ -38,6 +41,8 @@ class Grant:
     until: str = ""  # as it was written, so that it follows the course's time zone
     utc: datetime | None = None  # a due date, as it went into the gradebook
     marks: dict[str, float | None] = field(default_factory=dict)  # by question, or under TOTAL
+    out_of: list[float] = field(default_factory=list)  # what each question was then worth
+    work: str = ""  # the digest of the submission that it is about
     who: str = field(default_factory=history.account)
     at: datetime = field(default_factory=lambda: datetime.now(UTC).replace(microsecond=0))
 
@@ -53,6 +58,16 @@ def add(course: Course, new: list[Grant]) -> None:
     if new:
         with course.lock():
             save_json(course.root / FILE, [*load(course), *new])
+
+
+def take_as_on_time(course: Course, lab: str, **details: Any) -> None:
+    """Let the work that is here now with no time count as on time. That does not hold for what replaces it."""
+    works = {who: origin.digest for who, origin in load_origins(course, lab).items()}
+    untimed = [who for who in course.students(lab) if not (course.submitted(lab, who) / TIMESTAMP).exists()]
+    add(
+        course,
+        [Grant(who, "taken as on time", lab=lab, work=works.get(who, ""), **details) for who in untimed],
+    )
 
 
 def latest(log: Iterable[Grant], lab: str, *kinds: Decision) -> dict[str, Grant]:

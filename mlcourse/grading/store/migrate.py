@@ -46,6 +46,8 @@ def migrate(course: Course) -> None:
             _tie_hand_marks(course, db, lab)
             _log_dates(course, db, lab)
             _keep_times_as_written(course, lab)
+            if db.due(lab):
+                grants.take_as_on_time(course, lab, **EARLIER)
         for path in course.root.glob("exams/*/keys/*.json"):
             write_atomic(path, path.read_bytes().replace(b'"mlcourse.exercises.', b'"mlcourse.content.'))
         course.stamp = replace(old, format=FORMAT, editions=editions_of(old))

@@ -40,6 +40,7 @@ class Origin:
     one_off: bool = False  # anonymous, a group or a namesake, so the id means nothing in another lab
     digest: str = ""
     notes: list[str] = field(default_factory=list)
+    time_replaced: str = ""  # when the work before this came in
     # The rest is from the LMS's sheet. None is for what no sheet has said.
     sheet_note: str = ""
     is_team: bool | None = None  # the name on Canvas's file is not the student's

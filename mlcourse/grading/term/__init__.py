@@ -8,7 +8,7 @@ from mlcourse.files import refuse_if_open, write_atomic
 from mlcourse.grading.deadlines import LatePenalty
 from mlcourse.grading.intake.enrol import enrol, read_class_list
 from mlcourse.grading.lms import read_gradesheet
-from mlcourse.grading.lms.upload import Upload, files_in_words, send_back
+from mlcourse.grading.lms.upload import Upload, files_in_words, send_back, take_excusals
 from mlcourse.grading.store.course import Course
 from mlcourse.grading.term.at_risk import Concern
 from mlcourse.grading.term.pages import write_pages
@@ -36,6 +36,7 @@ def add_up(
         refuse_if_open(folder.glob("[!.]*"))
         if class_list:
             enrol(course, None, read_class_list(class_list))
+        said = [line for lab in course.assessments() if sheet for line in take_excusals(course, lab, sheet)]
         term = Term.of(course, auto_only=auto_only)
         write_atomic(folder / "term.csv", term.as_csv())
         concerns = write_pages(course, term, folder)
@@ -44,7 +45,7 @@ def add_up(
             upload = send_back(course, sheet, final, 100, folder, title=TITLE, column=column)
     files = {"term.csv": "everyone's marks and total, as percentages", "term.html": "the page for the team"}
     written = files_in_words(folder, files, upload, "final total")
-    return "\n".join([*_state(term), *_attention(term, concerns, upload), *written])
+    return "".join(said) + "\n".join([*_state(term), *_attention(term, concerns, upload), *written])
 
 
 def _state(term: Term) -> list[str]:

@@ -48,8 +48,9 @@ class Rules:
             try:
                 name = LABS if str(typed).lower() == LABS else course.lab(str(typed))
             except UserError:
-                unknown.append(str(typed))
-                continue
+                if not course.records(name := str(typed)).is_dir():  # or else it has been dropped
+                    unknown.append(name)
+                    continue
             if name in weights:
                 raise UserError(f"c.Term.weights in {CONFIG} gives {name} two weights.")
             weights[name] = weight
@@ -160,11 +161,13 @@ def _refresh_pages(marks: ClassMarks, results: list[Result], done: batch.Batch) 
             (marks, results, other),
         ]
     for some, theirs, folder in sheets:
-        rows = some.as_rows(theirs)
-        if not done.graded and _without_notes(rows) == _without_notes(_rows_in(folder)):
+        are_stale = _without_notes(some.as_rows(theirs)) != _without_notes(_rows_in(folder))
+        if not (done.graded or are_stale):
             continue
         from mlcourse.grading.results.write import write_feedback_only, write_results
 
+        for upload in folder.glob("marks-for-*") if are_stale else ():
+            upload.unlink()  # It holds the marks as they were.
         write_results(some) if folder == own else write_feedback_only(some, folder)
     return sheets[-1][2]
 
@@ -242,7 +245,7 @@ class Term:
             f"{lab} is not graded yet" for lab in sorted(ungraded - rules.resits.keys()) if rules.counts(lab)
         ]
         waiting += [f"{CONFIG} gives a weight to {name!r}, which the course lacks" for name in rules.unknown]
-        waiting += [f"{lab} has marks but is not in source/" for lab in gone]
+        waiting += [f"{lab} is not in source/: put it back, or give it 0 in c.Term.weights" for lab in gone]
         waiting += [
             f"{resit} is a resit of {earlier[-1]}, which the course lacks"
             for resit, (earlier, _) in rules.resits.items()

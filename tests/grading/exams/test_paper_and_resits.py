@@ -9,7 +9,7 @@ from openpyxl import Workbook
 
 from mlcourse.errors import UserError
 from mlcourse.grading.store.course import Course
-from mlcourse.grading.synthetic import answer, hand_in, read_notebook
+from mlcourse.grading.synthetic import answer, as_bytes, cell, hand_in, read_notebook
 from mlcourse.marking.exam_key import ExamVersion, key_path
 from tests.commands import mlcourse
 from tests.grading.downloads import configure, saved
@@ -109,7 +109,7 @@ def sit(course, exam, student, right):
         ),
         ("Email,Result\nadder@example.org,80%\nbadger@example.org,6/20\n", ()),
         ("id,first marker,agreed\ns1,1,40\ns2,1,15\n", ("--column", "agreed", "--out-of", 50)),
-        (MOODLE, ()),
+        (MOODLE.replace("Not yet graded", "-"), ()),
         (GERMAN, ()),
         (
             "Email address,Grade/5.00,Q. 1 /3.00,Q. 2 /2.00\nadder@example.org,4,3,1\nbadger@example.org,1.5,1.5,-\n",
@@ -160,6 +160,9 @@ def test_a_workbook_is_read_and_a_correction_joins_the_history(course, tmp_path)
         ("id,mark,score\ns1,3,1\n", "Which column"),
         ("id,Q1\ns1,3\n", "needs a column"),
         ("id,mark\ns1,\n", "no marks"),
+        ("id,name,mark\ns1,Synthetic Curlew,4\n", "the id of Synthetic Adder"),
+        ("id,mark\ns1,4\ns2,1,5\ns3,2\n", "Row 3 .* decimal comma"),
+        ("id,mark\ns1,4\ns1,absent\n", "s1 is absent .* has a mark"),
     ],
 )
 def test_a_doubtful_sheet_is_refused_whole(course, text, said):
@@ -167,6 +170,79 @@ def test_a_doubtful_sheet_is_refused_whole(course, text, said):
         enter(course, "midterm", text)
     mlcourse(course.root, "export", "midterm")
     assert totals(course) == {}
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ("id,Mark /40\ns1,30\n", "out of 40 by its headings"),
+        ("id,Mark (%)\ns1,30\n", "out of 100 by its headings"),
+        ("id,Q1,Q2,Q3,Total\ns1,5,5,5,18\n", "add up to 15"),
+        ("id,Q1,Q2\ns1,30,30\n", "out of 50"),
+    ],
+)
+def test_a_sheet_that_disagrees_with_itself_or_the_command_makes_no_exam(course, text, said):
+    with pytest.raises(UserError, match=said):
+        enter(course, "final", text, "--out-of", 50)
+    assert "final" not in course.assessments()
+
+
+def test_the_questions_of_an_exam_that_was_set_elsewhere_are_added_up(course):
+    enter(course, "final", "id,Q1,Q2\ns1,20,15.5\ns2,20,\n", "--out-of", 50)
+    assert totals(course, "final") == {"s1": 35.5} and term(course)["s2"]["status"] == "provisional"
+    enter(course, "final", "id,Q1,Q2,Total\ns2,20,9,20\n", "--column", "Total")  # the better one counts
+    assert totals(course, "final") == {"s1": 35.5, "s2": 20}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [MOODLE, "id,mark\ns1,4\ns2,1\ns4,EX\n", "id,Q1,Q2,Total\ns1,3,1,4\ns2,1,0,1\ns4,excused,,0\n"],
+    ids=["not yet graded", "excused", "by question"],
+)
+def test_a_mark_that_is_still_to_come_is_no_zero(course, text):
+    enter(course, "midterm", text)
+    assert [term(course)["s4"][column] for column in ("total", "status")] == ["", "provisional"]
+    enter(course, "midterm", "id,mark\ns4,2\n")
+    assert [term(course)["s4"][column] for column in ("total", "status")] == ["40", "final"]
+    with pytest.raises(UserError, match="s4 is absent"):
+        enter(course, "midterm", "id,mark\ns1,4\ns4,absent\n")
+
+
+def test_percentages_in_a_workbook_are_read_as_they_are_shown(course, tmp_path):
+    book = Workbook()
+    for row in (["Student ID", "Mark"], ["s1", 0.8], ["s2", 1]):
+        book.active.append(row)
+        book.active.cell(book.active.max_row, 2).number_format = "0%"
+    book.create_sheet("Notes").append(["Marked in March", "and checked"])
+    book.save(path := tmp_path / "marks.xlsx")
+    mlcourse(course.root, "grade", "midterm", path)
+    assert totals(course) == {"s1": 4, "s2": 5}
+    book.create_sheet("Moderated").append(["Student ID", "Mark"])
+    book.save(path)
+    with pytest.raises(UserError, match="Moderated"):
+        mlcourse(course.root, "grade", "midterm", path)
+
+
+def test_marks_from_a_sheet_wait_if_the_exam_is_then_reweighted(course):
+    enter(course, "midterm", "id,mark\ns1,5\n")
+    notebook = read_notebook(path := course.source("midterm") / "midterm.ipynb")
+    cell(notebook, "single_tree")["metadata"]["nbgrader"]["points"] = 7
+    path.write_bytes(as_bytes(notebook))
+    mlcourse(course.root, "grade", "midterm")
+    assert totals(course) == {} and "out of has changed" in term(course)["s1"]["notes"]
+    enter(course, "midterm", "id,mark\ns1,5\n", "--out-of", 5)
+    assert totals(course) == {"s1": 10}
+
+
+def test_another_exams_file_does_not_make_a_new_student(course):
+    mlcourse(course.root, "exam", "resit", "--resit", "midterm", "--versions", 1)
+    files = {
+        f"{who}_{exam}_v001.ipynb": (course.exam(exam) / "students" / f"{exam}_v001.ipynb").read_bytes()
+        for who, exam in (("s1", "resit"), ("s2", "resit"), ("s3", "midterm"))
+    }
+    mlcourse(course.root, "grade", "resit", saved(course.root.parent, "resit.zip", files))
+    found = {who: row["status"] for who, row in rows(course.results("resit") / "marks.csv").items()}
+    assert found == {"s1": "graded", "s2": "graded", "s3": "unreadable"}
 
 
 def test_a_sheet_never_replaces_the_marks_of_a_notebook(course):

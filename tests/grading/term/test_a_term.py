@@ -97,7 +97,7 @@ def whole_term(copy_of_a_course, tmp_path_factory):
     set_exam(course, EXAM, 5, kinds="kmeans_round,cluster_linkages")
     for lab in BLANK:
         for student in BLANK[lab]:
-            hand_in(course, lab, student, work(course, lab, student), time=LATE.get((lab, student), ""))
+            hand_in(course, lab, student, work(course, lab, student), time=LATE.get((lab, student), DUE[lab]))
         listed = saved(folder, "class.csv", CLASS + JOINER * (lab != TWO))
         LabCommand(course.root, lab, Options(due=DUE[lab], class_list=listed)).grade(None)
         for student in BLANK[lab]:
