@@ -32,10 +32,12 @@ REVISION = "09_revision"
 
 def _defined_in(kind: type[Drawable]) -> dict[str, Drawable]:
     """Return the kinds or twists in each lab's `drawn` module, in the order of the labs."""
-    names = [f"mlcourse.content.lab{lab}.drawn" for lab in LABS if lab != REVISION]
-    things = [thing for name in names if find_spec(name) for thing in vars(import_module(name)).values()]
-    found = sorted((thing for thing in things if isinstance(thing, kind)), key=lambda thing: thing.lab)
-    return {thing.name: thing for thing in found}
+    found: dict[str, Drawable] = {}
+    for lab in LABS:
+        if lab != REVISION and find_spec(module := f"mlcourse.content.lab{lab}.drawn"):
+            things = vars(import_module(module)).values()
+            found |= {thing.name: replace(thing, lab=lab) for thing in things if isinstance(thing, kind)}
+    return found
 
 
 KINDS = _defined_in(Kind) | {kind.name: kind for kind in matching_kinds()}
@@ -65,8 +67,8 @@ class Bank:
         for lab, folder in folders.items():
             installed, files = installed_labs_in(lab, folder), lab_files(folder)
             things, tasks = defined_in(files), tasks_in(files)
-            own = [replace(one, lab=lab) for one in things if isinstance(one, Kind)]
-            twists = [
+            own: list[Kind | Twist] = [replace(one, lab=lab) for one in things if isinstance(one, Kind)]
+            own += [
                 replace(one, lab=lab, exercise=tasks.get(one.original))
                 for one in things
                 if isinstance(one, Twist)
@@ -75,8 +77,8 @@ class Bank:
             found += [
                 one if one.lab == lab else replace(one, lab=lab) for one in stock if one.lab in installed
             ]
-            found += [*own, *twists]
-            self.own += [*own, *twists]
+            found += own
+            self.own += own
             cards = [one for one in read_quiz() if one.lab in installed]
             cards += [replace(one, topic=lab) for one in things if isinstance(one, QuizQuestion)]
             self.cards += [replace(one, lab=lab) for one in cards]

@@ -97,9 +97,9 @@ class Kind:
         raise ValueError(f"{self.name} gave no fair question in {ATTEMPTS:,} tries: {fault}.")
 
 
-def kind(lab: str, title: str, **settings: Any) -> Callable[[Callable], Kind]:
+def kind(title: str, **settings: Any) -> Callable[[Callable], Kind]:
     """Make a generator into a kind of the same name."""
-    return lambda generator: Kind(generator.__name__, generator, title=title, lab=lab, **settings)
+    return lambda generator: Kind(generator.__name__, generator, title=title, **settings)
 
 
 def _plain(value: Any) -> Any:

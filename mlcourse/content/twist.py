@@ -139,11 +139,9 @@ class Twist:
         )
 
 
-def twist(lab: str, original: str, title: str, *, marks: int = 4, minutes: float = 7) -> Callable[..., Twist]:
+def twist(original: str, title: str, **settings: Any) -> Callable[..., Twist]:
     """Make a generator into a twist of the same name."""
-    return lambda generator: Twist(
-        generator.__name__, generator, original=original, title=title, lab=lab, marks=marks, minutes=minutes
-    )
+    return lambda generator: Twist(generator.__name__, generator, original=original, title=title, **settings)
 
 
 def function_from(source: str, name: str) -> Callable:

@@ -13,7 +13,6 @@ from mlcourse.content.quiz import matching
 from mlcourse.content.twist import Slip, Variation, count, features, numbers, twist
 from mlcourse.content.writing import LETTERS, added, by_point, num, points_table, squares, term
 
-LAB = "01_perceptron"
 OUTPUT = r"Its output $y$ is $+1$ if the sum $\mathbf{w} \cdot \mathbf{x}$ is above 0, and otherwise $-1$."
 ERROR = r"E = \frac{1}{2}(y - c)(\mathbf{w} \cdot \mathbf{x})"
 HALF = r"\frac{1}{2}(y - c)"
@@ -54,7 +53,7 @@ def _wrong_pattern(rng: Generator) -> tuple[np.ndarray, np.ndarray, int]:
             return w, x, -int(np.sign(total))
 
 
-@kind(LAB, "A perceptron's outputs", minutes=3, credit={"zero_one_outputs": 0.8})
+@kind("A perceptron's outputs", minutes=3, credit={"zero_one_outputs": 0.8})
 def perceptron_outputs(rng: Generator) -> Drawn | None:
     w, X = signed(rng, 3, 3), scattered(rng, -3, 3, 6)
     sums = w[0] + X @ w[1:]
@@ -80,7 +79,7 @@ def perceptron_outputs(rng: Generator) -> Drawn | None:
     )
 
 
-@kind(LAB, "The error of each pattern", minutes=3)
+@kind("The error of each pattern", minutes=3)
 def perceptron_errors(rng: Generator) -> Drawn | None:
     w, X = signed(rng, 4, 3), scattered(rng, -4, 4, 3)
     sums, y = w[0] + X @ w[1:], perceptron.predict(w, X)
@@ -109,7 +108,7 @@ def perceptron_errors(rng: Generator) -> Drawn | None:
     )
 
 
-@kind(LAB, "The gradient of the error", marks=1, minutes=2)
+@kind("The gradient of the error", marks=1, minutes=2)
 def error_gradient(rng: Generator) -> Drawn:
     w, x, c = _wrong_pattern(rng)
     gradient = w - perceptron.update_weights(w, x, c, 1)
@@ -131,7 +130,7 @@ def error_gradient(rng: Generator) -> Drawn:
     )
 
 
-@kind(LAB, "One step of learning", minutes=3, credit={"no_step": 0})
+@kind("One step of learning", minutes=3, credit={"no_step": 0})
 def perceptron_step(rng: Generator) -> Drawn:
     (w, x, c), eta = _wrong_pattern(rng), pick(rng, 0.1, 0.2, 0.5)
     after = perceptron.update_weights(w, x, c, eta)
@@ -156,7 +155,7 @@ def perceptron_step(rng: Generator) -> Drawn:
     )
 
 
-@kind(LAB, "How large a step must be", minutes=4)
+@kind("How large a step must be", minutes=4)
 def least_learning_rate(rng: Generator) -> Drawn | None:
     w, x, c = _wrong_pattern(rng)
     error, length = perceptron.pattern_error(w, x, c), 1 + x @ x
@@ -184,7 +183,7 @@ def least_learning_rate(rng: Generator) -> Drawn | None:
     )
 
 
-@kind(LAB, "The boundary from the weights", marks=1, minutes=2)
+@kind("The boundary from the weights", marks=1, minutes=2)
 def boundary_from_weights(rng: Generator) -> Drawn:
     w = np.array([signed(rng, 12), signed(rng, 9), pick(rng, -5, -4, -2, 2, 4, 5)])
     slope, intercept = perceptron.boundary_line(w)
@@ -211,7 +210,7 @@ def boundary_from_weights(rng: Generator) -> Drawn:
     )
 
 
-@kind(LAB, "The weights from the boundary", minutes=3)
+@kind("The weights from the boundary", minutes=3)
 def weights_from_boundary(rng: Generator) -> Drawn | None:
     w2 = pick(rng, -6, -4, -2, 2, 4, 6)
     w = np.array([w2 * signed(rng, 4), w2 * signed(rng, 6) // 2, w2])
@@ -262,7 +261,7 @@ def _misjudged(pattern: int, weights: np.ndarray) -> Mistake:
     return Mistake("misjudged", weights, f"The output for {LETTERS[pattern]} is the wrong way round.")
 
 
-@kind(LAB, "A sequential epoch", marks=3, minutes=5)
+@kind("A sequential epoch", marks=3, minutes=5)
 def sequential_by_hand(rng: Generator) -> Drawn | None:
     start, X, c, eta = _epoch(rng)
     path = [start]
@@ -317,7 +316,7 @@ def sequential_by_hand(rng: Generator) -> Drawn | None:
     )
 
 
-@kind(LAB, "A batch epoch", marks=3, minutes=4)
+@kind("A batch epoch", marks=3, minutes=4)
 def batch_by_hand(rng: Generator) -> Drawn | None:
     w, X, c, eta = _epoch(rng)
     sums = w[0] + X @ w[1:]
@@ -349,7 +348,7 @@ def batch_by_hand(rng: Generator) -> Drawn | None:
     )
 
 
-@kind(LAB, "What a perceptron can learn", minutes=3, understanding=True)
+@kind("What a perceptron can learn", minutes=3, understanding=True)
 def can_it_learn(rng: Generator) -> Drawn:
     X, side = rng.uniform(-1.7, 1.7, (32, 2)), np.tile([-1, 1], 16)
     half = np.repeat([-1, 1], 16)
@@ -391,7 +390,7 @@ def _epoch_case(rng: Generator, size: int) -> tuple:
     return w, X, signed(rng, 1, len(X)), pick(rng, 0.25, 0.5, 0.5, 2)
 
 
-@twist(LAB, "predict", "A perceptron that can be unsure", marks=3, minutes=5)
+@twist("predict", "A perceptron that can be unsure", marks=3, minutes=5)
 def unsure_predict(rng: Generator) -> Variation:
     low, high = -whole(rng, 1, 12), whole(rng, 1, 12)
     return Variation(
@@ -415,7 +414,7 @@ def unsure_predict(rng: Generator) -> Variation:
     )
 
 
-@twist(LAB, "sequential_epoch", "Learning with a margin")
+@twist("sequential_epoch", "Learning with a margin")
 def margin_epoch(rng: Generator) -> Variation:
     margin, boost = whole(rng, 1, 12), whole(rng, 2, 5)
     sign, boosted = pick(rng, (">", "+1"), ("<", "−1"))
@@ -460,7 +459,7 @@ def margin_epoch(rng: Generator) -> Variation:
     )
 
 
-@twist(LAB, "batch_epoch", "A batch with shrinking weights")
+@twist("batch_epoch", "A batch with shrinking weights")
 def shrinking_epoch(rng: Generator) -> Variation:
     keep, (plus, minus) = whole(rng, 10, 19) / 20, distinct(rng, 1, 5, 2)
     return Variation(

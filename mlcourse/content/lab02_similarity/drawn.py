@@ -11,10 +11,8 @@ from mlcourse.content.mistakes import usual
 from mlcourse.content.twist import Slip, Variation, count, features, measure, numbers, twist
 from mlcourse.content.writing import added, each, num, squares, table
 
-LAB = "02_similarity"
 
-
-@kind(LAB, "Two measures of distance", marks=1, minutes=2, beyond=True)
+@kind("Two measures of distance", marks=1, minutes=2, beyond=True)
 def two_distances(rng: Generator) -> Drawn:
     x, gap = whole(rng, -4, 9, 4), signed(rng, 6, 4)
     y = x - gap
@@ -42,7 +40,7 @@ def two_distances(rng: Generator) -> Drawn:
     )
 
 
-@kind(LAB, "A table of distances", minutes=3)
+@kind("A table of distances", minutes=3)
 def distance_table(rng: Generator) -> Drawn | None:
     X, pairs = scattered(rng, -3, 6, 3), np.triu_indices(3, 1)
     gaps = X[pairs[0]] - X[pairs[1]]
@@ -71,7 +69,7 @@ def distance_table(rng: Generator) -> Drawn | None:
     )
 
 
-@kind(LAB, "The measure decides what is near", minutes=4, beyond=True)
+@kind("The measure decides what is near", minutes=4, beyond=True)
 def nearest_first(rng: Generator) -> Drawn | None:
     probe, gaps = whole(rng, 0, 5, 2), whole(rng, -6, 6, 5, 2)
     measures = {"Euclidean": (gaps**2).sum(axis=1), "Manhattan": np.abs(gaps).sum(axis=1)}
@@ -110,7 +108,7 @@ def nearest_first(rng: Generator) -> Drawn | None:
     )
 
 
-@kind(LAB, "Standardising a column", minutes=4, beyond=True)
+@kind("Standardising a column", minutes=4, beyond=True)
 def standardise_column(rng: Generator) -> Drawn | None:
     gaps = whole(rng, -9, 9, 60, 5)
     gaps[:, -1] -= gaps.sum(axis=1)
@@ -144,7 +142,7 @@ def standardise_column(rng: Generator) -> Drawn | None:
     )
 
 
-@twist(LAB, "pairwise_distances", "A table for another distance", marks=3, minutes=5)
+@twist("pairwise_distances", "A table for another distance", marks=3, minutes=5)
 def weighted_table(rng: Generator) -> Variation:
     distance = measure(rng)
     return Variation(
@@ -159,7 +157,7 @@ def weighted_table(rng: Generator) -> Variation:
     )
 
 
-@twist(LAB, "standardise", "Scaling that resists outliers")
+@twist("standardise", "Scaling that resists outliers")
 def robust_scale(rng: Generator) -> Variation:
     low, high = -whole(rng, 2, 8) / 4, whole(rng, 2, 8) / 4
     words, spread = pick(

@@ -13,8 +13,6 @@ from mlcourse.content.twist import Slip, Variation, count, features, measure, nu
 from mlcourse.content.writing import LETTERS, added, by_point, each, named, num, points_table
 from mlcourse.text import listed
 
-LAB = "03_kmeans"
-
 Round = tuple[np.ndarray, np.ndarray]  # the labels, and the centroids that they lead to
 
 
@@ -49,7 +47,7 @@ def nearest_working(X: np.ndarray, centroids: np.ndarray) -> str:
     )
 
 
-@kind(LAB, "The centroid of a cluster", marks=1, minutes=2)
+@kind("The centroid of a cluster", marks=1, minutes=2)
 def cluster_centroid(rng: Generator) -> Drawn:
     X = around(rng, whole(rng, -3, 8, 3), 4, 4)
     X[0] += 2 * whole(rng, 0, 1, 3)
@@ -71,7 +69,7 @@ def cluster_centroid(rng: Generator) -> Drawn:
     )
 
 
-@kind(LAB, "Assigning points to centroids", minutes=4, credit={"counts_from_one": 0.8, "farthest": 0.2})
+@kind("Assigning points to centroids", minutes=4, credit={"counts_from_one": 0.8, "farthest": 0.2})
 def assign_points(rng: Generator) -> Drawn | None:
     centroids, X = np.split(scattered(rng, 0, 8, 8), [3])
     squared, streets = squared_table(X, centroids), np.abs(X[:, np.newaxis] - centroids).sum(axis=2)
@@ -100,7 +98,7 @@ def assign_points(rng: Generator) -> Drawn | None:
     )
 
 
-@kind(LAB, "One round of k-means", marks=3, minutes=5)
+@kind("One round of k-means", marks=3, minutes=5)
 def kmeans_round(rng: Generator) -> Drawn | None:
     start, X = np.split(scattered(rng, 0, 9, 8), [2])
     labels = kmeans.assign(X, start)
@@ -143,7 +141,7 @@ def kmeans_round(rng: Generator) -> Drawn | None:
     )
 
 
-@kind(LAB, "k-means to the end", marks=3, minutes=5)
+@kind("k-means to the end", marks=3, minutes=5)
 def kmeans_run(rng: Generator) -> Drawn | None:
     X = thirds_apart(rng, 6, 42)[:, np.newaxis]
     start = X[pick(rng, [0, 1], [0, 2], [1, 2], [3, 4], [3, 5], [4, 5])]
@@ -169,7 +167,7 @@ def kmeans_run(rng: Generator) -> Drawn | None:
     )
 
 
-@kind(LAB, "k-means, point by point", marks=3, minutes=5, credit={"never_moved": 0.2})
+@kind("k-means, point by point", marks=3, minutes=5, credit={"never_moved": 0.2})
 def point_by_point(rng: Generator) -> Drawn | None:
     X = rng.permutation(thirds_apart(rng, 5, 30))[:, np.newaxis]
     first = rng.permutation([0, 0, 1, 1, pick(rng, 0, 1)])
@@ -242,7 +240,7 @@ def scored(rng: Generator, size: int) -> tuple:
     return X, centroids, labels
 
 
-@twist(LAB, "assign", "Assigning by another distance")
+@twist("assign", "Assigning by another distance")
 def weighted_assign(rng: Generator) -> Variation:
     distance = measure(rng)
 
@@ -267,7 +265,7 @@ def weighted_assign(rng: Generator) -> Variation:
     )
 
 
-@twist(LAB, "update_centroids", "Points that count for more")
+@twist("update_centroids", "Points that count for more")
 def weighted_update(rng: Generator) -> Variation:
     edge, (heavy, light) = whole(rng, 0, 3), distinct(rng, 1, 7, 2)
     which, column = pick(rng, ("first", 0), ("last", -1))
@@ -295,7 +293,7 @@ def weighted_update(rng: Generator) -> Variation:
     )
 
 
-@twist(LAB, "update_centroids", "A part step towards another centre")
+@twist("update_centroids", "A part step towards another centre")
 def cautious_update(rng: Generator) -> Variation:
     share, least = whole(rng, 3, 18) / 20, whole(rng, 2, 4)
     words, target = pick(

@@ -15,10 +15,8 @@ from mlcourse.content.quiz import matching
 from mlcourse.content.twist import PLAIN_DISTANCES, Slip, Variation, twist
 from mlcourse.content.writing import LETTERS, added, by_point, each, named, num, points_table, squares, table
 
-LAB = "04_choosing_k"
 
-
-@kind(LAB, "The distortion of a clustering", minutes=4)
+@kind("The distortion of a clustering", minutes=4)
 def distortion(rng: Generator) -> Drawn:
     centroids = rng.permutation(np.array([whole(rng, 1, 4, 2), whole(rng, 9, 12, 2)]))
     order = rng.permutation(6)
@@ -48,7 +46,7 @@ def distortion(rng: Generator) -> Drawn:
     )
 
 
-@kind(LAB, "Reading an elbow", minutes=2)
+@kind("Reading an elbow", minutes=2)
 def read_elbow(rng: Generator) -> Drawn:
     k = whole(rng, 3, 6)
     large, small = 10 * distinct(rng, 14, 26, k - 1), distinct(rng, 3, 16, 8 - k)
@@ -83,7 +81,7 @@ def read_elbow(rng: Generator) -> Drawn:
     )
 
 
-@kind(LAB, "Two starts, two endings", marks=3, minutes=6)
+@kind("Two starts, two endings", marks=3, minutes=6)
 def two_restarts(rng: Generator) -> Drawn | None:
     # The middle mark can settle with either pair.
     gaps = [whole(rng, 1, 9), whole(rng, 1, 6), whole(rng, 6, 12), whole(rng, 6, 12), whole(rng, 1, 6)]
@@ -131,7 +129,7 @@ def two_restarts(rng: Generator) -> Drawn | None:
     )
 
 
-@kind(LAB, "The chances in k-means++", minutes=4, beyond=True, credit={"equal_chances": 0})
+@kind("The chances in k-means++", minutes=4, beyond=True, credit={"equal_chances": 0})
 def seeding_chances(rng: Generator) -> Drawn | None:
     marks = rng.permutation(thirds_apart(rng, 5, 30) // 2)
     chosen, rest = np.sort(marks[:2]), np.sort(marks[2:])
@@ -163,7 +161,7 @@ def seeding_chances(rng: Generator) -> Drawn | None:
     )
 
 
-@kind(LAB, "What went wrong", minutes=3, understanding=True)
+@kind("What went wrong", minutes=3, understanding=True)
 def kmeans_went_wrong(rng: Generator) -> Drawn | None:
     blobs = np.repeat([[-6.0, -3.5], [-6, 3.5], [5.5, 0]], 14, axis=0) + rng.uniform(-1.9, 1.9, (42, 2))
     angles = np.linspace(0, 2 * np.pi, 28, endpoint=False) + 0.1
@@ -205,7 +203,7 @@ def kmeans_went_wrong(rng: Generator) -> Drawn | None:
     )
 
 
-@twist(LAB, "inertia", "A distortion that forgives outliers", marks=3, minutes=5)
+@twist("inertia", "A distortion that forgives outliers", marks=3, minutes=5)
 def capped_inertia(rng: Generator) -> Variation:
     cap, price = whole(rng, 5, 40), whole(rng, 2, 9)
     X, labels, centroids = lab03.ONE_EMPTY
@@ -236,7 +234,7 @@ def capped_inertia(rng: Generator) -> Variation:
     )
 
 
-@twist(LAB, "seeding_probabilities", "Another rule for seeding")
+@twist("seeding_probabilities", "Another rule for seeding")
 def other_seeding(rng: Generator) -> Variation:
     power, extra = pick(rng, 1, 3, 4), whole(rng, 1, 15)
     name, code = pick(rng, *PLAIN_DISTANCES)

@@ -15,7 +15,6 @@ from mlcourse.content.twist import PLAIN_DISTANCES, Slip, Variation, count, meas
 from mlcourse.content.writing import LETTERS, added, each, num, table
 from mlcourse.text import listed
 
-LAB = "05_hierarchical"
 LINKAGES = {"single": "least", "complete": "greatest", "average": "mean"}
 
 
@@ -55,7 +54,7 @@ def _merge(step: ahc.Step) -> str:
     return told + (f" That leaves:{_table(step.table, _names(step.members))}" if len(step.table) > 1 else "")
 
 
-@kind(LAB, "Three linkages", minutes=3, beyond=True)
+@kind("Three linkages", minutes=3, beyond=True)
 def cluster_linkages(rng: Generator) -> Drawn | None:
     marks = distinct(rng, 1, 25, 5)
     A, B = np.sort(marks[:2]), np.sort(marks[2:])
@@ -88,7 +87,7 @@ def cluster_linkages(rng: Generator) -> Drawn | None:
     )
 
 
-@kind(LAB, "Updating the distance table", minutes=3, beyond=True)
+@kind("Updating the distance table", minutes=3, beyond=True)
 def table_update(rng: Generator) -> Drawn | None:
     X, linkage = whole(rng, 0, 16, 5, 2), pick(rng, *LINKAGES)
     D = np.abs(X[:, np.newaxis] - X).sum(axis=2)
@@ -121,12 +120,12 @@ def table_update(rng: Generator) -> Drawn | None:
     )
 
 
-@kind(LAB, "A tree by single linkage", minutes=3)
+@kind("A tree by single linkage", minutes=3)
 def single_tree(rng: Generator) -> Drawn | None:
     return _tree_by_hand(rng, "single", "complete")
 
 
-@kind(LAB, "A tree by complete linkage", marks=3, minutes=5, beyond=True)
+@kind("A tree by complete linkage", marks=3, minutes=5, beyond=True)
 def complete_tree(rng: Generator) -> Drawn | None:
     return _tree_by_hand(rng, "complete", "single")
 
@@ -166,7 +165,7 @@ def _tree(rng: Generator) -> ahc.Hierarchy:
     return ahc.fit(np.append(0, distinct(rng, 1, 14, 7).cumsum()), "single")
 
 
-@kind(LAB, "Cutting a dendrogram", minutes=2, credit={"counts_from_one": 0.8})
+@kind("Cutting a dendrogram", minutes=2, credit={"counts_from_one": 0.8})
 def cut_dendrogram(rng: Generator) -> Drawn | None:
     tree, k = _tree(rng), whole(rng, 3, 5)
     low, high = map(int, tree.heights[7 - k : 9 - k])
@@ -193,7 +192,7 @@ def cut_dendrogram(rng: Generator) -> Drawn | None:
     )
 
 
-@kind(LAB, "How many clusters a dendrogram suggests", minutes=2)
+@kind("How many clusters a dendrogram suggests", minutes=2)
 def dendrogram_gap(rng: Generator) -> Drawn | None:
     tree = _tree(rng)
     gaps = np.diff(tree.heights)
@@ -228,7 +227,7 @@ def dendrogram_gap(rng: Generator) -> Drawn | None:
     )
 
 
-@kind(LAB, "What each method costs", marks=1, minutes=2)
+@kind("What each method costs", marks=1, minutes=2)
 def distances_needed(rng: Generator) -> Drawn:
     n, k, rounds = 10 * whole(rng, 3, 20), whole(rng, 2, 6), whole(rng, 3, 10)
     for_kmeans, pairs = n * k * rounds, n * (n - 1) // 2
@@ -261,7 +260,7 @@ def distances_needed(rng: Generator) -> Drawn:
     )
 
 
-@twist(LAB, "cluster_distance", "Linkage by another distance")
+@twist("cluster_distance", "Linkage by another distance")
 def weighted_linkage(rng: Generator) -> Variation:
     distance = measure(rng)
     shared = np.array([[0, 1, 4], [2, 2, 1], [5, 0, 3]])  # Both clusters hold its middle row.
@@ -290,7 +289,7 @@ def weighted_linkage(rng: Generator) -> Variation:
     )
 
 
-@twist(LAB, "closest_pair", "Pairs that may not merge")
+@twist("closest_pair", "Pairs that may not merge")
 def allowed_pair(rng: Generator) -> Variation:
     floor, apart = whole(rng, 3, 30), whole(rng, 2, 4)
 
@@ -333,7 +332,7 @@ def allowed_pair(rng: Generator) -> Variation:
     )
 
 
-@twist(LAB, "cluster_distance", "A blend of linkages")
+@twist("cluster_distance", "A blend of linkages")
 def blended_linkage(rng: Generator) -> Variation:
     share, few = whole(rng, 1, 19) / 20, whole(rng, 2, 5)
     name, code = pick(rng, *PLAIN_DISTANCES)

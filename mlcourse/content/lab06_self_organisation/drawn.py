@@ -14,7 +14,6 @@ from mlcourse.content.twist import Slip, Variation, twist
 from mlcourse.content.writing import table
 from mlcourse.text import listed
 
-LAB = "06_self_organisation"
 BOARD = "In this Game of Life board, a disc marks a live cell, and every cell outside the board is dead."
 RULES = "A live cell lives on with two or three neighbours. A dead cell comes to life with exactly three."
 
@@ -23,7 +22,7 @@ def _board(rng: Generator, rows: int, cols: int, live: int) -> np.ndarray:
     return (rng.permutation(rows * cols) < live).astype(int).reshape(rows, cols)
 
 
-@kind(LAB, "Counting neighbours", marks=1, minutes=2)
+@kind("Counting neighbours", marks=1, minutes=2)
 def life_neighbours(rng: Generator) -> Drawn:
     board, row = _board(rng, 5, 6, 14), whole(rng, 1, 3)
     counts, padded = life.count_neighbours(board)[row], np.pad(board, 1)
@@ -53,7 +52,7 @@ def _counts(board: np.ndarray) -> str:
     return table(["Column", *range(board.shape[1])], rows)
 
 
-@kind(LAB, "One generation of Life", minutes=4)
+@kind("One generation of Life", minutes=4)
 def life_generation(rng: Generator) -> Drawn:
     board = _board(rng, 3, 4, 6)
     counts, after = life.count_neighbours(board), life.next_generation(board)
@@ -80,7 +79,7 @@ def life_generation(rng: Generator) -> Drawn:
     )
 
 
-@kind(LAB, "Births and deaths", minutes=4)
+@kind("Births and deaths", minutes=4)
 def life_census(rng: Generator) -> Drawn:
     board = _board(rng, 4, 4, whole(rng, 6, 9))
     counts, live = life.count_neighbours(board), board == 1
@@ -125,7 +124,7 @@ def _board_case(rng: Generator, size: int) -> tuple:
     return ((rng.random((rows, cols)) < pick(rng, 0.25, 0.4, 0.55, 0.7)).astype(int),)
 
 
-@twist(LAB, "next_generation", "Life under another rule")
+@twist("next_generation", "Life under another rule")
 def other_life(rng: Generator) -> Variation:
     born, stays = sorted(distinct(rng, 1, 6, 2).tolist()), sorted(distinct(rng, 1, 6, 3).tolist())
     return Variation(
@@ -154,7 +153,7 @@ def other_life(rng: Generator) -> Variation:
     )
 
 
-@twist(LAB, "count_neighbours", "Neighbours that count differently")
+@twist("count_neighbours", "Neighbours that count differently")
 def weighted_neighbours(rng: Generator) -> Variation:
     upright, level, corner = distinct(rng, 1, 6, 3)
     words, pads = pick(

@@ -12,7 +12,6 @@ from mlcourse.content.mistakes import usual
 from mlcourse.content.twist import Slip, Variation, features, measure, numbers, twist
 from mlcourse.content.writing import added, each, num, squares, table, term
 
-LAB = "07_som"
 AWAY = "That pushes away from the input. The step is along x − w."
 
 
@@ -22,7 +21,7 @@ def _grid(values: np.ndarray) -> str:
     )
 
 
-@kind(LAB, "The best matching unit", minutes=3, credit={"counts_from_one": 0.8})
+@kind("The best matching unit", minutes=3, credit={"counts_from_one": 0.8})
 def winning_unit(rng: Generator) -> Drawn | None:
     *units, x = scattered(rng, 0, 12, 7)
     weights = np.reshape(units, (2, 3, 2))
@@ -52,7 +51,7 @@ def winning_unit(rng: Generator) -> Drawn | None:
     )
 
 
-@kind(LAB, "The neighbourhood", minutes=3)
+@kind("The neighbourhood", minutes=3)
 def neighbourhood_strengths(rng: Generator) -> Drawn | None:
     (winner, *units), sigma = scattered(rng, 0, 4, 4), pick(rng, 1.5, 2, 2.5, 3)
     steps = np.array(units) - winner
@@ -87,7 +86,7 @@ def neighbourhood_strengths(rng: Generator) -> Drawn | None:
     )
 
 
-@kind(LAB, "One pull on a map", marks=3, minutes=4)
+@kind("One pull on a map", marks=3, minutes=4)
 def som_pull(rng: Generator) -> Drawn | None:
     values, eta = 2 * distinct(rng, 0, 15, 5), pick(rng, 0.5, 0.4, 0.2)
     w, x = values[:4], values[4]
@@ -122,7 +121,7 @@ def som_pull(rng: Generator) -> Drawn | None:
     )
 
 
-@kind(LAB, "Competitive learning", minutes=4)
+@kind("Competitive learning", minutes=4)
 def competitive_learning(rng: Generator) -> Drawn | None:
     values = 4 * distinct(rng, 0, 12, 6) + whole(rng, 0, 3)
     start, inputs = values[:3] * 1.0, values[3:]
@@ -156,7 +155,7 @@ def competitive_learning(rng: Generator) -> Drawn | None:
     )
 
 
-@kind(LAB, "A decaying rate", marks=1, minutes=2, beyond=True)
+@kind("A decaying rate", marks=1, minutes=2, beyond=True)
 def decayed_value(rng: Generator) -> Drawn | None:
     factor, parts = pick(rng, (2, 3), (2, 4), (2, 5), (3, 3), (3, 4), (4, 3))
     stride = pick(rng, 5, 10, 20, 25, 50)
@@ -188,7 +187,7 @@ def decayed_value(rng: Generator) -> Drawn | None:
     )
 
 
-@kind(LAB, "A row of a U-matrix", minutes=3, beyond=True)
+@kind("A row of a U-matrix", minutes=3, beyond=True)
 def u_matrix_row(rng: Generator) -> Drawn | None:
     w, row = distinct(rng, 1, 20, 6).reshape(2, 3), pick(rng, 0, 1)
     gaps = [
@@ -218,7 +217,7 @@ def u_matrix_row(rng: Generator) -> Drawn | None:
     )
 
 
-@kind(LAB, "Reading a U-matrix", minutes=2, beyond=True, credit={"ridges": 0})
+@kind("Reading a U-matrix", minutes=2, beyond=True, credit={"ridges": 0})
 def read_u_matrix(rng: Generator) -> Drawn | None:
     k, places = whole(rng, 2, 4), np.argwhere(np.ones((6, 9)))
     seeds = rng.permutation(places)[:k]
@@ -270,7 +269,7 @@ def _shape(rng: Generator, size: int) -> tuple[int, int]:
     return (2, 2) if size <= 2 else (whole(rng, 1, min(size, 7)), whole(rng, 2, min(size, 7)))
 
 
-@twist(LAB, "neighbourhood", "Another neighbourhood")
+@twist("neighbourhood", "Another neighbourhood")
 def other_neighbourhood(rng: Generator) -> Variation:
     (words, distance), power = pick(rng, *GRID_DISTANCES), whole(rng, 1, 3)
     scale, reach = whole(rng, 2, 9), whole(rng, 2, 5)
@@ -306,7 +305,7 @@ def other_neighbourhood(rng: Generator) -> Variation:
     )
 
 
-@twist(LAB, "pull_towards", "A pull with a push around it", minutes=8)
+@twist("pull_towards", "A pull with a push around it", minutes=8)
 def pull_and_push(rng: Generator) -> Variation:
     (words, distance), near, far = pick(rng, *GRID_DISTANCES), whole(rng, 2, 9) / 10, whole(rng, 1, 6) / 20
 
@@ -340,7 +339,7 @@ def pull_and_push(rng: Generator) -> Variation:
     )
 
 
-@twist(LAB, "u_matrix", "Another U-matrix", minutes=8)
+@twist("u_matrix", "Another U-matrix", minutes=8)
 def other_u_matrix(rng: Generator) -> Variation:
     distance, summary = measure(rng), pick(rng, "max", "min", "median")
     words = {"max": "greatest", "min": "least", "median": "median"}[summary]

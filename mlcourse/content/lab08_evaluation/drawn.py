@@ -13,10 +13,8 @@ from mlcourse.content.mistakes import usual
 from mlcourse.content.twist import Slip, Variation, count, measure, numbers, twist
 from mlcourse.content.writing import added, each, named, num, points_table
 
-LAB = "08_evaluation"
 
-
-@kind(LAB, "The error of each cluster", marks=3, minutes=4)
+@kind("The error of each cluster", marks=3, minutes=4)
 def cluster_densities(rng: Generator) -> Drawn:
     sizes, middles = rng.permutation([2, 3]), [whole(rng, 3, 5, 2), whole(rng, 11, 14, 2)]
     clusters = [around(rng, middle, size, 3) for middle, size in zip(middles, sizes, strict=True)]
@@ -48,7 +46,7 @@ def cluster_densities(rng: Generator) -> Drawn:
     )
 
 
-@kind(LAB, "The quantisation error", minutes=4)
+@kind("The quantisation error", minutes=4)
 def prototype_error(rng: Generator) -> Drawn | None:
     prototypes, X = np.split(scattered(rng, 0, 9, 7), [3])
     squared = squared_table(X, prototypes)
@@ -74,7 +72,7 @@ def prototype_error(rng: Generator) -> Drawn | None:
     )
 
 
-@kind(LAB, "Placing unseen points", minutes=4, credit={"counts_from_one": 0.8})
+@kind("Placing unseen points", minutes=4, credit={"counts_from_one": 0.8})
 def unseen_points(rng: Generator) -> Drawn | None:
     marks = np.sort(distinct(rng, 1, 48, 7))
     clusters = np.split(marks, [[2, 4], [2, 5], [3, 5]][whole(rng, 0, 2)])
@@ -117,7 +115,7 @@ def unseen_points(rng: Generator) -> Drawn | None:
     )
 
 
-@kind(LAB, "One point's silhouette", minutes=4, beyond=True)
+@kind("One point's silhouette", minutes=4, beyond=True)
 def point_silhouette(rng: Generator) -> Drawn | None:
     marks = np.cumsum(whole(rng, 1, 6, 7) + [0, 0, 3, 0, 0, 3, 0])
     own, others = marks[2:5], [marks[:2], marks[5:]]
@@ -162,7 +160,7 @@ def point_silhouette(rng: Generator) -> Drawn | None:
     )
 
 
-@twist(LAB, "quantisation_error", "Counting the runner-up")
+@twist("quantisation_error", "Counting the runner-up")
 def runner_up_error(rng: Generator) -> Variation:
     first, second = whole(rng, 2, 9), whole(rng, 1, 9) / 10
     total = pick(rng, "sum", "mean")
@@ -190,7 +188,7 @@ def runner_up_error(rng: Generator) -> Variation:
     )
 
 
-@twist(LAB, "cluster_errors", "Another measure of density")
+@twist("cluster_errors", "Another measure of density")
 def cluster_spreads(rng: Generator) -> Variation:
     distance = measure(rng)
     words, summary = pick(rng, ("greatest", "np.max"), ("median", "np.median"), ("mean", "np.mean"))
