@@ -77,6 +77,11 @@ def squared_table(A: np.ndarray, B: np.ndarray) -> np.ndarray:
     return ((A[:, np.newaxis].astype(float) - B) ** 2).sum(axis=2)
 
 
+def where_least(table: np.ndarray) -> tuple:
+    """The row and column of the first least entry."""
+    return np.unravel_index(table.argmin(), table.shape)
+
+
 def magnitude(*arrays: np.ndarray) -> float:
     return float(max(np.abs(array).max() for array in arrays))
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from mlcourse.algorithms import ahc
 from mlcourse.checking import Exercise, Mistake, Question
+from mlcourse.content import inputs
 from mlcourse.content.inputs import Draw, as_indices, floats, ints, magnitude, root_slack, squared_table
 from mlcourse.content.mistakes import usual
 from mlcourse.content.pictures import clusters
@@ -123,10 +124,6 @@ _HIDES_ZEROS = (
 )
 
 
-def _where(choose: Callable, table: np.ndarray) -> tuple:
-    return np.unravel_index(choose(table), table.shape)
-
-
 def _off_diagonal(D: np.ndarray) -> np.ndarray:
     return np.where(np.eye(len(D)), np.inf, D)
 
@@ -148,11 +145,11 @@ CLOSEST_PAIR = Exercise(
     mistakes=[
         Mistake(
             "finds_the_diagonal",
-            partial(_where, np.argmin),
+            inputs.where_least,
             "You find a cluster's distance to itself, which is always 0. The diagonal has to be ruled out.",
         ),
-        Mistake("hides_every_zero", lambda D: _where(np.argmin, np.where(D == 0, np.inf, D)), _HIDES_ZEROS),
-        usual("farthest", partial(_where, np.argmax)),
+        Mistake("hides_every_zero", lambda D: inputs.where_least(np.where(D == 0, np.inf, D)), _HIDES_ZEROS),
+        usual("farthest", lambda D: inputs.where_least(-D)),
         usual("flat_index", lambda D: _off_diagonal(D).argmin()),
     ],
     hints=[

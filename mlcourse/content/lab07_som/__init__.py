@@ -111,14 +111,12 @@ def _trained_map_case(rng: np.random.Generator, size: int) -> tuple | None:
 def _stays_clear(
     weights: np.ndarray, X: np.ndarray, etas: np.ndarray | list, sigmas: np.ndarray | list
 ) -> bool:
-    places, size = np.argwhere(np.ones(weights.shape[:2])), magnitude(weights, X)
-    units, apart = weights.reshape(len(places), -1), squared_table(places, places)
+    size = magnitude(weights, X)
     for eta, sigma in zip(etas, sigmas, strict=True):
         for x in X:
-            squared = squared_table(x[np.newaxis], units)
-            if not inputs.has_clear_winners(squared, size):
+            if not inputs.has_clear_winners(_squares(weights, x).reshape(1, -1), size):
                 return False
-            units = units + eta * np.exp(-apart[:, [squared.argmin()]] / (2 * sigma**2)) * (x - units)
+            weights = som.pull_towards(weights, x, eta, sigma)
     return True
 
 
@@ -126,14 +124,10 @@ def _squares(weights: np.ndarray, x: np.ndarray) -> np.ndarray:
     return ((weights - x) ** 2).sum(axis=2)
 
 
-def _least(costs: np.ndarray) -> tuple:
-    return np.unravel_index(costs.argmin(), costs.shape)
-
-
 BEST_MATCHING_UNIT = [
     Mistake(
         "col_then_row",
-        lambda weights, x: _least(_squares(weights, x))[::-1],
+        lambda weights, x: inputs.where_least(_squares(weights, x))[::-1],
         "You give the unit as (col, row). Arrays are indexed by row first.",
     ),
     Mistake(
@@ -145,11 +139,11 @@ BEST_MATCHING_UNIT = [
     usual("flat_index", lambda weights, x: _squares(weights, x).argmin()),
     Mistake(
         "largest_dot_product",
-        lambda weights, x: _least(-weights @ x),
+        lambda weights, x: inputs.where_least(-weights @ x),
         "You pick the largest w·x, as a perceptron might, which favours long weights. The winner is the nearest.",
     ),
-    usual("farthest", lambda weights, x: _least(-_squares(weights, x))),
-    usual("manhattan", lambda weights, x: _least(np.abs(weights - x).sum(axis=2))),
+    usual("farthest", lambda weights, x: inputs.where_least(-_squares(weights, x))),
+    usual("manhattan", lambda weights, x: inputs.where_least(np.abs(weights - x).sum(axis=2))),
 ]
 
 

@@ -5,7 +5,7 @@ from statistics import multimode
 
 import numpy as np
 
-from mlcourse.algorithms import som
+from mlcourse.algorithms import ahc, som
 from mlcourse.checking import Exercise, Mistake
 from mlcourse.content.inputs import Draw, floats, ints, root_slack
 from mlcourse.content.lab07_som import places_around
@@ -31,14 +31,8 @@ def wrapped_neighbourhood(shape: Place, winner: Place, sigma: float) -> np.ndarr
 
 
 def _patches(mask: np.ndarray) -> int:
-    unvisited, count = {(row, col) for row, col in np.argwhere(mask).tolist()}, 0
-    while unvisited:
-        shore, count = [unvisited.pop()], count + 1
-        while shore:
-            joined = unvisited.intersection(places_around(mask.shape, shore.pop()))
-            unvisited -= joined
-            shore += joined
-    return count
+    """Single linkage joins places that are side by side, 1 apart, but not those that meet at a corner."""
+    return len(set(ahc.fit(np.argwhere(mask), "single").cut(threshold=1.1))) if mask.any() else 0
 
 
 def _move(rng: np.random.Generator, size: int) -> tuple:
