@@ -33,8 +33,12 @@ ADVICE = {
     "bias_at_end": "You take the bias from the end of `w`, so every feature meets the wrong weight. It is `w[0]`.",
     "zero_is_positive": "A sum of exactly 0 is not above 0, so it gives y = −1.",
     "sum_as_output": "You use the sum w·x where the output y belongs. y is only ever +1 or −1.",
+    "bias_still": "The bias learns too. Its input is always 1.",
+    "no_step": "Nothing moves only when y = c. Work out the sum again.",
     "last_row_only": "Only the last row has any effect. What each row does must add to what the earlier ones did.",
     "one_round": "That is after one round. Assign again: does anything change cluster?",
+    "last_empty_vanishes": "You work out k from the labels, so an empty cluster at the end is lost. "
+    "`centroids` knows what k is.",
     "uphill": "Your step goes up the gradient, so the error grows. Check the sign, and the order of y and c.",
     "no_eta": "Your step leaves out the learning rate η, which should scale all of it.",
     "sequential": "That is a sequential epoch. In a batch, every pattern is judged by the starting weights.",

@@ -105,24 +105,24 @@ def matching_kinds() -> Iterator[Kind]:
 
 def _matched(stored: dict, rng: Generator) -> Drawn:
     cases = [(pick(rng, *case["statements"]), case["option"], case["why"]) for case in stored["case"]]
-    return matching(rng, stored["text"], [cases[i] for i in rng.permutation(len(cases))], stored["spare"])
+    cases = [cases[i] for i in rng.permutation(len(cases))]
+    statements = [f"**{name}.** {case[0]}" for name, case in zip(LETTERS, cases, strict=False)]
+    text = "\n\n".join([stored["text"], *statements])
+    return matching(rng, text, [case[1:] for case in cases], stored["spare"])
 
 
 def matching(
     rng: Generator, text: str, cases: Sequence[Sequence[str]], spare: Sequence[str], picture: str = ""
 ) -> Drawn:
-    """Ask which option goes with each case. A case is a statement, its option, and why."""
-    options = rng.permutation([*(option for _, option, _ in cases), *spare]).tolist()
-    answer = [options.index(option) + 1 for _, option, _ in cases]
+    """Ask which option goes with each lettered statement or plot. A case is its option, and why."""
+    options = rng.permutation([*(option for option, _ in cases), *spare]).tolist()
+    answer = [options.index(option) + 1 for option, _ in cases]
     names = LETTERS[: len(cases)]
-    statements = (
-        [] if picture else [f"**{name}.** {case[0]}" for name, case in zip(names, cases, strict=True)]
-    )
     return Drawn(
-        "\n\n".join([text, *statements, "Choose from:"]),
+        f"{text}\n\nChoose from:",
         answer,
         options=options,
         picture=picture,
         form=f"Give the number of your choice for each, in the form `[{', '.join(names)}]`.",
-        working=[f"{name} is {n}. {case[2]}" for name, n, case in zip(names, answer, cases, strict=True)],
+        working=[f"{name} is {n}. {case[1]}" for name, n, case in zip(names, answer, cases, strict=True)],
     )

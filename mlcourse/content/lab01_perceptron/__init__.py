@@ -44,8 +44,8 @@ def _line_case(rng: np.random.Generator, size: int) -> tuple | None:
     return (w,) if w[2] else None
 
 
-def _batch_case(rng: np.random.Generator, size: int, most: int = 260) -> tuple | None:
-    w, X, c, eta = _problem(Draw(rng, size), most)
+def _batch_case(rng: np.random.Generator, size: int) -> tuple | None:
+    w, X, c, eta = _problem(Draw(rng, size), 260)
     return (w, X, c, eta) if _is_clear(w, X) else None
 
 
@@ -510,8 +510,8 @@ QUESTIONS = (
                 perceptron.update_weights(*_STEP, 1),
                 "That is twice the step. Use both η and the ½.",
             ),
-            Mistake("bias_still", [1, 0.5, -1.5], "The bias learns too. Its input is always 1."),
-            Mistake("no_step", _STEP[0], "Nothing moves only when y = c. Work out the sum again."),
+            usual("bias_still", [1, 0.5, -1.5]),
+            usual("no_step", _STEP[0]),
         ],
         hints=["Find the sum, then y, then ½(y − c).", "The inputs are (1, 3, 1), counting the bias's 1."],
         explanation="The sum is 6, so y = +1 and ½(y − c) = 1. The step takes away 0.5 × (1, 3, 1).",
@@ -549,7 +549,7 @@ QUESTIONS = (
                 "all_wrong", [1, 4, 3], "A sum of 0 gives y = −1, so one of the patterns is already right."
             ),
             usual("uphill", [-2, -3, -4]),
-            Mistake("bias_still", [0, 3, 4], "The bias learns too. Its input is always 1."),
+            usual("bias_still", [0, 3, 4]),
             usual("zero_is_positive", [-1, 1, -1]),
         ],
         hints=[

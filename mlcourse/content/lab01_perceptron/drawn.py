@@ -22,7 +22,6 @@ RULE = (
 WEIGHTS = "Give the three weights, in the form `[w0, w1, w2]`."
 
 NO_HALF = "That is twice too much. y − c is 2 or −2, so remember the ½."
-BIAS_STILL = "The bias learns too. Its input is always 1."
 NO_BIAS = "The bias is missing. Every sum starts with w₀."
 
 
@@ -149,8 +148,8 @@ def perceptron_step(rng: Generator) -> Drawn:
             usual("uphill", 2 * w - after),
             Mistake("no_half", 2 * after - w, NO_HALF),
             usual("no_eta", perceptron.update_weights(w, x, c, 1)),
-            Mistake("bias_still", [w[0], *after[1:]], BIAS_STILL),
-            Mistake("no_step", w, "Nothing moves only when y = c. Work out the sum again."),
+            usual("bias_still", [w[0], *after[1:]]),
+            usual("no_step", w),
         ],
     )
 
@@ -173,7 +172,7 @@ def least_learning_rate(rng: Generator) -> Drawn | None:
             rf"On the boundary the sum is 0, so $\eta = {num(error)} / {length}$, or {error / length:.3f}.",
         ],
         mistakes=[
-            Mistake("bias_still", error / (length - 1), BIAS_STILL),
+            usual("bias_still", error / (length - 1)),
             Mistake(
                 "no_half", error / length / 2, "Your step is twice too long. Remember the ½ in the rule."
             ),
@@ -370,7 +369,7 @@ def can_it_learn(rng: Generator) -> Drawn:
     return matching(
         rng,
         "Each plot shows two classes, and has the origin at its centre. Can one perceptron learn to tell them apart?",
-        [(f"Plot {name}.", *cases[i]) for name, i in zip(LETTERS, order, strict=False)],
+        [cases[i] for i in order],
         ["It cannot, since there are too few patterns.", "It can, but only with a very small learning rate."],
         picture=pictures.panels(plots, "Three scatter plots, each of two classes."),
     )

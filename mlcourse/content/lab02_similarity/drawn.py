@@ -76,8 +76,7 @@ def nearest_first(rng: Generator) -> Drawn | None:
     if any(len({0, *values.tolist()}) < 6 for values in measures.values()):
         return None
     X, (measure, other) = probe + gaps, pick(rng, ("Euclidean", "Manhattan"), ("Manhattan", "Euclidean"))
-    euclidean = measure == "Euclidean"
-    far = [(distances.squared_distance if euclidean else distances.manhattan_distance)(x, probe) for x in X]
+    far, euclidean = measures[measure], measure == "Euclidean"
     order, header = np.argsort(far), ["Point", *range(5)]
     return Drawn(
         f"Put these five points in order of their **{measure}** distance from ${num(probe)}$, nearest first."

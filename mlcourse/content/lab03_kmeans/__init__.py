@@ -153,10 +153,9 @@ UPDATE_CENTROIDS = Exercise(
             "A cluster with no points disappears, so k shrinks and later labels point at the wrong rows. "
             "Loop over the centroids, rather than the labels that happen to occur.",
         ),
-        Mistake(
+        usual(
             "last_empty_vanishes",
             lambda X, labels, centroids: _update(X, labels, centroids)[: labels.max() + 1],
-            "You work out k from the labels, so an empty cluster at the end is lost. `centroids` knows what k is.",
         ),
         Mistake(
             "divides_by_all",

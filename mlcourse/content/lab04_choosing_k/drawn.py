@@ -13,7 +13,7 @@ from mlcourse.content.lab03_kmeans import drawn as lab03
 from mlcourse.content.mistakes import usual
 from mlcourse.content.quiz import matching
 from mlcourse.content.twist import PLAIN_DISTANCES, Slip, Variation, twist
-from mlcourse.content.writing import LETTERS, added, by_point, each, named, num, points_table, squares, table
+from mlcourse.content.writing import added, by_point, each, named, num, points_table, squares, table
 
 
 @kind("The distortion of a clustering", minutes=4)
@@ -188,12 +188,12 @@ def kmeans_went_wrong(rng: Generator) -> Drawn | None:
         ),
     ]
     plots, cases = [], []
-    for name, i in zip(LETTERS, rng.permutation(4), strict=False):
+    for i in rng.permutation(4):
         X, start, cause, why = faults[i]
         if not (rounds := lab03.rounds_from(X, np.array(start, dtype=float), 20)):
             return None
         plots.append((pictures.turned(rng, X), rounds[-1][0]))
-        cases.append((f"Plot {name}.", cause, why))
+        cases.append((cause, why))
     return matching(
         rng,
         "Each plot shows where k-means stopped, with one sign for each cluster. What went wrong in each?",

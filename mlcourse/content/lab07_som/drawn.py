@@ -12,8 +12,6 @@ from mlcourse.content.mistakes import usual
 from mlcourse.content.twist import Slip, Variation, features, measure, numbers, twist
 from mlcourse.content.writing import added, each, num, squares, table, term
 
-AWAY = "That pushes away from the input. The step is along x − w."
-
 
 def _grid(values: np.ndarray) -> str:
     return table(
@@ -109,7 +107,7 @@ def som_pull(rng: Generator) -> Drawn | None:
         ],
         mistakes=[
             Mistake("winner_only", w + change * (h == 1), "The winner's neighbours move too."),
-            Mistake("pushed_away", w - change, AWAY),
+            Mistake("pushed_away", w - change, "That pushes away from the input. The step is along x − w."),
             usual("no_eta", w + h * (x - w)),
             Mistake(
                 "near_in_value",

@@ -10,7 +10,7 @@ from mlcourse.algorithms import evaluation
 from mlcourse.checking import Exercise, Mistake, Question
 from mlcourse.content import inputs
 from mlcourse.content.inputs import Draw, floats, ints, magnitude, square_slack, squared_table
-from mlcourse.content.mistakes import forms, usual
+from mlcourse.content.mistakes import ADVICE, forms, usual
 
 
 def _errors(X: np.ndarray, centroids: np.ndarray, labels: np.ndarray, total: Callable = np.sum) -> np.ndarray:
@@ -40,10 +40,9 @@ CLUSTER_ERRORS = Exercise(
             lambda X, centroids, labels: _errors(X, centroids, labels)[np.unique(labels)],
             "An empty cluster has no entry, so later entries are in the wrong place. It should have an error of 0.",
         ),
-        Mistake(
+        usual(
             "last_empty_vanishes",
             lambda X, centroids, labels: _errors(X, centroids, labels)[: labels.max() + 1],
-            "You work out k from the labels, so an empty cluster at the end is lost. `centroids` knows what k is.",
         ),
         usual(
             "sums_then_squares",
@@ -88,7 +87,7 @@ QUANTISATION_ERROR = Exercise(
         Mistake(
             "wrong_axis",
             lambda X, prototypes: squared_table(X, prototypes).min(axis=0).sum(),
-            "You find the nearest point to each prototype. It is each point that needs its nearest prototype.",
+            ADVICE["nearest_point"],
         ),
     ],
     hints=[
