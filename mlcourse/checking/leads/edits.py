@@ -2,7 +2,7 @@
 
 import ast
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import combinations, permutations, product
 
@@ -158,7 +158,7 @@ def expression_edits(node: Node, profile: Profile) -> Iterator[Edit]:
         yield from (instead(2, "range", node, but(node, **{end: None})) for end in ("lower", "upper"))
     if isinstance(node, ast.Tuple | ast.List):
         yield from _item_edits(node, "elts")
-    if not profile.is_value(node):
+    if node not in profile.values:
         return
     if (kinds := profile.kinds(node)) == {"code"}:  # such as the `int` of `dtype=int`
         if not isinstance(profile.parents[node], ast.Attribute):
@@ -182,7 +182,7 @@ def expression_edits(node: Node, profile: Profile) -> Iterator[Edit]:
 
 def long_shots(node: Node, profile: Profile) -> Iterator[Edit]:
     """Yield edits for a term that is missing, or is the wrong thing altogether. Most say nothing of the slip."""
-    if not profile.is_value(node) or not (kinds := profile.kinds(node)) or kinds == {"code"}:
+    if node not in profile.values or not (kinds := profile.kinds(node)) or kinds == {"code"}:
         return
     look, variables = _role(node, profile), profile.variables(node)
     if look == "axis":
@@ -371,11 +371,11 @@ def _call_edits(node: Node, profile: Profile, look: str) -> Iterator[Edit]:
             yield instead(2.5, "option", node, but(node, args=arguments))
 
 
-def _operands(node: Node, profile: Profile) -> list[tuple[Node, partial]]:
+def _operands(node: Node, profile: Profile) -> list[tuple[Node, Callable]]:
     """What an operation works on, each with a way to make the same operation on something else."""
 
-    def at(field: str) -> tuple[Node, partial]:
-        return getattr(node, field), partial(lambda new: but(node, **{field: new}))
+    def at(field: str) -> tuple[Node, Callable]:
+        return getattr(node, field), lambda new: but(node, **{field: new})
 
     match node:
         case ast.BinOp():
@@ -387,9 +387,9 @@ def _operands(node: Node, profile: Profile) -> list[tuple[Node, partial]]:
         case ast.Compare():
             return [at("left")]
         case ast.Call(func=ast.Attribute(value=owner)) if _is_method(node, profile):
-            return [(owner, partial(lambda new: but(node, func=but(node.func, value=new))))]
+            return [(owner, lambda new: but(node, func=but(node.func, value=new)))]
         case ast.Call(args=[first, *rest]) if not isinstance(first, ast.Starred):
-            return [(first, partial(lambda new: but(node, args=[new, *rest])))]
+            return [(first, lambda new: but(node, args=[new, *rest]))]
     return []
 
 
@@ -491,7 +491,7 @@ def _left_out(node: Node, profile: Profile, steps: list) -> Iterator[Edit]:
 def everywhere(edit: Edit, profile: Profile) -> Iterator[Edit]:
     """A slip is often made twice. This is the edit, made wherever the same expression appears."""
     target, new, _ = edit.changes[0]
-    for twins in profile.twins(target):
+    for twins in profile.twins.get(target, ()):
         look = edit.look if len({twin.lineno for twin in twins}) == 1 else "repeated"
         yield Edit(edit.cost + 0.6, look, edit.at, tuple(TreeChange(twin, new) for twin in twins))
 

@@ -38,7 +38,7 @@ class Profile(StepLimiter):
 
     def __init__(self, tree: Node) -> None:
         super().__init__()
-        self.tree, self.nodes = tree, [*trees.walk(tree)]
+        self.nodes = [*trees.walk(tree)]
         self.parents = {child: node for node in self.nodes for child in trees.children(node)}
         self._places = {node: place for place, node in enumerate(self.nodes)}
         self.ran: set[Node] = set()  # statements, since this was last cleared
@@ -73,7 +73,7 @@ class Profile(StepLimiter):
                 return result
             note = ast.Expr(call("__at__", place, call("__locals__")), **trees.NOWHERE)
             return [note, *(result if isinstance(result, list) else [result])]
-        return call("__seen__", place, result) if self.is_value(original) else result
+        return call("__seen__", place, result) if original in self.values else result
 
     # Layout
 
@@ -89,12 +89,9 @@ class Profile(StepLimiter):
             node = self.parents[node]
         return node
 
-    def is_value(self, node: Node) -> bool:
-        """Whether it is an expression that could be swapped for any other."""
-        return node in self._values
-
     @cached_property
-    def _values(self) -> set[Node]:
+    def values(self) -> set[Node]:
+        """The expressions that could be swapped for any other."""
         return set(filter(self._is_value, self.nodes))
 
     def _is_value(self, node: Node) -> bool:
@@ -110,12 +107,9 @@ class Profile(StepLimiter):
         annotations = [node.annotation for node in self.nodes if isinstance(node, ast.AnnAssign)]
         return {part for holder in (*holders, *annotations) for part in trees.walk(holder)}
 
-    def text_of(self, node: Node) -> int:
-        """The same for nodes that read the same."""
-        return self._texts[node]
-
     @cached_property
     def _texts(self) -> dict[Node, int]:
+        """A number for each node, the same for those that read the same."""
         texts: dict[Node, int] = {}
         known: dict[str, int] = {}
         for node in reversed(self.nodes):
@@ -126,19 +120,16 @@ class Profile(StepLimiter):
             texts[node] = known.setdefault(repr((type(node), parts)), len(known))
         return texts
 
-    def twins(self, node: Node) -> list[list[Node]]:
-        """The groups of equal expressions that this one is the first of: in its statement, and in all the code."""
-        return self._twins.get(node, [])
-
     @cached_property
-    def _twins(self) -> dict[Node, list[list[Node]]]:
+    def twins(self) -> dict[Node, list[list[Node]]]:
+        """The groups of equal expressions that each is the first of: in its statement, and in all the code."""
         groups: dict[tuple, list[Node]] = defaultdict(list)
-        for node in filter(self.is_value, self.nodes):
-            groups[self.text_of(node), self.statement_of(node)].append(node)
+        for node in filter(self._is_value, self.nodes):
+            groups[self._texts[node], self.statement_of(node)].append(node)
             if not isinstance(node, ast.Name | ast.Constant):
-                groups[self.text_of(node), None].append(node)
+                groups[self._texts[node], None].append(node)
             elif isinstance(node, ast.Constant) and isinstance(parent := self.parents[node], ast.BinOp):
-                groups[self.text_of(node), type(parent.op)].append(node)  # such as each `- 1`
+                groups[self._texts[node], type(parent.op)].append(node)  # such as each `- 1`
         twins: dict[Node, list[list[Node]]] = defaultdict(list)
         for group in groups.values():
             if len(group) > 1 and group not in twins[group[0]]:

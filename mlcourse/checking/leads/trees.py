@@ -95,13 +95,12 @@ def unshared(node: Node, line: int = 0) -> Node:
 def applied(tree: Node, parents: dict[Node, Node], changes: tuple[TreeChange, ...]) -> Node:
     """The tree with these changes. Only the nodes above them are copied."""
     above = set()
-    for change in changes:
-        node = change.target
-        while (node := parents.get(node)) is not None and node not in above:
-            above.add(node)
     targets: dict[Node, list[TreeChange]] = {}
     for change in changes:
-        targets.setdefault(change.target, []).append(change)
+        node = change.target
+        targets.setdefault(node, []).append(change)
+        while (node := parents.get(node)) is not None and node not in above:
+            above.add(node)
 
     def rebuilt(node: Node) -> Any:
         if node not in above and node not in targets:
@@ -127,8 +126,8 @@ def filled(template: str, *parts: Node) -> Node:
     """An expression or statement from a template such as "abs(A) / B", where A and B stand for the parts."""
 
     def fill(node: Node) -> Node:
-        if isinstance(node, ast.Name) and node.id in ("A", "B", "C"):
-            part = parts["ABC".index(node.id)]
+        if isinstance(node, ast.Name) and node.id in ("A", "B"):
+            part = parts["AB".index(node.id)]
             return part if isinstance(node.ctx, ast.Load) else but(part, ctx=node.ctx)
         return mapped(node, fill)
 
