@@ -49,6 +49,7 @@ class SeenAnswer:
 class UndoStep:
     """Enough to undo one action."""
 
+    session: MarkerSession
     question: Item
     place: str | None
     rows: list[tuple[Grade, str, dict[str, Any]]] = field(default_factory=list)  # before; the version after
@@ -89,6 +90,9 @@ class Desk:
             and out.get((row.id, row.basis), session.marker) == session.marker
             for row in self.answers(session, question)
         ]
+
+    def question_with_work(self, session: MarkerSession) -> Item | None:
+        return next((one for one in self.index.needing_people() if any(self.free(session, one))), None)
 
     def identical(self, session: MarkerSession, question: Item, row: Grade) -> list[Grade]:
         """The others that could be given this answer's mark: no person has marked them or has them open."""
@@ -150,9 +154,9 @@ class Desk:
             else:  # a remark or a deduction goes with a typed mark, but an item that earns marks replaces it
                 adjustment = rubric.adjustment(row) if items[digit - 1].marks <= 0 else None
             if digit and not ticked and adjustment is None:
-                self._change(session, step, row, row.unmarked(), "the last rubric item was unticked", reason)
+                self._change(step, row, row.unmarked(), "the last rubric item was unticked", reason)
             else:
-                self._tick(session, step, row, ticked, reason, adjustment)
+                self._tick(step, row, ticked, reason, adjustment)
 
     def give_full_marks(self, session: MarkerSession, seen: SeenAnswer, reason: str = "") -> None:
         rubric, out_of = self.rubric(seen.question), seen.question.out_of
@@ -161,19 +165,19 @@ class Desk:
             self.give(session, seen, str(out_of), reason)
             return
         with self._marking(session, seen) as (row, step):
-            self._tick(session, step, row, ticked, reason)
+            self._tick(step, row, ticked, reason)
 
     def give(self, session: MarkerSession, seen: SeenAnswer, typed: str, reason: str = "") -> None:
         """A free mark, or with nothing typed, no mark. It adjusts any items that are ticked."""
         rubric, out_of = self.rubric(seen.question), seen.question.out_of
         with self._marking(session, seen) as (row, step):
             if not typed.strip():
-                self._change(session, step, row, row.unmarked(), "the mark was removed", reason)
+                self._change(step, row, row.unmarked(), "the mark was removed", reason)
                 return
             ticks = row.ticks if rubric.items and any(row.ticks.values()) else {}
             adjustment = read_mark(typed, out_of) - rubric.total(ticks)
             working = worked_out(session.marker, rubric, out_of, ticks, adjustment or (None if ticks else 0))
-            self._change(session, step, row, row.marked(working), "a mark typed at the desk", reason)
+            self._change(step, row, row.marked(working), "a mark typed at the desk", reason)
 
     def keep(self, session: MarkerSession, seen: SeenAnswer) -> None:
         """Let a mark stand that was sent back or disputed."""
@@ -190,7 +194,7 @@ class Desk:
                 working = worked_out(session.marker, Rubric(), question.out_of, {}, score)
                 working = replace(working, said=row.manual.working.said if row.manual.working else ())
             manual = replace(row.manual, waits=False, working=working)
-            self._write(session, step, row, manual, "looked at again, and kept", settles=True)
+            self._write(step, row, manual, "looked at again, and kept", settles=True)
 
     def comment(self, session: MarkerSession, seen: SeenAnswer, note: str, reason: str = "") -> None:
         with self._marking(session, seen) as (row, step):
@@ -201,7 +205,7 @@ class Desk:
                 raise ReasonRequired(
                     f"That comment is from {author}. Why are you changing it? This goes on the record."
                 )
-            self._write(session, step, row, row.manual.with_note(note), _why(reason, "a comment at the desk"))
+            self._write(step, row, row.manual.with_note(note), _why(reason, "a comment at the desk"))
             step.is_a_comment, steps = True, self._steps[session.id]
             if step.rows and steps and steps[-1].is_a_comment and steps[-1].rows[0][1] == row.version:
                 # It is saved as it is typed, and undone whole.
@@ -226,14 +230,12 @@ class Desk:
                 manual = other.marked(working)
                 if row.manual.note not in manual.note:
                     manual = manual.with_note(f"{manual.note}\n\n{row.manual.note}")
-                self._write(
-                    session, step, other, manual, "; ".join(["marked with an identical answer", *whys[-1:]])
-                )
+                self._write(step, other, manual, "; ".join(["marked with an identical answer", *whys[-1:]]))
         return len(others)
 
     def change_rubric(self, session: MarkerSession, question: Item, was: Rubric | None, new: Rubric) -> int:
         """Save a rubric and re-score everyone marked with it. Returns how many marks or comments moved."""
-        with self._undoable(session, UndoStep(question, None)) as step:
+        with self._undoable(UndoStep(session, question, None)) as step:
             old = self.rubric(question)
             if was != old:
                 raise EditConflict(
@@ -241,7 +243,7 @@ class Desk:
                 )
             why = _how_it_changed(old, new)
             for row in list(self.index.of(question).values()):
-                self._write(session, step, row, rescored(row, new, question.out_of), why)
+                self._write(step, row, rescored(row, new, question.out_of), why)
             # Should we be stopped between the file and the commit, `behind` finds the marks that lag.
             if new != old:
                 rubrics.save(self.course, question, new)
@@ -282,15 +284,15 @@ class Desk:
             raise
 
     @contextmanager
-    def _undoable(self, session: MarkerSession, step: UndoStep) -> Iterator[UndoStep]:
+    def _undoable(self, step: UndoStep) -> Iterator[UndoStep]:
         with self._transaction():
             yield step
         if step.rows or step.rubrics:
-            self._steps[session.id].append(step)
+            self._steps[step.session.id].append(step)
 
     @contextmanager
     def _marking(self, session: MarkerSession, seen: SeenAnswer) -> Iterator[tuple[Grade, UndoStep]]:
-        with self._undoable(session, UndoStep(seen.question, seen.id)) as step:
+        with self._undoable(UndoStep(session, seen.question, seen.id)) as step:
             row = self.index.of(seen.question).get(seen.id)
             if row is None or row.version != seen.version:
                 what = "This has just changed"
@@ -316,44 +318,30 @@ class Desk:
         return next((who for who in writers.values() if who != marker), "")
 
     def _tick(
-        self,
-        session: MarkerSession,
-        step: UndoStep,
-        row: Grade,
-        ticked: set[str],
-        reason: str,
-        adjustment: float | None = None,
+        self, step: UndoStep, row: Grade, ticked: set[str], reason: str, adjustment: float | None = None
     ) -> None:
         rubric = self.rubric(step.question)
         ticks = {item.id: item.id in ticked for item in rubric.items if ticked or adjustment is None}
-        working = worked_out(session.marker, rubric, step.question.out_of, ticks, adjustment)
+        working = worked_out(step.session.marker, rubric, step.question.out_of, ticks, adjustment)
         labels = "; ".join(item.label for item in rubric.items if item.id in ticked)
-        self._change(session, step, row, row.marked(working), f"rubric: {labels or 'no item'}", reason)
+        self._change(step, row, row.marked(working), f"rubric: {labels or 'no item'}", reason)
 
-    def _change(
-        self, session: MarkerSession, step: UndoStep, row: Grade, manual: ManualMark, how: str, reason: str
-    ) -> None:
-        if not (reason.strip() or manual == row.manual or row.is_waiting or row.marker == session.marker):
+    def _change(self, step: UndoStep, row: Grade, manual: ManualMark, how: str, reason: str) -> None:
+        is_their_own = row.marker == step.session.marker
+        if not (reason.strip() or manual == row.manual or row.is_waiting or is_their_own):
             whose = f"The mark from {row.marker}" if row.marker else "The automatic mark"
             raise ReasonRequired(
                 f"{whose} is {row.score:g}. Why are you changing it? This goes on the record."
             )
-        self._write(session, step, row, manual, _why(reason, how), settles=manual.score is not None)
+        self._write(step, row, manual, _why(reason, how), settles=manual.score is not None)
 
     def _write(
-        self,
-        session: MarkerSession,
-        step: UndoStep,
-        row: Grade,
-        manual: ManualMark,
-        why: str,
-        *,
-        settles: bool = False,
+        self, step: UndoStep, row: Grade, manual: ManualMark, why: str, *, settles: bool = False
     ) -> None:
         if manual == row.manual and not (settles and row.disputed):
             return
         surroundings = self.db.surroundings(row)
-        with history.signed(self.db.sql, why, session.marker):
+        with history.signed(self.db.sql, why, step.session.marker):
             self.db.write(row, manual)
             if settles and row.disputed:
                 self.db.settle(row)

@@ -8,7 +8,6 @@ from mlcourse.grading.desk import rubrics
 from mlcourse.grading.desk.desk import Desk, EditConflict, MarkerSession, ReasonRequired, SeenAnswer
 from mlcourse.grading.desk.view import DeskView, digest
 from mlcourse.grading.store.grades import joined, paragraphs, read_number
-from mlcourse.marking.lab import Item
 from mlcourse.text import counted, number, one_line
 
 Reply = dict[str, Any]
@@ -32,7 +31,8 @@ class DeskRequest:
         if not self.index.questions:
             raise UserError(f"{desk.lab} has no questions that carry marks.")
         first = next(iter(self.index.questions.values()))
-        self.question = self.index.questions.get(self._text("question")) or self._question_with_work(first)
+        asked = self.index.questions.get(self._text("question"))
+        self.question = asked or desk.question_with_work(self.session) or first
         self.row = self.index.of(self.question).get(self._text("answer"))
 
     def reply(self, action: str) -> Reply:
@@ -75,7 +75,7 @@ class DeskRequest:
 
     def _next(self) -> None:
         if self.row is None:
-            self.question = self._question_with_work(self.question)
+            self.question = self.desk.question_with_work(self.session) or self.question
             self._open()
         elif self.question not in self.index.needing_people():
             self._step()
@@ -174,11 +174,6 @@ class DeskRequest:
 
     def _view(self) -> DeskView:
         return DeskView(self.desk, self.session, self.question, self.row, bool(self.fields.get("names")))
-
-    def _question_with_work(self, otherwise: Item) -> Item:
-        return next(
-            (one for one in self.index.needing_people() if any(self.desk.free(self.session, one))), otherwise
-        )
 
     def _place(self) -> str | None:
         return self.row.id if self.row else None

@@ -74,9 +74,7 @@ def read_overlap(typed: str | None, markers: Sequence[str]) -> float:
     return percent
 
 
-def share(
-    desk: Desk, markers: Sequence[str], overlap: float = 0, group: str = "", *, by_group: bool = False
-) -> str:
+def share(desk: Desk, markers: Sequence[str], overlap: float, group: str, *, by_group: bool) -> str:
     """Returns what was done, in words. No sheet is ever written over."""
     cards, left = _cards(desk, group)
     groups, lines = desk.index.groups(), []
@@ -84,7 +82,7 @@ def share(
         whose = groups.divided(Counter(card.row.student for card in cards), markers)
         first = [(card, whose[card.row.student]) for card in cards]
     else:
-        first = _in_equal_runs(desk, cards, markers)
+        first = _in_equal_runs(cards, markers)
     for marker, hand in _hands(cards, first, markers, overlap).items():
         if not hand:
             continue
@@ -153,12 +151,10 @@ def _card(question: Item, row: Grade, text: str, pictures: list[str], outputs: l
     return SheetAnswer(question, row, text, pictures)
 
 
-def _in_equal_runs(
-    desk: Desk, cards: list[SheetAnswer], markers: Sequence[str]
-) -> list[tuple[SheetAnswer, str]]:
+def _in_equal_runs(cards: list[SheetAnswer], markers: Sequence[str]) -> list[tuple[SheetAnswer, str]]:
     """So that each marker has few questions. Within one the cut is at random, so means compare."""
-    questions = {key: place for place, key in enumerate(desk.index.questions)}
-    shuffled = sorted(cards, key=lambda card: (questions[card.question.key], card.row.basis))
+    questions = list(dict.fromkeys(card.question.key for card in cards))
+    shuffled = sorted(cards, key=lambda card: (questions.index(card.question.key), card.row.basis))
     return [(card, markers[place * len(markers) // len(cards)]) for place, card in enumerate(shuffled)]
 
 
@@ -181,7 +177,8 @@ def _workbook(desk: Desk, cards: dict[str, SheetAnswer]) -> bytes:
     book = Workbook()
     answers, guide = book.active, book.create_sheet("guide")
     answers.title, answers.freeze_panes = "answers", "A2"
-    _add(answers, list(WIDTHS), list(WIDTHS.values()), bold=True)
+    widths = list(WIDTHS.values())
+    _add(answers, list(WIDTHS), widths, bold=True)
     _add(guide, ["How to mark", INSTRUCTIONS], [18, 120])
     ranges: dict[Item, DataValidation] = {}
     for line, (code, card) in enumerate(cards.items(), 2):
@@ -191,11 +188,7 @@ def _workbook(desk: Desk, cards: dict[str, SheetAnswer]) -> bytes:
             answers.add_data_validation(ranges[question])
             _add_guide(guide, desk, question)
         brief = _plain(question.guide or question.model_answer or question.wording)[:1500]
-        cells = _add(
-            answers,
-            [code, question.key, card.text, None, question.out_of, None, brief],
-            list(WIDTHS.values()),
-        )
+        cells = _add(answers, [code, question.key, card.text, None, question.out_of, None, brief], widths)
         ranges[question].add(f"D{line}")
         cells[3].fill = cells[5].fill = PatternFill("solid", fgColor="FFF8DC")
         cells[5].number_format = "@"  # so that a comment may begin with a dash

@@ -98,9 +98,6 @@ class DeskView:
         held = Counter(self.held[row.id] for row in waiting if row.id in self.held)
         return held, Counter(filter(None, (self.on_sheets.get((row.id, row.basis)) for row in waiting)))
 
-    def more_to_do(self) -> Item | None:
-        return next((one for one in self.progress if any(self.desk.free(self.session, one))), None)
-
     def copy(self, row: Grade) -> FullAnswer:
         return self.desk.index.copy(self.question, row)
 
