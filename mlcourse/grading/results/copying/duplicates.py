@@ -36,7 +36,7 @@ class Worked:
             self.cells |= {(notebook, cell.grade_id): cell.source for cell in cells}
             self.anywhere.update(phrase for cell in cells for phrase in phrases(cell.source))
         self.anywhere |= self.given
-        self._paragraphs: dict[tuple[str, str], list[tuple[str, set[Phrase]]]] = {}
+        self.models = {key: self._paragraphs(source) for key, source in self.cells.items()}
 
     def flag(self, student: str, answers: Mapping[str, Answer]) -> Flag | None:
         found: dict[str, list[str]] = {}
@@ -55,7 +55,7 @@ class Worked:
         signs = []
         if answer.kind == "written":
             theirs = set(phrases(answer.source)) - self.given
-            for sign, model in self._model(answer.notebook, answer.name):
+            for sign, model in self.models.get((answer.notebook, answer.name), ()):
                 shared = len(theirs & model)
                 much = shared >= ENOUGH and (shared >= 0.5 * len(model) or shared >= 0.7 * len(theirs))
                 if much or shared >= max(ENOUGH * 2 / 3, 0.9 * len(model)):
@@ -64,16 +64,11 @@ class Worked:
             signs.append("markers")
         return list(dict.fromkeys(signs))
 
-    def _model(self, notebook: str, name: str) -> list[tuple[str, set[Phrase]]]:
-        if (notebook, name) not in self._paragraphs:
-            self._paragraphs[notebook, name] = [
-                (
-                    "marking guide" if "Marking guide" in text else "model answer",
-                    set(phrases(text)) - self.given,
-                )
-                for text in re.split(r"\n\s*\n", self.cells.get((notebook, name), ""))
-            ]
-        return self._paragraphs[notebook, name]
+    def _paragraphs(self, source: str) -> list[tuple[str, set[Phrase]]]:
+        return [
+            ("marking guide" if "Marking guide" in text else "model answer", set(phrases(text)) - self.given)
+            for text in re.split(r"\n\s*\n", source)
+        ]
 
 
 class Papers:

@@ -6,7 +6,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from math import log2
 
 import numpy as np
@@ -36,12 +36,7 @@ class Holders:
         for student, theirs in enumerate(features):
             for feature in theirs:
                 self.of[feature].append(student)
-        self._crowds: dict[Hashable, int] = {}
-
-    def crowd(self, feature: Hashable) -> int:
-        if feature not in self._crowds:
-            self._crowds[feature] = crowd(self.of[feature])
-        return self._crowds[feature]
+        self.crowd = cache(lambda feature: crowd(self.of[feature]))
 
     def overlaps(self, features: Iterable[Hashable]) -> np.ndarray:
         """How many of these each student has, of those that are shared at all."""
@@ -212,9 +207,7 @@ class Pairs:
         self.shapes = Holders(
             [[(title, code.shape) for title, code in theirs.items()] for theirs in self.code]
         )
-        self.names = Holders(
-            [[(title, code.names) for title, code in theirs.items()] for theirs in self.code]
-        )
+        self.names = Counter((title, code.names) for theirs in self.code for title, code in theirs.items())
         self.texts = [_texts(work, quotable) for work in self.works]
         self.prose = {
             title: Prose(
@@ -263,28 +256,23 @@ class Pairs:
         prose = {title: like for title, kind in self.prose.items() if (like := kind.likeness(one, other))}
         ours, theirs = self.code[one], self.code[other]
         code = [title for title in ours if title in theirs and ours[title].shape == theirs[title].shape]
+        named = [title for title in code if ours[title].names == theirs[title].names]
         is_long = sum(like.words for like in prose.values()) >= LONG
         singly = [like.if_long if is_long else like.if_short for like in prose.values()]
-        singly += [
-            self._strangeness(title, ours[title])
-            for title in code
-            if ours[title].names == theirs[title].names
-        ]
+        singly += [self._strangeness(title, ours[title]) for title in named]
         # Each answer was a chance to agree, and there were that many ways for some of them to.
         answered = len({*ours, *theirs, *self.texts[one], *self.texts[other]})
-        together = sum(max(bits, 0) for bits in singly[: len(prose)]) + self._code_bits(one, other, code)
+        together = sum(max(bits, 0) for bits in singly[: len(prose)])
+        together += self._code_bits(one, other, code, named)
         together -= answered - len(prose) - len(code) + 1
         return max(together, max(singly, default=0) - log2(max(answered, 1))), prose, code
 
-    def _code_bits(self, one: int, other: int, same: Sequence[str]) -> float:
-        ours, theirs, pair = self.code[one], self.code[other], crowd([one, other])
+    def _code_bits(self, one: int, other: int, same: Sequence[str], named: Sequence[str]) -> float:
+        ours, pair = self.code[one], crowd([one, other])
         shapes: list[Hashable] = [(title, ours[title].shape) for title in same]
         bits, unheard_of = self.shapes.surprise(shapes, pair)
         # People name things by habit, so only one function's names count.
-        named = [(title, ours[title].names) for title in same if ours[title].names == theirs[title].names]
-        names = (
-            len(self.shapes.of[title, ours[title].shape]) / len(self.names.of[title, n]) for title, n in named
-        )
+        names = (len(self.shapes.of[t, ours[t].shape]) / self.names[t, ours[t].names] for t in named)
         return bits + unheard_of * (log2(self.size - 1) - 1) + log2(max([1, *names]))
 
     def _strangeness(self, title: str, code: Code) -> float:
