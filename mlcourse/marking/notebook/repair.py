@@ -48,7 +48,6 @@ class _Repairer:
     def __init__(self, template: Template, cells: list[Cell]) -> None:
         self.template = template
         self.cells, self.matched = cells, dict[Cell, Cell]()
-        self.taken: set[Cell] = set()
         self.repairs: dict[str, list[str]] = {}
 
     def run(self) -> Repaired:
@@ -93,7 +92,6 @@ class _Repairer:
             seen.add(cell.grade_id)
 
     def _match(self, ours: Cell, candidates: list[Cell]) -> None:
-        candidates = [cell for cell in candidates if cell not in self.taken]
         if ours in self.matched or not candidates:
             return
         # Of several copies, prefer one with work in it, then one of the right type, then the original.
@@ -108,10 +106,10 @@ class _Repairer:
         if ours.grade_id and not best.grade_id and any(cell.grade_id for cell in self.cells):
             self._note("recognised cells that had no metadata", ours)
         self.matched[ours] = best
-        self.taken.add(best)
 
     def _where(self, test: Callable[[Cell], object]) -> list[Cell]:
-        return [cell for cell in self.cells if cell not in self.taken and test(cell)]
+        taken = set(self.matched.values())
+        return [cell for cell in self.cells if cell not in taken and test(cell)]
 
     def _by_label(self, ours: Cell) -> list[Cell]:
         labelled = self._where(lambda cell: cell.grade_id == ours.grade_id) if ours.grade_id else []
@@ -158,7 +156,7 @@ class _Repairer:
         in_code = [cell for cell in rivals if cell.kind == "code"]
         if found and in_code and self.template.is_checked(ours):
             self._note("found the answer in another cell", ours)
-            self.taken.remove(self.matched.pop(ours))
+            del self.matched[ours]
             self._match(ours, in_code[-1:])
         elif not found:
             # Prose may quote code, so a cell of text counts only if it stands where the answer should.
@@ -213,9 +211,9 @@ class _Repairer:
 
     def _gap(self, ours: Cell) -> list[Cell]:
         """Return the student's own cells between our cell's neighbours."""
-        gap = []
+        gap, taken = [], set(self.matched.values())
         for cell in self.cells[self._previous(ours) + 1 :]:
-            if cell not in self.taken:
+            if cell not in taken:
                 gap.append(cell)
             elif cell is not self.matched.get(ours):
                 break
@@ -227,7 +225,6 @@ class _Repairer:
         cell = Cell(ours.kind, "" if ours.is_answer else ours.source)
         self.cells.insert(self.cells.index(gap[-1]) + 1 if gap else self._previous(ours) + 1, cell)
         self.matched[ours] = cell
-        self.taken.add(cell)
         return cell
 
     def _restore(self, ours: Cell) -> None:
