@@ -105,8 +105,7 @@ class Explorer(Page):
 
     def reloaded(self) -> None:
         """Run on data that has just been chosen from the menu."""
-        self.go(self.index if self.counts else 0)
-        self.rerun(self.index)
+        self.restart(self.index if self.counts else 0)
 
     def offer(self, data: Any) -> None:
         """Make the Data menu and load `data`: None for the first preset, a preset's name, or the learner's own."""
@@ -133,9 +132,9 @@ class Explorer(Page):
             raise InputError("An explorer's run must yield at least one step.")
         self.steps, self.index = steps, min(at, len(steps) - 1)
 
-    def restart(self) -> None:
-        self.go(0)
-        self.rerun(0)
+    def restart(self, at: int = 0) -> None:
+        self.go(at)
+        self.rerun(at)
 
     def go(self, index: int) -> None:
         """Stop playing, and stand at this step."""

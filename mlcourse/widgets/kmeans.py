@@ -108,14 +108,12 @@ class KMeansExplorer(PointExplorer):
             return super().dragged(name, index, xy)
         self.centroids = self.steps[self.index].centroids.copy()
         self.centroids[index] = self.plane.moved(self.centroids[index], xy)
-        self.go(1)
-        return self.rerun(1)
+        return self.restart(1)
 
     def run(self) -> list[kmeans.Step]:
         start = self.centroids[: len(self.X)]  # There cannot be more clusters than points.
         self.k.value = len(start)
         self.k.options.setdefault(len(start), str(len(start)))
-        self.least: float | None = None  # the best inertia that we know of
         steps = partial(kmeans.steps, self.X, self.k.value, centroids=start, method=self.method.value)
         return self.own.run(lambda **own: islice(steps(max_iter=MAX_ROUNDS, **own), MAX_STEPS))
 
@@ -207,11 +205,10 @@ class KMeansExplorer(PointExplorer):
         return " ".join(deeds)
 
     def verdict(self, inertia: float) -> str:
-        if self.least is None:
-            self.least = kmeans.fit(self.X, self.k.value, seed=0).inertia
-        if inertia > 1.01 * self.least and not self.own.parting:
+        least = kmeans.fit(self.X, self.k.value, seed=0).inertia  # the best that we know of
+        if inertia > 1.01 * least and not self.own.parting:
             return (
-                f"The inertia is {number(inertia, 4)}, but another start reaches {number(self.least, 4)}: "
+                f"The inertia is {number(inertia, 4)}, but another start reaches {number(least, 4)}: "
                 "this is a local minimum. Can you drag a centroid out of it?"
             )
         return f"The inertia is {number(inertia, 4)}. Drag a centroid, or try a new start: does it end the same way?"
