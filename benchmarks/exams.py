@@ -28,8 +28,11 @@ from mlcourse.grading.exams.create import set_exam
 from mlcourse.grading.results.copying import Copying
 from mlcourse.grading.store.course import Course
 from mlcourse.grading.store.create import create_course
-from mlcourse.grading.synthetic import answer, cell, finished, hand_in, read_notebook
+from mlcourse.grading.synthetic import answer, cell, finished, read_notebook
 from mlcourse.marking.exam_key import ExamQuestion, ExamVersion, key_path
+
+sys.path.append(str(Path(__file__).parents[1]))
+from tests.grading.handing_in import hand_in  # noqa: E402
 
 EXAM = "midterm"
 # Lab 04's answers call kmeans.assign. Importing it from mlcourse would send them to a person, unmarked.

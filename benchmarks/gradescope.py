@@ -25,10 +25,13 @@ from mlcourse.grading.gradescope.bundle import write_autograder
 from mlcourse.grading.results.marks import ClassMarks
 from mlcourse.grading.store.course import Course
 from mlcourse.grading.store.create import create_course
-from mlcourse.grading.synthetic import answer, finished, hand_in
+from mlcourse.grading.synthetic import answer, finished
 from mlcourse.grading.times import read_time
 from mlcourse.marking.record import RECEIPTS, TIMESTAMP
 from mlcourse.marking.runner.limits import family
+
+sys.path.append(str(Path(__file__).parents[1]))
+from tests.grading.handing_in import hand_in  # noqa: E402
 
 RIGHT = "def centroid(points):\n    return np.asarray(points, dtype=float).mean(axis=0)"
 CENTROIDS = {

@@ -20,8 +20,11 @@ import psutil
 
 from mlcourse.grading.store.course import CONFIG, Course
 from mlcourse.grading.store.create import create_course
-from mlcourse.grading.synthetic import answer, cell, finished, hand_in
+from mlcourse.grading.synthetic import answer, cell, finished
 from mlcourse.marking.runner.limits import family
+
+sys.path.append(str(Path(__file__).parents[1]))
+from tests.grading.handing_in import hand_in  # noqa: E402
 
 LAB = "03_kmeans"
 WRONG = {

@@ -25,7 +25,10 @@ from mlcourse.grading.roster.names import Person
 from mlcourse.grading.store.course import Course
 from mlcourse.grading.store.create import create_course
 from mlcourse.grading.store.database import Database
-from mlcourse.grading.synthetic import answer, blank, finished, hand_in
+from mlcourse.grading.synthetic import answer, blank, finished
+
+sys.path.append(str(Path(__file__).parents[1]))
+from tests.grading.handing_in import hand_in  # noqa: E402
 
 ORIGINALS, OUTPUT_KB = 20, 100
 # Each table, with its columns that hold a row's own id or a student's.

@@ -13,9 +13,7 @@ import msgspec
 from mlcourse.errors import UserError
 
 IS_WINDOWS = sys.platform == "win32"
-LONGEST_COURSE = (
-    150  # characters in its path, which leaves room for the files that nbgrader and Excel must open
-)
+LONGEST_COURSE = 150  # characters in its path, leaving room for the files that nbgrader and Excel must open
 Stored = TypeVar("Stored")
 UNLIMITED = "\\\\?\\"
 

@@ -240,9 +240,8 @@ def _ods_text(cell: Element) -> str:
 
 def _pieces(element: Element) -> Iterator[str]:
     spaces = " " * min(int(element.get(f"{TEXT}c", 1)), 100)
-    yield {f"{TEXT}s": spaces, f"{TEXT}tab": "\t", f"{TEXT}line-break": "\n"}.get(
-        element.tag, element.text or ""
-    )
+    blanks = {f"{TEXT}s": spaces, f"{TEXT}tab": "\t", f"{TEXT}line-break": "\n"}
+    yield blanks.get(element.tag, element.text or "")
     for child in element:
         yield from _pieces(child)
         yield child.tail or ""

@@ -6,8 +6,8 @@ import math
 from collections.abc import Iterable, Sequence
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+def counted(count: float, noun: str) -> str:
+    return f"{count:,.10g} {noun}{'' if count == 1 else 's'}"
 
 
 def listed(words: Sequence[str], joiner: str = "and") -> str:

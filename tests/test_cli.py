@@ -13,10 +13,11 @@ from mlcourse import cli, labs, start
 from mlcourse.errors import UserError
 from mlcourse.grading.store.create import create_course
 from mlcourse.grading.store.database import Database
-from mlcourse.grading.synthetic import answer, as_bytes, blank, cell, finished, hand_in
+from mlcourse.grading.synthetic import answer, as_bytes, blank, cell, finished
 from mlcourse.marking import selfcheck
 from tests.commands import run
 from tests.grading.damage import FARTHEST, FILE, LAB, strip
+from tests.grading.handing_in import hand_in
 from tests.windows import needs_the_exchange
 
 

@@ -8,10 +8,11 @@ import time
 import pytest
 from playwright.sync_api import expect
 
-from mlcourse.grading.synthetic import answer, finished, hand_in
+from mlcourse.grading.synthetic import answer, finished
 from tests import browser
 from tests.commands import automatic_marks, run
 from tests.grading.damage import FARTHEST, FILE, LAB
+from tests.grading.handing_in import hand_in
 
 pytestmark = pytest.mark.xdist_group("journeys")
 

@@ -5,9 +5,7 @@ from typing import Any
 
 import click
 
-PATH = click.Path(
-    readable=False, path_type=Path
-)  # Each command says in its own words what is wrong with a file.
+PATH = click.Path(readable=False, path_type=Path)  # Each command checks its own files.
 
 
 def argument(name: str, shown: str, help: str, **more: Any) -> Any:

@@ -176,7 +176,8 @@ def add_term(course: Course) -> None:
         work = _exam if lab == EXAM else _lab
         with zipfile.ZipFile(course.root / "demo" / f"{lab}.zip", "w", zipfile.ZIP_DEFLATED) as download:
             for number in students.keys() - ABSENT_FROM[lab]:
-                download.writestr(f"s{number:02}.ipynb", as_bytes(work(course, lab, number)))
+                download.writestr(f"s{number:02}/{lab}.ipynb", as_bytes(work(course, lab, number)))
+                download.writestr(f"s{number:02}/timestamp.txt", str(DUE + timedelta(weeks=week, hours=-1)))
 
 
 def _chance_of_a_slip(lab: str, number: int) -> float:

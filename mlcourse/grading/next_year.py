@@ -141,9 +141,8 @@ class _Handover:
 
     def _copy_words(self, path: Path, copy: Path) -> None:
         text = path.read_bytes().decode(errors="surrogateescape")
-        cleaned = (self.redactor.removed_from if path.suffix == ".md" else self.redactor.removed_from_code)(
-            text
-        )
+        clean = self.redactor.removed_from if path.suffix == ".md" else self.redactor.removed_from_code
+        cleaned = clean(text)
         if self.redactor.are_in(cleaned):
             self._tell("look", path)
         write_atomic(copy, cleaned.encode(errors="surrogateescape"))
@@ -151,9 +150,8 @@ class _Handover:
             self._tell("cleaned", path)
 
     def _tell(self, kind: str, path: Path) -> None:
-        name = path.relative_to(
-            self.last.root if path.is_relative_to(self.last.root) else path.parent
-        ).as_posix()
+        root = self.last.root if path.is_relative_to(self.last.root) else path.parent
+        name = path.relative_to(root).as_posix()
         self.told[kind] = list(dict.fromkeys([*self.told[kind], name]))
 
 

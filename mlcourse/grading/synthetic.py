@@ -1,4 +1,4 @@
-"""Made-up submissions, for the demonstration class, the tests and the benchmarks."""
+"""Made-up notebooks, for the demonstration class, the tests and the benchmarks."""
 
 import json
 import re
@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any
 
 from mlcourse.grading.store.course import Course
-from mlcourse.marking.record import TIMESTAMP
 
 Json = dict[str, Any]
 
@@ -56,18 +55,6 @@ def insert(notebook: Json, source: str, *, after: str) -> Json:
 
 def as_bytes(notebook: Json) -> bytes:
     return json.dumps(notebook, indent=1).encode()
-
-
-def hand_in(
-    course: Course, lab: str, student: str, work: Json | bytes, *, name: str = "", time: str = ""
-) -> Path:
-    """Save a notebook, or any bytes, under submitted/. `time` is in UTC, like `2026-03-02 17:00:00`."""
-    path = course.submitted(lab, student) / (name or f"{lab}.ipynb")
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(work if isinstance(work, bytes) else as_bytes(work))
-    if time:
-        (course.submitted(lab, student) / TIMESTAMP).write_text(f"{time} UTC", encoding="utf-8")
-    return path
 
 
 def read_notebook(path: Path) -> Json:

@@ -171,9 +171,7 @@ class FullRun:
         # A check alone in its cell changes nothing by failing, so its card need not be worked out.
         matters = not (halt.ours or check_call(self._sources[halt.cell]))
         is_known = verdict and (verdict.passed or verdict.stopped)
-        is_another = (
-            graded and not is_known and graded is not on_the_card
-        )  # as from before the lab was varied
+        is_another = graded and not is_known and graded is not on_the_card  # as before the lab was varied
         if on_the_card and (isinstance(on_the_card, Question) or is_another or (matters and not is_known)):
             card = verdict_on(on_the_card, None, False).report
         if ours and verdict:

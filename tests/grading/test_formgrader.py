@@ -8,10 +8,11 @@ import pytest
 from playwright.sync_api import expect
 
 from mlcourse import start
-from mlcourse.grading.synthetic import answer, as_bytes, cell, finished, hand_in
+from mlcourse.grading.synthetic import answer, as_bytes, cell, finished
 from tests import browser
 from tests.grading.damage import FARTHEST, FILE, LAB, WRITTEN
 from tests.grading.downloads import configure, export, grade, marks, saved
+from tests.grading.handing_in import hand_in
 from tests.grading.small_course import QUESTION, copied, feedback, mark, paste, picture, reword
 from tests.windows import needs_the_exchange
 

@@ -15,9 +15,10 @@ from mlcourse.files import write_atomic
 from mlcourse.grading.intake import take_in
 from mlcourse.grading.store import create
 from mlcourse.grading.store.create import create_course
-from mlcourse.grading.synthetic import answer, as_bytes, finished, hand_in
+from mlcourse.grading.synthetic import answer, as_bytes, finished
 from mlcourse.grading.workflow import LabCommand, Options
 from tests.grading.damage import FILE, LAB
+from tests.grading.handing_in import hand_in
 from tests.grading.small_course import MEDIAN, copied
 from tests.windows import held_open, short_paths_only
 

@@ -16,12 +16,13 @@ from sqlalchemy import Column, Integer
 
 from mlcourse.errors import UserError
 from mlcourse.grading.store.course import Course
-from mlcourse.grading.synthetic import answer, as_bytes, blank, finished, hand_in
+from mlcourse.grading.synthetic import answer, as_bytes, blank, finished
 from mlcourse.text import number
 from tests.commands import mlcourse
 from tests.grading.autograde.test_still_nbgrader import graded_cell
 from tests.grading.damage import FARTHEST, FILE, LAB, WRITTEN
 from tests.grading.downloads import CANVAS_SHEET, MOODLE_SHEET, configure, marks, saved, table
+from tests.grading.handing_in import hand_in
 from tests.grading.small_course import copied, feedback, mark, reweigh
 
 pytestmark = pytest.mark.xdist_group("slips")

@@ -11,11 +11,12 @@ from openpyxl import Workbook
 from playwright.sync_api import expect
 
 from mlcourse import labs
-from mlcourse.grading.synthetic import cell, hand_in, read_notebook
+from mlcourse.grading.synthetic import cell, read_notebook
 from mlcourse.saved_notebook import cards_in
 from tests import browser
 from tests.commands import automatic_marks, mlcourse
 from tests.grading.damage import FARTHEST, FILE, LAB
+from tests.grading.handing_in import hand_in
 from tests.site import visitor
 from tests.site.visitor import open_notebook, run, type_in, visit
 

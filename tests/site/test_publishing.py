@@ -14,9 +14,10 @@ from mlcourse import labs
 from mlcourse.errors import UserError
 from mlcourse.files import files_by_name
 from mlcourse.formulae import as_mathml
-from mlcourse.grading.synthetic import finished, hand_in, read_notebook
+from mlcourse.grading.synthetic import finished, read_notebook
 from tests.commands import automatic_marks, mlcourse
 from tests.grading.autograde.test_own_labs import LAB, write_the_lab
+from tests.grading.handing_in import hand_in
 from tests.site import visitor
 from tests.site.visitor import pyodide, served, type_in, visit
 

@@ -408,9 +408,7 @@ def _bracket_edits(node: Node, profile: Profile, look: str) -> Iterator[Edit]:
         pairs = zip(_operands(node.left, profile)[:1], _operands(node.right, profile), strict=False)
         for (left, both), (right, _) in pairs:
             yield instead(2.5, "brackets", node, both(but(node, left=left, right=right)))
-        if isinstance(node.left, ast.BinOp) and isinstance(
-            node.right, ast.BinOp
-        ):  # a * b - c * d for a * (b - c) * d
+        if isinstance(node.left, ast.BinOp) and isinstance(node.right, ast.BinOp):  # a*b - c*d for a*(b-c)*d
             middle = but(node, left=node.left.right, right=node.right.left)
             yield instead(2.5, "brackets", node, but(node.right, left=but(node.left, right=middle)))
     if isinstance(node, ast.Call) and len(node.args) == 2 and not _is_method(node, profile):

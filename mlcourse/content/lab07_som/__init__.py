@@ -213,9 +213,8 @@ def _pull(
 
 def _by_the_winners_gap(weights: np.ndarray, x: np.ndarray, eta: float, sigma: float) -> np.ndarray:
     winner = som.best_matching_unit(weights, x)
-    return weights + eta * som.neighbourhood(weights.shape[:2], winner, sigma)[..., np.newaxis] * (
-        x - weights[winner]
-    )
+    shares = som.neighbourhood(weights.shape[:2], winner, sigma)[..., np.newaxis]
+    return weights + eta * shares * (x - weights[winner])
 
 
 def _near_in_weights(weights: np.ndarray, x: np.ndarray, eta: float, sigma: float) -> np.ndarray:

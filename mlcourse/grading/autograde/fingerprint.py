@@ -116,9 +116,6 @@ def digest(files: Mapping[str, str], salt: str = "") -> str:
     total = hashlib.sha256(salt.encode())
     for name, path in files.items():
         total.update(name.encode(errors="replace"))
-        content = hashlib.sha256()
         with open(path, "rb", buffering=0) as file:  # noqa: PTH123  # a term has 50,000, and a Path is slow to make
-            while block := file.read(1 << 16):
-                content.update(block)
-        total.update(content.digest())
+            total.update(hashlib.file_digest(file, "sha256").digest())
     return total.hexdigest()

@@ -119,19 +119,15 @@ def _about_to_be_released(course: Course, name: str) -> Lab:
     for spare, original in lab.spares.items():
         raise UserError(f"{lab.path(spare)} seems to be a copy of {original}.ipynb, so please move it out.")
     for path in files_in(lab.source):
-        parts, is_a_print = (
-            path.relative_to(lab.source).parts,
-            path.suffix == ".pdf" and path.stem in lab.notebooks,
-        )
+        parts = path.relative_to(lab.source).parts
         if any(fnmatch(part, pattern) for part in parts for pattern in ("*.ipynb", *course.directory.ignore)):
             continue
+        is_a_print = path.suffix == ".pdf" and path.stem in lab.notebooks
         if is_a_print or _COPY_OF_PRIVATE.search(path.name) or _ANSWERS.search(path.read_bytes()):
             raise UserError(f"{path} would go to students, and seems to hold answers, so please move it out.")
     for cell in lab.cells:
         if cell.is_prose and not cell.nbgrader.get("task") and (found := _MODEL_ANSWER.search(cell.source)):
-            raise UserError(
-                f"{found[0][:80]!r} is outside an answer cell of {name}, so students would see it."
-            )
+            raise UserError(f"Students would see {found[0][:80]!r}, which is outside an answer cell.")
     return lab
 
 

@@ -166,7 +166,6 @@ def _printed(plan: ExamPlan, versions: list[ExamVersion], *, with_answers: bool)
         plan=plan,
         versions=versions,
         with_answers=with_answers,
-        marks=notebooks.marks_in_words,
         rule=part_marks,
         typed=lambda wrong: np.round(wrong, 3).tolist(),
     )
@@ -222,7 +221,7 @@ def _write(
 
 
 def _described(plan: ExamPlan, unprinted: str) -> Iterator[str]:
-    marks = notebooks.marks_in_words(plan.marks)
+    marks = counted(plan.marks, "mark")
     yield f"{marks}, in an estimated {plan.minutes_needed:g} of its {plan.minutes} minutes:"
     for number, one in enumerate(plan.drawn, 1):
         yield f"  {number:>2}. {one.name:<26}{one.marks:>3g}  {what_it_tests(one):<16}{one.title}"

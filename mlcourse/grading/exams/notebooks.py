@@ -12,6 +12,7 @@ from mlcourse.exam_form import NO_MLCOURSE, WORDS, form_of
 from mlcourse.grading.exams.plan import ExamPlan
 from mlcourse.manifest import Adaptation, Part
 from mlcourse.marking.exam_key import ExamQuestion, ExamVersion, title_line, working_cell
+from mlcourse.text import counted
 
 KERNEL = {"name": "python3", "display_name": "Python 3 (ipykernel)", "language": "python"}
 IMPORTS = "import numpy as np\n\nfrom mlcourse import check"  # in the outline, which nobody sits
@@ -42,10 +43,6 @@ INSTRUCTIONS = (
 PART_MARKS = (
     "An answer that is partly right earns part marks. You may show your working beside it, after a `#`."
 )
-
-
-def marks_in_words(marks: float) -> str:
-    return f"{marks:g} {'mark' if marks == 1 else 'marks'}"
 
 
 def notebook(plan: ExamPlan, version: ExamVersion, *, worked: bool) -> str:
@@ -79,7 +76,7 @@ def _setup(plan: ExamPlan, version: ExamVersion) -> str:
 
 
 def _cells(plan: ExamPlan, version: ExamVersion, *, worked: bool) -> Iterator[dict[str, Any]]:
-    rules = f"*{plan.minutes} minutes, {marks_in_words(plan.marks)}.* {INSTRUCTIONS}"
+    rules = f"*{plan.minutes} minutes, {counted(plan.marks, 'mark')}.* {INSTRUCTIONS}"
     opening = "\n\n".join(
         filter(None, [f"# {plan.name}", plan.cover, rules, PART_MARKS if plan.part_marks else ""])
     )
@@ -88,14 +85,14 @@ def _cells(plan: ExamPlan, version: ExamVersion, *, worked: bool) -> Iterator[di
     yield setup | {"metadata": {"jupyter": {"source_hidden": True}}} if version.number else setup
     for number, (kind, item) in enumerate(zip(plan.drawn, version.items, strict=True), 1):
         name = item.name
-        heading = f"## {number}. {kind.title} ({marks_in_words(kind.marks)})"
+        heading = f"## {number}. {kind.title} ({counted(kind.marks, 'mark')})"
         yield _cell(f"{name}_question", "markdown", f"{heading}\n\n{item.wording}".strip())
         yield _cell(f"{name}_answer", "code", item.solution if worked else item.blank, solution=True)
         yield _cell(name, "code", f'check("{name}", {name})', grade=True, points=kind.marks)
         if worked and item.key:
             yield _cell(f"{name}_working", "markdown", working_cell(item))
     for number, one in enumerate(plan.written, len(plan.drawn) + 1):
-        heading = f"## {number}. {one.title} ({marks_in_words(one.marks)})"
+        heading = f"## {number}. {one.title} ({counted(one.marks, 'mark')})"
         yield _cell(f"{one.name}_question", "markdown", f"{heading}\n\n{one.wording or one.title}")
         text = one.model_answer if worked else "YOUR ANSWER HERE"
         yield _cell(one.name, "markdown", text, solution=True, grade=True, points=one.marks)

@@ -59,10 +59,8 @@ def enter(course: Course, lab: str, path: Path, column: str | None, out_of: floa
         raise UserError(f"{lab} must be out of more than 0 marks.")
     given, scales, absent = dict[Person, Marks](), set[float](), []
     for index, person, cells, maximum in _rows(course, lab, path, items, column):
-        if out_of and maximum not in (None, out_of):
-            raise UserError(
-                f"{path.name} is out of {number(maximum)} by its headings, and not {number(out_of)}."
-            )
+        if out_of and maximum and maximum != out_of:
+            raise UserError(f"{path.name} is out of {maximum:g} by its headings, and not {out_of:g}.")
         try:
             marks = _marks(cells, items, out_of or maximum or full, full)
             if marks is not None and given.setdefault(person, marks) != marks:
@@ -84,9 +82,7 @@ def enter(course: Course, lab: str, path: Path, column: str | None, out_of: floa
     students = _students(roster, list(given), path.name)
     lines = [f"Totals were scaled from {number(one)} to {number(full)}." for one in sorted(scales - {full})]
     if lab not in course.assessments():
-        lines.append(
-            f"{lab} is a new exam, out of {number(full)}. If that is a slip, delete {course.exam(lab)}."
-        )
+        lines.append(f"{lab} is a new exam, out of {number(full)}. If that is a slip, delete exams/{lab}.")
         save_json(course.exam(lab) / OUTSIDE, {"out_of": full})
     new = {
         who: marks
@@ -129,9 +125,7 @@ def _students(roster: Roster, people: list[Person], file_name: str) -> list[str]
     unknown = [one for one, who in zip(people, matched, strict=True) if not who]
     for one, who in zip(people, matched, strict=True):
         if who and roster.name(who) and (named := roster.called(one)) and who not in named:
-            raise UserError(
-                f"{file_name} gives the id of {roster.label(who)} to {one_line(one.name)}: correct it."
-            )
+            raise UserError(f"{file_name} gives the id of {roster.label(who)} to {one_line(one.name)}.")
     if unknown and any(map(roster.is_listed, roster.students)):
         raise UserError(
             f"{some([*map(_called, unknown)])} in {file_name} cannot be matched to a student of their own, so "
@@ -146,9 +140,7 @@ def _rows(course: Course, lab: str, path: Path, items: list[Item], column: str |
     sheet = open_sheet(path)
     for tab in sheet.tabs[1:]:
         if any(map(columns_in, read_sheet(path, tab).rows[:30])):
-            raise UserError(
-                f"{path.name} lists students on {sheet.tabs[0]!r} and {tab!r}: save one alone as a CSV."
-            )
+            raise UserError(f"Do the marks on {sheet.tabs[0]!r} or {tab!r} count? Save that sheet as a CSV.")
     if gradebook := as_gradesheet(sheet, path.name):
         target = find_target(course, lab, gradebook, column)
         for index, person in gradebook.people.items():
@@ -167,9 +159,7 @@ def _rows(course: Course, lab: str, path: Path, items: list[Item], column: str |
     for index, person in rows_of_people(sheet, path.name):
         row = sheet.rows[index]
         if cell_at(row, max(at for at, one in enumerate(headings) if one) + 1).isdecimal():
-            raise UserError(
-                f"Row {index + 1} of {path.name} runs past its headings. Is that a decimal comma?"
-            )
+            raise UserError(f"Row {index + 1} of {path.name} is too long. Does it have a decimal comma?")
         # In Canvas's analysis, a number heads the mark for each question drawn, and the id is Canvas's own.
         if "n correct" in headings:
             maximum = sum(read_number(one) or 0 for at, one in enumerate(headings) if cell_at(row, at))
@@ -240,13 +230,10 @@ def _marks(cells: dict[str, str], items: list[Item], maximum: float, full: float
             f"the questions add up to {number(added)}, but the total is {number(total)}: "
             "correct it, or name the column that counts with --column"
         )
+    if not items and total is None and None in marks.values():
+        return {TOTAL: None}
     if not items:
-        is_whole = total is not None or None not in marks.values()
-        return (
-            _marks({TOTAL: str(added if total is None else total)}, [], maximum, full)
-            if is_whole
-            else {TOTAL: None}
-        )
+        return _marks({TOTAL: str(added if total is None else total)}, [], maximum, full)
     # Beside a total, a dash is a question that was not attempted, as in Moodle. A blank still waits for its mark.
     return marks | {name: 0 for name in marks if total is not None and cells[name] == "-"}
 

@@ -44,9 +44,7 @@ class Brightspace(Lms):
             own, _, rest = name.partition(" ")
             ids, name = ((own,), rest) if re.search(r"\d{4}", own) else ((), name)
             person = Person(ids, *split_name(name), system=BRIGHTSPACE, key=match["key"])
-            written = f"{match['date']} {match['hour']}:{match['minute']} {match['half'] or ''}".replace(
-                "_", " "
-            ).strip()
+            written = "{date} {hour}:{minute} {half}".format(**match.groupdict("")).replace("_", " ").strip()
             try:
                 time, notes = as_written(written, zone), []
             except UserError:
@@ -67,9 +65,7 @@ class Brightspace(Lms):
             row = found.sheet.rows[index]
             person = person_in(row, columns)
             if person.ids and row != found.sheet.rows[found.header] and not is_a_remark(row, columns):
-                found.people[index] = (
-                    person  # with no key: nothing ties these ids to the numbers in its download
-                )
+                found.people[index] = person  # with no key: nothing ties these ids to its download's numbers
 
     def target(self, sheet: GradeSheet, choose: Callable[[], int]) -> Target:
         chosen, needed = choose(), ("orgdefinedid", "username", END_OF_LINE)

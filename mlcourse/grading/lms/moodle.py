@@ -173,12 +173,9 @@ def _note_times(sheet: GradeSheet, roster: Roster, holders: dict[int, str]) -> N
                 new.append(Grant(student, "date in the LMS", f"from {sheet.file_name}", lab, until=due))
             if origin and written not in ("", "-") and (time := _certain_time(written, zone)) != origin.time:
                 # The worksheet does not say which version of the work its time is for.
-                if (known := origin.time or origin.time_replaced) and read_time(time, zone) <= read_time(
-                    known, zone
-                ):
-                    raise UserError(
-                        "the worksheet seems out of date: get a new one, or write their timestamp.txt"
-                    )
+                known = origin.time or origin.time_replaced
+                if known and read_time(time, zone) <= read_time(known, zone):
+                    raise UserError("the worksheet is out of date: get a new one, or edit timestamp.txt")
                 origin.time = time
                 write_atomic(course.submitted(lab, student) / TIMESTAMP, time)
         except UserError as problem:  # Without the date that it was due, a time could bring a wrong penalty.

@@ -67,7 +67,7 @@ def history_in_words(course: Course, who: str, lab: str | None = None) -> str:
             in_lab, lambda one: (shown(one.time, zone), one.who, one.why)
         ):
             lines.append(f"  {time}, {by}: {why}")
-            lines += [f"      {f'{one.cell}, ' if one.cell else ''}{movement(one)}" for one in together]
+            lines += [f"      {movement(one, named=True)}" for one in together]
     lines += [] if changes else ["No marks have been recorded."]
     return "\n".join("".join(c if c.isprintable() else " " for c in line) for line in lines)
 
@@ -82,7 +82,9 @@ def _in_words(grant: Grant) -> str:
     return f"{grant.what} ended" if has_a_date else grant.what
 
 
-def movement(change: HistoryEntry) -> str:
+def movement(change: HistoryEntry, *, named: bool = False) -> str:
+    if named and change.cell:
+        return f"{change.cell}, {movement(change)}"
     if change.what == history.DECIDED:
         return str(change.became)
     if change.what == history.COMMENT:

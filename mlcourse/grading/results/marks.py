@@ -269,19 +269,13 @@ class ClassMarks:
             note(f"their timestamp.txt cannot be used. {arrival.fault}")
         elif origin.late and not due:
             note(f"{origin.system} says it was late, but there is no due date, so no penalty was applied")
-        elif (
-            due
-            and not arrival.time
-            and (lms := SYSTEMS.get(origin.system))
-            and (why := lms.why_no_time(origin))
-        ):
-            note(why)
-        elif due and not arrival.time and self.policy.applies and origin.system == PLAIN:
+        elif due and not arrival.time and origin.system in SYSTEMS:
+            if why := SYSTEMS[origin.system].why_no_time(origin):
+                note(why)
+        elif due and not arrival.time and self.policy.applies:
             granted = self._on_time.get(result.holder)
             if not (granted and granted.work == origin.digest):
-                note(
-                    "it is not known when this came in: write the time in their timestamp.txt, or give --on-time"
-                )
+                note("it is not known when this came in: write its timestamp.txt, or give --on-time")
 
     def penalties(self, holder: str, marks: Mapping[GradedCell, Mark]) -> dict[str, float]:
         """Return what lateness costs these marks, by notebook."""

@@ -176,9 +176,8 @@ class Course:
     def hold_back(self, lab: str, students: Iterable[str], cause: str) -> None:
         """Let nothing of theirs count as graded until it has been marked again."""
         for student in students:
-            replace(self.record(lab, student) or Record(), held_back=cause).save(
-                self.record_path(lab, student)
-            )
+            record = self.record(lab, student) or Record()
+            replace(record, held_back=cause).save(self.record_path(lab, student))
 
     @property
     def zone(self) -> tzinfo:

@@ -4,7 +4,7 @@ Each is added to allowances.json with who made it, when and why. None is ever ta
 """
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from typing import Any, Literal
 
@@ -64,10 +64,8 @@ def take_as_on_time(course: Course, lab: str, **details: Any) -> None:
     """Let the work that is here now with no time count as on time. That does not hold for what replaces it."""
     works = {who: origin.digest for who, origin in load_origins(course, lab).items()}
     untimed = [who for who in course.students(lab) if not (course.submitted(lab, who) / TIMESTAMP).exists()]
-    add(
-        course,
-        [Grant(who, "taken as on time", lab=lab, work=works.get(who, ""), **details) for who in untimed],
-    )
+    grant = Grant("", "taken as on time", lab=lab, **details)
+    add(course, [replace(grant, student=who, work=works.get(who, "")) for who in untimed])
 
 
 def latest(log: Iterable[Grant], lab: str, *kinds: Decision) -> dict[str, Grant]:

@@ -13,7 +13,6 @@ from mlcourse.grading.pages import template
 from mlcourse.grading.results.appeals import histories, movement
 from mlcourse.grading.results.report import bands
 from mlcourse.grading.roster.names import natural_order
-from mlcourse.grading.store import history
 from mlcourse.grading.store.course import Course
 from mlcourse.grading.term import at_risk
 from mlcourse.grading.term.totals import Term, TermRow, in_words, percentage
@@ -68,15 +67,11 @@ def _write_students(course: Course, shared: dict[str, object], folder: Path, row
     when = cache(partial(shown, zone=course.zone))
     for row in rows:
         lines = [
-            (lab, [(when(one.time), _what(one), f"{one.who}: {one.why}") for one in in_lab])
+            (lab, [(when(one.time), movement(one, named=True), f"{one.who}: {one.why}") for one in in_lab])
             for lab, in_lab in groupby(changes[row.student], lambda one: one.lab)
         ]
         page = template("term_student.html").render(shared, row=row, history=lines, page=quote(row.student))
         write_atomic(folder / f"{row.student}.html", page)
-
-
-def _what(change: history.HistoryEntry) -> str:
-    return f"{change.cell}, {movement(change)}" if change.cell else movement(change)
 
 
 def _remarks(row: TermRow, lab: str) -> str:

@@ -41,7 +41,8 @@ class Rules:
         given, drop = settings.get("weights", {}), settings.get("drop_lowest", 0)
         if not isinstance(drop, int) or drop < 0:
             raise UserError(f"c.Term.drop_lowest in {CONFIG} should be a number of labs, such as 1.")
-        if not isinstance(given, dict) or not all(map(_is_a_weight, given.values())):
+        values = given.values() if isinstance(given, dict) else [None]
+        if not all(isinstance(value, int | float) and 0 <= value < math.inf for value in values):
             raise UserError(f'c.Term.weights in {CONFIG} should be like {{"labs": 40, "midterm": 60}}.')
         weights, unknown = {}, []
         for typed, weight in given.items():
@@ -89,10 +90,6 @@ class Rules:
     def _mean(self, percents: Mapping[str, float]) -> float:
         shares = self.shares(list(percents))
         return sum(share * percents[lab] for lab, share in shares.items()) / sum(shares.values())
-
-
-def _is_a_weight(value: object) -> bool:
-    return isinstance(value, int | float) and 0 <= value < math.inf
 
 
 @dataclass(slots=True)

@@ -9,7 +9,7 @@ from types import SimpleNamespace
 import pytest
 
 from mlcourse.grading.autograde.grader import load_job
-from mlcourse.grading.synthetic import answer, cell, finished, hand_in, insert
+from mlcourse.grading.synthetic import answer, cell, finished, insert
 from mlcourse.marking.notebook.program import statements_of
 from mlcourse.marking.runner.process import MachineTrouble
 from mlcourse.marking.submission import mark
@@ -22,6 +22,7 @@ from tests.grading.autograde.untidy import (
     write,
 )
 from tests.grading.damage import FARTHEST, LAB, code, with_body
+from tests.grading.handing_in import hand_in
 
 pytestmark = pytest.mark.xdist_group("cards")
 RIGHT_WAYS = [way for way in FOR_ANY if way not in ("wrong", "right_and_then_spoilt")]

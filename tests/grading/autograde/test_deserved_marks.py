@@ -7,8 +7,9 @@ from nbgrader.nbgraderformat import MetadataValidator
 from nbgrader.utils import determine_grade, is_grade
 
 from mlcourse.grading.autograde import batch
-from mlcourse.grading.synthetic import WORDS, finished, hand_in
+from mlcourse.grading.synthetic import WORDS, finished
 from tests.grading.damage import FILE, KINDS, LAB, WRITTEN
+from tests.grading.handing_in import hand_in
 
 pytestmark = pytest.mark.xdist_group("damaged class")
 READABLE = [name for name, (*_, unreadable) in KINDS.items() if not unreadable]

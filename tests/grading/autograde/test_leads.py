@@ -4,11 +4,12 @@ import pytest
 
 from mlcourse.checking import leads
 from mlcourse.checking.leads import search
-from mlcourse.grading.synthetic import answer, finished, hand_in
+from mlcourse.grading.synthetic import answer, finished
 from mlcourse.marking.runner.process import StudentProcess
 from mlcourse.marking.selfcheck import as_data, check_notebook
 from tests.grading.damage import FILE, LAB
 from tests.grading.downloads import grade
+from tests.grading.handing_in import hand_in
 from tests.grading.small_course import copied, feedback
 
 pytestmark = pytest.mark.xdist_group("leads")

@@ -12,9 +12,10 @@ from nbgrader.apps import ExportApp
 from mlcourse.grading.autograde import batch, fingerprint, grader
 from mlcourse.grading.autograde.nbgrader_plugins import MarksExport
 from mlcourse.grading.store.course import STAMP
-from mlcourse.grading.synthetic import answer, cell, finished, hand_in, insert
+from mlcourse.grading.synthetic import answer, cell, finished, insert
 from tests.grading.damage import FARTHEST, FILE, LAB, WRITTEN
 from tests.grading.downloads import configure, export, grade, marks
+from tests.grading.handing_in import hand_in
 from tests.grading.small_course import (
     MEAN,
     MEDIAN,

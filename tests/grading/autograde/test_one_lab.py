@@ -10,11 +10,12 @@ from nbgrader.converters import NbGraderException
 
 from mlcourse import assess, labs, progress, student
 from mlcourse.grading.autograde import batch
-from mlcourse.grading.synthetic import answer, as_bytes, blank, cell, finished, hand_in
+from mlcourse.grading.synthetic import answer, as_bytes, blank, cell, finished
 from mlcourse.manifest import Adaptation
 from mlcourse.marking import selfcheck
 from tests.commands import automatic_marks, run
 from tests.grading.damage import FARTHEST, FILE, LAB, strip
+from tests.grading.handing_in import hand_in
 
 
 @pytest.fixture(autouse=True)

@@ -18,11 +18,12 @@ from mlcourse.errors import UserError
 from mlcourse.grading.autograde import batch
 from mlcourse.grading.desk.rubrics import from_the_guide, rubric_of
 from mlcourse.grading.store.course import QUIET, Course
-from mlcourse.grading.synthetic import answer, as_bytes, blank, cell, finished, hand_in, read_notebook
+from mlcourse.grading.synthetic import answer, as_bytes, blank, cell, finished, read_notebook
 from mlcourse.manifest import Adaptation, Part
 from mlcourse.marking import selfcheck
 from mlcourse.marking.notebook.adapting import _places
 from tests.commands import automatic_marks, mlcourse
+from tests.grading.handing_in import hand_in
 
 OWN, KMEANS, LIFE = "10_middles", "03_kmeans", "06_self_organisation"
 FILE = f"lab_{OWN}.py"

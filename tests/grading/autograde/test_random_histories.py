@@ -8,9 +8,10 @@ import shutil
 
 import pytest
 
-from mlcourse.grading.synthetic import answer, finished, hand_in
+from mlcourse.grading.synthetic import answer, finished
 from tests.grading.damage import FARTHEST, LAB, WRITTEN
 from tests.grading.downloads import configure, export, grade, marks
+from tests.grading.handing_in import hand_in
 from tests.grading.small_course import MEAN, MEDIAN, comment, copied, mark, reweigh, reword
 
 STUDENTS = ("s1", "s2", "s3")

@@ -11,9 +11,10 @@ import pytest
 from mlcourse.errors import UserError
 from mlcourse.grading.autograde import batch
 from mlcourse.grading.results.marks import ClassMarks
-from mlcourse.grading.synthetic import answer, cell, finished, hand_in
+from mlcourse.grading.synthetic import answer, cell, finished
 from tests.commands import automatic_marks, command
 from tests.grading.damage import FARTHEST, FILE, LAB, WRITTEN
+from tests.grading.handing_in import hand_in
 
 
 def mark_by_hand(course, student):

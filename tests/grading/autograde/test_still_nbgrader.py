@@ -10,9 +10,10 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from mlcourse import labs
 from mlcourse.grading.autograde import batch
 from mlcourse.grading.store.course import CONFIG, Course
-from mlcourse.grading.synthetic import answer, as_bytes, blank, finished, hand_in
+from mlcourse.grading.synthetic import answer, as_bytes, blank, finished
 from tests.commands import automatic_marks, run
 from tests.grading.damage import FARTHEST, FILE, LAB, strip
+from tests.grading.handing_in import hand_in
 from tests.windows import needs_the_exchange
 
 ONE_WRONG = {

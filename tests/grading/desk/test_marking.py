@@ -16,10 +16,11 @@ from mlcourse.grading.desk import commands, rubrics
 from mlcourse.grading.desk.answer_index import alike_together
 from mlcourse.grading.desk.desk import Desk
 from mlcourse.grading.desk.view import digest
-from mlcourse.grading.synthetic import answer, blank, hand_in
+from mlcourse.grading.synthetic import answer, blank
 from tests.commands import run
 from tests.grading.desk.served import Marker
 from tests.grading.desk.written import FIRST, LAB, SECOND, SIZE, add_class_list, exported, notebook_of, stored
+from tests.grading.handing_in import hand_in
 
 pytestmark = pytest.mark.xdist_group("desk")
 

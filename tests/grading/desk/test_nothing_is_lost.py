@@ -17,10 +17,11 @@ import pytest
 from mlcourse.grading.desk.request import ACTIONS
 from mlcourse.grading.results.appeals import histories
 from mlcourse.grading.store import history
-from mlcourse.grading.synthetic import answer, hand_in
+from mlcourse.grading.synthetic import answer
 from tests.commands import command
 from tests.grading.desk.served import DIRECT, Marker, served
 from tests.grading.desk.written import FIRST, LAB, SIZE, exported, notebook_of, stored
+from tests.grading.handing_in import hand_in
 
 pytestmark = pytest.mark.xdist_group("desk")
 

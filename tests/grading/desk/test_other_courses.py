@@ -10,11 +10,12 @@ from mlcourse.grading.autograde import batch
 from mlcourse.grading.desk.desk import Desk
 from mlcourse.grading.exams.create import set_exam
 from mlcourse.grading.store.course import Course
-from mlcourse.grading.synthetic import answer, hand_in, read_notebook
+from mlcourse.grading.synthetic import answer, read_notebook
 from mlcourse.marking.exam_key import ExamVersion
 from mlcourse.marking.notebook.markup import rendered
 from tests.grading.desk.served import Marker
 from tests.grading.desk.written import FIRST, LAB, exported, stored
+from tests.grading.handing_in import hand_in
 
 pytestmark = pytest.mark.xdist_group("desk")
 EXAM, DRAWN = "midterm", "kmeans_round"

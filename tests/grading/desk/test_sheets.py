@@ -12,7 +12,7 @@ import pytest
 
 from mlcourse.errors import UserError
 from mlcourse.grading.desk import commands
-from mlcourse.grading.synthetic import answer, hand_in
+from mlcourse.grading.synthetic import answer
 from tests.commands import run
 from tests.grading.desk.written import (
     FIRST,
@@ -26,6 +26,7 @@ from tests.grading.desk.written import (
     stored,
     words,
 )
+from tests.grading.handing_in import hand_in
 
 pytestmark = pytest.mark.xdist_group("desk")
 WAITING = 2 * SIZE - 2

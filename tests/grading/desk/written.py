@@ -9,8 +9,9 @@ from collections import namedtuple
 from PIL import Image, ImageDraw
 
 from mlcourse.grading.intake.enrol import enrol, read_class_list
-from mlcourse.grading.synthetic import answer, blank, cell, finished, hand_in
+from mlcourse.grading.synthetic import answer, blank, cell, finished
 from mlcourse.grading.workflow import LabCommand, Options
+from tests.grading.handing_in import hand_in
 
 LAB, FIRST, SECOND = "03_kmeans", "why_it_stops", "best_sizes"
 SIZE = 30

@@ -26,7 +26,7 @@ from mlcourse.grading.exams.create import set_exam
 from mlcourse.grading.exams.plan import Syllabus, new_plan
 from mlcourse.grading.intake import take_in
 from mlcourse.grading.store.course import Course
-from mlcourse.grading.synthetic import answer, as_bytes, hand_in, insert, read_notebook
+from mlcourse.grading.synthetic import answer, as_bytes, insert, read_notebook
 from mlcourse.grading.workflow import LabCommand, Options
 from mlcourse.manifest import Adaptation, Part
 from mlcourse.marking import selfcheck
@@ -34,6 +34,7 @@ from mlcourse.marking.exam import Exam
 from mlcourse.marking.exam_key import ExamVersion
 from tests.commands import mlcourse, run
 from tests.grading.damage import strip
+from tests.grading.handing_in import hand_in
 
 BANK, QUIZ = Bank().all, Bank().quiz
 pytestmark = pytest.mark.xdist_group("exam")

@@ -9,10 +9,11 @@ from openpyxl import Workbook
 
 from mlcourse.errors import UserError
 from mlcourse.grading.store.course import Course
-from mlcourse.grading.synthetic import answer, as_bytes, cell, hand_in, read_notebook
+from mlcourse.grading.synthetic import answer, as_bytes, cell, read_notebook
 from mlcourse.marking.exam_key import ExamVersion, key_path
 from tests.commands import mlcourse
 from tests.grading.downloads import configure, saved
+from tests.grading.handing_in import hand_in
 from tests.grading.small_course import copied
 
 pytestmark = pytest.mark.xdist_group("paper and resits")

@@ -11,9 +11,10 @@ from mlcourse import Drawn, Kind, Mistake
 from mlcourse.bank import KINDS
 from mlcourse.grading.autograde import batch
 from mlcourse.grading.exams.create import set_exam
-from mlcourse.grading.synthetic import answer, hand_in, read_notebook
+from mlcourse.grading.synthetic import answer, read_notebook
 from mlcourse.marking.exam_key import ExamQuestion, ExamVersion, key_path
 from mlcourse.marking.part_marks import for_a_value, guessing
+from tests.grading.handing_in import hand_in
 
 pytestmark = pytest.mark.xdist_group("part marks")
 EXAM = "midterm"

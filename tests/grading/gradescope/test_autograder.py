@@ -17,10 +17,11 @@ from mlcourse.grading.gradescope.bundle import write_autograder
 from mlcourse.grading.gradescope.run import HandIn, Setting
 from mlcourse.grading.intake.enrol import enrol
 from mlcourse.grading.roster.names import Person
-from mlcourse.grading.synthetic import answer, as_bytes, finished, hand_in
+from mlcourse.grading.synthetic import answer, as_bytes, finished
 from mlcourse.marking.runner.process import MachineTrouble
 from tests.grading.damage import FARTHEST, FILE, LAB
 from tests.grading.downloads import configure, grade, marks
+from tests.grading.handing_in import hand_in
 
 pytestmark = [
     pytest.mark.skipif(sys.platform != "linux", reason="Gradescope's containers are Linux"),

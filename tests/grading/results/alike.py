@@ -9,8 +9,9 @@ import random
 import re
 from dataclasses import dataclass
 
-from mlcourse.grading.synthetic import answer, as_bytes, blank, cell, hand_in, read_notebook
+from mlcourse.grading.synthetic import answer, as_bytes, blank, cell, read_notebook
 from mlcourse.marking.record import Answer, Record
+from tests.grading.handing_in import hand_in
 
 J, N = "<j|k|i|c|idx>", "<i|n|row|p>"
 GAPS = "<distances|dists|d|dist|gaps|sq>"

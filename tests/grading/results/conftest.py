@@ -4,8 +4,9 @@ import pytest
 
 from mlcourse.grading.autograde import batch
 from mlcourse.grading.store.course import Course
-from mlcourse.grading.synthetic import answer, finished, hand_in
+from mlcourse.grading.synthetic import answer, finished
 from tests.grading.damage import FARTHEST, LAB, WRITTEN
+from tests.grading.handing_in import hand_in
 
 TIMES = {"101": "2026-03-02 16:59:00", "102": "2026-03-02 17:10:00", "103": "2026-03-04 18:00:00"}
 MARKUP = "<script>alert(1)</script><img src=x onerror=alert(2)>"

@@ -8,9 +8,10 @@ import pytest
 from mlcourse.grading.results.copying import Copying, as_csv
 from mlcourse.grading.results.copying.flag import Exhibit, Flag
 from mlcourse.grading.store.course import Course
-from mlcourse.grading.synthetic import answer, finished, hand_in
+from mlcourse.grading.synthetic import answer, finished
 from mlcourse.grading.workflow import LabCommand, Options
 from mlcourse.marking.record import Answer, Paper, Record
+from tests.grading.handing_in import hand_in
 from tests.grading.results.alike import COPIES, AlikeClass
 
 LAB = "03_kmeans"

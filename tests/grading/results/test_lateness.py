@@ -3,10 +3,11 @@ import csv
 import pytest
 
 from mlcourse.errors import UserError
-from mlcourse.grading.synthetic import as_bytes, finished, hand_in
+from mlcourse.grading.synthetic import as_bytes, finished
 from tests.commands import run
 from tests.grading.damage import LAB
 from tests.grading.downloads import configure, export, grade, marks, saved
+from tests.grading.handing_in import hand_in
 
 DUE = "2026-03-02 17:00"
 

@@ -3,10 +3,11 @@ import re
 
 import pytest
 
-from mlcourse.grading.synthetic import blank, cell, finished, hand_in
+from mlcourse.grading.synthetic import blank, cell, finished
 from mlcourse.marking.notebook.markup import rendered
 from tests.grading.damage import LAB, WRITTEN
 from tests.grading.downloads import export, grade, saved
+from tests.grading.handing_in import hand_in
 from tests.grading.results.conftest import MARKUP
 from tests.grading.small_course import comment, feedback
 

@@ -15,12 +15,13 @@ from mlcourse.grading import allowances
 from mlcourse.grading.exams.create import set_exam
 from mlcourse.grading.results.appeals import history_in_words
 from mlcourse.grading.store.course import Course
-from mlcourse.grading.synthetic import answer, blank, cell, finished, hand_in, read_notebook
+from mlcourse.grading.synthetic import answer, blank, cell, finished, read_notebook
 from mlcourse.grading.term import add_up
 from mlcourse.grading.workflow import LabCommand, Options
 from tests import browser
 from tests.commands import run
 from tests.grading.downloads import CANVAS_SHEET, configure, saved, table
+from tests.grading.handing_in import hand_in
 
 pytestmark = pytest.mark.xdist_group("a term")
 TWO, THREE, FOUR, EXAM = "02_similarity", "03_kmeans", "04_choosing_k", "midterm"

@@ -11,11 +11,12 @@ from mlcourse.grading.exams.create import set_exam
 from mlcourse.grading.next_year import carry_over
 from mlcourse.grading.store.course import Course
 from mlcourse.grading.store.create import edition
-from mlcourse.grading.synthetic import cell, finished, hand_in, read_notebook
+from mlcourse.grading.synthetic import cell, finished, read_notebook
 from mlcourse.grading.term import add_up
 from tests.commands import run
 from tests.grading.damage import FILE, LAB
 from tests.grading.downloads import configure, grade, saved
+from tests.grading.handing_in import hand_in
 from tests.grading.small_course import copied, edit_lab, reweigh
 from tests.released.test_format_1 import unpacked
 

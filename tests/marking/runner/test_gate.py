@@ -6,11 +6,12 @@ import sys
 import pytest
 
 from mlcourse.errors import UserError
-from mlcourse.grading.synthetic import answer, finished, hand_in, insert
+from mlcourse.grading.synthetic import answer, finished, insert
 from mlcourse.marking.runner import process, sandbox
 from mlcourse.marking.runner.process import Conditions, StudentProcess
 from tests.commands import automatic_marks, mlcourse, run
 from tests.grading.damage import LAB
+from tests.grading.handing_in import hand_in
 from tests.grading.small_course import MEAN, copied, reweigh
 from tests.marking.runner.test_isolation import errors_in
 

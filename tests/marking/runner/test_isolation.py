@@ -19,13 +19,14 @@ from mlcourse import content, labs
 from mlcourse.checking.judging import Stopped
 from mlcourse.errors import UserError
 from mlcourse.grading.autograde import batch
-from mlcourse.grading.synthetic import answer, finished, hand_in
+from mlcourse.grading.synthetic import answer, finished
 from mlcourse.marking.notebook.cells import Cell
 from mlcourse.marking.runner import sandbox
 from mlcourse.marking.runner.limits import Limits, family
 from mlcourse.marking.runner.process import Conditions, StudentProcess
 from mlcourse.marking.submission import KEYS, run_cells
 from tests.commands import automatic_marks
+from tests.grading.handing_in import hand_in
 
 LAB = "03_kmeans"
 SANDBOXES = sandbox.back_ends()

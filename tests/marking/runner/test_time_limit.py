@@ -9,10 +9,11 @@ import pytest
 from mlcourse.checking.cases import cases_of
 from mlcourse.content import find
 from mlcourse.grading.autograde import batch
-from mlcourse.grading.synthetic import answer, finished, hand_in
+from mlcourse.grading.synthetic import answer, finished
 from mlcourse.marking.runner import limits
 from mlcourse.marking.runner.limits import POLL_SECONDS
 from tests.commands import automatic_marks
+from tests.grading.handing_in import hand_in
 
 pytestmark = pytest.mark.xdist_group("time limit")
 LAB = "03_kmeans"

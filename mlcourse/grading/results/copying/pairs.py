@@ -154,9 +154,8 @@ class Prose:
         for student in np.flatnonzero(self.lengths >= SHORTEST).tolist():
             shares, counts = self._shares(student)
             close = np.flatnonzero(shares >= CLOSE)
-            self.nearest[student] = close[
-                np.argsort(-(shares * counts)[close], kind="stable")[:NEAREST]
-            ].tolist()
+            order = np.argsort(-(shares * counts)[close], kind="stable")
+            self.nearest[student] = close[order[:NEAREST]].tolist()
             self.closest[student] = shares[self.nearest[student]].max(initial=0)
             for partner in self.nearest[student][:1]:
                 self.rarely_shared[student] = self._by_rarity(set(answers[student]) & set(answers[partner]))
@@ -183,9 +182,8 @@ class Prose:
 
     def _by_rarity(self, shared: set[Phrase]) -> np.ndarray:
         width = self.rarely_shared.shape[1]
-        return np.bincount([len(self.holders.of[phrase]) for phrase in shared], minlength=width)[
-            :width
-        ].cumsum()
+        counts = [len(self.holders.of[phrase]) for phrase in shared]
+        return np.bincount(counts, minlength=width)[:width].cumsum()
 
     def _apart(self, answer: list[Phrase], shared: set[Phrase], pair: int) -> float:
         """The surprise in the rest of an answer, so far as others have it too. A disguise is seldom shared."""
