@@ -1,6 +1,8 @@
 import os
+import runpy
 import shutil
 import sysconfig
+from pathlib import Path
 
 import pytest
 from filelock import FileLock
@@ -10,6 +12,9 @@ for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
     os.environ.setdefault(variable, "1")
 # Stock nbgrader runs alembic by name, and the environment may not have been activated.
 os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
+STARTUP = Path(__file__).with_name("startup")
+os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [str(STARTUP), os.environ.get("PYTHONPATH")]))
+runpy.run_path(str(STARTUP / "sitecustomize.py"))
 
 
 @pytest.fixture(scope="session")
