@@ -130,7 +130,7 @@ def work_the_widgets(colab: Colab) -> None:
 
         def show(name: str) -> Locator:
             page.evaluate(RUN_THE_CELL, f"from mlcourse import widgets\nwidgets.{name}()")
-            widget = page.locator(f".mlcourse-{name.rpartition('_')[2]}")
+            widget = page.locator(f".mlcourse-{name.rpartition('_')[2]}:not(.mlcourse-still *)")
             expect(widget).to_be_visible()
             expect(page.locator(".mlcourse-still:visible")).to_have_count(0)
             return widget
