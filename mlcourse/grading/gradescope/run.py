@@ -111,7 +111,7 @@ def set_up(source: Path) -> None:
     lab = Setting.read(source).lab
     with tempfile.TemporaryDirectory() as scratch:
         worked = Course(shutil.copytree(source / "course", Path(scratch, "course"))).source(lab)
-        verdict = mark(source, worked, HandIn(), _enter_the_container())
+        verdict = mark(source, worked, HandIn(time=datetime(2000, 1, 1)), _enter_the_container())
     print(verdict["output"])
     if "score" not in verdict or any(test["status"] != "passed" for test in verdict["tests"]):
         sys.exit(f"The worked answers of {lab} do not pass here:\n{json.dumps(verdict['tests'], indent=1)}")

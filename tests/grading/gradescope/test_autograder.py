@@ -158,6 +158,15 @@ def test_unreadable_work_and_trouble_have_no_score(graded, root, monkeypatch):
     assert "could not finish" in results(right)["output"]
 
 
+def test_the_image_builds_for_a_lab_that_is_past_due_and_has_a_penalty(graded, tmp_path):
+    source = laid_out(graded, tmp_path / "autograder") / "source"
+    # Setting up also shuts the installed answers away, which the other tests still need.
+    code = f"""from pathlib import Path; from mlcourse.grading.gradescope import run
+run.SOLUTIONS, run.KEYS = Path({str(tmp_path)!r}), []; run.set_up(Path({str(source)!r}))"""
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+    assert done.returncode == 0 and "16 out of 16 from the automatic checks." in done.stdout, done
+
+
 @pytest.mark.long
 def test_the_real_setup_where_bubblewrap_does_not_work(graded):
     """It needs root, a package index, and a Python in /usr/bin that has venv."""
