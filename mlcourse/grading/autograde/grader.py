@@ -16,7 +16,7 @@ from nbgrader.nbgraderformat import SchemaTooOldError
 from nbgrader.preprocessors import SaveCells
 
 from mlcourse.errors import UserError
-from mlcourse.files import files_in, write_atomic
+from mlcourse.files import files_by_name, files_in, write_atomic
 from mlcourse.grading.autograde.fingerprint import Contents, Fingerprints, digest
 from mlcourse.grading.progress_bar import with_progress
 from mlcourse.grading.store.course import QUIET, Course
@@ -207,8 +207,6 @@ def load_job(course: Course, lab: Lab) -> MarkingJob:
         else:
             load_checks(template, source, lab.released.get(template.name))
     exam = Exam(course.exam(name), templates[0]) if lab.is_exam else None
-    ignored = [PRIVATE, "*.ipynb", *course.directory.ignore]
-    files = {path.relative_to(source).as_posix(): path for path in files_in(source)}
     limits = Limits.from_config(course.config)
     return MarkingJob(
         templates=templates,
@@ -216,17 +214,22 @@ def load_job(course: Course, lab: Lab) -> MarkingJob:
             limits, [course.root], policy=sandbox.policy(course.root, course.secret, limits)
         ),
         secret=course.secret,
-        files={
-            relative: path
-            for relative, path in files.items()
-            if not any(fnmatch(part, pattern) for part in relative.split("/") for pattern in ignored)
-        },
+        files=files_given(source, [PRIVATE, *course.directory.ignore]),
         editable=course.config.Autograde.get("exclude_overwriting", {}).get(name, ()),
         other_labs={
             other: landmarks(course.read_lab(other).cells) for other in course.labs() if other != name
         },
         exam=exam,
     )
+
+
+def files_given(source: Path, ignored: Sequence[str]) -> dict[str, Path]:
+    """Return the files that nbgrader releases beside a lab's notebooks, by their paths within it."""
+    return {
+        name: Path(path)
+        for name, path in files_by_name(source).items()
+        if not any(fnmatch(part, pattern) for part in name.split("/") for pattern in ("*.ipynb", *ignored))
+    }
 
 
 def _template(course: Course, lab: str, path: Path) -> Template:

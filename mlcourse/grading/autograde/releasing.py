@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from doctest import DocTestParser
-from fnmatch import fnmatch
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -26,9 +25,8 @@ from mlcourse.checking.judging import judge
 from mlcourse.checking.mutants import SLIPS, mutants
 from mlcourse.content import BY_NAME
 from mlcourse.errors import UserError
-from mlcourse.files import files_in
 from mlcourse.grading.autograde.batch import refuse_if_unsound
-from mlcourse.grading.autograde.grader import load_job
+from mlcourse.grading.autograde.grader import files_given, load_job
 from mlcourse.grading.results.assistants import write_assistants_pages
 from mlcourse.grading.store.course import Course
 from mlcourse.grading.store.database import Database
@@ -118,10 +116,7 @@ def _about_to_be_released(course: Course, name: str) -> Lab:
     refuse_if_unsound(course, lab := Lab(course.source(name)))
     for spare, original in lab.spares.items():
         raise UserError(f"{lab.path(spare)} seems to be a copy of {original}.ipynb, so please move it out.")
-    for path in files_in(lab.source):
-        parts = path.relative_to(lab.source).parts
-        if any(fnmatch(part, pattern) for part in parts for pattern in ("*.ipynb", *course.directory.ignore)):
-            continue
+    for path in files_given(lab.source, course.directory.ignore).values():
         is_a_print = path.suffix == ".pdf" and path.stem in lab.notebooks
         if is_a_print or _COPY_OF_PRIVATE.search(path.name) or _ANSWERS.search(path.read_bytes()):
             raise UserError(f"{path} would go to students, and seems to hold answers, so please move it out.")

@@ -9,7 +9,7 @@ from mlcourse.errors import UserError
 from mlcourse.files import save_json
 from mlcourse.grading.intake.enrol import add_to
 from mlcourse.grading.lms import as_gradesheet
-from mlcourse.grading.lms.upload import find_target
+from mlcourse.grading.lms.upload import EXCUSED, find_target
 from mlcourse.grading.roster import Roster
 from mlcourse.grading.roster.class_list import cell_at, columns_in, header_of, open_sheet, rows_of_people
 from mlcourse.grading.roster.names import Person, match_key
@@ -30,7 +30,7 @@ TOTALS = (
     "(final|exam)?(marks?|grade|score|points|result)|bewertung|note|percent(age)?",
 )
 ABSENT = re.compile(r"abs(ent)?|dns", re.I)
-WAITING = re.compile(r"ex(cused|empt)?|not yet graded|(requires|needs) grading", re.I)  # and so never a 0
+WAITING = re.compile(rf"{EXCUSED.pattern}|not yet graded|(requires|needs) grading", re.I)  # never a 0
 NO_MARK = re.compile(rf"[-–—]*|n/?a|{ABSENT.pattern}|{WAITING.pattern}", re.I)
 _MAXIMUM = re.compile(
     r"(?i)\s*(?:[(\[]?\s*(?:/|out of|max\w*:?)|[(\[])\s*(\d+(?:[.,]\d+)?)\s*(?:marks?|pts)?[)\]]?$"

@@ -18,7 +18,7 @@ from mlcourse.grading.store.students import load_origins
 from mlcourse.text import counted, is_formula, listed, number
 
 Test = Callable[[int], bool]  # of a column, by its index
-EXCUSED = re.compile(r"(?i)ex(cused|empt)?")
+EXCUSED = re.compile(r"ex(cused|empt)?", re.I)
 
 
 @dataclass
