@@ -22,6 +22,7 @@ MAX_UNZIPPED_BYTES = 300_000_000
 # Offered more encodings than these, the detector takes a short Western file for Cyrillic or Korean.
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 DELIMITERS = ",;\t|"
+PERCENTAGE = re.compile(r'("[^"]*"|\\.|[^"\\])*%')  # a format whose % is not mere text, as it is in 0"%"
 SAVE_AGAIN = 'Save it again as "CSV UTF-8" or as an Excel workbook (.xlsx).'
 
 
@@ -169,7 +170,7 @@ def _rows(tab: Any, most: int | None = None) -> list[list[str]]:
         cells += len(values) + 1
         if cells > MAX_CELLS:
             raise OverflowError
-        rows.append([_as_text(one.value, "%" in (one.number_format or "")) for one in values])
+        rows.append([_as_text(one.value, bool(PERCENTAGE.match(one.number_format or ""))) for one in values])
         used = len(rows) if any(rows[-1]) else used
     return rows[:used]
 

@@ -390,3 +390,9 @@ def test_a_half_is_always_rounded_up(value, places, shown):
 def test_nbgraders_own_sections_of_the_settings_are_left_alone(course):
     configure(course, "c.ExchangeList.cached = False", "c.LimitOutput.max_lines = 9")
     assert term(course)["s1"] == ("final", "100")
+
+
+def test_on_time_does_not_speak_for_work_from_an_lms(fresh, tmp_path):
+    mlcourse(fresh.root, "grade", LAB, from_moodle(fresh, tmp_path), "--due", DUE)
+    ((student, result),) = standing(fresh, "--auto-only", "--on-time").items()
+    assert result == ("needs_marking", "5") and "on time" not in mlcourse(fresh.root, "history", student)

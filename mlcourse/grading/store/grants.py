@@ -4,14 +4,14 @@ Each is added to allowances.json with who made it, when and why. None is ever ta
 """
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any, Literal
 
 from mlcourse.files import load_json, save_json
 from mlcourse.grading.store import history
 from mlcourse.grading.store.course import Course
-from mlcourse.grading.store.students import load_origins
+from mlcourse.grading.store.students import PLAIN, Origin, load_origins
 from mlcourse.marking.record import TIMESTAMP
 
 FILE = "allowances.json"
@@ -61,11 +61,11 @@ def add(course: Course, new: list[Grant]) -> None:
 
 
 def take_as_on_time(course: Course, lab: str, **details: Any) -> None:
-    """Let the work that is here now with no time count as on time. That does not hold for what replaces it."""
-    works = {who: origin.digest for who, origin in load_origins(course, lab).items()}
+    """Let the plain files that are here now with no time count as on time, but not what replaces them."""
+    origins = {who: Origin(PLAIN, who) for who in course.students(lab)} | load_origins(course, lab)
     untimed = [who for who in course.students(lab) if not (course.submitted(lab, who) / TIMESTAMP).exists()]
-    grant = Grant("", "taken as on time", lab=lab, **details)
-    add(course, [replace(grant, student=who, work=works.get(who, "")) for who in untimed])
+    works = {who: origins[who].digest for who in untimed if origins[who].system == PLAIN}
+    add(course, [Grant(who, "taken as on time", lab=lab, work=works[who], **details) for who in works])
 
 
 def latest(log: Iterable[Grant], lab: str, *kinds: Decision) -> dict[str, Grant]:

@@ -224,6 +224,16 @@ def test_percentages_in_a_workbook_are_read_as_they_are_shown(course, tmp_path):
         mlcourse(course.root, "grade", "midterm", path)
 
 
+@pytest.mark.parametrize("shown_as", ['0"%"', r"0\%", '0" % of all"'])
+def test_a_percent_sign_that_is_only_text_does_not_scale_a_number(course, tmp_path, shown_as):
+    (book := Workbook()).active.append(["Student ID", "Mark (%)"])
+    book.active.append(["s1", 80])
+    book.active["B2"].number_format = shown_as
+    book.save(path := tmp_path / "marks.xlsx")
+    mlcourse(course.root, "grade", "midterm", path)
+    assert totals(course) == {"s1": 4}
+
+
 def test_marks_from_a_sheet_wait_if_the_exam_is_then_reweighted(course):
     enter(course, "midterm", "id,mark\ns1,5\n")
     notebook = read_notebook(path := course.source("midterm") / "midterm.ipynb")
